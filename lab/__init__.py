@@ -1,0 +1,1 @@
+"""Simulated suppliers, faults, misbehaving models and lessons. Private."""

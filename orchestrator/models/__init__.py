@@ -1,0 +1,1 @@
+"""Back ends for the model's seat."""

@@ -1,0 +1,101 @@
+"""What a customer wrote, and what code understood of it."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import Field
+
+from servers.common.wire import Amount, Wire
+
+MAX_CHARACTERS = 50_000
+
+Verpflegung = Literal["Frühstück", "Halbpension", "Vollpension"]
+Gruppenart = Literal[
+    "schule", "senioren", "musik", "sport", "firma", "gemeinde", "privat", "verein"
+]
+
+
+class Ziel(Wire):
+    """A destination that we serve, with the places that count as part of it."""
+
+    name: str
+    orte: tuple[str, ...] = ()
+
+
+class Nachricht(Wire):
+    """One message from the customer: the enquiry or a later reply."""
+
+    text: str
+    """Starts with the line `Betreff: …` if the message had a subject."""
+    received: date
+    absender: str | None = None
+    """The address to reply to."""
+    message_id: str | None = None
+
+
+class Korrektur(Wire):
+    """Fields that the clerk has set. They win over every message."""
+
+    ziel: str | None = Field(default=None, min_length=1, max_length=100)
+    anreise: date | None = None
+    abreise: date | None = None
+    personen: int | None = Field(default=None, ge=1, le=1000)
+    einzelzimmer: int | None = Field(default=None, ge=0, le=1000)
+    bus: bool | None = None
+    buchung: str | None = Field(default=None, pattern=r"^[A-Za-z0-9][A-Za-z0-9./-]{0,39}$")
+
+
+class Beleg(Wire):
+    """The words that a field came from: `nachrichten[nachricht].text[start:end]`."""
+
+    feld: str
+    nachricht: int
+    start: int
+    end: int
+
+
+class Wuensche(Wire):
+    ort: str | None = None
+    """The named place within the destination."""
+    abholort: str | None = None
+    budget: Amount | None = None
+    """Euros per person."""
+    budget_gesamt: Amount | None = None
+    """Euros for the whole group."""
+    verpflegung: Verpflegung | None = None
+    mehrbett: bool = False
+    barrierefrei: bool = False
+    guenstig: bool = False
+    programm: tuple[str, ...] = ()
+    """Nouns such as Stadtführung or Hafenrundfahrt; just Programm if no kind is named."""
+    sonstige: tuple[str, ...] = ()
+    """Other wishes as short noun phrases, such as Tagungsraum or Lage am Hafen."""
+
+
+class Anfrage(Wire):
+    ziel: str | None = None
+    anreise: date | None = None
+    abreise: date | None = None
+    personen: int | None = None
+    einzelzimmer: int = 0
+    bus: bool | None = None
+    wuensche: Wuensche = Wuensche()
+    buchung: str | None = None
+    """An earlier booking that the enquiry refers to."""
+    name: str | None = None
+    """The writer as they signed, with any title: „Dr. Annegret Wulfken“."""
+    anrede: Literal["Frau", "Herr"] | None = None
+    """Only where the text says so; never guessed from a first name."""
+    gruppe: str | None = None
+    gruppenart: Gruppenart | None = None
+    fragen: tuple[str, ...] = ()
+    """Side questions, verbatim: „Bis wann können wir kostenlos stornieren?“"""
+    zweifel: dict[str, str] = {}
+    """For a field left empty although the text speaks of it: why, as a sentence to the customer."""
+    belege: tuple[Beleg, ...] = ()
+
+    @property
+    def fehlend(self) -> list[str]:
+        """The fields without which there is a Rückfrage instead of an offer."""
+        needed = ("ziel", "anreise", "abreise", "personen")
+        return [feld for feld in needed if getattr(self, feld) is None]

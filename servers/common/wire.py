@@ -1,0 +1,46 @@
+"""Building blocks for the types that cross a process boundary."""
+
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    ValidationError,
+    WithJsonSchema,
+)
+
+
+class Wire(BaseModel):
+    """An immutable record that refuses unknown fields."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True
+    )
+
+
+def _exact(value: object) -> object:
+    if isinstance(value, float):
+        raise ValueError('Beträge sind Zeichenketten wie "70.00", keine Gleitkommazahlen')
+    return value
+
+
+Amount = Annotated[
+    Decimal,
+    Field(strict=False, allow_inf_nan=False, gt=-(10**12), lt=10**12, decimal_places=12),
+    BeforeValidator(_exact),
+    PlainSerializer(lambda amount: f"{amount:f}", return_type=str, when_used="json"),
+    WithJsonSchema({"type": "string", "pattern": r"^-?\d{1,12}(\.\d{1,12})?$"}),
+]
+"""A finite decimal. It travels as a string, so that no float ever touches it."""
+
+
+def explain(error: ValidationError) -> str:
+    """The first few faults in one line, without the input, which may be long or secret."""
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}".removeprefix(": ")
+        for fault in error.errors()[:3]
+    )

@@ -1,0 +1,1 @@
+"""Availability and holds, through one adapter per kind of supplier. Private."""

@@ -1,0 +1,126 @@
+"""What goes over the wire to and from the `lieferanten` server."""
+
+from datetime import date
+from typing import Annotated, Literal, Self
+
+from pydantic import AwareDatetime, Field, model_validator
+
+from servers.common.errors import ErrorClass
+from servers.common.wire import Amount, Wire
+
+Art = Literal["unterkunft", "bus", "programm"]
+Einheit = Literal["pro_person_nacht", "pro_person", "pro_tag", "pauschal"]
+Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
+
+RESERVIERUNG_URI = "nordlicht://reservierungen/{lieferant}/{schluessel}"
+
+
+class Bedarf(Wire):
+    """Eine Leistung, die eine Gruppe braucht."""
+
+    art: Art
+    ziel: Name
+    anreise: date
+    abreise: date
+    personen: int = Field(ge=1, le=1000)
+    einzelzimmer: int = Field(default=0, ge=0, le=1000)
+    abholort: Name | None = None
+    fall: Name | None = None
+    """Der Vorgang, für den gefragt wird. Was für ihn vorreserviert ist, zählt als frei."""
+
+    @model_validator(mode="after")
+    def _stimmig(self) -> Self:
+        if not 0 <= (self.abreise - self.anreise).days <= 60:
+            raise ValueError("Die Abreise muss 0 bis 60 Tage nach der Anreise liegen")
+        if self.einzelzimmer > self.personen:
+            raise ValueError("Es gibt mehr Einzelzimmer als Personen")
+        return self
+
+
+class Suche(Bedarf):
+    """Ein Bedarf, zu dem die Lieferanten befragt werden."""
+
+    auslassen: list[Name] = Field(default=[], max_length=100)
+    """Lieferanten, die nicht gefragt, sondern gleich als gestört gemeldet werden."""
+
+
+class Tarif(Wire):
+    """Ein Einkaufspreis, brutto. Ein Aufenthalt über zwei Saisons hat zwei."""
+
+    betrag: Amount
+    einheit: Einheit
+    anzahl: int = Field(default=1, ge=1, le=61)
+    """Nächte bei pro_person_nacht, Tage bei pro_tag, sonst 1."""
+    ez_zuschlag: Amount | None = None
+    """Je Einzelzimmer, in derselben Einheit wie der Betrag."""
+
+
+class Angebot(Wire):
+    """Was ein Lieferant meldet, ungeprüft. Ob es frisch und plausibel ist, prüft der Aufrufer."""
+
+    id: Name
+    """Bleibt für dasselbe Haus, Fahrzeug oder Programm eines Lieferanten gleich."""
+    lieferant: Name
+    art: Art
+    bezeichnung: str
+    ort: str = ""
+    beschreibung: str = ""
+    merkmale: list[str] = []
+    """Etwa Frühstück, Halbpension, Vollpension, barrierefrei, Mehrbettzimmer."""
+    anreise: date
+    abreise: date
+    status: Literal["frei", "ausgebucht", "auf_anfrage"]
+    """auf_anfrage: Der Preis ist bekannt, die Verfügbarkeit nicht."""
+    stand: AwareDatetime | None
+    """Der Zeitstempel des Lieferanten, oder der Beginn der Abfrage, wenn er keine führt."""
+    waehrung: str = "EUR"
+    tarife: list[Tarif]
+    freiplatz_ab: int | None = Field(default=None, ge=2)
+    """Jede so vielte Person ist beim Lieferanten frei."""
+    drittland: bool = False
+    """Die Leistung wird außerhalb der EU erbracht."""
+
+
+class Stoerung(Wire):
+    """Ein Lieferant, von dem keine brauchbare Antwort kam."""
+
+    lieferant: Name
+    fehler: ErrorClass
+    grund: Literal["nicht_erreichbar", "zeit", "abgelehnt", "unlesbar", "zu_gross"]
+
+
+class Verfuegbarkeit(Wire):
+    """Die Antworten aller Lieferanten dieser Art."""
+
+    angebote: list[Angebot]
+    stoerungen: list[Stoerung]
+    stand: AwareDatetime
+    """Der Beginn der Abfrage."""
+
+
+class Vorreservierung(Wire):
+    """Genau das, was festgehalten werden soll."""
+
+    lieferant: Name
+    angebot: Name
+    bedarf: Bedarf
+    bis: AwareDatetime
+    """Das gewünschte Ende. Der Lieferant darf es kürzen."""
+
+
+class Loesung(Wire):
+    """Die Vorreservierung, die zurückgegeben werden soll."""
+
+    lieferant: Name
+    schluessel: Name
+
+
+class Reservierung(Wire):
+    """Was der Lieferant unter einem Schlüssel führt."""
+
+    schluessel: Name
+    """Die Kennung der Freigabe, mit der vorreserviert wurde."""
+    status: Literal["held", "released", "expired", "refused", "not_found"]
+    referenz: str | None = None
+    bis: AwareDatetime | None = None
+    """Bei held das Ende; leer, wenn die Reservierung nicht verfällt."""

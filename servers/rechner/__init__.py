@@ -1,0 +1,1 @@
+"""Group prices, in Decimal only. Private."""

@@ -1,0 +1,90 @@
+"""What goes over the wire to and from the `rechner` server."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from servers.common.wire import Amount, Wire
+
+Positive = Annotated[Amount, Field(gt=0)]
+Size = Annotated[int, Field(ge=1, le=1000)]
+
+
+class Posten(Wire):
+    """Ein Einkaufspreis, brutto."""
+
+    bezeichnung: str = Field(max_length=200)
+    betrag: Positive
+    einheit: Literal["pro_person_nacht", "pro_person", "pro_tag", "pauschal"]
+    anzahl: int = Field(default=1, ge=1, le=61)
+    """Nächte bei pro_person_nacht, Tage bei pro_tag, sonst 1."""
+    ez_zuschlag: Positive | None = None
+    """Je Einzelzimmer, in derselben Einheit wie der Betrag."""
+    freiplatz_ab: int | None = Field(default=None, ge=2)
+    """Jede so vielte Person ist beim Lieferanten frei."""
+    fahrer: int = Field(default=0, ge=0, le=20)
+    """Fahrer, die diesen Posten zusätzlich brauchen, jeder im Einzelzimmer."""
+    waehrung: str = Field(default="EUR", pattern="^[A-Z]{3}$")
+    drittland: bool = False
+    """Außerhalb der EU erbracht; dieser Anteil der Marge ist steuerfrei."""
+
+
+class Staffel(Wire):
+    """Eine Spanne von Gruppengrößen, in zahlenden Personen."""
+
+    von: Size
+    bis: Size
+
+
+class Preisauftrag(Wire):
+    """Die eingekauften Leistungen einer Reise und die Gruppe, die sie bezahlt."""
+
+    posten: list[Posten] = Field(min_length=1, max_length=200)
+    zahlende: Size
+    freiplaetze: int = Field(default=0, ge=0, le=100)
+    """Reisende, die Kosten verursachen und nichts zahlen."""
+    einzelzimmer: int = Field(default=0, ge=0, le=1000)
+    marge: Annotated[Amount, Field(ge=0, lt=1)] = Decimal("0.12")
+    """Zielmarge nach Margensteuer, als Anteil am Umsatz."""
+    rundung: Positive = Decimal(1)
+    """Preise werden auf ein Vielfaches davon aufgerundet."""
+    kurse: dict[str, Positive] = Field(default={}, max_length=50)
+    """Euro je Einheit einer Fremdwährung."""
+    staffeln: list[Staffel] = Field(default=[], max_length=10)
+
+
+class Zeile(Wire):
+    """Eine Zeile der Kalkulation. Die Summen aller Zeilen ergeben die Kosten, auf den Cent."""
+
+    bezeichnung: str
+    menge: int
+    einzelpreis: Amount
+    waehrung: str
+    summe: Amount
+    """In Euro; negativ bei Freiplätzen des Lieferanten."""
+
+
+class Staffelpreis(Staffel):
+    """Der höchste Preis, den eine Größe in der Spanne braucht."""
+
+    pro_person: Amount
+
+
+class Preis(Wire):
+    """Der Verkaufspreis mit seiner ganzen Herleitung, in Euro."""
+
+    pro_person: Amount
+    ez_zuschlag: Amount
+    gesamt: Amount
+    """zahlende × pro_person + einzelzimmer × ez_zuschlag."""
+    zahlende: int
+    freiplaetze: int
+    einzelzimmer: int
+    staffeln: list[Staffelpreis]
+    zeilen: list[Zeile]
+    kosten: Amount
+    eu_anteil: Amount
+    steuer: Amount
+    marge: Amount
+    """gesamt − kosten − steuer."""
