@@ -1,6 +1,7 @@
 """Building blocks for the types that cross a process boundary."""
 
-from decimal import Decimal
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from typing import Annotated
 
 from pydantic import (
@@ -22,15 +23,16 @@ class Wire(BaseModel):
     )
 
 
-def _exact(value: object) -> object:
-    if isinstance(value, float):
-        raise ValueError('Beträge sind Zeichenketten wie "70.00", keine Gleitkommazahlen')
-    return value
+def _exact(value: object) -> Decimal:
+    if isinstance(value, str | int | Decimal) and not isinstance(value, bool):
+        with suppress(InvalidOperation):
+            return Decimal(value)
+    raise ValueError('Beträge sind Zeichenketten wie "70.00", keine Gleitkommazahlen')
 
 
 Amount = Annotated[
     Decimal,
-    Field(strict=False, allow_inf_nan=False, gt=-(10**12), lt=10**12, decimal_places=12),
+    Field(allow_inf_nan=False, gt=-(10**12), lt=10**12, decimal_places=12),
     BeforeValidator(_exact),
     PlainSerializer(lambda amount: f"{amount:f}", return_type=str, when_used="json"),
     WithJsonSchema({"type": "string", "pattern": r"^-?\d{1,12}(\.\d{1,12})?$"}),
