@@ -10,6 +10,7 @@ from servers.common.wire import Amount, Wire
 
 Art = Literal["unterkunft", "bus", "programm"]
 Einheit = Literal["pro_person_nacht", "pro_person", "pro_tag", "pauschal"]
+Grund = Literal["nicht_erreichbar", "zeit", "abgelehnt", "unlesbar", "zu_gross"]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 
 RESERVIERUNG_URI = "nordlicht://reservierungen/{lieferant}/{schluessel}"
@@ -86,7 +87,7 @@ class Stoerung(Wire):
 
     lieferant: Name
     fehler: ErrorClass
-    grund: Literal["nicht_erreichbar", "zeit", "abgelehnt", "unlesbar", "zu_gross"]
+    grund: Grund
 
 
 class Verfuegbarkeit(Wire):

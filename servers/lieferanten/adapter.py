@@ -1,0 +1,52 @@
+"""What the server asks of a supplier, whatever its kind."""
+
+from collections.abc import Collection
+from typing import Protocol
+
+from servers.common.errors import ErrorClass, ToolError
+from servers.lieferanten.schema import Angebot, Art, Bedarf, Grund, Reservierung, Vorreservierung
+
+_MESSAGES: dict[Grund, str] = {
+    "nicht_erreichbar": "Der Lieferant ist nicht erreichbar.",
+    "zeit": "Der Lieferant hat nicht rechtzeitig geantwortet.",
+    "abgelehnt": "Der Lieferant hat die Anfrage abgelehnt.",
+    "unlesbar": "Die Antwort des Lieferanten ist unlesbar.",
+    "zu_gross": "Die Antwort des Lieferanten ist zu groß.",
+}
+
+
+class SupplierError(ToolError):
+    """A supplier gave no usable answer.
+
+    From `hold` and `release`, `TRANSIENT` promises that nothing was sent and `PERMANENT` that the
+    supplier refused. The server takes any other failure of theirs as an unknown outcome.
+    """
+
+    def __init__(self, error: ErrorClass, grund: Grund) -> None:
+        super().__init__(error, _MESSAGES[grund])
+        self.grund = grund
+
+
+class Adapter(Protocol):
+    """One supplier. It never retries, and fails with `SupplierError`. The server keeps the time.
+
+    `schluessel` is the id of the approval for a hold, 32 hex digits, and its idempotency key.
+    """
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def arten(self) -> Collection[Art]: ...
+
+    async def read(self, bedarf: Bedarf) -> list[Angebot]:
+        """The offers as the supplier reports them, sold out ones included."""
+
+    async def hold(self, schluessel: str, auftrag: Vorreservierung) -> Reservierung:
+        """Ask for the hold, once."""
+
+    async def lookup(self, schluessel: str) -> Reservierung:
+        """The supplier's record. `not_found` only if the supplier itself says so."""
+
+    async def release(self, schluessel: str) -> Reservierung:
+        """Give the hold back, once."""
