@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_UNAUTHORIZED = {"jsonrpc": "2.0", "id": None, "error": {"code": -32600, "message": "Unauthorized"}}
 
 
 def http_app(server: Server[Any], token: str, hosts: Sequence[str] = ()) -> ASGIApp:
@@ -35,9 +36,7 @@ def http_app(server: Server[Any], token: str, hosts: Sequence[str] = ()) -> ASGI
             if scope["path"] == "/health":
                 handler = JSONResponse({"status": "ok"})
             elif not hmac.compare_digest(given, expected):
-                handler = JSONResponse(
-                    {"error": "unauthorized"}, 401, {"WWW-Authenticate": "Bearer"}
-                )
+                handler = JSONResponse(_UNAUTHORIZED, 401, {"WWW-Authenticate": "Bearer"})
         await handler(scope, receive, send)
 
     return app

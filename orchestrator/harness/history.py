@@ -1,0 +1,104 @@
+"""One agent's memory within a run: its rounds, its calls and its errors."""
+
+import json
+from dataclasses import replace
+from datetime import datetime
+from itertools import groupby
+
+from orchestrator.harness.agent import Agent
+from orchestrator.harness.errors import Failure
+from orchestrator.harness.execution import prepare
+from orchestrator.harness.freshness import age
+from orchestrator.harness.limits import Limits
+from orchestrator.harness.model import Json
+from orchestrator.harness.projection import project
+from orchestrator.harness.state import Call, State
+from orchestrator.harness.trace import Trace, failure_in
+from servers.common.errors import ErrorClass
+
+
+class History:
+    """It starts from the trace, so a restarted run carries on where the last one died."""
+
+    def __init__(self, agent: Agent, trace: Trace, limits: Limits) -> None:
+        self._limits = limits
+        self._calls: list[Call] = []
+        self._corrections: dict[int, str] = {}
+        self.rounds = 0
+        self.errors = 0
+        self.aborted = False
+        for event in trace.events:
+            if event.get("agent") == agent.name:
+                self._restore(event, agent)
+
+    def add(self, call: Call) -> None:
+        self._calls.append(call)
+        if call.chosen_by in ("model", "forced"):
+            self.count(call.failure)
+
+    def reject(self, failure: Failure) -> None:
+        """The round's reply was unusable as a whole, or there was none."""
+        if failure.error is ErrorClass.INVALID:
+            self._corrections[self.rounds] = failure.told
+        self.count(failure)
+
+    def count(self, failure: Failure | None) -> None:
+        """The abort rule. A success resets the count, but does not undo an abort."""
+        self.errors = self.errors + 1 if failure else 0
+        self.aborted |= self.errors >= self._limits.errors
+
+    def state(self, now: datetime) -> State:
+        calls = tuple(age(call, now, self._limits) for call in self._calls)
+        return State(calls, self._limits.rounds - self.rounds)
+
+    def messages(self, agent: Agent, task: str, state: State) -> list[Json]:
+        """The prompt, built afresh each round. No word of the model's own is played back."""
+        messages = [{"role": "system", "content": agent.prompt}, {"role": "user", "content": task}]
+        live = [pair for pair in enumerate(state.calls) if not pair[1].expired]
+        by_round = {number: list(calls) for number, calls in groupby(live, lambda c: c[1].round)}
+        for number in range(self.rounds + 1):
+            if number in self._corrections:
+                messages.append({"role": "assistant", "content": "(verworfen)"})
+                messages.append({"role": "user", "content": self._corrections[number]})
+            if number in by_round:
+                messages += _exchange(agent, by_round[number])
+        return messages
+
+    def _restore(self, event: Json, agent: Agent) -> None:
+        failure = failure_in(event)
+        if event["kind"] == "request":
+            self.rounds += 1
+        elif event["kind"] == "reply" and failure:
+            self.reject(failure)
+        elif event["kind"] == "reply" and not event["calls"]:
+            self.count(None)
+        elif event["kind"] == "call":
+            call = Call(*(event[key] for key in ("tool", "arguments", "round", "chosen_by")))
+            call = replace(call, sent=event["sent"], raw=event["raw"], failure=failure)
+            tool = next((tool for tool in agent.tools if tool.name == call.tool), None)
+            if tool and call.sent is not None:
+                then = datetime.fromisoformat(event["at"])
+                known = self.state(then)
+                call = prepare(call, tool, known)
+                if call.raw is not None:
+                    call = project(call, tool, known, then, self._limits)
+            self.add(call)
+
+
+def _exchange(agent: Agent, calls: list[tuple[int, Call]]) -> list[Json]:
+    """Endpoints choke on malformed calls in the history, so a refused one is replayed bare."""
+    known = {tool.name for tool in agent.tools}
+    asked, answers = [], []
+    for number, call in calls:
+        call_id = f"call{number:05}"  # nine letters and digits, which is all that some accept
+        function = {
+            "name": call.tool if call.tool in known else "unbekannt",
+            "arguments": _compact({} if call.sent is None else call.arguments),
+        }
+        asked.append({"id": call_id, "type": "function", "function": function})
+        answers.append({"role": "tool", "tool_call_id": call_id, "content": _compact(call.seen)})
+    return [{"role": "assistant", "content": None, "tool_calls": asked}, *answers]
+
+
+def _compact(value: Json) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
