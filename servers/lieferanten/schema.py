@@ -125,3 +125,24 @@ class Reservierung(Wire):
     referenz: str | None = None
     bis: AwareDatetime | None = None
     """Bei held das Ende; leer, wenn die Reservierung nicht verfällt."""
+
+
+class Tarifzeile(Wire):
+    """Eine Zeile einer Preisliste: der Einkaufspreis einer Leistung in einer Saison."""
+
+    ziel: str
+    art: Art
+    bezeichnung: str
+    von: date
+    bis: date
+    """Der letzte Tag der Saison. Eine Nacht zählt zu dem Tag, an dem sie beginnt."""
+    preis: Amount
+    einheit: Einheit
+    ort: str = ""
+    ez_zuschlag: Amount | None = None
+    kontingent: int | None = None
+    """Personen je Tag, über die wir selbst verfügen. Leer heißt: auf Anfrage."""
+    freiplatz_ab: int | None = None
+    waehrung: str = "EUR"
+    drittland: bool = False
+    merkmale: tuple[str, ...] = ()

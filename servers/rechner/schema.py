@@ -85,6 +85,7 @@ class Preis(Wire):
     zeilen: list[Zeile]
     kosten: Amount
     eu_anteil: Amount
+    """Der Anteil der Kosten, der in der EU erbracht wird, von 0 bis 1."""
     steuer: Amount
     marge: Amount
     """gesamt − kosten − steuer."""

@@ -1,0 +1,1 @@
+"""Simulated suppliers with invented stock, switchable faults and a ledger of every call."""

@@ -1,0 +1,95 @@
+"""What a lab supplier writes down: every call, and its holds. Both survive SIGKILL."""
+
+import sqlite3
+from collections import Counter
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from lab.suppliers.stock import Item, days
+from servers.common.clock import Clock
+from servers.lieferanten.schema import Bedarf, Reservierung, Vorreservierung
+
+_LONGEST_HOLD = timedelta(days=14)
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+CREATE TABLE IF NOT EXISTS calls (op TEXT, key TEXT, mode TEXT, at TEXT);
+CREATE TABLE IF NOT EXISTS holds (
+    key TEXT PRIMARY KEY, status TEXT, angebot TEXT, fall TEXT, menge INTEGER,
+    first_day TEXT, last_day TEXT, bis REAL
+);
+CREATE INDEX IF NOT EXISTS holds_by_day ON holds (angebot, last_day);
+"""
+
+
+class Books:
+    """No method awaits, so on one event loop each is atomic."""
+
+    def __init__(self, path: Path, clock: Clock) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        self._db.row_factory = sqlite3.Row
+        self._db.executescript(_SCHEMA)
+        self._clock = clock
+
+    def note(self, op: str, key: str | None, mode: str) -> None:
+        row = (op, key, mode, self._clock().isoformat())
+        self._db.execute("INSERT INTO calls VALUES (?, ?, ?, ?)", row)
+
+    def calls(self) -> list[dict[str, Any]]:
+        return [dict(row) for row in self._db.execute("SELECT * FROM calls ORDER BY rowid")]
+
+    def holds(self) -> list[dict[str, Any]]:
+        rows = self._db.execute("SELECT rowid, * FROM holds ORDER BY rowid")
+        return [
+            {name: row[name] for name in ("key", "angebot", "fall", "menge")}
+            | self._record(row).model_dump(mode="json")
+            for row in rows
+        ]
+
+    def fits(self, item: Item, bedarf: Bedarf, *, besides: str | None = None) -> bool:
+        """Whether enough is left on every day, not counting the holds of the case `besides`."""
+        wanted = days(bedarf)
+        taken: Counter[date] = Counter()
+        for row in self._db.execute(
+            "SELECT * FROM holds WHERE angebot = ? AND last_day >= ? AND first_day <= ?"
+            " AND status = 'held' AND bis > ?",
+            (item.id, str(wanted[0]), str(wanted[-1]), self._clock().timestamp()),
+        ):
+            if besides is None or row["fall"] != besides:
+                for day in wanted:
+                    if row["first_day"] <= str(day) <= row["last_day"]:
+                        taken[day] += row["menge"]
+        return max(taken.values(), default=0) + item.menge <= item.bestand
+
+    def hold(self, key: str, auftrag: Vorreservierung, item: Item | None) -> Reservierung:
+        """A key that is known gets its first answer again, a refusal too."""
+        bedarf, at = auftrag.bedarf, self._clock()
+        row: tuple[object, ...] = ("refused", auftrag.angebot, bedarf.fall, 0, None, None, None)
+        if item and auftrag.bis > at and self.fits(item, bedarf):
+            wanted, bis = days(bedarf), min(auftrag.bis, at + _LONGEST_HOLD).timestamp()
+            row = ("held", item.id, bedarf.fall, item.menge, str(wanted[0]), str(wanted[-1]), bis)
+        self._db.execute("INSERT OR IGNORE INTO holds VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (key, *row))
+        return self.lookup(key)
+
+    def lookup(self, key: str) -> Reservierung:
+        row = self._db.execute("SELECT rowid, * FROM holds WHERE key = ?", (key,)).fetchone()
+        return self._record(row) if row else Reservierung(schluessel=key, status="not_found")
+
+    def release(self, key: str) -> Reservierung:
+        if self.lookup(key).status == "held":
+            self._db.execute("UPDATE holds SET status = 'released' WHERE key = ?", (key,))
+        return self.lookup(key)
+
+    def _record(self, row: sqlite3.Row) -> Reservierung:
+        if row["status"] == "refused":
+            return Reservierung(schluessel=row["key"], status="refused")
+        bis = datetime.fromtimestamp(row["bis"], UTC)
+        status = "expired" if row["status"] == "held" and bis <= self._clock() else row["status"]
+        return Reservierung(
+            schluessel=row["key"],
+            status=status,
+            referenz=f"V-{row['rowid']:05}",
+            bis=bis if status == "held" else None,
+        )

@@ -1,0 +1,192 @@
+"""The `lieferanten` MCP server."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+import sqlalchemy as sa
+from mcp import MCPError, types
+from mcp.server import Server
+
+from servers.common.approval import Approval
+from servers.common.clock import Clock, now
+from servers.common.errors import ErrorClass, ToolError
+from servers.common.tools import build_server, changing, reading
+from servers.lieferanten import store
+from servers.lieferanten.adapter import Adapter, SupplierError
+from servers.lieferanten.schema import (
+    RESERVIERUNG_URI,
+    Angebot,
+    Bedarf,
+    Loesung,
+    Reservierung,
+    Stoerung,
+    Suche,
+    Verfuegbarkeit,
+    Vorreservierung,
+)
+
+_Adapters = Callable[[], Awaitable[Sequence[Adapter]]]
+_URI = re.compile(RESERVIERUNG_URI.format(lieferant="([^/]+)", schluessel="([^/]+)"))
+_TEMPLATE = types.ResourceTemplate(
+    name="reservierung",
+    uri_template=RESERVIERUNG_URI,
+    description="Was der Lieferant unter dem Schlüssel einer Vorreservierung führt.",
+    mime_type="application/json",
+)
+_log = logging.getLogger(__name__)
+
+
+def build(
+    adapters: _Adapters, engine: sa.Engine, *, key: str, deadline: float, clock: Clock = now
+) -> Server[Any]:
+    """`adapters` is awaited for each call. Every supplier is cut off after `deadline` seconds."""
+    suppliers = _Suppliers(adapters, deadline, clock)
+
+    async def spend(approval: Approval) -> bool:
+        return await asyncio.to_thread(store.spend, engine, approval.id, clock())
+
+    async def list_resources(*_: object) -> types.ListResourcesResult:
+        return types.ListResourcesResult(resources=[])
+
+    async def list_templates(*_: object) -> types.ListResourceTemplatesResult:
+        return types.ListResourceTemplatesResult(resource_templates=[_TEMPLATE])
+
+    async def read_resource(
+        _: object, request: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        if not (match := _URI.fullmatch(request.uri)):
+            raise MCPError(types.INVALID_PARAMS, "Diese Ressource gibt es nicht.")
+        try:
+            record = await suppliers.lookup(*map(unquote, match.groups()))
+        except ToolError as failure:
+            raise MCPError(types.INTERNAL_ERROR, str(failure)) from None
+        contents = types.TextResourceContents(
+            uri=request.uri, mime_type=_TEMPLATE.mime_type, text=record.model_dump_json()
+        )
+        return types.ReadResourceResult(contents=[contents])
+
+    tools = [
+        reading(
+            "verfuegbarkeit_lesen",
+            "Fragt alle Lieferanten einer Art nach Verfügbarkeit und Einkaufspreisen.",
+            Suche,
+            Verfuegbarkeit,
+            suppliers.read,
+        ),
+        changing(
+            "vorreservieren",
+            "Hält ein Angebot beim Lieferanten fest. Läuft nur mit Freigabe und nur einmal.",
+            Vorreservierung,
+            Reservierung,
+            suppliers.hold,
+            key=key,
+            spend=spend,
+            clock=clock,
+        ),
+        changing(
+            "vorreservierung_loesen",
+            "Gibt eine Vorreservierung zurück. Läuft nur mit Freigabe und nur einmal.",
+            Loesung,
+            Reservierung,
+            suppliers.release,
+            key=key,
+            spend=spend,
+            clock=clock,
+        ),
+    ]
+    return build_server(
+        "lieferanten",
+        tools,
+        on_list_resources=list_resources,
+        on_list_resource_templates=list_templates,
+        on_read_resource=read_resource,
+    )
+
+
+@dataclass(frozen=True)
+class _Suppliers:
+    adapters: _Adapters
+    deadline: float
+    clock: Clock
+
+    async def read(self, suche: Suche) -> Verfuegbarkeit:
+        stand = self.clock()
+        bedarf = Bedarf(**suche.model_dump(exclude={"auslassen"}))
+        angebote: list[Angebot] = []
+        stoerungen: list[Stoerung] = []
+        for answer in await asyncio.gather(
+            *(
+                self._ask(adapter, bedarf, skip=adapter.name in suche.auslassen)
+                for adapter in await self.adapters()
+                if suche.art in adapter.arten
+            )
+        ):
+            if isinstance(answer, Stoerung):
+                stoerungen.append(answer)
+            else:
+                angebote += answer
+        return Verfuegbarkeit(angebote=angebote, stoerungen=stoerungen, stand=stand)
+
+    async def hold(self, auftrag: Vorreservierung, approval: Approval) -> Reservierung:
+        return await self._change(
+            auftrag.lieferant, approval, lambda adapter: adapter.hold(approval.id, auftrag)
+        )
+
+    async def release(self, loesung: Loesung, approval: Approval) -> Reservierung:
+        return await self._change(
+            loesung.lieferant, approval, lambda adapter: adapter.release(loesung.schluessel)
+        )
+
+    async def lookup(self, lieferant: str, schluessel: str) -> Reservierung:
+        try:
+            async with asyncio.timeout(self.deadline):
+                return await (await self._named(lieferant)).lookup(schluessel)
+        except Exception as error:
+            raise _failure(lieferant, error) from None
+
+    async def _ask(self, adapter: Adapter, bedarf: Bedarf, skip: bool) -> list[Angebot] | Stoerung:
+        failure = SupplierError(ErrorClass.TRANSIENT, "nicht_erreichbar")
+        if not skip:
+            try:
+                async with asyncio.timeout(self.deadline):
+                    return await adapter.read(bedarf)
+            except Exception as error:
+                failure = _failure(adapter.name, error)
+        return Stoerung(lieferant=adapter.name, fehler=failure.error, grund=failure.grund)
+
+    async def _change(
+        self, lieferant: str, approval: Approval, send: Callable[[Adapter], Awaitable[Reservierung]]
+    ) -> Reservierung:
+        adapter = await self._named(lieferant)
+        # Spending the approval may have waited for the database. Past the deadline, the caller
+        # takes "not found" for an answer, so a late call must not create what it ruled out.
+        if self.clock() > approval.deadline:
+            raise ToolError(ErrorClass.PERMANENT, "Die Frist der Freigabe ist abgelaufen.")
+        try:
+            async with asyncio.timeout(self.deadline):
+                return await send(adapter)
+        except Exception as error:
+            unchanged = (ErrorClass.TRANSIENT, ErrorClass.PERMANENT)
+            if isinstance(error, ToolError) and error.error in unchanged:
+                raise
+            raise SupplierError(ErrorClass.UNKNOWN, _failure(lieferant, error).grund) from None
+
+    async def _named(self, name: str) -> Adapter:
+        for adapter in await self.adapters():
+            if adapter.name == name:
+                return adapter
+        raise SupplierError(ErrorClass.PERMANENT, "nicht_erreichbar")
+
+
+def _failure(lieferant: str, error: Exception) -> SupplierError:
+    if isinstance(error, SupplierError):
+        return error
+    if isinstance(error, TimeoutError):
+        return SupplierError(ErrorClass.TRANSIENT, "zeit")
+    _log.error("the adapter of %s crashed", lieferant, exc_info=error)
+    return SupplierError(ErrorClass.IMPLAUSIBLE, "unlesbar")

@@ -1,0 +1,52 @@
+"""What a trip costs the operator, line by line."""
+
+from collections.abc import Iterator
+from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
+
+from servers.rechner.schema import Posten, Preisauftrag
+
+CENT = Decimal("0.01")
+_PER_PERSON = ("pro_person_nacht", "pro_person")
+
+
+class Line(NamedTuple):
+    posten: Posten
+    suffix: str
+    menge: int
+    einzelpreis: Decimal
+    summe: Decimal
+    """In euros and whole cents, as a supplier would bill it."""
+
+
+def cents(amount: Decimal) -> Decimal:
+    return amount.quantize(CENT, ROUND_HALF_UP)
+
+
+def group_lines(auftrag: Preisauftrag, zahlende: int) -> Iterator[Line]:
+    """Everything that the price per person has to cover, for a group of this size."""
+    reisende = zahlende + auftrag.freiplaetze
+    for posten in auftrag.posten:
+        zimmer = posten.ez_zuschlag or Decimal(0)
+        if posten.einheit in _PER_PERSON:
+            zimmer += posten.betrag
+            yield _line(auftrag, posten, "", reisende, posten.betrag)
+            if posten.freiplatz_ab and (frei := reisende // posten.freiplatz_ab):
+                yield _line(auftrag, posten, ", Freiplätze des Lieferanten", frei, -posten.betrag)
+        else:
+            yield _line(auftrag, posten, "", 1, posten.betrag)
+        if posten.fahrer and zimmer:
+            yield _line(auftrag, posten, ", Fahrer", posten.fahrer, zimmer)
+
+
+def single_lines(auftrag: Preisauftrag, einzelzimmer: int) -> Iterator[Line]:
+    """What the single supplement has to cover."""
+    for posten in auftrag.posten:
+        if posten.ez_zuschlag:
+            yield _line(auftrag, posten, ", Einzelzimmerzuschlag", einzelzimmer, posten.ez_zuschlag)
+
+
+def _line(auftrag: Preisauftrag, posten: Posten, suffix: str, count: int, preis: Decimal) -> Line:
+    kurs = 1 if posten.waehrung == "EUR" else auftrag.kurse[posten.waehrung]
+    menge = count * posten.anzahl
+    return Line(posten, suffix, menge, preis, cents(menge * preis * kurs))

@@ -1,0 +1,124 @@
+"""From costs to a selling price that keeps the target margin after margin tax (§ 25 UStG)."""
+
+from collections.abc import Iterable
+from decimal import Decimal, localcontext
+from functools import cache
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from servers.common.errors import ErrorClass, ToolError
+from servers.rechner.costs import CENT, Line, cents, group_lines, single_lines
+from servers.rechner.schema import Preis, Preisauftrag, Staffelpreis, Zeile
+
+_VAT_PERCENT = 19
+# Wide enough that no product of amounts is ever rounded.
+_PRECISION = 120
+
+
+class _Costs(NamedTuple):
+    total: Decimal
+    eu: Decimal
+
+
+def margin_tax(umsatz: Decimal, kosten: Decimal, eu_kosten: Decimal) -> Decimal:
+    """The VAT within the margin, on the share of the costs that is supplied inside the EU."""
+    marge = max(umsatz - kosten, Decimal(0))
+    return cents(marge * eu_kosten * _VAT_PERCENT / (kosten * (100 + _VAT_PERCENT)))
+
+
+def calculate(auftrag: Preisauftrag) -> Preis:
+    with localcontext(prec=_PRECISION):
+        _check(auftrag)
+        try:
+            return _calculate(auftrag)
+        except ValidationError:
+            raise ToolError(ErrorClass.PERMANENT, "Die Beträge sind zu groß.") from None
+
+
+def _check(auftrag: Preisauftrag) -> None:
+    if auftrag.einzelzimmer > auftrag.zahlende + auftrag.freiplaetze:
+        raise ToolError(ErrorClass.INVALID, "Es gibt mehr Einzelzimmer als Reisende.")
+    if any(staffel.von > staffel.bis for staffel in auftrag.staffeln):
+        raise ToolError(ErrorClass.INVALID, "Eine Staffel endet vor ihrem Anfang.")
+    if auftrag.rundung % CENT:
+        raise ToolError(ErrorClass.INVALID, "Die Rundung muss ein Vielfaches von 0,01 sein.")
+    if missing := {posten.waehrung for posten in auftrag.posten} - {"EUR", *auftrag.kurse}:
+        waehrungen = ", ".join(sorted(missing))
+        raise ToolError(ErrorClass.PERMANENT, f"Es fehlt der Wechselkurs für {waehrungen}.")
+
+
+def _calculate(auftrag: Preisauftrag) -> Preis:
+    @cache
+    def pro_person(zahlende: int) -> Decimal:
+        return _share(auftrag, _add(group_lines(auftrag, zahlende)), zahlende)
+
+    lines = list(group_lines(auftrag, auftrag.zahlende))
+    if not _add(lines).total:
+        raise ToolError(ErrorClass.PERMANENT, "Die Kosten liegen unter einem Cent.")
+    # A group without single rooms is still told what one would cost.
+    rooms = max(auftrag.einzelzimmer, 1)
+    singles = list(single_lines(auftrag, rooms))
+    ez_zuschlag = _share(auftrag, _add(singles), rooms)
+    if auftrag.einzelzimmer:
+        lines += singles
+    kosten = _add(lines)
+    gesamt = auftrag.zahlende * pro_person(auftrag.zahlende) + auftrag.einzelzimmer * ez_zuschlag
+    steuer = margin_tax(gesamt, kosten.total, kosten.eu)
+    return Preis(
+        pro_person=pro_person(auftrag.zahlende),
+        ez_zuschlag=ez_zuschlag,
+        gesamt=gesamt,
+        zahlende=auftrag.zahlende,
+        freiplaetze=auftrag.freiplaetze,
+        einzelzimmer=auftrag.einzelzimmer,
+        # A supplier's free places make the price jump, so the smallest size need not be dearest.
+        staffeln=[
+            Staffelpreis(
+                von=staffel.von,
+                bis=staffel.bis,
+                pro_person=max(map(pro_person, range(staffel.von, staffel.bis + 1))),
+            )
+            for staffel in auftrag.staffeln
+        ],
+        zeilen=[
+            Zeile(
+                bezeichnung=line.posten.bezeichnung + line.suffix,
+                menge=line.menge,
+                einzelpreis=line.einzelpreis,
+                waehrung=line.posten.waehrung,
+                summe=line.summe,
+            )
+            for line in lines
+        ],
+        kosten=kosten.total,
+        eu_anteil=round(kosten.eu / kosten.total, 6),
+        steuer=steuer,
+        marge=gesamt - kosten.total - steuer,
+    )
+
+
+def _add(lines: Iterable[Line]) -> _Costs:
+    total = eu = Decimal(0)
+    for line in lines:
+        total += line.summe
+        if not line.posten.drittland:
+            eu += line.summe
+    return _Costs(total, eu)
+
+
+def _share(auftrag: Preisauftrag, kosten: _Costs, payers: int) -> Decimal:
+    """What each payer owes of R = C(1 − k) / (1 − k − m), rounded up.
+
+    Both terms are multiplied by 119 C. That leaves one exact division, so a price that lands
+    on a rounding step is not pushed to the next by an endless fraction.
+    """
+    if not kosten.total:
+        return cents(Decimal(0))
+    whole = (100 + _VAT_PERCENT) * kosten.total
+    after_tax = whole - _VAT_PERCENT * kosten.eu
+    after_margin = after_tax - auftrag.marge * whole
+    if after_margin <= 0:
+        raise ToolError(ErrorClass.PERMANENT, "Diese Marge ist nach Steuer nicht erreichbar.")
+    steps, rest = divmod(kosten.total * after_tax, after_margin * payers * auftrag.rundung)
+    return cents((steps + bool(rest)) * auftrag.rundung)

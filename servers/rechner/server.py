@@ -1,0 +1,21 @@
+"""The `rechner` MCP server. It has no state."""
+
+from typing import Any
+
+from mcp.server import Server
+
+from servers.common.tools import build_server, reading
+from servers.rechner.pricing import calculate
+from servers.rechner.schema import Preis, Preisauftrag
+
+
+def build() -> Server[Any]:
+    async def preis_berechnen(auftrag: Preisauftrag) -> Preis:
+        return calculate(auftrag)
+
+    description = (
+        "Berechnet aus Einkaufspreisen den Verkaufspreis einer Gruppenreise: pro Person, "
+        "Einzelzimmerzuschlag und Staffeln, mit Margensteuer und jeder Zeile der Kalkulation."
+    )
+    tool = reading("preis_berechnen", description, Preisauftrag, Preis, preis_berechnen)
+    return build_server("rechner", [tool])
