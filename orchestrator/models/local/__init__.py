@@ -1,0 +1,1 @@
+"""A model in this process, decoded under a grammar. Its modules import torch."""

@@ -1,0 +1,75 @@
+"""Keys and values that outlive a request, so that a known prefix is not computed again."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from transformers.cache_utils import Cache, DynamicLayer
+
+_MAX_BYTES = 1_200_000_000
+_HEADROOM = 256
+
+
+class _Layer(DynamicLayer):
+    """Appends in place, where `DynamicLayer` copies the whole history for every token."""
+
+    _buffer: torch.Tensor | None = None
+
+    @property
+    def nbytes(self) -> int:
+        return 0 if self._buffer is None else self._buffer.nbytes
+
+    def update(
+        self, key_states: torch.Tensor, value_states: torch.Tensor, *args: Any, **kwargs: Any
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        start = self.get_seq_length()
+        batch, heads, added, width = key_states.shape
+        end = start + added
+        if self._buffer is None or self._buffer.shape[-2] < end:
+            grown = key_states.new_empty(2, batch, heads, end + _HEADROOM, width)
+            if self._buffer is not None:
+                grown[..., :start, :] = self._buffer[..., :start, :]
+            self._buffer, self.is_initialized = grown, True
+        self._buffer[0, ..., start:end, :] = key_states
+        self._buffer[1, ..., start:end, :] = value_states
+        self.keys, self.values = self._buffer[..., :end, :]
+        return self.keys, self.values
+
+
+@dataclass
+class Prefix:
+    """The tokens that a network has seen, with their keys and values."""
+
+    tokens: list[int] = field(default_factory=list)
+    cache: Cache = field(default_factory=lambda: Cache(layer_class_to_replicate=_Layer))
+
+    @property
+    def nbytes(self) -> int:
+        return sum(layer.nbytes for layer in self.cache.layers if isinstance(layer, _Layer))
+
+    def rewind(self, tokens: list[int]) -> None:
+        """Keep what `tokens` start with, short of their last one, whose logits are needed."""
+        shared = 0
+        for ours, theirs in zip(self.tokens, tokens[:-1], strict=False):
+            if ours != theirs:
+                break
+            shared += 1
+        self.cache.crop(shared - len(self.tokens))
+        del self.tokens[shared:]
+
+
+class Prefixes:
+    """One prefix for each agent, so that taking turns costs nothing."""
+
+    def __init__(self) -> None:
+        self._by_agent: dict[str, Prefix] = {}
+
+    def take(self, agent: str) -> Prefix:
+        """It is out until `keep`, so a pass that failed halfway leaves nothing behind."""
+        prefix = self._by_agent.pop(agent, None) or Prefix()
+        while sum(other.nbytes for other in self._by_agent.values()) > _MAX_BYTES:
+            del self._by_agent[next(iter(self._by_agent))]
+        return prefix
+
+    def keep(self, agent: str, prefix: Prefix) -> None:
+        self._by_agent[agent] = prefix

@@ -1,0 +1,94 @@
+"""The local model in the model's seat."""
+
+import asyncio
+import json
+import logging
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+from llguidance import LLMatcher
+from llguidance.hf import from_tokenizer
+from transformers import PreTrainedModel, PreTrainedTokenizerFast
+
+from orchestrator.harness.errors import Failure, invalid
+from orchestrator.harness.model import Reply, Request, ToolCall
+from orchestrator.models.local.decoder import MAX_NEW_TOKENS, Job
+from orchestrator.models.local.grammar import grammar_for
+from orchestrator.models.local.prompt import turns_for
+from servers.common.errors import ErrorClass
+
+_MAX_PROMPT_TOKENS = 4096  # More would take minutes and gigabytes on a laptop.
+_log = logging.getLogger(__name__)
+
+
+class LocalModel:
+    """Answers one request at a time, in a thread of its own."""
+
+    capable = False
+
+    def __init__(
+        self,
+        label: str,
+        network: PreTrainedModel,
+        tokenizer: PreTrainedTokenizerFast,
+        decode: Callable[[Job], list[int]],
+    ) -> None:
+        self.label = label
+        self._tokenizer = tokenizer
+        self._decode = decode
+        config = network.config.get_text_config()
+        self._vocabulary = from_tokenizer(
+            tokenizer, config.vocab_size, network.generation_config.eos_token_id
+        )
+        context = getattr(config, "max_position_embeddings", _MAX_PROMPT_TOKENS)
+        self._max_prompt = min(_MAX_PROMPT_TOKENS, max(context - MAX_NEW_TOKENS, context // 2))
+        special = [t.content for t in tokenizer.added_tokens_decoder.values() if t.special]
+        self._special = re.compile("|".join(map(re.escape, special)))
+        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="model")
+
+    async def complete(self, request: Request) -> Reply | Failure:
+        cancelled = Event()
+        try:
+            return await asyncio.wrap_future(self._thread.submit(self._answer, request, cancelled))
+        except (RuntimeError, MemoryError):
+            _log.debug("The local model failed", exc_info=True)
+            reason = "Das lokale Modell ist ausgefallen, vermutlich fehlt Arbeitsspeicher."
+            return Failure(ErrorClass.TRANSIENT, reason)
+        finally:
+            cancelled.set()
+
+    def _answer(self, request: Request, cancelled: Event) -> Reply | Failure:
+        prompt = self._prompt(request)
+        if len(prompt) > self._max_prompt:
+            return Failure(
+                ErrorClass.PERMANENT,
+                f"Der Text ist zu lang für das lokale Modell ({len(prompt)} Token, "
+                f"höchstens {self._max_prompt}).",
+            )
+        matcher = LLMatcher(self._vocabulary, grammar_for(request), log_level=0)
+        tokens = self._decode(Job(request.agent, prompt, matcher, cancelled))
+        if matcher.is_error():
+            _log.warning("No grammar for %s: %s", request.agent, matcher.get_error())
+            return Failure(ErrorClass.PERMANENT, "Das lokale Modell kann dem Schema nicht folgen.")
+        if not matcher.is_stopped():
+            return invalid("Die Antwort wurde abgeschnitten. Antworte kürzer.")
+        text = self._vocabulary.decode_str(
+            [token for token in tokens if token not in self._vocabulary.eos_tokens]
+        )
+        if request.tools and text.startswith("["):
+            calls = [ToolCall(**call) for call in json.loads(text)]
+            return Reply("", calls, len(prompt), len(tokens))
+        return Reply(text.strip(), (), len(prompt), len(tokens))
+
+    def _prompt(self, request: Request) -> list[int]:
+        # An enquiry that spells out a control token must not open a turn of its own.
+        turns = [
+            {**turn, "content": self._special.sub(" ", turn["content"])}
+            for turn in turns_for(request)
+        ]
+        text = self._tokenizer.apply_chat_template(
+            turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
+        )
+        return self._tokenizer.encode(str(text), add_special_tokens=False)
