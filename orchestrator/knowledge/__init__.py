@@ -1,1 +1,1 @@
-"""Document search. Private."""
+"""Document search: `index` finds passages, and `answer` answers from them."""
