@@ -1,0 +1,49 @@
+"""What both file formats are read into, and how large that may get."""
+
+import re
+import unicodedata
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+MAX_BYTES = 32 * 2**20
+MAX_ROWS = 100_000
+MAX_COLUMNS = 100
+HEADER_WITHIN = 50
+"""The header is one of this many first rows that are not empty."""
+TOO_LONG = f"Die Tabelle hat mehr als {MAX_ROWS:_} Zeilen. Bitte aufteilen.".replace("_", ".")
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_NOISE = re.compile(r"[\W_]+")
+
+
+class Number(NamedTuple):
+    """A workbook's number. Its format may name a currency or hide decimals."""
+
+    value: Decimal
+    format: str
+
+
+class Unreadable(NamedTuple):
+    """A workbook's cell that holds no value. It matters only in a column that we read."""
+
+    cause: str
+
+
+Cell = str | date | Number | Unreadable
+
+
+class Grid(NamedTuple):
+    name: str
+    rows: list[tuple[int, list[Cell]]]
+    """Each with its number, and without the empty ones."""
+    delimited: bool
+    """In such text, a stray separator shifts the cells after it."""
+
+
+@lru_cache(maxsize=4096)
+def fold(words: str) -> str:
+    """Only the letters and digits, so that „Gültig von:“ and „GUELTIG_VON“ compare equal."""
+    spelled = unicodedata.normalize("NFC", words).casefold().translate(_UMLAUTS)
+    return _NOISE.sub("", unicodedata.normalize("NFKD", spelled))

@@ -1,0 +1,98 @@
+"""One supplier's imported rates in the seat of a live supplier."""
+
+import asyncio
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from servers.common.clock import Clock
+from servers.common.database import lock
+from servers.lieferanten.schema import Angebot, Art, Bedarf, Reservierung, Vorreservierung
+from servers.lieferanten.tarife.angebote import evaluate, live, search
+from servers.lieferanten.tarife.tables import RESERVIERUNGEN
+
+WRITE_LOCK = 0x54415246
+"""Taken by whatever changes allotments or holds, so that each sees the one before it."""
+
+
+@dataclass(frozen=True)
+class TarifAdapter:
+    name: str
+    arten: Collection[Art]
+    lieferant: str
+    """The name in the tables. It differs from `name` if a live supplier has that too."""
+    engine: sa.Engine
+    clock: Clock
+
+    async def read(self, bedarf: Bedarf) -> list[Angebot]:
+        return await asyncio.to_thread(self._read, bedarf)
+
+    async def hold(self, schluessel: str, auftrag: Vorreservierung) -> Reservierung:
+        return await asyncio.to_thread(self._hold, schluessel, auftrag)
+
+    async def lookup(self, schluessel: str) -> Reservierung:
+        return await asyncio.to_thread(self._lookup, schluessel)
+
+    async def release(self, schluessel: str) -> Reservierung:
+        return await asyncio.to_thread(self._release, schluessel)
+
+    def _read(self, bedarf: Bedarf) -> list[Angebot]:
+        with self.engine.connect() as connection:
+            found = search(connection, self.lieferant, bedarf, self.clock())
+        return [angebot.model_copy(update={"lieferant": self.name}) for angebot in found]
+
+    def _hold(self, schluessel: str, auftrag: Vorreservierung) -> Reservierung:
+        with self.engine.begin() as connection:
+            lock(connection, WRITE_LOCK)
+            if self._record(connection, schluessel).status == "not_found":
+                row = self._decide(connection, auftrag)
+                connection.execute(RESERVIERUNGEN.insert().values(schluessel=schluessel, **row))
+            return self._record(connection, schluessel)
+
+    def _decide(self, connection: sa.Connection, auftrag: Vorreservierung) -> dict[str, object]:
+        """The row to record. A refusal is kept too, so that its key never gets another answer."""
+        bedarf, now = auftrag.bedarf, self.clock()
+        row: dict[str, object] = {
+            "lieferant": self.lieferant,
+            "angebot": auftrag.angebot,
+            "fall": bedarf.fall,
+            "personen": bedarf.personen,
+        }
+        for treffer in evaluate(connection, self.lieferant, [auftrag.angebot], bedarf, now):
+            if treffer.angebot.status == "frei" and auftrag.bis > now:
+                return row | {
+                    "status": "held",
+                    "von": treffer.tage[0],
+                    "bis": treffer.tage[-1],
+                    "eigen": treffer.zusage_bis is None,
+                    "ablauf": min(auftrag.bis, treffer.zusage_bis or auftrag.bis),
+                }
+        days = {"von": bedarf.anreise, "bis": bedarf.abreise}
+        return row | days | {"status": "refused", "eigen": False}
+
+    def _lookup(self, schluessel: str) -> Reservierung:
+        with self.engine.connect() as connection:
+            return self._record(connection, schluessel)
+
+    def _release(self, schluessel: str) -> Reservierung:
+        with self.engine.begin() as connection:
+            lock(connection, WRITE_LOCK)
+            update = RESERVIERUNGEN.update().where(self._key(schluessel), live(self.clock()))
+            connection.execute(update.values(status="released"))
+            return self._record(connection, schluessel)
+
+    def _record(self, connection: sa.Connection, schluessel: str) -> Reservierung:
+        row = connection.execute(RESERVIERUNGEN.select().where(self._key(schluessel))).first()
+        if row is None:
+            return Reservierung(schluessel=schluessel, status="not_found")
+        if row.status != "held":
+            return Reservierung(schluessel=schluessel, status=row.status)
+        if row.ablauf and row.ablauf <= self.clock():
+            return Reservierung(schluessel=schluessel, status="expired")
+        referenz = f"{'Kontingent' if row.eigen else 'Zusage'}-{schluessel[:8]}"
+        return Reservierung(schluessel=schluessel, status="held", referenz=referenz, bis=row.ablauf)
+
+    def _key(self, schluessel: str) -> sa.ColumnElement[bool]:
+        hold = RESERVIERUNGEN.c
+        return (hold.schluessel == schluessel) & (hold.lieferant == self.lieferant)

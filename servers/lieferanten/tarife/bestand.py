@@ -1,0 +1,154 @@
+"""The operator's own stock: imported rates, allotments and the answers that clerks record."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from decimal import Decimal
+
+import sqlalchemy as sa
+
+from servers.common.clock import Clock, now
+from servers.common.database import lock
+from servers.common.errors import InputError
+from servers.common.sheets import fold
+from servers.common.text import normalise
+from servers.lieferanten.adapter import Adapter
+from servers.lieferanten.schema import Bedarf, Tarifzeile
+from servers.lieferanten.tarife import saisons
+from servers.lieferanten.tarife.adapter import WRITE_LOCK, TarifAdapter
+from servers.lieferanten.tarife.angebote import evaluate, live
+from servers.lieferanten.tarife.sheet import read_tarife
+from servers.lieferanten.tarife.tables import LISTEN, RESERVIERUNGEN, ZUSAGEN, open_tables
+
+_SUFFIX = " (Tarif)"
+_MAX_NAME = 60
+_MAX_BETRAG = 10**9
+
+
+class Bestand:
+    """`reserved` are the live suppliers' names. Rates under such a name answer as „… (Tarif)“."""
+
+    def __init__(self, url: str, clock: Clock = now, reserved: Collection[str] = ()) -> None:
+        self._engine = open_tables(url)
+        self._clock = clock
+        self._reserved = {name.casefold() for name in reserved}
+        self._ziele: tuple[int | None, dict[str, list[str]]] = (None, {})
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def ziele(self) -> dict[str, list[str]]:
+        """Each destination with its places. Read again only after an import, by any process."""
+        with self._engine.connect() as connection:
+            revision = connection.scalar(sa.select(sa.func.sum(LISTEN.c.revision)))
+            if revision != self._ziele[0]:
+                lists = connection.scalars(sa.select(LISTEN.c.ziele))
+                self._ziele = revision, _merge(pair for pairs in lists for pair in pairs)
+        return {ziel: orte.copy() for ziel, orte in self._ziele[1].items()}
+
+    def lesen(self, data: bytes) -> list[Tarifzeile]:
+        return read_tarife(data)
+
+    def importieren(self, lieferant: str, zeilen: Iterable[Tarifzeile]) -> int:
+        """Store a sheet's rows, all or nothing. Returns how many are new or changed.
+
+        A row replaces its offer's rates on its own days. Other days, offers and all holds stay.
+        """
+        name = " ".join(normalise(lieferant).split()).removesuffix(_SUFFIX)
+        if not (0 < len(name) <= _MAX_NAME and name.isprintable()):
+            raise InputError(f"Der Name des Lieferanten braucht 1 bis {_MAX_NAME} Zeichen.")
+        with self._engine.begin() as connection:
+            lock(connection, WRITE_LOCK)
+            # A second spelling would double the supplier's allotments.
+            known = connection.scalars(sa.select(LISTEN.c.lieferant)).all()
+            name = next((other for other in known if fold(other) == fold(name)), name)
+            return saisons.write(connection, name, zeilen)
+
+    def zusagen(
+        self,
+        lieferant: str,
+        angebot: str,
+        bedarf: Bedarf,
+        betrag: Decimal,
+        ez_zuschlag: Decimal | None,
+        bis: datetime,
+    ) -> None:
+        """Record a supplier's answer, in the rate's unit and currency, in place of an earlier one.
+
+        Until `bis` it is an allotment for this case, these dates and at most this head count.
+        Without `ez_zuschlag`, the sheet's supplement stands.
+        """
+        if not (_is_money(betrag) and betrag > 0):
+            raise InputError("Der Preis muss über 0 liegen, mit höchstens zwei Nachkommastellen.")
+        if ez_zuschlag is not None and not _is_money(ez_zuschlag):
+            raise InputError(
+                "Der EZ-Zuschlag muss ein Betrag ab 0 mit höchstens zwei Nachkommastellen sein."
+            )
+        if bis <= self._clock():
+            raise InputError("Das Optionsdatum liegt in der Vergangenheit.")
+        if bedarf.fall is None:
+            raise InputError("Eine Zusage gehört zu einem Vorgang.")
+        key = {
+            "fall": bedarf.fall,
+            "lieferant": lieferant.removesuffix(_SUFFIX),
+            "angebot": angebot,
+        }
+        with self._engine.begin() as connection:
+            lock(connection, WRITE_LOCK)
+            if not evaluate(connection, key["lieferant"], [angebot], bedarf, self._clock()):
+                raise InputError("Dieses Angebot steht für diese Reise in keiner Preisliste.")
+            connection.execute(ZUSAGEN.delete().filter_by(**key))
+            connection.execute(
+                ZUSAGEN.insert().values(
+                    **key,
+                    anreise=bedarf.anreise,
+                    abreise=bedarf.abreise,
+                    personen=bedarf.personen,
+                    preis=saisons.cents(betrag),
+                    ez_zuschlag=None if ez_zuschlag is None else saisons.cents(ez_zuschlag),
+                    ablauf=bis,
+                )
+            )
+
+    def festschreiben(self, schluessel: str) -> bool:
+        """Keep a hold for good. False unless it is a live hold on our own allotment."""
+        hold = RESERVIERUNGEN.c
+        with self._engine.begin() as connection:
+            lock(connection, WRITE_LOCK)
+            update = RESERVIERUNGEN.update().where(
+                hold.schluessel == schluessel, hold.eigen, live(self._clock())
+            )
+            return connection.execute(update.values(ablauf=None)).rowcount > 0
+
+    def vergessen(self, fall: str) -> None:
+        """Drop the answers recorded for a deleted case."""
+        with self._engine.begin() as connection:
+            connection.execute(ZUSAGEN.delete().where(ZUSAGEN.c.fall == fall))
+
+    async def adapters(self) -> list[Adapter]:
+        return await asyncio.to_thread(self._adapters)
+
+    def _adapters(self) -> list[Adapter]:
+        query = sa.select(LISTEN.c.lieferant, LISTEN.c.arten).order_by(LISTEN.c.lieferant)
+        with self._engine.connect() as connection:
+            return [
+                TarifAdapter(self._public(name), arten, name, self._engine, self._clock)
+                for name, arten in connection.execute(query)
+            ]
+
+    def _public(self, name: str) -> str:
+        return name + _SUFFIX if name.casefold() in self._reserved else name
+
+
+def _is_money(betrag: Decimal) -> bool:
+    return betrag.is_finite() and 0 <= betrag < _MAX_BETRAG and betrag == round(betrag, 2)
+
+
+def _merge(pairs: Iterable[list[str]]) -> dict[str, list[str]]:
+    """One entry for each destination, preferring „Rügen“ to „rügen“ and „RÜGEN“."""
+    names: dict[str, str] = {}
+    orte: dict[str, set[str]] = defaultdict(set)
+    for ziel, ort in sorted(pairs, key=lambda pair: (pair[0].isupper() or pair[0].islower(), pair)):
+        orte[names.setdefault(fold(ziel), ziel)].add(ort)
+    return {ziel: sorted(orte[ziel] - {"", ziel}) for ziel in sorted(orte)}

@@ -1,0 +1,139 @@
+"""Writing a sheet's rows over a supplier's stored seasons."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from servers.common.sheets import fold
+from servers.lieferanten.schema import Art, Einheit, Tarifzeile
+from servers.lieferanten.tarife.sheet import identity
+from servers.lieferanten.tarife.tables import LISTEN, SAISONS
+
+_DAY = timedelta(days=1)
+_BATCH = 5000
+
+
+class Saison(NamedTuple):
+    """A row of `SAISONS`."""
+
+    lieferant: str
+    angebot: str
+    von: date
+    bis: date
+    suchwort: str
+    ziel: str
+    ort: str
+    art: Art
+    bezeichnung: str
+    preis: int
+    einheit: Einheit
+    ez_zuschlag: int | None
+    kontingent: int | None
+    freiplatz_ab: int | None
+    waehrung: str
+    drittland: bool
+    merkmale: str
+
+
+def angebot_id(zeile: Tarifzeile) -> str:
+    """The same for all seasons of an offer and in every import, whatever the letter case."""
+    name = "\n".join(identity(zeile))
+    return f"t-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+
+
+def cents(betrag: Decimal) -> int:
+    return int(betrag * 100)
+
+
+def write(connection: sa.Connection, lieferant: str, zeilen: Iterable[Tarifzeile]) -> int:
+    """Let each row replace its offer's rates on its own days. Returns how many rows are news."""
+    new: dict[str, list[Saison]] = defaultdict(list)
+    for zeile in zeilen:
+        saison = _saison(lieferant, zeile)
+        new[saison.angebot].append(saison)
+    changed = 0
+    ids = sorted(new)
+    for start in range(0, len(ids), _BATCH):
+        batch = [saison for angebot in ids[start : start + _BATCH] for saison in new[angebot]]
+        changed += _write_offers(connection, lieferant, batch, new)
+    if changed:
+        _summarise(connection, lieferant)
+    return changed
+
+
+def _write_offers(
+    connection: sa.Connection, lieferant: str, batch: list[Saison], new: dict[str, list[Saison]]
+) -> int:
+    mine = SAISONS.select().where(
+        SAISONS.c.lieferant == lieferant, SAISONS.c.angebot.in_({s.angebot for s in batch})
+    )
+    stored = {Saison(*row) for row in connection.execute(mine)}
+    fresh = [saison for saison in batch if saison not in stored]
+    outdated, kept = [], []
+    for old in stored.difference(batch):
+        rest = _uncovered(old, new[old.angebot])
+        if rest != [old]:
+            outdated.append({"id": old.angebot, "tag": old.von})
+            kept += rest
+    if outdated:
+        delete = SAISONS.delete().where(
+            SAISONS.c.lieferant == lieferant,
+            SAISONS.c.angebot == sa.bindparam("id"),
+            SAISONS.c.von == sa.bindparam("tag"),
+        )
+        connection.execute(delete, outdated)
+    rows = fresh + kept
+    for start in range(0, len(rows), _BATCH):
+        connection.execute(SAISONS.insert(), [s._asdict() for s in rows[start : start + _BATCH]])
+    return len(fresh)
+
+
+def _uncovered(old: Saison, new: list[Saison]) -> list[Saison]:
+    """The stretches of an old season that no new one speaks of."""
+    rest, von = [], old.von
+    for saison in sorted(s for s in new if s.von <= old.bis and s.bis >= old.von):
+        if von < saison.von:
+            rest.append(old._replace(von=von, bis=saison.von - _DAY))
+        if saison.bis >= old.bis:
+            return rest
+        von = saison.bis + _DAY
+    return [*rest, old._replace(von=von)]
+
+
+def _saison(lieferant: str, zeile: Tarifzeile) -> Saison:
+    return Saison(
+        lieferant=lieferant,
+        angebot=angebot_id(zeile),
+        von=zeile.von,
+        bis=zeile.bis,
+        suchwort=fold(zeile.ziel),
+        ziel=zeile.ziel,
+        ort=zeile.ort,
+        art=zeile.art,
+        bezeichnung=zeile.bezeichnung,
+        preis=cents(zeile.preis),
+        einheit=zeile.einheit,
+        ez_zuschlag=None if zeile.ez_zuschlag is None else cents(zeile.ez_zuschlag),
+        kontingent=zeile.kontingent,
+        freiplatz_ab=zeile.freiplatz_ab,
+        waehrung=zeile.waehrung,
+        drittland=zeile.drittland,
+        merkmale="\n".join(zeile.merkmale),
+    )
+
+
+def _summarise(connection: sa.Connection, lieferant: str) -> None:
+    places = sa.select(SAISONS.c.art, SAISONS.c.ziel, SAISONS.c.ort).distinct()
+    rows = connection.execute(places.where(SAISONS.c.lieferant == lieferant)).all()
+    summary = {
+        "arten": sorted({row.art for row in rows}),
+        "ziele": sorted({(row.ziel, row.ort) for row in rows}),
+    }
+    update = LISTEN.update().where(LISTEN.c.lieferant == lieferant)
+    if not connection.execute(update.values(revision=LISTEN.c.revision + 1, **summary)).rowcount:
+        connection.execute(LISTEN.insert().values(lieferant=lieferant, revision=1, **summary))

@@ -1,0 +1,78 @@
+"""The tables of imported rates. Amounts are whole cents, which both databases keep exactly."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from servers.common.database import Moment, open_database
+
+_METADATA = sa.MetaData()
+
+LISTEN = sa.Table(
+    "tarif_listen",
+    _METADATA,
+    sa.Column("lieferant", sa.Text, primary_key=True),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("arten", sa.JSON, nullable=False),
+    sa.Column("ziele", sa.JSON, nullable=False),
+)
+"""A summary of each supplier's rates, so that no run has to scan them."""
+
+SAISONS = sa.Table(
+    "tarif_saisons",
+    _METADATA,
+    sa.Column("lieferant", sa.Text, primary_key=True),
+    sa.Column("angebot", sa.Text, primary_key=True),
+    sa.Column("von", sa.Date, primary_key=True),
+    sa.Column("bis", sa.Date, nullable=False),
+    sa.Column("suchwort", sa.Text, nullable=False),
+    sa.Column("ziel", sa.Text, nullable=False),
+    sa.Column("ort", sa.Text, nullable=False),
+    sa.Column("art", sa.Text, nullable=False),
+    sa.Column("bezeichnung", sa.Text, nullable=False),
+    sa.Column("preis", sa.BigInteger, nullable=False),
+    sa.Column("einheit", sa.Text, nullable=False),
+    sa.Column("ez_zuschlag", sa.BigInteger),
+    sa.Column("kontingent", sa.Integer),
+    sa.Column("freiplatz_ab", sa.Integer),
+    sa.Column("waehrung", sa.Text, nullable=False),
+    sa.Column("drittland", sa.Boolean, nullable=False),
+    sa.Column("merkmale", sa.Text, nullable=False),
+    sa.Index("tarif_saisons_suche", "lieferant", "suchwort", "art"),
+)
+"""`suchwort` is the folded `ziel`, and `merkmale` has one a line."""
+
+ZUSAGEN = sa.Table(
+    "tarif_zusagen",
+    _METADATA,
+    sa.Column("fall", sa.Text, primary_key=True),
+    sa.Column("lieferant", sa.Text, primary_key=True),
+    sa.Column("angebot", sa.Text, primary_key=True),
+    sa.Column("anreise", sa.Date, nullable=False),
+    sa.Column("abreise", sa.Date, nullable=False),
+    sa.Column("personen", sa.Integer, nullable=False),
+    sa.Column("preis", sa.BigInteger, nullable=False),
+    sa.Column("ez_zuschlag", sa.BigInteger),
+    sa.Column("ablauf", Moment, nullable=False),
+)
+
+RESERVIERUNGEN = sa.Table(
+    "tarif_reservierungen",
+    _METADATA,
+    sa.Column("schluessel", sa.Text, primary_key=True),
+    sa.Column("lieferant", sa.Text, nullable=False),
+    sa.Column("angebot", sa.Text, nullable=False),
+    sa.Column("fall", sa.Text),
+    sa.Column("von", sa.Date, nullable=False),
+    sa.Column("bis", sa.Date, nullable=False),
+    sa.Column("personen", sa.Integer, nullable=False),
+    sa.Column("eigen", sa.Boolean, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("ablauf", Moment),
+    sa.Index("tarif_reservierungen_angebot", "lieferant", "angebot"),
+)
+"""`eigen` is true for a hold on our own allotment, and false for one on a supplier's answer."""
+
+
+def open_tables(url: str) -> sa.Engine:
+    return open_database(url, "tarife", Path(__file__).parent / "migrations")
