@@ -22,7 +22,6 @@ _Bytes = TypeVar("_Bytes", bytes, bytearray)
 @dataclass(frozen=True)
 class Reply:
     status: int
-    headers: httpx.Headers
     body: bytes
     changing: bool
 
@@ -79,7 +78,7 @@ class Remote:
             raise SupplierError(error, "nicht_erreichbar") from None
         except zlib.error:
             raise SupplierError(ErrorClass.IMPLAUSIBLE, "unlesbar") from None
-        return Reply(response.status_code, response.headers, content, changing)
+        return Reply(response.status_code, content, changing)
 
 
 def _unless(changing: bool, error: ErrorClass) -> ErrorClass:

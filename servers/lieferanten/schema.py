@@ -66,7 +66,7 @@ class Angebot(Wire):
     bezeichnung: str
     ort: str = ""
     beschreibung: str = ""
-    merkmale: list[str] = []
+    merkmale: list[str] = Field(default=[])
     """Etwa Frühstück, Halbpension, Vollpension, barrierefrei, Mehrbettzimmer."""
     anreise: date
     abreise: date

@@ -163,12 +163,13 @@ class _Suppliers:
         self, lieferant: str, approval: Approval, send: Callable[[Adapter], Awaitable[Reservierung]]
     ) -> Reservierung:
         adapter = await self._named(lieferant)
-        # Spending the approval may have waited for the database. Past the deadline, the caller
-        # takes "not found" for an answer, so a late call must not create what it ruled out.
-        if self.clock() > approval.deadline:
+        # Some time after the approval's deadline the caller takes "not found" for an answer.
+        # So nothing may be sent past it, however long the database or an adapter's reads took.
+        left = (approval.deadline - self.clock()).total_seconds()
+        if left <= 0:
             raise ToolError(ErrorClass.PERMANENT, "Die Frist der Freigabe ist abgelaufen.")
         try:
-            async with asyncio.timeout(self.deadline):
+            async with asyncio.timeout(min(self.deadline, left)):
                 return await send(adapter)
         except Exception as error:
             unchanged = (ErrorClass.TRANSIENT, ErrorClass.PERMANENT)
