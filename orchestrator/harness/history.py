@@ -16,6 +16,8 @@ from orchestrator.harness.state import Call, State
 from orchestrator.harness.trace import Trace, failure_in
 from servers.common.errors import ErrorClass
 
+_BY_MODEL = ("model", "forced")
+
 
 class History:
     """It starts from the trace, so a restarted run carries on where the last one died."""
@@ -33,7 +35,7 @@ class History:
 
     def add(self, call: Call) -> None:
         self._calls.append(call)
-        if call.chosen_by in ("model", "forced"):
+        if call.chosen_by in _BY_MODEL:
             self.count(call.failure)
 
     def reject(self, failure: Failure) -> None:
@@ -79,6 +81,9 @@ class History:
             if tool and call.sent is not None:
                 then = datetime.fromisoformat(event["at"])
                 known = self.state(then)
+                if call.chosen_by in _BY_MODEL:  # the calls of one reply ran side by side
+                    earlier = tuple(each for each in known.calls if each.round < call.round)
+                    known = replace(known, calls=earlier)
                 call = prepare(call, tool, known)
                 if call.raw is not None:
                     call = project(call, tool, known, then, self._limits)

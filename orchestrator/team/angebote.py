@@ -1,0 +1,114 @@
+"""Judging the suppliers' answers: what is implausible, what comes first, what a model sees."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+
+from orchestrator.harness import Fact, Failure, Json
+from orchestrator.team.checks import vetted
+from orchestrator.team.entwurf import ARTEN
+from servers.common.errors import ErrorClass
+from servers.lieferanten.schema import Angebot, Bedarf, Stoerung, Verfuegbarkeit
+
+_SHOWN_PER_SUPPLIER = 5
+_STOERUNGEN = {
+    "nicht_erreichbar": "ist nicht erreichbar",
+    "zeit": "hat nicht rechtzeitig geantwortet",
+    "abgelehnt": "hat die Abfrage abgelehnt",
+    "unlesbar": "hat unlesbar geantwortet",
+    "zu_gross": "hat zu lang geantwortet",
+}
+
+
+def implausible(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) -> str | None:
+    """Why an offer cannot be right. Its timestamp is the harness's to judge."""
+    if angebot.art != bedarf.art:
+        return "eine andere Leistung als angefragt"
+    if (angebot.anreise, angebot.abreise) != (bedarf.anreise, bedarf.abreise):
+        return "andere Daten als angefragt"
+    if any(tarif.betrag <= 0 or (tarif.ez_zuschlag or 0) < 0 for tarif in angebot.tarife):
+        return "einen Preis von null oder darunter"
+    if angebot.status == "ausgebucht":
+        return None
+    if not 0 < len(angebot.tarife) <= 61:
+        return "keinen brauchbaren Preis"
+    if angebot.waehrung != "EUR" and angebot.waehrung not in kurse:
+        return "eine Währung, für die kein Kurs hinterlegt ist"
+    return None
+
+
+def vet_angebot(angebot: Angebot) -> Angebot:
+    """The offer without its free text, and without names that say more than a name."""
+    merkmale = [name for name in map(vetted, angebot.merkmale[:8]) if name and len(name) <= 40]
+    return angebot.model_copy(
+        update={
+            "bezeichnung": vetted(angebot.bezeichnung) or ARTEN[angebot.art],
+            "ort": vetted(angebot.ort) or "",
+            "merkmale": merkmale,
+            "beschreibung": "",
+        }
+    )
+
+
+def einkauf(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) -> Decimal:
+    """Roughly what an offer costs us, to put offers in order. No price is ever built on it."""
+    total = Decimal(0)
+    for tarif in angebot.tarife:
+        heads = bedarf.personen if tarif.einheit.startswith("pro_person") else 1
+        singles = (tarif.ez_zuschlag or 0) * bedarf.einzelzimmer
+        total += (tarif.betrag * heads + singles) * tarif.anzahl
+    return total * kurse.get(angebot.waehrung, 1)
+
+
+def describe(stoerung: Stoerung) -> Failure:
+    return Failure(stoerung.fehler, f"„{stoerung.lieferant}“ {_STOERUNGEN[stoerung.grund]}.")
+
+
+def project_angebote(
+    antwort: Verfuegbarkeit,
+    bedarf: Bedarf,
+    kurse: Mapping[str, Decimal],
+    *,
+    fehlt: Callable[[Angebot], dict[str, int]],
+    bevorzugt: Callable[[Angebot], bool],
+    first_id: int,
+) -> Iterator[Fact | Failure]:
+    """Offers come best fit first, then cheapest first. The model sees a rank, never our cost."""
+    yield from map(describe, antwort.stoerungen)
+    plausible = []
+    for angebot in antwort.angebote:
+        if why := implausible(angebot, bedarf, kurse):
+            yield Failure(ErrorClass.IMPLAUSIBLE, f"„{angebot.lieferant}“ meldet {why}.")
+        else:
+            plausible.append(vet_angebot(angebot))
+    offen = [angebot for angebot in plausible if angebot.status != "ausgebucht"]
+    offen.sort(key=lambda angebot: einkauf(angebot, bedarf, kurse))
+    ranked = sorted(
+        enumerate(offen, start=1),
+        key=lambda r: (not bevorzugt(r[1]), sum(fehlt(r[1]).values()), r[1].status != "frei"),
+    )
+    shown: Counter[str] = Counter()
+    for preisrang, angebot in ranked:
+        if shown[angebot.lieferant] < _SHOWN_PER_SUPPLIER:
+            kennung = f"{bedarf.art[0].upper()}{first_id + shown.total()}"
+            shown[angebot.lieferant] += 1
+            fields = _shown(kennung, angebot, preisrang, list(fehlt(angebot)))
+            yield Fact(fields, angebot.stand, angebot)
+    # A supplier with nothing to show is sold out, which is an answer.
+    for angebot in {a.lieferant: a for a in plausible if a.lieferant not in shown}.values():
+        yield Fact({"art": bedarf.art, "status": "ausgebucht"}, angebot.stand, angebot)
+    if not antwort.angebote and not antwort.stoerungen:
+        yield Fact({"art": bedarf.art, "status": "kein Angebot"}, antwort.stand)
+
+
+def _shown(kennung: str, angebot: Angebot, preisrang: int, fehlt: list[str]) -> Json:
+    fields = {
+        "id": kennung,
+        "bezeichnung": angebot.bezeichnung,
+        "ort": angebot.ort if angebot.art == "unterkunft" else "",
+        "merkmale": angebot.merkmale,
+        "status": "nicht bestätigt" if angebot.status == "auf_anfrage" else "",
+        "preisrang": preisrang,
+        "fehlt": fehlt,
+    }
+    return {name: value for name, value in fields.items() if value}

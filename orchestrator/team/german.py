@@ -1,0 +1,35 @@
+"""Figures as a German letter writes them."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from decimal import Decimal
+
+from babel.dates import format_date
+from babel.lists import format_list
+from babel.numbers import format_currency
+
+from servers.common.clock import BERLIN
+
+
+def geld(betrag: Decimal, waehrung: str = "EUR") -> str:
+    return format_currency(betrag, waehrung, locale="de").replace("\xa0", " ")
+
+
+def tag(day: date) -> str:
+    return format_date(day, "full", locale="de")
+
+
+def zeitpunkt(moment: datetime) -> str:
+    return f"{moment.astimezone(BERLIN):%d.%m.%Y, %H:%M} Uhr"
+
+
+def zeitraum(von: date, bis: date) -> str:
+    return f"{von:%d.%m.%Y}" if von == bis else f"{von:%d.%m.%Y} bis {bis:%d.%m.%Y}"
+
+
+def anzahl(count: int, one: str, many: str) -> str:
+    return f"{count} {one if count == 1 else many}"
+
+
+def liste(items: Sequence[str]) -> str:
+    return format_list(items, locale="de")

@@ -1,0 +1,40 @@
+"""What the clerk is told about a run that did not go the plain way."""
+
+from collections.abc import Iterator
+
+from orchestrator.harness import Trace
+from orchestrator.team.entwurf import ARTEN, Auftrag, Entwurf, Wahl
+from orchestrator.team.stand import BUCHUNG, RECHNEN, Stand
+
+
+def hinweise(entwurf: Entwurf, auftrag: Auftrag, stand: Stand) -> Iterator[str]:
+    for position in entwurf.positionen:
+        name = ARTEN[position.art]
+        if position.grund:
+            yield f"{name} nicht bestätigt. {position.grund}"
+        wahl = auftrag.wahl.get(position.art)
+        if wahl and position.angebot and wahl != Wahl.of(position.angebot):
+            yield f"{name}: Statt der bisherigen Wahl steht „{position.bezeichnung}“ im Entwurf."
+    failed = {tool: c.failure for tool in (BUCHUNG, RECHNEN) for c in stand.sent(tool) if c.failure}
+    if BUCHUNG in failed:
+        yield f"Die frühere Buchung war nicht zu lesen. {failed[BUCHUNG].reason}"
+    elif entwurf.anfrage.buchung and not stand.sent(BUCHUNG):
+        yield f"Das Modell hat die Buchung {entwurf.anfrage.buchung} nicht gelesen."
+    if stand.angebote and not entwurf.preis:
+        why = failed[RECHNEN].reason if RECHNEN in failed else "Ein Angebot darin ist veraltet."
+        yield f"Kein Preis vom Rechner. {why}"
+    if entwurf.gewaehlt_von == "code":
+        yield "Das Modell kam zu keinem Preis. Der Code hat die günstigsten passenden Angebote gewählt."  # noqa: E501
+
+
+def modellfehler(trace: Trace) -> Iterator[str]:
+    """Each agent that was stopped, with its last error."""
+    reasons: dict[str, str] = {}
+    for event in trace.events:
+        if event.get("error"):
+            reasons[event["agent"]] = event["reason"]
+        elif event.get("ending") == "capped":
+            yield f"{event['agent']} hat alle Runden verbraucht."
+        elif event.get("ending") == "aborted":
+            agent = event["agent"]
+            yield f"{agent} wurde nach Fehlern in Folge abgebrochen. Zuletzt: {reasons[agent]}"

@@ -1,0 +1,62 @@
+"""What `rules` does in each agent's seat. It sees the request, as a model would, and no more."""
+
+import json
+from typing import get_args
+
+from orchestrator.harness import Json, Reply, Request, ToolCall
+from orchestrator.models.rules import Rule
+from orchestrator.team.anfrage import Gruppenart
+from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
+from orchestrator.team.wuensche import BARRIEREFREI
+
+
+def _kalkulation(request: Request) -> Reply:
+    options = {
+        tool.name: {name: each["enum"] for name, each in tool.parameters["properties"].items()}
+        for tool in request.tools
+    }
+    for tool, argument in ((BUCHUNG, "nummer"), (LESEN, "art")):
+        if tool in options:
+            return Reply(calls=[ToolCall(tool, {argument: v}) for v in options[tool][argument]])
+    if RECHNEN in options and (wahl := _wahl(request, options[RECHNEN])):
+        return Reply(calls=[ToolCall(RECHNEN, wahl)])
+    kennungen = options.get(RESERVIEREN, {}).get("angebot", [])
+    return Reply("fertig", [ToolCall(RESERVIEREN, {"angebot": each}) for each in kennungen])
+
+
+def _wahl(request: Request, kennungen: dict[str, list[str]]) -> Json | None:
+    """The best fit. Over budget: the cheapest, and back again if that does not help."""
+    facts = [
+        fact
+        for message in request.messages
+        if message["role"] == "tool"
+        for fact in json.loads(message["content"]).get("ergebnis", ())
+    ]
+    angebote = {fact["id"]: fact for fact in facts if "id" in fact}
+    preise = [fact for fact in facts if "pro_person" in fact]
+    best = {art: each[0] for art, each in kennungen.items()}
+    if not preise or request.tool_choice == RECHNEN:
+        return best
+
+    def thrift(kennung: str) -> tuple[bool, int]:
+        angebot = angebote[kennung]  # nobody saves on step-free access
+        return bool({*BARRIEREFREI.values()} & {*angebot.get("fehlt", ())}), angebot["preisrang"]
+
+    cheapest = {art: min(each, key=thrift) for art, each in kennungen.items()}
+    if preise[-1].get("budget") != "überschritten" or cheapest == best:
+        return None
+    return {1: cheapest, 2: best}.get(len(preise))
+
+
+def _texter(request: Request) -> Reply:
+    names = (request.response_schema or {})["properties"]["einleitung"]["enum"]
+    einleitung = next((name for name in names if name in get_args(Gruppenart)), "sachlich")
+    wording = {"einleitung": einleitung, "absaetze": ["aenderungen"], "schluss": "sachlich"}
+    return Reply(json.dumps(wording))
+
+
+RULES: dict[str, Rule] = {
+    "kalkulation": _kalkulation,
+    "texter": _texter,
+    "pruefer": lambda _: Reply('{"urteil": "in_ordnung"}'),
+}
