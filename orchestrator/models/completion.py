@@ -18,7 +18,7 @@ def read_completion(body: Json, request: Request) -> Reply | Failure:
         return _CUT_OFF
     message = choice["message"]
     text = _without_reasoning(_text(message.get("content")))
-    calls = [_call(call["function"]) for call in message.get("tool_calls") or ()]
+    calls = [_call(call.get("function", call)) for call in message.get("tool_calls") or ()]
     if request.tools and not calls and (calls := _calls_in(text)):
         text = ""
     if request.response_schema and (fenced := _FENCE.fullmatch(text)):

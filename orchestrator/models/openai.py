@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -29,6 +30,8 @@ _REPLY_TOKENS = 512
 _MAX_REPLY_BYTES = 1_000_000
 _ATTEMPTS = 3
 _TIMEOUT = httpx.Timeout(None, connect=3)
+# Azure's strict mode does not support these keywords. The agents check them anyway.
+_BEYOND_STRICT = re.compile(r'"((min|max)(imum|Length|Items)|uniqueItems|pattern|multipleOf)":')
 _BACKOFF = wait_random_exponential(multiplier=0.05)
 
 
@@ -91,7 +94,8 @@ class OpenAIModel:
             async with asyncio.timeout(self._deadline):
                 return await self._retrying.copy()(self._send, client, body, request)
         except TimeoutError:
-            return _transient(f"Das Modell hat nicht binnen {self._deadline:g} s geantwortet.")
+            seconds = f"{self._deadline:g}".replace(".", ",")
+            return _transient(f"Das Modell hat nicht binnen {seconds} s geantwortet.")
         finally:
             self._idle.append(client)
 
@@ -112,7 +116,8 @@ class OpenAIModel:
                 else {"type": "function", "function": {"name": request.tool_choice}}
             )
         elif request.response_schema:
-            schema = {"name": request.agent, "strict": True, "schema": request.response_schema}
+            strict = not _BEYOND_STRICT.search(json.dumps(request.response_schema))
+            schema = {"name": request.agent, "strict": strict, "schema": request.response_schema}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         return body
 

@@ -10,7 +10,7 @@ _MAX_BYTES = 1_200_000_000
 _HEADROOM = 256
 
 
-class _Layer(DynamicLayer):
+class _Layer(DynamicLayer):  # type: ignore[no-untyped-call]
     """Appends in place, where `DynamicLayer` copies the whole history for every token."""
 
     _buffer: torch.Tensor | None = None

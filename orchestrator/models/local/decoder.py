@@ -9,6 +9,7 @@ from llguidance import LLMatcher
 from transformers import PreTrainedModel
 
 from orchestrator.models.local.cache import Prefix, Prefixes
+from servers.common.errors import InputError
 
 MAX_NEW_TOKENS = 1024
 _CHUNK = 192  # Tokens in one pass: enough to keep the cores busy, few enough to stop promptly.
@@ -29,6 +30,10 @@ def allowed_tokens(matcher: LLMatcher) -> torch.Tensor:
 
 class Decoder:
     def __init__(self, network: PreTrainedModel, progress: Callable[[str], None]) -> None:
+        # A recurrent layer's state cannot be wound back to a prefix.
+        kinds = set(getattr(network.config, "layer_types", None) or ())
+        if other := kinds - {"full_attention", "sliding_attention"}:
+            raise InputError(f"Schichten vom Typ {min(other)} werden nicht unterstützt.")
         self._network = network
         self._progress = progress
         self._prefixes = Prefixes()

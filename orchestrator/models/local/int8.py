@@ -66,7 +66,7 @@ def _rotate(x: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
 
     The Fourier transform is unitary, so on pairs of reals it is a rotation, and a cheap one.
     """
-    pairs = torch.view_as_complex(x.contiguous().unflatten(-1, (-1, 2)))
+    pairs = torch.view_as_complex(x.contiguous().view(*x.shape[:-1], -1, 2))
     rotated = torch.view_as_real(torch.fft.fft(pairs, norm="ortho")).flatten(-2)
     peak = rotated.abs().amax(-1, keepdim=True).clamp_(min=_TINY)
     return rotated.div_(peak), peak

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from logging import ERROR
 from pathlib import Path
 
 from huggingface_hub import snapshot_download
@@ -77,6 +78,9 @@ def load_tokenizer(folder: Path) -> PreTrainedTokenizerFast:
     tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     if not isinstance(tokenizer, PreTrainedTokenizerFast) or not tokenizer.chat_template:
         raise InputError("Es ist kein Chat-Modell (tokenizer.json oder die Chat-Vorlage fehlt).")
+    # A template that refuses a system turn should fail now, not in the middle of a run.
+    turns = [{"role": role, "content": "?"} for role in ("system", "user")]
+    tokenizer.apply_chat_template(turns, tokenize=False)
     return tokenizer
 
 
@@ -84,10 +88,12 @@ def _load(name: str, device: str, dtype: str, progress: Callable[[str], None]) -
     try:
         progress(f"Lade {name} ({device}, {dtype}) …")
         folder = find_folder(name)
-        logging.set_verbosity_error()
+        # transformers would write over the caller's status line. The hub's download bars stay.
+        logging.set_verbosity(ERROR)
+        logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
+        tokenizer = load_tokenizer(folder)
         network = load_network(folder, device, dtype)
-        decoder = Decoder(network, progress)
-        return LocalModel(f"local:{name}", network, load_tokenizer(folder), decoder)
+        return LocalModel(f"local:{name}", network.config, tokenizer, Decoder(network, progress))
     except Exception as error:  # A damaged folder raises anything, from five libraries.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise InputError(f"Das Modell {name} lässt sich nicht laden: {cause}") from error

@@ -10,7 +10,7 @@ from threading import Event
 
 from llguidance import LLMatcher
 from llguidance.hf import from_tokenizer
-from transformers import PreTrainedModel, PreTrainedTokenizerFast
+from transformers import PreTrainedConfig, PreTrainedTokenizerFast
 
 from orchestrator.harness.errors import Failure, invalid
 from orchestrator.harness.model import Reply, Request, ToolCall
@@ -31,17 +31,14 @@ class LocalModel:
     def __init__(
         self,
         label: str,
-        network: PreTrainedModel,
+        config: PreTrainedConfig,
         tokenizer: PreTrainedTokenizerFast,
         decode: Callable[[Job], list[int]],
     ) -> None:
         self.label = label
         self._tokenizer = tokenizer
         self._decode = decode
-        config = network.config.get_text_config()
-        self._vocabulary = from_tokenizer(
-            tokenizer, config.vocab_size, network.generation_config.eos_token_id
-        )
+        self._vocabulary = from_tokenizer(tokenizer, config.get_text_config().vocab_size)
         context = getattr(config, "max_position_embeddings", _MAX_PROMPT_TOKENS)
         self._max_prompt = min(_MAX_PROMPT_TOKENS, max(context - MAX_NEW_TOKENS, context // 2))
         special = [t.content for t in tokenizer.added_tokens_decoder.values() if t.special]
@@ -74,9 +71,7 @@ class LocalModel:
             return Failure(ErrorClass.PERMANENT, "Das lokale Modell kann dem Schema nicht folgen.")
         if not matcher.is_stopped():
             return invalid("Die Antwort wurde abgeschnitten. Antworte kürzer.")
-        text = self._vocabulary.decode_str(
-            [token for token in tokens if token not in self._vocabulary.eos_tokens]
-        )
+        text = self._vocabulary.decode_str([t for t in tokens if t != self._vocabulary.eos_token])
         if request.tools and text.startswith("["):
             calls = [ToolCall(**call) for call in json.loads(text)]
             return Reply("", calls, len(prompt), len(tokens))
@@ -91,4 +86,5 @@ class LocalModel:
         text = self._tokenizer.apply_chat_template(
             turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
-        return self._tokenizer.encode(str(text), add_special_tokens=False)
+        prompt: list[int] = self._tokenizer.encode(str(text), add_special_tokens=False)
+        return prompt

@@ -1,17 +1,24 @@
 """Loads a network onto the best device, in the number format that is fastest there."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, cast
 
 import psutil
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedModel
+from safetensors import safe_open
+from transformers import MODEL_FOR_CAUSAL_LM_MAPPING, AutoConfig, PreTrainedModel
 
 from orchestrator.models.local.int8 import quantize
 from servers.common.errors import InputError
 
-# int8 is converted from bfloat16, which has to fit first.
-_BYTES_PER_WEIGHT = {"int8": 2, "bfloat16": 2, "float16": 2, "float32": 4}
+_READ_AS = {
+    "int8": torch.bfloat16,
+    "bfloat16": torch.bfloat16,
+    "float16": torch.float16,
+    "float32": torch.float32,
+}
 _WORKING_MEMORY = 1.2
 
 
@@ -25,7 +32,7 @@ def pick_dtype(device: str) -> str:
     cpu = torch.cpu.get_capabilities()
     has_int8 = device == "cpu" and "fbgemm" in torch.backends.quantized.supported_engines
     if wanted := os.environ.get("NORDLICHT_DTYPE"):
-        possible = [dtype for dtype in _BYTES_PER_WEIGHT if dtype != "int8" or has_int8]
+        possible = [dtype for dtype in _READ_AS if dtype != "int8" or has_int8]
         if wanted not in possible:
             raise InputError(f"NORDLICHT_DTYPE kennt hier nur {', '.join(possible)}.")
         return wanted
@@ -44,17 +51,34 @@ def load_network(folder: Path, device: str, dtype: str) -> PreTrainedModel:
     if not files:
         raise InputError("Es gibt keine Gewichte im Format safetensors.")
     config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    weights = sum(file.stat().st_size for file in files) / (config.dtype or torch.float32).itemsize
-    _check_memory(weights * _BYTES_PER_WEIGHT[dtype] * _WORKING_MEMORY, device)
-    network: PreTrainedModel = AutoModelForCausalLM.from_pretrained(
-        folder,
-        dtype="auto" if dtype == "int8" else dtype,
-        use_safetensors=True,
-        trust_remote_code=False,
+    if type(config) not in MODEL_FOR_CAUSAL_LM_MAPPING:
+        raise InputError(f"Die Architektur {config.model_type} erzeugt keinen Text.")
+    if getattr(config, "quantization_config", None):
+        raise InputError("Bereits quantisierte Gewichte werden nicht unterstützt.")
+    architecture: Any = MODEL_FOR_CAUSAL_LM_MAPPING[type(config)]
+    read_as = _READ_AS[dtype]
+    weights = sum(file.stat().st_size for file in files) / (config.dtype or read_as).itemsize
+    _check_memory(weights * read_as.itemsize * _WORKING_MEMORY, device)
+    network, report = architecture.from_pretrained(
+        None,
+        config=config,
+        state_dict=dict(_read(files, read_as)),
+        dtype=read_as,
+        output_loading_info=True,
     )
+    if report["missing_keys"]:  # transformers has filled them with noise
+        raise InputError(f"Es fehlen Gewichte, etwa {min(report['missing_keys'])}.")
     if dtype == "int8":
         quantize(network)
-    return network.to(device)
+    return cast(PreTrainedModel, network.to(device))
+
+
+def _read(files: list[Path], dtype: torch.dtype) -> Iterator[tuple[str, torch.Tensor]]:
+    """Read rather than mapped, so that a tensor's memory is free once it is converted."""
+    for file in files:
+        with safe_open(file, "pt", backend="pread") as tensors:
+            for name in tensors.offset_keys():
+                yield name, tensors.get_tensor(name).to(dtype)
 
 
 def _check_memory(needed: float, device: str) -> None:
