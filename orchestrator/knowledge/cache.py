@@ -7,7 +7,7 @@ from pathlib import Path
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, stamp BLOB, value BLOB)"
 # Raise the number when a change to the code changes what is stored.
-_FILE = "search-1.sqlite"
+_FILE = "search-2.sqlite"
 
 
 class Cache:

@@ -1,5 +1,6 @@
 """Documents, opened for searching."""
 
+import re
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -14,7 +15,7 @@ from platformdirs import user_cache_path
 from orchestrator.knowledge.cache import Cache
 from orchestrator.knowledge.chunking import Characters, Chunking, Sentences
 from orchestrator.knowledge.embedding import MAX_TOKENS, Encoder, embed_cached, load_encoder
-from orchestrator.knowledge.keywords import Keywords, build_keywords
+from orchestrator.knowledge.keywords import Keywords, build_keywords, terms
 from orchestrator.knowledge.ranking import Bm25, Cosine, Hybrid, Meanings, Ranking
 from orchestrator.knowledge.reader import Section, read_documents
 from orchestrator.knowledge.sentences import Span
@@ -27,6 +28,13 @@ MAX_BASELINE_HITS = 4
 
 # exp(score * _SHARPNESS) is in proportion to the chance that a chunk holds the answer.
 _SHARPNESS = 43
+_SMALL_AND_LARGE = np.log([100, 1300])  # chunks, in the indexes where the thresholds were fixed
+# Every enquiry and all terms of travel hold these words, so they say nothing about a match.
+_COMMONPLACE = re.compile(
+    r"\b(?:angebot|anbieten|reise|fahrt|bus|hotel|zimmer|person|gruppe|preis|koste[nt]|frei|pro"
+    r"|buchen|stellen|schicken|senden|nennen|sagen|empfehlen)(?:e?[ns]?)\b ?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -74,11 +82,13 @@ class Index:
 
     def may_answer(self, hits: Sequence[Hit]) -> bool:
         """Whether the hits of a search match well enough to ask a model for the answer in them."""
-        return bool(hits) and hits[0].score >= self._ranking.answers_from
+        needed = np.interp(np.log(len(self._chunks)), _SMALL_AND_LARGE, self._ranking.answers_from)
+        return bool(hits and hits[0].score >= needed)
 
     def passage(self, question: str) -> Hit | None:
         """Give the passage that plausibly answers a customer's question, for a person to judge."""
-        hit = next(self._hits(normalise(question)[:MAX_QUESTION]), None)
+        topic = _COMMONPLACE.sub("", normalise(question)[:MAX_QUESTION])
+        hit = next(self._hits(topic), None) if terms(topic) else None
         return hit if hit and hit.score >= self._ranking.relevant_from else None
 
     def _hits(self, question: str) -> Iterator[Hit]:

@@ -13,7 +13,13 @@ from numpy.typing import NDArray
 _PIECE = 4
 _STOPWORDS = {
     *bm25s.stopwords.STOPWORDS_GERMAN,
-    *("wann", "wer", "wen", "wem", "wessen", "warum", "viele", "wurde", "wurden", "gibt", "gab"),
+    # The list is made for documents. These words carry as little in a question.
+    *re.findall(
+        r"\w+",
+        """wann wer wen wem wessen warum wieso woher wohin wieviel viele hoch lange gibt gab geht
+        wurde wurden darf dürfen müssen sollen sollten könnten möchte möchten wäre wären hätten
+        bitte eigentlich eventuell vielleicht schon überhaupt möglich""",
+    ),
 }
 
 

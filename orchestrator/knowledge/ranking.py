@@ -1,4 +1,9 @@
-"""How well each chunk matches a question."""
+"""How well each chunk matches a question.
+
+Each ranking says what its scores are worth. `relevant_from` is enough to show a passage to a
+person. `answers_from` is enough to answer from it, in a small index and in a large one, where
+more chunks match by chance.
+"""
 
 from dataclasses import dataclass
 
@@ -26,11 +31,11 @@ class Meanings:
 
 @dataclass(frozen=True)
 class Cosine:
-    """The classroom baseline's ranking."""
+    """The classroom baseline, which leaves it to the model to refuse."""
 
     meanings: Meanings
-    answers_from = 0.0
     relevant_from = 0.0
+    answers_from = (0.0, 0.0)
 
     def scores(self, question: str) -> NDArray[np.float64]:
         return self.meanings.scores(question)[0].astype(np.float64)
@@ -38,13 +43,13 @@ class Cosine:
 
 @dataclass(frozen=True)
 class Bm25:
-    """A sentence such as „Er schrieb sie 1523.“ is only found by its paragraph, so that counts most."""
+    """A sentence such as „Er schrieb sie 1523.“ is found by its paragraph, which counts most."""
 
     chunks: Keywords
     paragraphs: Keywords
     paragraph_of: NDArray[np.intp]
-    answers_from = 0.25
-    relevant_from = 0.1
+    relevant_from = 0.14
+    answers_from = (0.16, 0.26)
 
     def scores(self, question: str) -> NDArray[np.float64]:
         context = self.paragraphs.scores(question)[self.paragraph_of]
@@ -57,8 +62,8 @@ class Hybrid:
 
     bm25: Bm25
     meanings: Meanings
-    answers_from = 0.32
     relevant_from = 0.2
+    answers_from = (0.25, 0.35)
 
     def scores(self, question: str) -> NDArray[np.float64]:
         chunks, paragraphs = self.meanings.scores(question)

@@ -5,41 +5,35 @@ from collections.abc import Iterator
 
 Span = tuple[int, int]
 
+MONTH = "(?:Januar|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember)"
+
 _BOUNDARY = re.compile(
-    r"""
+    rf"""
       (?P<stop>[.!?…]) ["'“”«»)\]*_]* (?=\s+ [^\sa-zäöüß])
-    | \n (?=[ \t]* (?:\n | [-*+•–|§][ ] | \d{1,2}\)[ ] | \(\d{1,2}\)[ ]))
+    | \n (?=[ \t]* (?: \n | [-*+•–|][ ] | \(?\d\d?\)[ ] | \d\d?\.[ ](?!{MONTH}|Tag|Jahrh) ))
     """,
     re.VERBOSE,
 )
 _ABBREVIATION = re.compile(
-    r"""(?<!\w) (?:
-        [^\W\d] | abs | art | bzgl | bzw | ca | chr | co | dr | evtl | exkl | fr | gem | ggf | hr
-      | inkl | jh | jr | lt | max | min | mind | mio | mrd | mt | nr | prof | sog | st | str | tel
-      | vgl | vs | ziff | zzgl | bspw | jan | feb | apr | aug | sept? | okt | nov | dez
-      | mo | di | mi | do | sa
-    ) \Z""",
+    r"""(?<![\w°]) (?:
+        [^\W\d] | abs | bzgl | bzw | bspw | ca | chr | co | dr | evtl | exkl | gem | ggf | hr | inkl
+      | jh | jr | lt | max | min | mind | mio | mrd | mt | nr | prof | sog | st | str | tel | vgl
+      | vs | ziff | zzgl | jan | feb | apr | aug | sept? | okt | nov | dez | mo | di | mi | do | fr
+      | sa | art(?=\.\s+\d)
+    ) \.""",
     re.VERBOSE | re.IGNORECASE,
 )
-# „am 3. Mai“, „im 19. Jahrhundert“ and „Heinrich IV.“, but not „um 23:59.“ or „Note 1,3.“
-_ORDINAL = re.compile(
-    r"(?:(?<![\w:,.])(?:\d{1,2}\.)?\d{1,2}|\b(?:[dD]e[rmns]|zum|am) \d{3}|\b[IVX]+)\Z"
-)
-_OPENER = re.compile(r"\s+(?:D(?:er|ie|as|ies\w*)|E(?:in|ine|r|s)|Sie|Wir|I[nm]|Für|Bei|Nach)\s")
-_NUMBERED_ITEM = re.compile(
-    r"\n(?=[ \t]*\d{1,2}\. (?!Jan|Feb|Mär|Apr|Mai|Ju[nl]i|Aug|Sep|Okt|Nov|Dez|Tag))"
-)
+# „am 3. Mai“, „am 14.03. Abfahrt“ and „Heinrich IV.“, but not „um 23:59.“ or „Note 1,3.“
+_ORDINAL = re.compile(r"(?<![\w:,.])(?:(?:\d\d?\.)?\d\d?|[IVX]+|(?:de[rmns]|zum|am) \d{3})\.")
+_OPENER = re.compile(r"\s+(?:Der|Die|Das|Dies\w*|Eine?|Er|Es|Sie|Wir|Im|In|Für|Bei|Nach)\s")
 
 
 def sentence_spans(text: str) -> Iterator[Span]:
     """Find each sentence, list item and table row, without the space around it."""
-    ends = {match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match)}
-    ends |= {match.end() for match in _NUMBERED_ITEM.finditer(text)}
-    start = 0
-    for end in sorted(ends | {len(text)}):
+    ends = [match.end() for match in _BOUNDARY.finditer(text) if _ends_sentence(text, match)]
+    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
         if text[start:end].strip():
             yield trimmed(text, start, end)
-        start = end
 
 
 def trimmed(text: str, start: int, end: int) -> Span:
@@ -47,10 +41,17 @@ def trimmed(text: str, start: int, end: int) -> Span:
     return end - len(part.lstrip()), start + len(part.rstrip())
 
 
-def _ends_sentence(text: str, match: re.Match[str]) -> bool:
-    if match["stop"] != ".":
+def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
+    if boundary["stop"] != ".":
         return True
-    before = max(0, match.start() - 8), match.start()
-    if _ABBREVIATION.search(text, *before):
-        return False
-    return not _ORDINAL.search(text, *before) or bool(_OPENER.match(text, match.end()))
+    after = boundary.start() + 1
+    nearby = max(0, after - 9)
+
+    def preceded_by(pattern: re.Pattern[str]) -> bool:
+        return any(match.end() == after for match in pattern.finditer(text, nearby, after + 3))
+
+    if not preceded_by(_ABBREVIATION) and not preceded_by(_ORDINAL):
+        return True
+    # „… wiegt 20 t. Der Bus …“ ends a sentence after all, but the „2.“ of a list does not.
+    starts_line = re.search(r"(?:\A|\n)[ \t]*\d\d?\.\Z", text[nearby:after])
+    return not starts_line and bool(_OPENER.match(text, boundary.end()))
