@@ -30,6 +30,8 @@ class Nachricht(Wire):
     received: date
     absender: str | None = None
     """The address to reply to."""
+    anzeigename: str | None = None
+    """The name beside that address, unvetted."""
     message_id: str | None = None
 
 

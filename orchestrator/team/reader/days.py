@@ -1,0 +1,197 @@
+"""Finds the days that a text names: dates, holidays and weekdays."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import partial
+
+from dateutil.easter import easter
+
+from orchestrator.team.reader.sentences import Hit, Part, find
+from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, pattern
+
+MONTH = "|".join(MONTHS)
+YEAR = r"20\d\d(?!\d)"
+
+_FROM_EASTER = {
+    "weiberfastnacht": -52, "rosenmontag": -48, "aschermittwoch": -46, "palmsonntag": -7,
+    "gruendonnerstag": -3, "karfreitag": -2, "karsamstag": -1, "ostersamstag": -1,
+    "ostersonntag": 0, "ostermontag": 1, "osterdienstag": 2, "himmelfahrt": 39, "vatertag": 39,
+    "herrentag": 39, "auffahrt": 39, "pfingstfreitag": 47, "pfingstsamstag": 48,
+    "pfingstsonntag": 49, "pfingstmontag": 50, "pfingstdienstag": 51, "fronleichnam": 60,
+}  # fmt: skip
+_FIXED = {
+    "neujahr": (1, 1), "dreikoenig": (1, 6), "valentinstag": (2, 14), "maifeiertag": (5, 1),
+    "tagderarbeit": (5, 1), "tagderdeutscheneinheit": (10, 3), "tagdereinheit": (10, 3),
+    "reformationstag": (10, 31), "allerheiligen": (11, 1), "nikolaus": (12, 6),
+    "heiligabend": (12, 24), "1.weihnachtstag": (12, 25), "2.weihnachtstag": (12, 26),
+    "1.weihnachtsfeiertag": (12, 25), "2.weihnachtsfeiertag": (12, 26), "silvester": (12, 31),
+}  # fmt: skip
+_FEASTS = {"oster": 0, "pfingst": 49, "himmelfahrt": 39, "fronleichnam": 60}
+_HOLIDAY = "|".join(
+    (
+        *(name for name in (*_FROM_EASTER, *_FIXED) if not name.startswith(("tagder", "1", "2"))),
+        r"tag~der~(?:arbeit|(?:deutschen~)?einheit)",
+        r"[12]\.~?weihnachts(?:feier)?tag",
+        r"[1-4]\.~?advent",
+    )
+)
+_WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})(?:s|abend|morgen|früh|(?:vor|nach)?mittag)?"
+_SHORT_WEEKDAY = r"(?:mo|di|mi|do|fr|sa|so)\.?"
+_LINK = r"~?(?:-|bis|/|und|\+|auf|oder)~?(?:(?:zum|de[mn]|inkl)~)?"
+_NO_UNIT = r"(?!\d|[:,]\d|~?(?:uhr|h\b|€|euro?\b|%|km|personen|leute))"
+_DAY = pattern(
+    rf"""(?<![\w.:,])
+    (?:(?P<weekday>{_WEEKDAY}|{_SHORT_WEEKDAY})(?:~(?:früh|abend|morgen))?,?~?(?:de[mnr]~|\()?)?
+    (?: (?P<iso_year>{YEAR})[-./](?P<iso_month>\d\d?)[-./](?P<iso_day>\d\d?)(?!\d)
+      | (?P<dash_day>\d\d?)[-/](?P<dash_month>\d\d?)(?:[-/](?P<dash_year>{YEAR})|/(?P<slash_year>\d\d))(?!\d)
+      | (?P<day>[0-3]?\d)
+        (?: (?:\.|te[nr])?~?(?:im~)?(?P<name>{MONTH})(?![a-z])
+            (?:,?~?(?P<name_year>{YEAR})|~'?(?P<name_short>[23]\d)(?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)))?
+          | \.(?:~(?=\d\d?\.(?!\d\d?\.)))?(?P<month>[01]?\d){_NO_UNIT}
+            (?:\.~?(?P<year>{YEAR})|\.(?P<short>\d\d)(?![\d:])|~(?P<loose_year>{YEAR})|\.)?
+          | (?:\.|te[nr])(?!\d)                              # the month is said elsewhere
+          | (?={_LINK}(?:\w+,?~)?\d\d?(?:\.|~?(?:{MONTH})))  # „11-14 Juni“
+        )
+      | (?P<holiday>{_HOLIDAY})(?:s?tag)?(?![a-z])(?:~(?P<holiday_year>{YEAR}))?
+    )(?:~?\((?P<weekday_after>{_WEEKDAY}|{_SHORT_WEEKDAY})\))?
+    | \b(?P<alone>{_WEEKDAY}|(?:mo|di|mi|do|fr|sa)(?={_LINK}{_SHORT_WEEKDAY}(?![a-z]))
+        | (?:(?<=[-/])|(?<=-~)|(?<=bis~)){_SHORT_WEEKDAY})(?![a-z])"""
+)
+_WEEK = pattern(
+    rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))? | \b(?P<kw_first>\d\d?)\.?~?kw\b
+    | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
+      (?:-?wochenende)?(?![a-z])
+    | \b(?P<advent>[1-4])\.~?advents-?wochenende
+    | \b(?P<shift>(?:wochenende|woche|{_WEEKDAY})~(?:vor|nach)~)?(?:christi~)?
+      (?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?wochenende)?(?![a-z])"""
+)
+_RANKED_NOUN = pattern(
+    r"~?(?:klass|jahrg|geburt|mannsch|herren|damen|termin|stock|etage|mal\b|kw|woche|tag\b|jubil|vors|advent|\w+wochenende)"
+)
+
+
+@dataclass(frozen=True)
+class Day:
+    """A day as far as it is spelled out."""
+
+    hit: Hit
+    day: int | None = None
+    month: int | None = None
+    year: int | None = None
+    weekday: int | None = None
+    holiday: str | None = None
+
+    def in_year(self, year: int) -> date:
+        """Raises `ValueError` for a day that the calendar lacks."""
+        if self.holiday is None:
+            return date(year, self.month or 0, self.day or 0)
+        if self.holiday in _FIXED:
+            return date(year, *_FIXED[self.holiday])
+        if self.holiday in _FROM_EASTER:
+            return _from_easter(_FROM_EASTER[self.holiday], year)
+        return _advent(int(self.holiday[0]), year)
+
+    @property
+    def dated(self) -> bool:
+        return bool(self.day or self.holiday)
+
+
+@dataclass(frozen=True)
+class Week:
+    """A week or weekend, which yields dates only together with weekdays."""
+
+    hit: Hit
+    in_year: Callable[[int], date]
+    """A day of it that the trip includes, or the Monday of a calendar week."""
+    calendar_week: bool = False
+    year: int | None = None
+
+
+def upcoming(in_year: Callable[[int], date], year: int | None, earliest: date) -> date:
+    """The day in the given year, or else its next occurrence."""
+    if year:
+        return in_year(year)
+    try:
+        if (day := in_year(earliest.year)) >= earliest:
+            return day
+    except ValueError:
+        pass  # 29 February and week 53 may exist next year
+    return in_year(earliest.year + 1)
+
+
+def days(part: Part) -> Iterator[Day]:
+    for match, hit in find(_DAY, part):
+        day = Day(
+            hit,
+            _number(match, "day", "iso_day", "dash_day"),
+            MONTHS.index(match["name"]) + 1
+            if match["name"]
+            else _number(match, "month", "iso_month", "dash_month"),
+            _number(match, *(name for name in _DAY.groupindex if name.endswith(("year", "short")))),
+            holiday=match["holiday"] and match["holiday"].replace(" ", ""),
+        )
+        if day.year and day.year < 100:
+            day = replace(day, year=2000 + day.year)
+        if name := match["weekday"] or match["weekday_after"] or match["alone"]:
+            day = replace(day, weekday=[weekday[:2] for weekday in WEEKDAYS].index(name[:2]))
+        if day.day and not day.month and _RANKED_NOUN.match(hit.after):
+            continue
+        if (day.month or 0) <= 12 and (day.dated or match["alone"]):
+            yield day
+
+
+def weeks(part: Part) -> Iterator[Week]:
+    for match, hit in find(_WEEK, part):
+        if number := _number(match, "kw", "kw_first"):
+            yield Week(hit, partial(_monday, number), True, _number(match, "kw_year"))
+        elif match["advent"]:
+            yield Week(hit, partial(_advent, int(match["advent"])))
+        elif match["feast"]:
+            yield Week(
+                hit,
+                partial(_around_feast, match["feast"], match["shift"] or ""),
+                (match["shift"] or "").startswith("woche "),
+            )
+        elif match["nth"] and "wochenende" in match[0]:
+            yield Week(hit, partial(_saturday, match["nth"], MONTHS.index(match["month"]) + 1))
+
+
+def _number(match: re.Match[str], *groups: str) -> int | None:
+    return next((int(match[group]) for group in groups if match[group]), None)
+
+
+def _from_easter(offset: int, year: int) -> date:
+    return easter(year) + timedelta(offset)
+
+
+def _around_feast(feast: str, shift: str, year: int) -> date:
+    day = _from_easter(_FEASTS[feast], year)
+    if not shift:
+        return day
+    unit, direction = shift.split()
+    weekday = {"woche": 0, "wochenende": 5}.get(
+        unit, [w[:2] for w in WEEKDAYS].index(unit[:2]) if unit[0] != "w" else 0
+    )
+    if direction == "nach":
+        return day + timedelta((weekday - day.weekday()) % 7 or 7)
+    # The Saturday before Easter Sunday is Easter's own weekend.
+    day -= timedelta(1 if unit == "wochenende" else 0)
+    return day - timedelta((day.weekday() - weekday) % 7 or 7)
+
+
+def _advent(number: int, year: int) -> date:
+    eve = date(year, 12, 24)
+    return eve - timedelta(eve.isoweekday() % 7, weeks=4 - number)
+
+
+def _monday(week: int, year: int) -> date:
+    return date.fromisocalendar(year, week, 1)
+
+
+def _saturday(nth: str, month: int, year: int) -> date:
+    first = date(year, month, 1)
+    saturdays = [first + timedelta((5 - first.weekday()) % 7, weeks=n) for n in range(5)]
+    saturdays = [day for day in saturdays if day.month == month]
+    return saturdays[min(int(nth[0]), len(saturdays)) - 1 if nth[0].isdigit() else -1]

@@ -1,0 +1,70 @@
+"""What a part of a message says about one field: a value, or a doubt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from orchestrator.team.reader.sentences import Hit
+from orchestrator.team.reader.spelling import pattern
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+_REJECTED_BEFORE = pattern(
+    r"""\b(?:nicht|statt|anstatt|anstelle|kein\w*|weder|außer)
+    (?:~(?:mehr|wieder|schon|noch|mal|nochmal|wie|geplant|von|vom|am|ab|de[mnrs]|die|nach|auf|in
+    |mit|zu|für|bisher\w*|genannten|angegeben\w*))*~$"""
+)
+_REJECTED_AFTER = pattern(
+    r"""\b(?:(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b(?!~(?:mit|so|zu))
+    | fällt~(?:\w+~){0,2}(?:aus|weg|flach)|entfällt|scheidet|ist~(?:\w+~){0,2}(?:zu~(?:weit|teuer)|vom~tisch|raus|falsch)
+    | kennen~wir~(?:schon|bereits)|ausgeschlossen|gestrichen|verworfen|abgewählt)"""
+)
+
+
+@dataclass(frozen=True)
+class Found(Generic[T_co]):
+    value: T_co
+    hits: tuple[Hit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Doubt:
+    reason: str
+    """A sentence to the customer, in our words only."""
+    hits: tuple[Hit, ...] = ()
+
+
+def rejected(hit: Hit) -> bool:
+    """Whether the words name what is not wanted: „statt Sylt“, „der 3. Mai klappt nicht“."""
+    return bool(_REJECTED_BEFORE.search(hit.before) or _REJECTED_AFTER.match(hit.tail.lstrip()))
+
+
+def settle(findings: Sequence[Found[T] | Doubt], conflict: str) -> Found[T] | Doubt | None:
+    """The one value that all findings agree on, counting from the last correction."""
+    current: list[Found[T] | Doubt] = []
+    for finding in findings:
+        hit = finding.hits[0]
+        if current and hit.sentence.corrects and not _offers_choice(current[-1].hits[0], hit):
+            current = []
+        current.append(finding)
+    values = [finding for finding in current if isinstance(finding, Found)]
+    if len(values) < len(current):
+        return next(finding for finding in current if isinstance(finding, Doubt))
+    hits = tuple(hit for finding in values for hit in finding.hits)
+    if len({finding.value for finding in values}) > 1:
+        return Doubt(conflict, hits)
+    return Found(values[0].value, hits) if values else None
+
+
+_CHOICE = pattern(
+    r"\b(?:oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|sonst|evtl|vielleicht|auch)\b"
+)
+_CHANGE = pattern(
+    r"\b(?:sondern|nein|nee|quatsch|sorry|korrektur|doch|meinte?|jetzt|nun|also|äh+m?)\b"
+)
+
+
+def _offers_choice(earlier: Hit, later: Hit) -> bool:
+    gap = earlier.gap(later)
+    return bool(_CHOICE.search(later.before) or (gap is not None and not _CHANGE.search(gap)))

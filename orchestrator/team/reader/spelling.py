@@ -1,0 +1,159 @@
+"""One spelling for everything, so that the patterns need to know only that one.
+
+Plain text is lower case, has ae, oe, ue and ss for umlauts, digits for number words, single
+spaces, and no abbreviations, dialect or typos in the words that the reader depends on.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+MONTHS = (
+    "januar", "februar", "maerz", "april", "mai", "juni",
+    "juli", "august", "september", "oktober", "november", "dezember",
+)  # fmt: skip
+WEEKDAYS = ("montag", "dienstag", "mittwoch", "donnerstag", "freitag", "samstag", "sonntag")
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "oe", "æ": "ae"})
+_SIGNS = str.maketrans("‐‑‒–—−→×’`´„“”«»", '-------x\'\'\'"""""')
+_TOKEN = re.compile(
+    r"""(?P<link>(?:https?://|www\.)\S+ | [\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)
+    | (?P<word>[^\W\d_]+)(?P<dot>\.)? | (?P<space>[^\S\n]+) | \d{1,20} | [\s\S]""",
+    re.VERBOSE,
+)
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    """Compile a verbose pattern for plain text. It may use umlauts, and ~ for a space."""
+    return re.compile(source.translate(_UMLAUTS).replace("~", "[ ]"), re.VERBOSE)
+
+
+def words(source: str) -> re.Pattern[str]:
+    """A `pattern` whose alternatives match whole words only."""
+    return pattern(rf"\b(?:{source}\n)(?![a-z])")
+
+
+def fold(text: str) -> str:
+    """Lower case without umlauts or accents."""
+    letters = unicodedata.normalize("NFKD", text.lower().translate(_UMLAUTS))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+class Typos:
+    """Finds the known word that is one slip of the finger away."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._near = {short: word for word in known for short in self._shortened(word)}
+
+    def correct(self, word: str) -> str | None:
+        near = (self._near.get(short) for short in self._shortened(word))
+        return next((known for known in near if known and known[0] == word[0]), None)
+
+    @staticmethod
+    def _shortened(word: str) -> Iterator[str]:
+        yield word
+        if len(word) < 30:
+            yield from (word[:i] + word[i + 1 :] for i in range(len(word)))
+
+
+def _numbers() -> dict[str, str]:
+    small = fold(
+        "null ein zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn "
+        "fünfzehn sechzehn siebzehn achtzehn neunzehn"
+    ).split()
+    tens = fold("zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig").split()
+    names = small + [f"{u}und{ten}" if u != "null" else ten for ten in tens for u in small[:10]]
+    spelled = {name: str(value) for value, name in enumerate(names)}
+    for hundreds, prefix in [(1, ""), *enumerate(small[1:10], 1)]:
+        for value, name in enumerate(["", *names[1:]]):
+            spelled[f"{prefix}hundert{name}"] = str(100 * hundreds + value)
+    irregular = {1: "erst", 3: "dritt", 7: "siebt", 8: "acht"}
+    for value, name in enumerate(names[1:41], 1):
+        stem = irregular.get(value, name + ("t" if value < 20 else "st"))
+        spelled |= {stem + ending: f"{value}." for ending in ("e", "en", "er", "es", "em")}
+        if value > 1:
+            spelled[stem] = str(value)  # „zu zwölft“
+    del spelled["ein"], spelled["achten"]  # more often an article and a verb
+    return spelled | {"zwo": "2", "eins": "1", "achten": "8."}
+
+
+def _table(source: str) -> dict[str, str]:
+    entries = (entry.split(":") for entry in fold(source).split(";"))
+    return {form: word.strip() for word, forms in entries for form in forms.split()}
+
+
+_NUMBERS = _numbers()
+_ABBREVIATIONS = _table(
+    """januar: jan; februar: feb febr; märz: mär mrz; april: apr; juni: jun; juli: jul; august: aug;
+    september: sep sept; oktober: okt oct; november: nov; dezember: dez dec; ca: ca; max: max;
+    personen: pers pax; teilnehmer: tn teiln tln; erwachsene: erw; inkl: inkl incl einschl;
+    plus: zzgl; insgesamt: insg insges; mindestens: mind; nächte: übern ün; evtl: evtl evt ggf;
+    bzw: bzw; nr: nr; tel: tel; st: st; dr: dr; prof: prof; str: str; anzahl: anz; oder: od;
+    mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
+)
+_VARIANTS = _table(
+    """januar: jänner; februar: feber; märz: marz; juni: juno; juli: julei; samstag: sonnabend;
+    einzelzimmer: ez ezs einzelzimmern einbettzimmer einzelz einzelzi einerzimmer singlezimmer;
+    doppelzimmer: dz dzs doppelzimmern zweibettzimmer zweibettzimmern zweierzimmer;
+    personen: persohnen; leute: leuten leut lüüd lüd leit leutchen; schüler: sus schülern;
+    lehrer: lul; nächte: nächten übernachtungen; tage: tagen; kw: kalenderwoche;
+    inkl: inklusive inclusive einschließlich; plus: zuzüglich; nicht: nich net ned nit;
+    keinen: keen koan koin; wir: wi mia mer; sind: sünd san samma; mit: met; zurück: zruck retour;
+    bus: buss reisecar car; silvester: sylvester; ca: circa zirka; für: fuer fur; bis: bit;
+    halbpension: hp; vollpension: vp; nach: noh"""
+)
+# Long words only: a short one is a slip away from too many others.
+_TYPOS = Typos(
+    fold(
+        "personen teilnehmer einzelzimmer doppelzimmer übernachtungen erwachsene insgesamt "
+        "februar september oktober november dezember reisebus halbpension vollpension"
+    ).split()
+)
+
+
+@lru_cache(maxsize=4096)
+def _respell(word: str) -> str:
+    if word in _NUMBERS:
+        return _NUMBERS[word]
+    if len(word) >= 7 and word not in _VARIANTS:
+        word = _TYPOS.correct(word) or word
+    return _VARIANTS.get(word, word)
+
+
+@dataclass(frozen=True)
+class Plain:
+    """A text in the one spelling, with the way back to what was written."""
+
+    original: str
+    text: str
+    origins: list[tuple[int, int]]
+    """For each character of `text`, the span of its token in `original`."""
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        return self.origins[start][0], self.origins[end - 1][1]
+
+
+def plain(original: str) -> Plain:
+    pieces: list[str] = []
+    origins: list[tuple[int, int]] = []
+
+    def add(piece: str, span: tuple[int, int]) -> None:
+        pieces.append(piece)
+        origins.extend([span] * len(piece))
+
+    for token in _TOKEN.finditer(original):
+        if token["link"]:
+            add("@", token.span())
+        elif token["space"]:
+            add(" ", token.span())
+        elif not token["word"]:
+            add(token[0].translate(_SIGNS), token.span())
+        elif (word := fold(token["word"])) in _ABBREVIATIONS:
+            glued = token["dot"] and original[token.end() : token.end() + 1].isalnum()
+            add(_ABBREVIATIONS[word] + (" " if glued else ""), token.span())
+        else:
+            add(_respell(word), token.span("word"))
+            add(token["dot"] or "", token.span("dot"))
+    return Plain(original, "".join(pieces), origins)
