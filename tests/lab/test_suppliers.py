@@ -1,0 +1,201 @@
+import asyncio
+import re
+import sys
+from datetime import UTC, datetime, timedelta
+
+import httpx
+import pytest
+
+from lab.suppliers.app import ARTEN, build
+from servers.lieferanten.labor import Labor
+from servers.lieferanten.schema import Bedarf, Vorreservierung
+from tests.servers.test_serving import served
+
+NOW = datetime(2027, 1, 4, 9, tzinfo=UTC)
+ZIELE = ["Rügen", "Sylt", "Hamburg", "Lübeck", "Kopenhagen", "Oslo"]
+LAB = {"Authorization": "Bearer lab"}
+BUSINESS = {"Authorization": "Bearer t"}
+
+
+class Supplier:
+    def __init__(self, folder, name="hotel"):
+        self.now = NOW
+        self.art = ARTEN[name]
+        self.app = build(name, folder, token="t", lab_token="lab", clock=lambda: self.now)
+        transport = httpx.ASGITransport(self.app)
+        self.adapter = Labor(name, self.art, "http://lab", "t", transport)
+        self.lab = httpx.AsyncClient(transport=transport, base_url="http://lab", headers=LAB)
+
+    def bedarf(self, **change):
+        usual = {"ziel": "Rügen", "anreise": "2027-06-11", "abreise": "2027-06-14", "personen": 34}
+        return Bedarf(art=self.art, **usual | change)
+
+    def auftrag(self, **change):
+        bis = NOW + timedelta(days=7)
+        bedarf = self.bedarf(**change)
+        return Vorreservierung(lieferant="hotel", angebot="duenenkrone", bedarf=bedarf, bis=bis)
+
+    async def offers(self, **change):
+        return {angebot.id: angebot for angebot in await self.adapter.read(self.bedarf(**change))}
+
+    async def status(self, **change):
+        return (await self.offers(**change))["duenenkrone"].status
+
+    async def hold(self, key, **change):
+        return (await self.adapter.hold(key, self.auftrag(**change))).status
+
+
+@pytest.fixture
+def hotel(tmp_path):
+    return Supplier(tmp_path)
+
+
+@pytest.mark.parametrize("name", ARTEN)
+async def test_every_destination_has_a_choice_for_60_and_nothing_for_500(tmp_path, name):
+    supplier = Supplier(tmp_path, name)
+
+    for ziel in ZIELE:
+        offers = (await supplier.offers(ziel=ziel, personen=60)).values()
+        assert len({angebot.tarife[0].betrag for angebot in offers}) == len(offers) >= 3
+        assert any("barrierefrei" in angebot.merkmale for angebot in offers)
+        for angebot in offers:
+            assert (angebot.status, angebot.stand) == ("frei", NOW)
+            assert angebot.drittland == (ziel == "Oslo")
+            assert not re.search(r"\d", " ".join([angebot.bezeichnung, *angebot.merkmale]))
+            boards = {"Frühstück", "Halbpension", "Vollpension"} & set(angebot.merkmale)
+            assert len(boards) == (name == "hotel")
+        crowd = await supplier.offers(ziel=ziel, personen=500)
+        assert {angebot.status for angebot in crowd.values()} == {"ausgebucht"}
+    assert await supplier.offers(ziel="Atlantis") == {}
+
+
+async def test_a_stay_across_two_seasons_is_priced_night_by_night(hotel):
+    offers = await hotel.offers(anreise="2027-06-29", abreise="2027-07-02")
+
+    assert [(t.betrag, t.anzahl) for t in offers["duenenkrone"].tarife] == [(96, 2), (109, 1)]
+
+
+async def test_dates_beyond_24_months_are_on_request(hotel):
+    later = {"anreise": "2029-01-05", "abreise": "2029-01-08"}
+
+    assert await hotel.status(anreise="2029-01-04", abreise="2029-01-08") == "frei"
+    assert await hotel.status(**later) == "auf_anfrage"
+    assert await hotel.hold("a", **later) == "refused"
+
+
+async def test_coaches_are_priced_by_number_days_distance_and_crossing(tmp_path):
+    bus = Supplier(tmp_path, "bus")
+
+    one = (await bus.offers(ziel="Sylt", personen=50, abholort="Kiel"))["reisebus"]
+    two = (await bus.offers(ziel="Sylt", personen=51, abholort="Kiel"))["reisebus"]
+    far = (await bus.offers(ziel="Sylt", abholort="Hauptbahnhof München"))["reisebus"]
+
+    days, distance, crossing = one.tarife
+    assert (days.einheit, days.anzahl, crossing.betrag) == ("pro_tag", 4, 520)
+    assert "Autozug Niebüll–Westerland" in one.merkmale
+    assert two.tarife[0].betrag == 2 * days.betrag
+    assert far.tarife[1].betrag > 3 * distance.betrag
+
+
+async def test_a_hold_takes_capacity_from_other_cases_on_its_own_nights(hotel):
+    assert await hotel.hold("a", personen=200, fall="chor") == "held"
+
+    assert await hotel.status(personen=20) == "frei"
+    assert await hotel.status(personen=21) == "ausgebucht"
+    assert await hotel.status(anreise="2027-06-13", abreise="2027-06-20") == "ausgebucht"
+    assert await hotel.status(anreise="2027-06-14", abreise="2027-06-20") == "frei"
+    assert await hotel.status(personen=200, fall="chor") == "frei"
+    assert await hotel.hold("b", personen=21) == "refused"
+
+
+async def test_holds_that_follow_one_another_do_not_add_up(hotel):
+    await hotel.hold("a", personen=150, abreise="2027-06-12")
+    await hotel.hold("b", personen=150, anreise="2027-06-12")
+
+    assert await hotel.status(personen=70) == "frei"
+
+
+async def test_capacity_returns_on_release_and_on_expiry(hotel):
+    await hotel.hold("a", personen=200)
+    assert (await hotel.adapter.release("a")).status == "released"
+    assert await hotel.hold("b", personen=200) == "held"
+
+    hotel.now += timedelta(days=7)
+
+    assert (await hotel.adapter.lookup("b")).status == "expired"
+    assert await hotel.status(personen=200) == "frei"
+
+
+async def test_a_repeated_hold_counts_once_but_shows_twice_in_the_ledger(hotel):
+    assert [await hotel.hold("a", personen=200) for _ in range(2)] == ["held", "held"]
+
+    assert len((await hotel.lab.get("/lab/holds")).json()) == 1
+    calls = (await hotel.lab.get("/lab/calls")).json()
+    assert [(call["op"], call["key"]) for call in calls] == [("hold", "a")] * 2
+
+
+async def test_each_token_opens_only_its_own_routes(hotel):
+    for path in ("/lab/calls", "/lab/holds", "/lab/mode"):
+        assert (await hotel.lab.get(path, headers=BUSINESS)).status_code == 401
+    switch = await hotel.lab.put("/lab/mode", json={"mode": "hang"}, headers=BUSINESS)
+    assert switch.status_code == 401
+    assert (await hotel.lab.get("/reservierungen/a")).status_code == 401
+    assert (await hotel.lab.get("/health", headers={"Authorization": ""})).status_code == 200
+
+
+@pytest.mark.parametrize("body", ['{"mode": "kill"}', '{"mode": "kaputt"}', "{", ""])
+async def test_a_bad_mode_is_refused_and_changes_nothing(hotel, body):
+    assert (await hotel.lab.put("/lab/mode", content=body)).status_code == 422
+    assert (await hotel.lab.get("/lab/mode")).json() == {"mode": "ok"}
+
+
+async def test_hold_drop_closes_the_socket_without_a_word(hotel):
+    await hotel.lab.put("/lab/mode", json={"mode": "hold-drop"})
+    body = hotel.auftrag().model_dump_json()
+
+    async with served(hotel.app) as (url, _), httpx.AsyncClient(trust_env=False) as http:
+        with pytest.raises(httpx.RemoteProtocolError, match="without sending a response"):
+            await http.put(f"{url}/reservierungen/a", content=body, headers=BUSINESS)
+
+    assert (await hotel.adapter.lookup("a")).status == "held"
+
+
+async def test_a_hanging_request_ends_when_its_client_leaves(hotel):
+    await hotel.lab.put("/lab/mode", json={"mode": "hang"})
+
+    async with served(hotel.app) as (url, server), httpx.AsyncClient(trust_env=False) as http:
+        with pytest.raises(httpx.ReadTimeout):
+            await http.get(
+                f"{url}/reservierungen/a", headers=BUSINESS, timeout=httpx.Timeout(20, read=0.3)
+            )
+
+    assert not server.server_state.tasks
+
+
+@pytest.mark.slow
+async def test_ledger_and_holds_survive_sigkill(tmp_path):
+    program = """
+import socket, sys, pathlib, uvicorn
+from datetime import datetime
+from lab.suppliers.app import build
+clock = lambda: datetime.fromisoformat(sys.argv[2])
+app = build("hotel", pathlib.Path(sys.argv[1]), token="t", lab_token="lab", clock=clock)
+listener = socket.create_server(("127.0.0.1", 0))
+print(listener.getsockname()[1], flush=True)
+uvicorn.Server(uvicorn.Config(app, log_config=None)).run([listener])
+"""
+    auftrag = Supplier(tmp_path / "other").auftrag()
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", program, tmp_path, NOW.isoformat(), stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        url = f"http://127.0.0.1:{int(await process.stdout.readline())}"
+        held = await Labor("hotel", "unterkunft", url, "t").hold("a", auftrag)
+    finally:
+        process.kill()
+        await process.wait()
+
+    restarted = Supplier(tmp_path)
+    assert [call["op"] for call in (await restarted.lab.get("/lab/calls")).json()] == ["hold"]
+    assert held.status == "held"
+    assert await restarted.adapter.lookup("a") == held

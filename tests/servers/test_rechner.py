@@ -1,0 +1,180 @@
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mcp import Client
+
+from servers.common.errors import ERROR_KEY
+from servers.rechner.pricing import calculate, margin_tax
+from servers.rechner.schema import Posten, Preisauftrag, Staffel
+from servers.rechner.server import build
+
+HOTEL = {"bezeichnung": "Hotel", "betrag": "70", "einheit": "pro_person_nacht", "anzahl": 3}
+TRIP = [
+    {"bezeichnung": "Bus", "betrag": "900", "einheit": "pro_tag", "anzahl": 4},
+    {"bezeichnung": "Reiseleitung", "betrag": "300", "einheit": "pauschal"},
+    HOTEL | {"ez_zuschlag": "20", "freiplatz_ab": 21, "fahrer": 1},
+    {"bezeichnung": "Eintritte", "betrag": "25", "einheit": "pro_person"},
+]
+
+
+async def call(**arguments):
+    async with Client(build()) as client:
+        return await client.call_tool("preis_berechnen", arguments)
+
+
+async def price(**arguments):
+    return (await call(**arguments)).structured_content
+
+
+@pytest.mark.parametrize(
+    ("umsatz", "kosten", "steuer"),
+    [(440, 380, "9.58"), (220, 190, "4.79"), (17_600, 15_200, "383.19"), (100, 120, "0.00")],
+)
+def test_margin_tax_matches_the_published_values_and_a_loss_has_none(umsatz, kosten, steuer):
+    assert str(margin_tax(Decimal(umsatz), Decimal(kosten), Decimal(kosten))) == steuer
+
+
+@pytest.mark.parametrize(
+    ("zahlende", "expected"),
+    [
+        (20, "8895.00 519.00 10380.00 237.10 1247.90"),
+        (25, "10070.00 470.00 11750.00 268.24 1411.76"),
+        (30, "11245.00 438.00 13140.00 302.56 1592.44"),
+        (40, "13595.00 397.00 15880.00 364.83 1920.17"),
+    ],
+)
+async def test_the_worked_example(zahlende, expected):
+    preis = await price(posten=TRIP, zahlende=zahlende, freiplaetze=1)
+
+    fields = ("kosten", "pro_person", "gesamt", "steuer", "marge")
+    assert [preis[field] for field in fields] == expected.split()
+
+
+async def test_free_places_drivers_and_single_rooms_are_lines_of_their_own():
+    preis = await price(posten=TRIP[2:3], zahlende=20, freiplaetze=1, einzelzimmer=2)
+
+    assert [
+        (zeile["bezeichnung"], zeile["menge"], zeile["summe"]) for zeile in preis["zeilen"]
+    ] == [
+        ("Hotel", 63, "4410.00"),
+        ("Hotel, Freiplätze des Lieferanten", 3, "-210.00"),
+        ("Hotel, Fahrer", 3, "270.00"),
+        ("Hotel, Einzelzimmerzuschlag", 6, "120.00"),
+    ]
+
+
+async def test_a_band_costs_what_its_dearest_size_needs():
+    staffeln = [{"von": 21, "bis": 25}]
+
+    preis = await price(posten=[HOTEL | {"freiplatz_ab": 21}], zahlende=21, staffeln=staffeln)
+
+    assert (preis["pro_person"], preis["staffeln"][0]["pro_person"]) == ("234.00", "236.00")
+
+
+@pytest.mark.parametrize(("einzelzimmer", "gesamt"), [(0, "13140.00"), (6, "13560.00")])
+async def test_the_single_supplement_carries_the_margin_even_if_nobody_asked(einzelzimmer, gesamt):
+    preis = await price(posten=TRIP, zahlende=30, freiplaetze=1, einzelzimmer=einzelzimmer)
+
+    assert (preis["pro_person"], preis["ez_zuschlag"]) == ("438.00", "70.00")
+    assert preis["gesamt"] == gesamt
+
+
+async def test_the_share_outside_the_eu_is_converted_and_free_of_tax():
+    bus = {"bezeichnung": "Bus", "betrag": "1000", "einheit": "pauschal"}
+    oslo = bus | {"betrag": "37500", "waehrung": "NOK", "drittland": True}
+
+    preis = await price(posten=[bus, oslo], zahlende=10, kurse={"NOK": "0.08"})
+
+    assert (preis["kosten"], preis["eu_anteil"]) == ("4000.00", "0.250000")
+    assert (preis["gesamt"], preis["steuer"]) == ("4580.00", "23.15")
+
+
+async def test_a_price_exactly_on_a_rounding_step_stays_there():
+    posten = [{"bezeichnung": "Eintritt", "betrag": "85.72", "einheit": "pro_person"}]
+
+    assert (await price(posten=posten, zahlende=7, rundung="0.01"))["pro_person"] == "100.00"
+    assert (await price(posten=posten, zahlende=7, rundung="15"))["pro_person"] == "105.00"
+
+
+@pytest.mark.parametrize(
+    ("change", "error", "cause"),
+    [
+        *(
+            ({"posten": [HOTEL | {"betrag": betrag}]}, "invalid", "betrag")
+            for betrag in ("0", "-1", "NaN", "Infinity", 70.5)
+        ),
+        ({"rabatt": "0.1"}, "invalid", "rabatt"),
+        ({"zahlende": "20"}, "invalid", "zahlende"),
+        ({"einzelzimmer": 21}, "invalid", "Einzelzimmer"),
+        ({"staffeln": [{"von": 30, "bis": 20}]}, "invalid", "Staffel"),
+        ({"rundung": "0.001"}, "invalid", "Rundung"),
+        ({"posten": [HOTEL | {"waehrung": "DKK"}]}, "permanent", "DKK"),
+        ({"marge": "0.85"}, "permanent", "Marge"),
+        ({"posten": [HOTEL | {"betrag": "0.00001"}]}, "permanent", "Cent"),
+        ({"posten": [HOTEL | {"betrag": "999999999999"}]}, "permanent", "zu groß"),
+    ],
+)
+async def test_what_cannot_be_priced_is_refused_with_its_cause(change, error, cause):
+    result = await call(**{"posten": [HOTEL], "zahlende": 20} | change)
+
+    assert result.meta[ERROR_KEY] == error
+    assert cause in result.content[0].text
+
+
+amounts = st.decimals("1", "5000", places=2)
+orders = st.builds(
+    Preisauftrag,
+    posten=st.lists(
+        st.builds(
+            Posten,
+            bezeichnung=st.just("Leistung"),
+            betrag=amounts,
+            einheit=st.sampled_from(["pro_person_nacht", "pro_person", "pro_tag", "pauschal"]),
+            anzahl=st.integers(1, 14),
+            ez_zuschlag=st.none() | amounts,
+            freiplatz_ab=st.none() | st.integers(2, 30),
+            fahrer=st.integers(0, 2),
+            waehrung=st.sampled_from(["EUR", "NOK"]),
+            drittland=st.booleans(),
+        ),
+        min_size=1,
+        max_size=5,
+    ),
+    zahlende=st.integers(10, 60),
+    freiplaetze=st.integers(0, 3),
+    einzelzimmer=st.integers(0, 10),
+    marge=st.decimals("0", "0.6", places=3),
+    rundung=st.sampled_from(["0.01", "1", "5"]),
+    kurse=st.fixed_dictionaries({"NOK": st.decimals("0.05", "0.15", places=6)}),
+)
+
+
+@given(orders)
+@settings(derandomize=True, deadline=None)
+def test_the_lines_add_up_to_the_cent(auftrag):
+    preis = calculate(auftrag)
+
+    assert all(zeile.summe.as_tuple().exponent == -2 for zeile in preis.zeilen)
+    assert sum(zeile.summe for zeile in preis.zeilen) == preis.kosten
+    assert preis.kosten + preis.steuer + preis.marge == preis.gesamt
+    singles = auftrag.einzelzimmer * preis.ez_zuschlag
+    assert auftrag.zahlende * preis.pro_person + singles == preis.gesamt
+
+
+@given(orders, st.integers(0, 15))
+@settings(derandomize=True, deadline=None)
+def test_no_size_in_a_band_falls_below_the_target_margin(auftrag, width):
+    staffel = Staffel(von=auftrag.zahlende, bis=auftrag.zahlende + width)
+    offered = calculate(auftrag.model_copy(update={"staffeln": [staffel]}))
+
+    for size in range(staffel.von, staffel.bis + 1):
+        costing = calculate(auftrag.model_copy(update={"zahlende": size}))
+        singles = auftrag.einzelzimmer * offered.ez_zuschlag
+        umsatz = Fraction(size * offered.staffeln[0].pro_person + singles)
+        # The share is reported to six places, so take the end that favours the margin.
+        eu_anteil = max(Fraction(costing.eu_anteil) - Fraction(1, 2 * 10**6), 0)
+        marge = (umsatz - Fraction(costing.kosten)) * (1 - eu_anteil * Fraction(19, 119))
+        assert marge >= Fraction(auftrag.marge) * umsatz
