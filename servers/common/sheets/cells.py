@@ -23,6 +23,8 @@ class Number(NamedTuple):
 
     value: Decimal
     format: str
+    day: date | None = None
+    """What it stands for if it is a date of this century that has lost its format."""
 
 
 class Unreadable(NamedTuple):

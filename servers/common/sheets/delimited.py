@@ -23,7 +23,7 @@ def read_delimited(data: bytes, score: Callable[[Sequence[Cell]], int]) -> Grid:
     try:
         text = decode(data)
     except InputError:
-        raise refusal("Die Datei ist weder eine CSV- noch eine xlsx-Datei.") from None
+        raise refusal("Die Datei enthält Binärdaten und ist weder CSV noch xlsx.") from None
     separators = _SEPARATORS
     if hint := _HINT.match(text):
         separators, text = hint[1] + separators, text[hint.end() :]

@@ -45,7 +45,7 @@ class Header:
     def find(self, grid: Grid) -> tuple[int, list[Place]] | None:
         """The header's index in the grid and its columns, or None if this is some other table."""
         scores = [self.score(cells) for _, cells in grid.rows[:HEADER_WITHIN]]
-        if max(scores, default=0) < 3:
+        if max(scores, default=0) < sum(c.required for c in self._columns) / 2:
             return None
         faults = Faults()
         # The first complete header counts, or the rows above a later, wider one would be lost.

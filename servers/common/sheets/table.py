@@ -9,7 +9,7 @@ from servers.common.sheets.cells import MAX_BYTES, MAX_ROWS, TOO_LONG, Cell, Gri
 from servers.common.sheets.delimited import read_delimited
 from servers.common.sheets.faults import Fault, Faults, refusal
 from servers.common.sheets.header import Column, Header, Place
-from servers.common.sheets.values import Notation, learn_notation
+from servers.common.sheets.values import Notation, hints_foreign, learn_notation
 from servers.common.text import normalise
 
 _BLANK = frozenset(("", "-", "–", "—", "n/a", "k.a.", "k. a."))
@@ -71,8 +71,10 @@ def _rows(grid: Grid, index: int, places: list[Place], faults: Faults) -> Iterat
     notation = learn_notation(
         {cells[p] for _, p, _ in places for _, cells in body if p < len(cells)}
     )
+    remarks = grid.rows[:index] + [row for row in grid.rows[index:] if _is_note(row[1])]
+    foreign = any(hints_foreign(cell) for _, cells in remarks for cell in cells)
     readers = [
-        (column, position, _reader(column, notation._replace(currency=currency)))
+        (column, position, _reader(column, notation._replace(currency=currency, foreign=foreign)))
         for column, position, currency in places
     ]
     for number, cells in body:
@@ -84,8 +86,8 @@ def _rows(grid: Grid, index: int, places: list[Place], faults: Faults) -> Iterat
         for column, position, read in readers:
             try:
                 value = read(cells[position] if position < len(cells) else "")
-            except ValueError as cause_:
-                faults.add(Fault(number, column.name, str(cause_), grid.name))
+            except ValueError as error:
+                faults.add(Fault(number, column.name, str(error), grid.name))
                 sound = False
             else:
                 if value is not None:
@@ -99,7 +101,7 @@ def _is_note(cells: list[Cell]) -> bool:
     first = next(cell for cell in cells if cell)
     if not (isinstance(first, str) and _NOTE.match(first)):
         return False
-    return sum(1 for cell in cells if cell) <= 4
+    return sum(isinstance(cell, str) and any(map(str.isalpha, cell)) for cell in cells) <= 2
 
 
 def _reader(column: Column, notation: Notation) -> Callable[[Cell], Any]:

@@ -28,11 +28,15 @@ _SIGNS = {
 _CURRENCY = re.compile(
     r"(?:\bin\s+)?(us\$|[€£$]|(?<![^\W\d_])(?:euro|kč|zł|ft|[a-z]{3})(?![^\W\d_]))", re.I
 )
+_FOREIGN = re.compile(
+    r"(?<![a-z])(kr|fr|lei|kronen|forint|złoty|zloty|pfund|dollar)\b|[¥₺₽₹]", re.I
+)
 _GROUP = r"[1-9]\d{0,2}(?:[%s '’]\d{3})+"
 _NUMBER = {
     ",": re.compile(rf"(\d+|{_GROUP % '.'})(?:,(\d+))?", re.ASCII),
     ".": re.compile(rf"(\d+|{_GROUP % ','})(?:\.(\d+))?", re.ASCII),
 }
+_EXPONENT = re.compile(r"\d([.,]\d+)?[Ee][+-]\d\d?", re.ASCII)
 _SHOWS_DECIMALS = re.compile(r"\W{0,2}(?:[A-Z]{3} ?)?[\d.,' ]*\d([.,])\d\d?(?: ?\W| ?[A-Z]{3})?")
 _TIME = r"(?:,?[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M|Z|[+-]\d\d:?\d\d)?)?"
 _ISO = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}|(20\d\d)(\d\d)(\d\d)")
@@ -64,11 +68,14 @@ class Notation(NamedTuple):
     decimal: str | None = None
     day_first: bool | None = None
     currency: str | None = None
+    foreign: bool = False
 
 
 class Money(NamedTuple):
     amount: Decimal
     currency: str | None
+    foreign: bool
+    """A title or a sign such as „kr“ hints at a foreign currency, so euros cannot be assumed."""
 
 
 def learn_notation(cells: Iterable[Cell]) -> Notation:
@@ -83,6 +90,14 @@ def learn_notation(cells: Iterable[Cell]) -> Notation:
                 decimals.add(found[1])
     return Notation(
         decimals.pop() if len(decimals) == 1 else None, orders.pop() if len(orders) == 1 else None
+    )
+
+
+def hints_foreign(cell: Cell) -> bool:
+    """Whether a title or a footnote says something like „Alle Preise in CHF“."""
+    words = re.findall(r"\bin +(\S+)", cell, re.I) if isinstance(cell, str) else []
+    return any(
+        split_currency(word)[1] not in (None, "EUR") or _FOREIGN.match(word) for word in words
     )
 
 
@@ -135,20 +150,26 @@ def currency(cell: Cell, _: Notation) -> str:
 def money(cell: Cell, notation: Notation) -> Money:
     if isinstance(cell, Number):
         # In a format, [$-407] is a language and [$€-407] a currency.
-        shown = re.sub(r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_.|\\", r" \1", cell.format)
+        shown = re.sub(r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_.", r" \1 ", cell.format).replace(
+            "\\", ""
+        )
         code, amount = split_currency(shown)[1], _number(cell, notation)
         if re.search(r"0\.00(?![0#])", shown):
             amount = amount.quantize(_CENT, ROUND_HALF_UP)
     elif isinstance(cell, str):
-        digits, code = split_currency(cell)
-        amount = _number(re.sub(r"[,.][-–—]+$", "", digits.strip()), notation, cell)
+        shown, code = split_currency(cell)
+        digits = re.sub(
+            r"(?<=[,.])[-–—]+$", "00", _FOREIGN.sub("", shown).strip().removeprefix(". ")
+        )
+        amount = _number(digits, notation, cell)
     else:
         raise _bad(cell, "ist ein Datum und kein Betrag")
     if amount != amount.quantize(_CENT):
         raise _bad(cell, "hat mehr als zwei Nachkommastellen")
     if code and notation.currency and code != notation.currency:
         raise _bad(cell, f"ist in {code}, die Spalte aber in {notation.currency}")
-    return Money(amount.quantize(_CENT), code or notation.currency)
+    foreign = notation.foreign or bool(_FOREIGN.search(shown))
+    return Money(amount.quantize(_CENT), code or notation.currency, foreign)
 
 
 def whole(lowest: int, highest: int) -> Callable[[Cell, Notation], int]:
@@ -163,6 +184,8 @@ def whole(lowest: int, highest: int) -> Callable[[Cell, Notation], int]:
 
 
 def day(cell: Cell, notation: Notation) -> date:
+    if isinstance(cell, Number) and cell.day:
+        return cell.day
     try:
         found = cell if isinstance(cell, date) else date(*_date_parts(_spelled(cell), notation))
     except _Ambiguous:
@@ -219,6 +242,8 @@ def _number(cell: Cell, notation: Notation, shown: Cell | None = None) -> Decima
         if "%" in cell.format:
             raise _bad(shown, "ist als Prozentsatz formatiert")
         readings = {"": cell.value}
+    elif isinstance(cell, str) and _EXPONENT.fullmatch(cell):
+        readings = {"": Decimal(cell.replace(",", "."))}
     else:
         words = _spelled(cell).removeprefix("+")
         sign = -1 if words.startswith(("-", "−", "–")) else 1

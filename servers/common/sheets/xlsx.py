@@ -37,6 +37,7 @@ MAX_UNPACKED = 128 * 2**20
 _Attributes = dict[str, str]
 _LIMIT = MAX_ROWS + HEADER_WITHIN
 _MAX_ELEMENTS = 200_000
+_LAST_SERIAL = 2_958_466
 _UNCALCULATED = Unreadable("Die Formel hat kein Ergebnis. Bitte in Excel öffnen und speichern.")
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -232,14 +233,14 @@ class _Reader:
                 return Unreadable(f"Die Zelle zeigt den Fehler {text[:20]}.")
             case "d":
                 return date.fromisoformat(text[:10])
-        code = self._formats[int(style)]
-        if not is_date_format(code):
-            # Excel calculates with 15 digits; the rest is the noise of binary fractions.
-            return Number(Decimal(f"{float(text):.15g}"), code)
-        if not 1 <= float(text) < 2_957_000:
-            return Unreadable("Die Zelle ist als Datum formatiert, enthält aber keines.")
-        moment: datetime = from_excel(float(text), self._epoch)
-        return moment.date()
+        code, number = self._formats[int(style)], float(text)
+        moment = from_excel(number, self._epoch) if 1 <= number < _LAST_SERIAL else None
+        day = moment.date() if isinstance(moment, datetime) else None
+        if is_date_format(code):
+            return day or Unreadable("Die Zelle ist als Datum formatiert, enthält aber keines.")
+        # Excel calculates with 15 digits; the rest is the noise of binary fractions.
+        value = Decimal(f"{number:.15g}")
+        return Number(value, code, day if day and day.year // 100 == 20 else None)
 
     def _merge(self, reference: str) -> None:
         """A value merged downwards holds for each of its rows. One merged sideways is a title."""

@@ -53,7 +53,7 @@ def evaluate(
     for row in connection.execute(_during(SAISONS, lieferant, ids, bedarf)):
         # Filtered here: in SQL it would tempt the planner to walk the whole destination.
         if (row.suchwort, row.art) == (fold(bedarf.ziel), bedarf.art):
-            saisons[row.angebot].append(Saison(*row))
+            saisons[row.angebot].append(Saison._make(row))
     holds = defaultdict(list)
     taken = _during(RESERVIERUNGEN, lieferant, ids, bedarf).where(live(now), RESERVIERUNGEN.c.eigen)
     for row in connection.execute(taken):

@@ -72,7 +72,7 @@ def _write_offers(
     mine = SAISONS.select().where(
         SAISONS.c.lieferant == lieferant, SAISONS.c.angebot.in_({s.angebot for s in batch})
     )
-    stored = {Saison(*row) for row in connection.execute(mine)}
+    stored = {Saison._make(row) for row in connection.execute(mine)}
     fresh = [saison for saison in batch if saison not in stored]
     outdated, kept = [], []
     for old in stored.difference(batch):

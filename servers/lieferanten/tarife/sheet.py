@@ -164,7 +164,13 @@ def _zeile(row: Row) -> Tarifzeile | Fault:
         return row.fault("Gültig bis", "Die Saison endet vor ihrem Beginn.")
     if cells.get("freiplatz_ab") == 1:
         return row.fault("Freiplatz ab", "Gemeint ist, jede wievielte Person frei ist, etwa 21.")
-    named = {cells.get("waehrung"), preis.currency, zuschlag and zuschlag.currency} - {None}
+    named = {
+        c for c in (cells.get("waehrung"), preis.currency, zuschlag and zuschlag.currency) if c
+    }
+    if preis.foreign and not named:
+        return row.fault(
+            "Währung", "Der Preis scheint nicht in Euro zu sein. Bitte das Kürzel angeben."
+        )
     if len(named) > 1:
         return row.fault("Währung", f"Die Zeile nennt {' und '.join(sorted(named))} zugleich.")
     settled = {

@@ -1,0 +1,231 @@
+import asyncio
+from contextlib import closing
+from datetime import date, timedelta
+from decimal import Decimal
+
+import pytest
+from sqlalchemy.exc import DataError
+
+from servers.common.errors import InputError
+from servers.lieferanten.schema import Bedarf, Tarifzeile, Vorreservierung
+from servers.lieferanten.tarife.angebote import MAX_ANGEBOTE
+from servers.lieferanten.tarife.bestand import Bestand
+from tests.support import Clock
+
+START = Clock().now
+WEEK = START + timedelta(days=7)
+
+
+def mai(day):
+    return date(2027, 5, day)
+
+
+def zeile(von=1, bis=31, preis=50, **changes):
+    fields = {
+        "ziel": "Prag",
+        "art": "unterkunft",
+        "bezeichnung": "Hotel Moldaubogen",
+        "einheit": "pro_person_nacht",
+        "kontingent": 50,
+    }
+    return Tarifzeile(von=mai(von), bis=mai(bis), preis=preis, **fields | changes)
+
+
+def bedarf(an=10, ab=13, **changes):
+    fields = {"art": "unterkunft", "ziel": "Prag", "personen": 30, "fall": "chor"}
+    return Bedarf(anreise=mai(an), abreise=mai(ab), **fields | changes)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def bestand(database_url, clock):
+    with closing(Bestand(database_url, clock, reserved=["hotel"])) as bestand:
+        yield bestand
+
+
+async def offers(bestand, *days, **changes):
+    (adapter,) = await bestand.adapters()
+    return await adapter.read(bedarf(*days, **changes))
+
+
+async def status(bestand, *days, **changes):
+    (angebot,) = await offers(bestand, *days, **changes)
+    return angebot.status
+
+
+async def prices(bestand, *days, **changes):
+    (angebot,) = await offers(bestand, *days, **changes)
+    return [(tarif.anzahl, tarif.betrag) for tarif in angebot.tarife]
+
+
+async def hold(bestand, key, *days, bis=WEEK, **changes):
+    (adapter,) = await bestand.adapters()
+    need = bedarf(*days, **changes)
+    angebot = (await adapter.read(need))[0].id
+    auftrag = Vorreservierung(lieferant=adapter.name, angebot=angebot, bedarf=need, bis=bis)
+    return await adapter.hold(key, auftrag)
+
+
+async def test_a_stay_is_priced_night_by_night_and_only_if_every_night_has_a_rate(bestand):
+    bestand.importieren("Moldau", [zeile(1, 11, 50), zeile(12, 20, 70), zeile(22, 31, 90)])
+    assert await prices(bestand, 10, 13, ziel="PRAG") == [(2, 50), (1, 70)]
+    assert await prices(bestand, 19, 21) == [(2, 70)]
+    assert await offers(bestand, 19, 23) == []
+    assert await offers(bestand, 10, 10) == []
+    assert await offers(bestand, ziel="Wien") == []
+    assert (await offers(bestand))[0].stand == START
+
+
+async def test_a_coach_counts_days_and_a_programme_counts_once(bestand):
+    bus = {"art": "bus", "einheit": "pro_tag"}
+    tour = {"art": "programm", "einheit": "pro_person"}
+    rows = [zeile(1, 12, 900, **bus), zeile(13, 31, 990, **bus)]
+    bestand.importieren("Moldau", [*rows, zeile(1, 11, 19, **tour), zeile(12, 31, 25, **tour)])
+    assert await prices(bestand, art="bus") == [(3, 900), (1, 990)]
+    assert await prices(bestand, 10, 10, art="bus") == [(1, 900)]
+    assert await prices(bestand, art="programm") == [(1, 19)]
+    assert (await bestand.adapters())[0].arten == ["bus", "programm"]
+
+
+async def test_seasons_in_two_currencies_are_never_added_up(bestand):
+    bestand.importieren("Moldau", [zeile(1, 11), zeile(12, 31, 1200, waehrung="CZK")])
+    assert await offers(bestand) == []
+
+
+async def test_a_stay_is_confirmed_only_with_an_allotment_for_every_night(bestand):
+    bestand.importieren("Moldau", [zeile(1, 11), zeile(12, 31, kontingent=None)])
+    assert await status(bestand, 10, 12, personen=50) == "frei"
+    assert await status(bestand, 10, 12, personen=51) == "ausgebucht"
+    assert await status(bestand, 10, 13) == "auf_anfrage"
+    assert (await hold(bestand, "a", 10, 13)).status == "refused"
+
+
+async def test_a_hold_takes_its_nights_from_other_cases_but_not_from_its_own(bestand):
+    bestand.importieren("Moldau", [zeile()])
+    held = await hold(bestand, "a")
+    assert (held.status, held.bis) == ("held", WEEK)
+    assert await hold(bestand, "a") == held
+    assert await status(bestand, personen=50) == "frei"
+    assert await status(bestand, fall="verein", personen=20) == "frei"
+    assert await status(bestand, 12, 14, fall="verein", personen=21) == "ausgebucht"
+    assert await status(bestand, 13, 14, fall="verein", personen=50) == "frei"
+
+
+async def test_parallel_holds_from_two_servers_never_overbook(bestand, database_url):
+    bestand.importieren("Moldau", [zeile()])
+    with closing(Bestand(database_url, lambda: START)) as replica:
+        results = await asyncio.gather(
+            *(
+                hold((bestand, replica)[n % 2], f"k{n}", fall=f"f{n}", personen=10)
+                for n in range(24)
+            )
+        )
+    assert sorted(result.status for result in results) == ["held"] * 5 + ["refused"] * 19
+
+
+async def test_release_and_expiry_give_the_room_back_and_keys_keep_their_answer(bestand, clock):
+    bestand.importieren("Moldau", [zeile()])
+    (adapter,) = await bestand.adapters()
+    await hold(bestand, "a")
+    assert (await hold(bestand, "b", fall="verein")).status == "refused"
+    assert (await adapter.release("a")).status == "released"
+    assert (await hold(bestand, "a")).status == "released"
+    assert (await hold(bestand, "b", fall="verein")).status == "refused"
+    assert (await hold(bestand, "c", fall="verein")).status == "held"
+    clock.now = WEEK
+    assert (await adapter.release("c")).status == "expired"
+    assert await status(bestand) == "frei"
+    assert (await adapter.lookup("d")).status == "not_found"
+
+
+async def test_an_accepted_hold_stays_for_good(bestand, clock):
+    bestand.importieren("Moldau", [zeile()])
+    await hold(bestand, "a")
+    await hold(bestand, "b", fall="verein", personen=5)
+    assert bestand.festschreiben("a")
+    clock.now = WEEK
+    assert [bestand.festschreiben(key) for key in "abc"] == [True, False, False]
+    record = await (await bestand.adapters())[0].lookup("a")
+    assert (record.status, record.bis) == ("held", None)
+    assert await status(bestand, fall="verein") == "ausgebucht"
+
+
+async def test_a_recorded_answer_is_an_allotment_for_that_case_until_its_date(bestand, clock):
+    bestand.importieren("hotel", [zeile(kontingent=None, ez_zuschlag=20)])
+    (angebot,) = await offers(bestand)
+    assert angebot.lieferant == "hotel (Tarif)"
+    option = START + timedelta(days=2)
+    for betrag in ("48", "47.50"):
+        bestand.zusagen(angebot.lieferant, angebot.id, bedarf(), Decimal(betrag), None, option)
+    assert await prices(bestand) == [(3, Decimal("47.50"))]
+    assert (await offers(bestand))[0].tarife[0].ez_zuschlag == 20
+    assert await status(bestand, personen=29) == "frei"
+    for other in ({"personen": 31}, {"fall": "verein"}, {"fall": None}, {"ab": 12}):
+        assert await status(bestand, **other) == "auf_anfrage"
+    assert (await hold(bestand, "a")).bis == option
+    assert not bestand.festschreiben("a")
+    clock.now = option
+    assert await status(bestand) == "auf_anfrage"
+
+
+async def test_bad_answers_are_refused_and_a_deleted_case_is_forgotten(bestand):
+    bestand.importieren("Moldau", [zeile(kontingent=None)])
+    good = {"angebot": (await offers(bestand))[0].id, "betrag": Decimal(40), "bis": WEEK}
+    good |= {"lieferant": "Moldau", "bedarf": bedarf(), "ez_zuschlag": None}
+    bad = [{"betrag": Decimal(betrag)} for betrag in ("0", "NaN", "1.234", "1e30")]
+    for change in (*bad, {"angebot": "t-0"}, {"bis": START}, {"ez_zuschlag": Decimal(-1)}):
+        with pytest.raises(InputError):
+            bestand.zusagen(**good | change)
+    bestand.zusagen(**good)
+    bestand.vergessen("verein")
+    assert await status(bestand) == "frei"
+    bestand.vergessen("chor")
+    assert await status(bestand) == "auf_anfrage"
+
+
+async def test_an_import_replaces_only_the_days_and_offers_that_it_names(bestand):
+    assert bestand.importieren("Moldau", [zeile(), zeile(ziel="Wien")]) == 2
+    (before,) = await offers(bestand)
+    await hold(bestand, "a")
+    update = [zeile(11, 11, 99, bezeichnung="HOTEL MOLDAUBOGEN")]
+    assert [bestand.importieren(name, update) for name in ("Moldau", " moldau")] == [1, 0]
+    assert await prices(bestand) == [(1, 50), (1, 99), (1, 50)]
+    assert await prices(bestand, ziel="Wien") == [(3, 50)]
+    assert (await offers(bestand))[0].id == before.id
+    assert await status(bestand, fall="verein") == "ausgebucht"
+    assert bestand.importieren("Moldau", [zeile(preis=60)]) == 1
+    assert await prices(bestand) == [(3, 60)]
+
+
+async def test_a_failed_import_changes_nothing(bestand):
+    bestand.importieren("Moldau", [zeile()])
+    with pytest.raises((OverflowError, DataError)):
+        bestand.importieren("Moldau", [zeile(preis=60), zeile(ziel="Wien", kontingent=2**70)])
+    with pytest.raises(InputError, match="Name"):
+        bestand.importieren(" ", [zeile()])
+    assert await prices(bestand) == [(3, 50)]
+
+
+def test_destinations_follow_an_import_by_another_process(bestand, database_url):
+    assert bestand.ziele() == {}
+    with closing(Bestand(database_url)) as other:
+        other.importieren("Moldau", [zeile(ort="Kleinseite"), zeile(ziel="Wien")])
+        assert bestand.ziele() == {"Prag": ["Kleinseite"], "Wien": []}
+        other.importieren("Elbe", [zeile(ziel="PRAG", ort="Altstadt")])
+    assert bestand.ziele() == {"Prag": ["Altstadt", "Kleinseite"], "Wien": []}
+
+
+async def test_a_long_list_is_cut_to_the_cheapest_but_keeps_what_the_case_holds(bestand):
+    bestand.importieren("Moldau", [zeile(preis=999)])
+    await hold(bestand, "a")
+    houses = [zeile(preis=n, bezeichnung=f"Haus {n}") for n in range(300, 9, -1)]
+    useless = [zeile(1, 11, 1, bezeichnung=f"Kurz {n}") for n in range(250)]
+    bestand.importieren(
+        "Moldau", [*houses, *useless, zeile(preis=2, bezeichnung="Klein", kontingent=5)]
+    )
+    cheapest = [angebot.tarife[0].betrag for angebot in await offers(bestand)]
+    assert cheapest == [999, *range(10, 9 + MAX_ANGEBOTE)]
