@@ -76,6 +76,8 @@ def _coaches(ziel: dict[str, Any], bedarf: Bedarf) -> Iterator[Item]:
     km = 2 * _road_km(_pickup(bedarf.abholort), ziel["lage"]) + _LOCAL_KM_A_DAY * tage
     for bus in _stock()["busse"]:
         count = math.ceil(bedarf.personen / bus["sitze"])
+        if count > 1 and bus.get("nur_einzeln"):
+            continue
         merkmale = bus["merkmale"] + ["mehrere Busse"] * (count > 1)
         tarife = [
             Tarif(betrag=_euros(count * bus["tagessatz"]), einheit="pro_tag", anzahl=tage),

@@ -56,7 +56,7 @@ async def test_every_destination_has_a_choice_for_60_and_nothing_for_500(tmp_pat
 
     for ziel in ZIELE:
         offers = (await supplier.offers(ziel=ziel, personen=60)).values()
-        assert len({angebot.tarife[0].betrag for angebot in offers}) == len(offers) >= 3
+        assert len({angebot.tarife[0].betrag for angebot in offers}) == len(offers) >= 2
         assert any("barrierefrei" in angebot.merkmale for angebot in offers)
         for angebot in offers:
             assert (angebot.status, angebot.stand) == ("frei", NOW)
@@ -86,10 +86,12 @@ async def test_dates_beyond_24_months_are_on_request(hotel):
 async def test_coaches_are_priced_by_number_days_distance_and_crossing(tmp_path):
     bus = Supplier(tmp_path, "bus")
 
-    one = (await bus.offers(ziel="Sylt", personen=50, abholort="Kiel"))["reisebus"]
-    two = (await bus.offers(ziel="Sylt", personen=51, abholort="Kiel"))["reisebus"]
+    one = (await bus.offers(ziel="Sylt", personen=57, abholort="Kiel"))["reisebus"]
+    two = (await bus.offers(ziel="Sylt", personen=58, abholort="Kiel"))["reisebus"]
     far = (await bus.offers(ziel="Sylt", abholort="Hauptbahnhof München"))["reisebus"]
 
+    assert "midibus" in await bus.offers(personen=29)
+    assert "midibus" not in await bus.offers(personen=30)
     days, distance, crossing = one.tarife
     assert (days.einheit, days.anzahl, crossing.betrag) == ("pro_tag", 4, 520)
     assert "Autozug Niebüll–Westerland" in one.merkmale
@@ -170,6 +172,19 @@ async def test_a_hanging_request_ends_when_its_client_leaves(hotel):
             )
 
     assert not server.server_state.tasks
+
+
+async def test_a_hanging_request_ends_when_the_server_stops(hotel):
+    await hotel.lab.put("/lab/mode", json={"mode": "hang"})
+
+    async with httpx.AsyncClient(trust_env=False, timeout=None) as http:
+        async with served(hotel.app) as (url, _):
+            waiting = asyncio.create_task(http.get(f"{url}/reservierungen/a", headers=BUSINESS))
+            while not (await hotel.lab.get("/lab/calls")).json():
+                await asyncio.sleep(0)
+
+        with pytest.raises(httpx.RemoteProtocolError):
+            await waiting
 
 
 @pytest.mark.slow
