@@ -29,7 +29,7 @@ LARGE = 50_000
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # a few questions are asked twice, and count twice
 class Question:
     text: str
     file: str
@@ -100,7 +100,7 @@ def answers(questions: Sequence[Question], docs: Path, model: Model, embed: bool
 
     index = open_index(docs, embed=embed)
     present = {question: ask(index, question) for question in questions}
-    absent = {}
+    absent: dict[Question, Answer] = {}
     for file in sorted({question.file for question in questions}):
         hidden = (docs / file).rename(docs / f".{file}")
         index = open_index(docs, embed=embed)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, stamp BLOB, value BLOB)"
-# Raise the number when a change to the code changes what is stored.
-_FILE = "search-2.sqlite"
+_FILE = "search.sqlite"
+# Raise it when a change to the code changes what is derived. Embeddings stay valid.
+_VERSION = b"3"
 
 
 class Cache:
@@ -44,7 +45,7 @@ class Cache:
 
     def derived(self, key: str, source: bytes, build: Callable[[], bytes]) -> bytes:
         """Give what `build` makes of `source`. A new source replaces the entry of the old one."""
-        stamp = hashlib.sha256(source).digest()
+        stamp = hashlib.sha256(_VERSION + source).digest()
         value = self.get(key, stamp)
         if value is None:
             value = build()

@@ -3,7 +3,7 @@
 import functools
 import threading
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +36,7 @@ def load_encoder() -> Encoder:
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
     def load(offline: bool) -> Encoder:
-        where = {"revision": REVISION, "local_files_only": offline}
+        where: dict[str, Any] = {"revision": REVISION, "local_files_only": offline}
         tokenizer = AutoTokenizer.from_pretrained(MODEL, **where)
         network = AutoModel.from_pretrained(MODEL, use_safetensors=True, **where)
         # The tokenizer keeps its padding settings as state, which threads would trip over.

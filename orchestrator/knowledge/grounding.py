@@ -13,7 +13,7 @@ _NUMERAL = (
 )
 _FACT = re.compile(
     rf"""
-      (?:https?://|www\.) \S* [\w/] | [\w.+-]+ @ [\w.-]* \w
+      (?:https?://|www\.) \S* [\w/] | [\w.+-]{{1,64}} @ [\w.-]* \w
     | (?:\d\d?\.[ ]?)? \b{MONTH}\b (?:[ ]\d{{4}})?
     | \d{{4}}-\d\d-\d\d | \d+ (?:[.,:/]\d+)*
     | \b (?:ein|einund)? (?:{_NUMERAL}) (?:und|eins?|{_NUMERAL})* \b

@@ -78,7 +78,7 @@ class Index:
         """Give up to `k` passages, best first. A passage that matches in nothing is left out."""
         if not 1 <= k <= self._max_hits:
             raise InputError(f"Die Zahl der Treffer muss zwischen 1 und {self._max_hits} liegen.")
-        return list(islice(self._hits(_cleaned(question)), k))
+        return list(islice(self._hits(checked_question(question)), k))
 
     def may_answer(self, hits: Sequence[Hit]) -> bool:
         """Whether the hits of a search match well enough to ask a model for the answer in them."""
@@ -170,7 +170,8 @@ def _encoder(notes: list[str], progress: Callable[[str], None]) -> Encoder | Non
         return None
 
 
-def _cleaned(question: str) -> str:
+def checked_question(question: str) -> str:
+    """Give the question in the form of the documents, or refuse a blank or overlong one."""
     question = normalise(question.encode(errors="replace").decode()).strip()
     if not question:
         raise InputError("Die Frage ist leer.")

@@ -1,6 +1,7 @@
 """BM25 over pieces of words, so that „stornieren“ finds „Stornokosten“."""
 
 import io
+import logging
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,7 +11,12 @@ import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
+# bm25s turns its own debug messages on.
+logging.getLogger("bm25s").setLevel(logging.WARNING)
+
 _PIECE = 4
+# „abzugeben“ is „abgeben“, which the stemmer does not know.
+_INFIX = re.compile(r"^(ab|an|auf|aus|bei|ein|mit|nach|teil|um|vor|zu|zurück)zu(?=\w{2,}[elr]n$)")
 _STOPWORDS = {
     *bm25s.stopwords.STOPWORDS_GERMAN,
     # The list is made for documents. These words carry as little in a question.
@@ -32,6 +38,7 @@ def terms(text: str) -> list[str]:
 def _pieces(word: str) -> tuple[str, ...]:
     if word in _STOPWORDS:
         return ()
+    word = _INFIX.sub(r"\1", word)
     # A stemmer must not be shared between threads, and making one is cheap.
     stem = f" {Stemmer.Stemmer('german', 0).stemWord(word)} "
     return tuple(stem[at : at + _PIECE] for at in range(max(1, len(stem) - _PIECE + 1)))

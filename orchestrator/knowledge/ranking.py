@@ -48,7 +48,7 @@ class Bm25:
     chunks: Keywords
     paragraphs: Keywords
     paragraph_of: NDArray[np.intp]
-    relevant_from = 0.14
+    relevant_from = 0.16
     answers_from = (0.16, 0.26)
 
     def scores(self, question: str) -> NDArray[np.float64]:

@@ -13,14 +13,17 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from orchestrator.knowledge.cache import Cache
+from orchestrator.knowledge.sentences import Span
 from servers.common.errors import InputError
 from servers.common.text import decode, normalise
 
-_SUFFIXES = (".md", ".markdown", ".txt", ".pdf")
 MAX_MEGABYTES = 50
 
+_SUFFIXES = (".md", ".markdown", ".txt", ".pdf")
+_MAX_HEADING = 150
+_SCAN = "Ein Scan braucht erst Texterkennung (OCR)."
 _FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 # „Reise-\nleitung“ is one word, but „Hin-\nund Rückfahrt“ keeps its hyphen.
 _HYPHENATION = re.compile(r"(?<=[a-zäöüß])[-\xad] ?\n(?!(?:und|oder|bzw|sowie)\b)(?=[a-zäöüß])")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
@@ -37,27 +40,35 @@ class Section:
 def read_documents(
     docs: Path, cache: Cache, progress: Callable[[str], None]
 ) -> tuple[list[Section], list[str]]:
-    """Read a file or a folder. Give the sections, and a note for each file that was skipped."""
+    """Read a file or a folder. Give the sections, and notes on what could not be read."""
     if not docs.exists():
         raise InputError(f"{docs}: Diese Datei oder diesen Ordner gibt es nicht.")
     folder, paths = (docs, list(_files(docs))) if docs.is_dir() else (docs.parent, [docs])
+    if not paths:
+        raise InputError(f"{docs}: Der Ordner ist leer.")
     sections: list[Section] = []
-    skipped: list[str] = []
+    notes: list[str] = []
+    skipped: dict[str, list[str]] = {}
     for path in paths:
         # A name need not be valid Unicode, and macOS stores umlauts decomposed.
         name = normalise(path.relative_to(folder).as_posix().encode(errors="replace").decode())
         progress(f"Lese {name} …")
         try:
-            sections += _read(path, name, cache)
+            sections += _read(path, name, cache, notes)
         except InputError as error:
-            skipped.append(f"{name}: {error}")
-    if not paths:
-        raise InputError(f"{docs}: Der Ordner ist leer.")
+            skipped.setdefault(str(error), []).append(name)
+    reasons = [f"{_listed(names)}: {reason}" for reason, names in skipped.items()]
     if not sections:
-        more = f" Auch {len(skipped) - 1} weitere Dateien sind nicht lesbar." * (len(skipped) > 3)
-        raise InputError(skipped[0] + more if more else " ".join(skipped))
-    notes = [f"Übersprungen: {reason}" for reason in skipped]
-    return sections, notes
+        raise InputError(" ".join(reasons))
+    return sections, notes + [f"Übersprungen: {reason}" for reason in reasons]
+
+
+def _listed(names: list[str]) -> str:
+    return (
+        ", ".join(names)
+        if len(names) < 5
+        else f"{', '.join(names[:3])} und {len(names) - 3} weitere"
+    )
 
 
 def _files(folder: Path) -> Iterator[Path]:
@@ -67,7 +78,7 @@ def _files(folder: Path) -> Iterator[Path]:
         yield from (Path(root, name) for name in sorted(names) if not name.startswith((".", "~$")))
 
 
-def _read(path: Path, name: str, cache: Cache) -> list[Section]:
+def _read(path: Path, name: str, cache: Cache, notes: list[str]) -> list[Section]:
     suffix = path.suffix.lower()
     if suffix not in _SUFFIXES or not path.is_file():
         raise InputError("Gelesen werden nur Markdown (.md), Text (.txt) und PDF.")
@@ -78,20 +89,22 @@ def _read(path: Path, name: str, cache: Cache) -> list[Section]:
     except OSError as error:
         raise InputError(f"Die Datei lässt sich nicht öffnen ({error.strerror}).") from error
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
-        pages = cache.derived(
+        stored = cache.derived(
             f"pdf {path.resolve()}", data, lambda: json.dumps(_pages(data)).encode()
         )
-        sections = [
-            Section(f"{name}, Seite {n}", "", text) for n, text in enumerate(json.loads(pages), 1)
+        pages: list[str] = json.loads(stored)
+        if blank := sum(not page.strip() for page in pages):
+            notes.append(f"{name}: {blank} von {len(pages)} Seiten ohne Text. {_SCAN}")
+        return [
+            Section(f"{name}, Seite {number}", "", page) for number, page in enumerate(pages, 1)
         ]
-    elif suffix == ".txt":
-        sections = [Section(name, "", decode(data))]
-    else:
-        sections = [
-            Section(f"{name}, {heading}" if heading else name, heading, text)
-            for heading, text in _under_headings(decode(data))
-        ]
-    if not any(section.text.strip() for section in sections):
+    text = decode(data)
+    sections = [
+        Section(f"{name}, {heading}" if heading else name, heading, part)
+        for heading, part in ([("", text)] if suffix == ".txt" else _under_headings(text))
+        if part.strip()
+    ]
+    if not sections:
         raise InputError("Die Datei enthält keinen Text.")
     return sections
 
@@ -101,16 +114,26 @@ def _under_headings(text: str) -> Iterator[tuple[str, str]]:
     # A reader never sees a comment, so it must not turn up as something the document says.
     text = _COMMENT.sub("", _FRONT_MATTER.sub("", text))
     lines = text.split("\n")
-    tokens = MarkdownIt().disable("inline").parse(text)
-    headings: dict[str, str] = {}
-    start = 0
-    for token, content in pairwise(tokens):
-        if token.type == "heading_open" and token.map:
-            yield " › ".join(headings.values()), "\n".join(lines[start : token.map[0]])
-            headings = {tag: title for tag, title in headings.items() if tag < token.tag}
-            headings[token.tag] = " ".join(content.content.split())
-            start = token.map[1]
-    yield " › ".join(headings.values()), "\n".join(lines[start:])
+    chain: dict[str, str] = {}
+    above, start = "h0", 0
+    for tag, title, (first, after) in [*_headings(text), ("h0", "", (len(lines), len(lines)))]:
+        part = "\n".join(lines[start:first])
+        # With nothing below it, a heading such as „Abgabe: 14.03.“ is itself what there is to find.
+        if not part.strip() and tag <= above:
+            part = chain.get(above, "")
+        yield " › ".join(chain.values()), part
+        chain = {level: name for level, name in chain.items() if level < tag} | {tag: title}
+        above, start = tag, after
+
+
+def _headings(text: str) -> Iterator[tuple[str, str, Span]]:
+    """Give each heading's tag, title and lines."""
+    for token, content in pairwise(MarkdownIt().disable("inline").parse(text)):
+        title = " ".join(content.content.split())
+        # Markdown makes a heading of any paragraph that has a rule right below it.
+        prose = len(title) > _MAX_HEADING or (token.markup == "-" and title.endswith("."))
+        if token.type == "heading_open" and token.map and not prose:
+            yield token.tag, title, (token.map[0], token.map[1])
 
 
 def _pages(data: bytes) -> list[str]:
@@ -125,5 +148,5 @@ def _pages(data: bytes) -> list[str]:
     except Exception as error:  # On a damaged file, pypdf raises nearly anything.
         raise InputError("Das PDF ist beschädigt und lässt sich nicht lesen.") from error
     if not any(text.strip() for text in texts):
-        raise InputError("Das PDF enthält keinen Text. Ein Scan braucht erst Texterkennung (OCR).")
+        raise InputError(f"Das PDF enthält keinen Text. {_SCAN}")
     return [normalise(_HYPHENATION.sub("", text)).translate(_LIGATURES) for text in texts]
