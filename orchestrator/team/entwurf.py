@@ -24,6 +24,10 @@ class Wahl(Wire):
     def of(cls, angebot: Angebot) -> "Wahl":
         return cls(lieferant=angebot.lieferant, angebot=angebot.id)
 
+    @property
+    def id(self) -> str:
+        return f"{self.lieferant}/{self.angebot}"
+
 
 class Wortlaut(Wire):
     """The prose before and after the facts."""

@@ -2,6 +2,7 @@
 other source, and no model passes or writes a figure."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from orchestrator.harness import Fact, Failure, Json
 from orchestrator.team.entwurf import Auftrag
@@ -68,5 +69,5 @@ def project_preis(result: Json, sent: Json, reise: Reise) -> Iterator[Fact | Fai
 def _staffeln(starts: tuple[int, ...], zahlende: int) -> list[Staffel]:
     """Bands for a group that shrinks. Nobody was asked about a larger one, so it gets none."""
     edges = [*sorted({start for start in starts if start < zahlende})[-_SMALLER_BANDS:], zahlende]
-    smaller = [Staffel(von=von, bis=bis - 1) for von, bis in zip(edges, edges[1:], strict=False)]
+    smaller = [Staffel(von=von, bis=bis - 1) for von, bis in pairwise(edges)]
     return [*smaller, Staffel(von=zahlende, bis=zahlende)]

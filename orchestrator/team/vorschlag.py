@@ -1,4 +1,4 @@
-"""Where the reader is in doubt, a capable model may suggest a value, in one of kalkulation's rounds."""
+"""Where the reader is in doubt, a capable model may suggest a value, in a kalkulation round."""
 
 import json
 from contextlib import suppress

@@ -1,0 +1,115 @@
+"""A person decides an approval. An approved call is sent at most once (2.6-06)."""
+
+import asyncio
+import logging
+import time
+
+import sqlalchemy as sa
+
+from orchestrator.desk import approvals, cases
+from orchestrator.desk.desk import Desk
+from orchestrator.desk.errors import Conflict, NotConfirmed
+from orchestrator.desk.records import Approval, ApprovalStatus, load_run
+from orchestrator.desk.settlement import record
+from orchestrator.harness import AlreadyClaimed, Call, Failure, send_once
+from orchestrator.harness.trace import call_fields, millis_since
+from orchestrator.store import runs
+from orchestrator.team.nachpruefung import Changed, nachpruefen
+from orchestrator.team.stand import RESERVIEREN
+from servers.common.approval import Approval as Claim
+from servers.common.logs import run_id
+from servers.lieferanten.schema import Loesung
+
+LOESEN = "vorreservierung_loesen"
+_DECIDED = "Über diese Freigabe ist schon entschieden."
+_log = logging.getLogger(__name__)
+
+
+async def reject(desk: Desk, approval_id: str, *, by: str) -> Approval:
+    return await _close(desk, await approvals.get(desk, approval_id), "rejected", by, None)
+
+
+async def approve(desk: Desk, approval_id: str, *, by: str) -> Approval:
+    """Returns when the outcome is recorded, be it `unknown`."""
+    approval = await approvals.get(desk, approval_id)
+    if approval.status != "open":
+        raise Conflict(_DECIDED)
+    if approval.kind == "hold" and (changed := await _changed(desk, approval)):
+        return await _close(desk, approval, "expired", by, changed.reason)
+    # A caller that goes away must not tear the call from the record of its outcome.
+    sent = await asyncio.shield(_send(desk, approval, by))
+    if sent.status == "held" and (await cases.get(desk, sent.case_id)).status == "accepted":
+        await cases.keep_allotments(desk, await desk.database.read(load_run, sent.run_id))
+    return await approvals.get(desk, approval_id)
+
+
+async def _changed(desk: Desk, approval: Approval) -> Changed | None:
+    if approval.auftrag.bis <= desk.clock():
+        return Changed("Die gewünschte Frist ist schon verstrichen.")
+    trace = desk.sequel(approval.run_id)
+    found = await nachpruefen(
+        approval.angebot,
+        approval.auftrag.bedarf,
+        desk.betrieb,
+        desk.servers.lieferanten,
+        desk.harness(trace),
+    )
+    await trace.flush()
+    if isinstance(found, Failure):
+        raise NotConfirmed(
+            f"Die Verfügbarkeit ließ sich nicht erneut prüfen. {found.reason} "
+            "Nichts wurde gesendet; die Freigabe bleibt offen."
+        )
+    return found if isinstance(found, Changed) else None
+
+
+async def _close(
+    desk: Desk, approval: Approval, status: ApprovalStatus, by: str, reason: str | None
+) -> Approval:
+    decided = {"decided_by": by, "decided_at": desk.clock(), "reason": reason}
+    moved = await desk.database.write(
+        approvals.move, desk, approval.id, ["open"], status, **decided
+    )
+    if moved is None:
+        raise Conflict(_DECIDED)
+    return moved
+
+
+async def _send(desk: Desk, approval: Approval, by: str) -> Approval:
+    run_id.set(approval.run_id)
+    tool, arguments = RESERVIEREN, approval.auftrag.model_dump(mode="json")
+    if approval.hold_id:
+        loesung = Loesung(lieferant=approval.auftrag.lieferant, schluessel=approval.hold_id)
+        tool, arguments = LOESEN, loesung.model_dump(mode="json")
+
+    async def claim(claimed: Claim) -> bool:
+        decided = {"decided_by": by, "decided_at": desk.clock(), "deadline": claimed.deadline}
+        write = desk.database.write
+        return bool(await write(approvals.move, desk, approval.id, ["open"], "sending", **decided))
+
+    start = time.monotonic()
+    result = await send_once(
+        desk.servers.lieferanten,
+        tool,
+        arguments,
+        approval_id=approval.id,
+        key=desk.approval_key,
+        claim=claim,
+        limits=desk.limits,
+        clock=desk.clock,
+    )
+    if isinstance(result, AlreadyClaimed):
+        raise Conflict(_DECIDED)
+    raw, failure = (None, result) if isinstance(result, Failure) else (result, None)
+    call = call_fields(Call(tool, arguments, 0, "clerk", arguments, raw, failure=failure))
+    trace = desk.sequel(approval.run_id)
+    effort = {"seen": None, "attempts": 1, "ms": millis_since(start), "errors": 0}
+    trace.add("call", agent="freigabe", approval=approval.id, **call | effort)
+
+    def change(connection: sa.Connection) -> Approval:
+        runs.append(connection, approval.run_id, trace.take())
+        return record(connection, desk, approval.id, result)
+
+    settled = await desk.database.write(change)
+    _log.info("approval %s is %s", settled.id, settled.status)
+    return settled

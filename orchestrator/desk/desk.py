@@ -1,0 +1,83 @@
+"""Everything that the use cases work with."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Protocol
+
+from orchestrator.desk.access import Access
+from orchestrator.harness import Harness, Json, Limits, Model, Trace
+from orchestrator.store import runs
+from orchestrator.store.database import Database
+from orchestrator.team.anfrage import Ziel
+from orchestrator.team.betrieb import Betrieb
+from orchestrator.team.kalkulation import Servers
+from servers.common.clock import Clock, now
+from servers.lieferanten.schema import Bedarf, Tarifzeile
+
+if TYPE_CHECKING:
+    from orchestrator.knowledge.index import Index
+
+
+class Bestand(Protocol):
+    """The operator's own rates and allotments. The `lieferanten` server owns their tables."""
+
+    def ziele(self) -> dict[str, list[str]]: ...
+    def lesen(self, data: bytes) -> list[Tarifzeile]: ...
+    def importieren(self, lieferant: str, zeilen: Sequence[Tarifzeile]) -> int: ...
+    def festschreiben(self, schluessel: str) -> bool: ...
+    def vergessen(self, fall: str) -> None: ...
+    def zusagen(
+        self,
+        lieferant: str,
+        angebot: str,
+        bedarf: Bedarf,
+        betrag: Decimal,
+        ez_zuschlag: Decimal | None,
+        bis: datetime,
+    ) -> None: ...
+
+
+@dataclass(frozen=True)
+class Desk:
+    database: Database
+    servers: Servers
+    bestand: Bestand
+    model: Model
+    betrieb: Betrieb
+    approval_key: str = field(repr=False)
+    limits: Limits = field(default_factory=Limits)
+    clock: Clock = now
+    terms: Callable[[], "Index"] | None = None
+    """Opens the index of the operator's terms. Blocks."""
+    enqueue: Callable[[str], Awaitable[None]] | None = None
+    """Has a worker execute a new run. Without it, the caller executes the run itself."""
+    max_queued: int = 1000
+    running: dict[str, asyncio.Task[object]] = field(default_factory=dict)
+    """The runs that this process is executing."""
+
+    @property
+    def access(self) -> Access:
+        return Access(self.database, self.clock)
+
+    async def ziele(self) -> list[Ziel]:
+        """From the configuration and the imported rates; never from a live supplier."""
+        ziele = {ziel.name.casefold(): ziel for ziel in self.betrieb.ziele}
+        for name, orte in (await asyncio.to_thread(self.bestand.ziele)).items():
+            known = ziele.get(name.casefold(), Ziel(name=name))
+            places = tuple(dict.fromkeys((*known.orte, *orte)))
+            ziele[name.casefold()] = Ziel(name=known.name, orte=places)
+        return list(ziele.values())
+
+    def harness(self, trace: Trace) -> Harness:
+        return Harness(self.model, trace, self.limits, self.clock)
+
+    def sequel(self, run_id: str) -> Trace:
+        """A trace for what happens to a run after it has ended."""
+
+        async def store(events: Sequence[Json]) -> None:
+            await self.database.write(runs.append, run_id, events)
+
+        return Trace(store=store, clock=self.clock)

@@ -1,0 +1,19 @@
+"""Why the desk refuses a request. Each front end shows the message in its own way."""
+
+from servers.common.errors import InputError
+
+
+class NotFound(InputError):
+    pass
+
+
+class Conflict(InputError):
+    """The request does not fit the state that things are in."""
+
+
+class NotConfirmed(InputError):
+    """A supplier had to be asked first, and gave no usable answer. Nothing has changed."""
+
+
+class QueueFull(InputError):
+    pass

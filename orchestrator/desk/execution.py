@@ -1,0 +1,105 @@
+"""Executing a stored run, from wherever an earlier attempt left it."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+
+import sqlalchemy as sa
+
+from orchestrator.desk.approvals import follow_draft
+from orchestrator.desk.desk import Desk
+from orchestrator.desk.runs import suchtext
+from orchestrator.harness import Json, Trace
+from orchestrator.store import cases, runs
+from orchestrator.store.database import exclusive
+from orchestrator.team.entwurf import Auftrag, Entwurf
+from orchestrator.team.german import anzahl, zeitraum
+from orchestrator.team.run import run_team
+from servers.common.logs import run_id as logged_run_id
+
+_log = logging.getLogger(__name__)
+
+
+class _Lost(Exception):
+    """The run was cancelled, deleted, or taken over by another worker."""
+
+
+async def execute(desk: Desk, run_id: str, watch: Callable[[Json], None] | None = None) -> None:
+    """Safe to call again, and from several workers: only the newest attempt can write."""
+    task = asyncio.create_task(_attempt(desk, run_id, watch))
+    desk.running[run_id] = task
+    try:
+        await asyncio.wait([task])
+    finally:
+        task.cancel()
+        if desk.running.get(run_id) is task:
+            del desk.running[run_id]
+    if not task.cancelled():
+        task.result()
+
+
+async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None) -> None:
+    logged_run_id.set(run_id)
+
+    def claim(connection: sa.Connection) -> tuple[runs.Row | None, list[Json]]:
+        row = runs.update_active(
+            connection, run_id, status="running", model=desk.model.label, touched_at=desk.clock()
+        )
+        return row, runs.trace(connection, run_id) if row and row["attempt"] > 1 else []
+
+    row, earlier = await desk.database.write(claim)
+    if row is None:
+        return
+    auftrag, case_id = Auftrag.model_validate_json(row["auftrag"]), row["case_id"]
+
+    def save(connection: sa.Connection, events: Sequence[Json], **values: object) -> None:
+        attempt = row["attempt"]
+        if not runs.update_owned(connection, run_id, attempt, touched_at=desk.clock(), **values):
+            raise _Lost
+        runs.append(connection, run_id, events)
+
+    def finish(connection: sa.Connection, entwurf: Entwurf) -> None:
+        exclusive(connection, case_id)
+        status = "needs_info" if entwurf.anfrage.fehlend else "drafted"
+        entwurf = follow_draft(connection, desk, case_id, run_id, entwurf)
+        save(connection, trace.take(), status=status, entwurf=entwurf.model_dump_json())
+        cases.update(connection, case_id, run_status=status, **_summary(case_id, auftrag, entwurf))
+
+    def fail(connection: sa.Connection) -> None:
+        exclusive(connection, case_id)
+        save(connection, trace.take(), status="failed", error="Interner Fehler; siehe Protokoll.")
+        cases.update(connection, case_id, run_status="failed")
+
+    trace = Trace(
+        earlier, store=lambda new: desk.database.write(save, new), watch=watch, clock=desk.clock
+    )
+    try:
+        try:
+            ziele, harness = await desk.ziele(), desk.harness(trace)
+            entwurf = await run_team(auftrag, case_id, desk.betrieb, ziele, desk.servers, harness)
+            await desk.database.write(finish, entwurf)
+            _log.info("run ended")
+        except (_Lost, sa.exc.OperationalError):
+            raise  # without a database the run stays as it is, and is taken up again
+        except Exception:
+            _log.exception("run failed")
+            await desk.database.write(fail)
+    except _Lost:
+        _log.info("run is no longer ours")
+
+
+def _summary(case_id: str, auftrag: Auftrag, entwurf: Entwurf) -> Json:
+    anfrage = entwurf.anfrage
+    reise = (
+        anfrage.ziel,
+        anfrage.anreise and anfrage.abreise and zeitraum(anfrage.anreise, anfrage.abreise),
+        anfrage.personen and anzahl(anfrage.personen, "Person", "Personen"),
+    )
+    fields = {
+        "kunde": ", ".join(filter(None, (anfrage.gruppe, anfrage.name))),
+        "reise": ", ".join(part for part in reise if isinstance(part, str)),
+    }
+    return fields | {
+        "suchtext": suchtext(case_id, auftrag, *fields.values()),
+        "unconfirmed": any(position.status != "confirmed" for position in entwurf.positionen),
+    }

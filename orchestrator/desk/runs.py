@@ -1,0 +1,132 @@
+"""Starting, reading and cancelling runs."""
+
+import hashlib
+import secrets
+from contextlib import suppress
+
+import sqlalchemy as sa
+
+from orchestrator.desk.desk import Desk
+from orchestrator.desk.errors import Conflict, QueueFull
+from orchestrator.desk.records import Page, Run, RunStatus, RunSummary, load_run, paged
+from orchestrator.harness import Json
+from orchestrator.store import cases, runs
+from orchestrator.store.database import exclusive
+from orchestrator.team.anfrage import Nachricht
+from orchestrator.team.entwurf import Auftrag
+
+
+async def submit(
+    desk: Desk, nachricht: Nachricht, *, by: str, holds: bool = False, key: str | None = None
+) -> Run:
+    """The first run of a new case. The same `key` from the same person gives the same run."""
+    auftrag = Auftrag(nachrichten=(nachricht,), holds=holds)
+    digest = key and hashlib.sha256(f"{by}\n{key}".encode(errors="replace")).hexdigest()
+
+    def create(connection: sa.Connection) -> Run:
+        if digest:
+            exclusive(connection, digest)
+            if earlier := runs.by_key(connection, digest):
+                return _repeat(load_run(connection, earlier["id"]), auftrag)
+        case_id, run_id, now = secrets.token_hex(8), secrets.token_hex(8), desk.clock()
+        cases.insert(
+            connection,
+            id=case_id,
+            created_at=now,
+            status="open",
+            run_id=run_id,
+            run_status="queued",
+            kunde="",
+            reise="",
+            suchtext=suchtext(case_id, auftrag),
+            unconfirmed=False,
+        )
+        return add_run(connection, desk, run_id, case_id, 1, auftrag, "Anfrage", by, digest)
+
+    return await start(desk, await desk.database.write(create))
+
+
+def add_run(
+    connection: sa.Connection,
+    desk: Desk,
+    run_id: str,
+    case_id: str,
+    revision: int,
+    auftrag: Auftrag,
+    anlass: str,
+    by: str,
+    key: str | None = None,
+) -> Run:
+    if desk.enqueue and runs.count_queued(connection) >= desk.max_queued:
+        raise QueueFull("Die Warteschlange ist voll. Bitte versuchen Sie es gleich noch einmal.")
+    now = desk.clock()
+    runs.insert(
+        connection,
+        id=run_id,
+        case_id=case_id,
+        revision=revision,
+        status="queued",
+        anlass=anlass,
+        created_at=now,
+        created_by=by,
+        touched_at=now,
+        attempt=0,
+        idempotency_key=key or None,
+        auftrag=auftrag.model_dump_json(),
+    )
+    return load_run(connection, run_id)
+
+
+async def start(desk: Desk, run: Run) -> Run:
+    if desk.enqueue and run.status == "queued":
+        await desk.enqueue(run.id)
+    return run
+
+
+async def get(desk: Desk, run_id: str) -> Run:
+    return await desk.database.read(load_run, run_id)
+
+
+async def trace(desk: Desk, run_id: str, skip: int = 0) -> tuple[Run, list[Json]]:
+    """The run, and its events from `skip` on. If the run has ended, none of them is missing."""
+    run = await get(desk, run_id)
+    return run, await desk.database.read(runs.trace, run_id, skip)
+
+
+async def page(
+    desk: Desk, *, limit: int, before: int | None = None, status: RunStatus | None = None
+) -> Page[RunSummary]:
+    rows = await desk.database.read(runs.page, limit=limit + 1, before=before, status=status)
+    return paged([RunSummary.of(row) for row in rows], limit)
+
+
+async def cancel(desk: Desk, run_id: str) -> Run:
+    """A worker in this process stops at once; any other before its next round."""
+
+    def change(connection: sa.Connection) -> Run:
+        run = load_run(connection, run_id)
+        exclusive(connection, run.case_id)
+        if not runs.update_active(connection, run_id, status="cancelled"):
+            raise Conflict("Der Lauf ist schon zu Ende.")
+        cases.update(connection, run.case_id, run_status="cancelled")
+        return load_run(connection, run_id)
+
+    run = await desk.database.write(change)
+    with suppress(KeyError):
+        desk.running[run_id].cancel()
+    return run
+
+
+def suchtext(case_id: str, auftrag: Auftrag, *more: str) -> str:
+    texts = (f"{each.absender or ''} {each.text[:1500]}" for each in auftrag.nachrichten[:3])
+    return " ".join((case_id, *more, *texts)).casefold()
+
+
+def _repeat(earlier: Run, auftrag: Auftrag) -> Run:
+    # The date of receipt is left out: it defaults to today, and a retry may cross midnight.
+    if (earlier.auftrag.nachrichten[0].text, earlier.auftrag.holds) != (
+        auftrag.nachrichten[0].text,
+        auftrag.holds,
+    ):
+        raise Conflict("Dieser Idempotency-Key gehört schon zu einer anderen Anfrage.")
+    return earlier

@@ -1,0 +1,106 @@
+"""What became of a sent call. An unknown outcome is settled by reading, never by sending again."""
+
+import asyncio
+from datetime import datetime, timedelta
+from urllib.parse import quote
+
+import sqlalchemy as sa
+from pydantic import ValidationError
+
+from orchestrator.desk.approvals import move, propose_release
+from orchestrator.desk.desk import Desk
+from orchestrator.desk.records import Approval, ApprovalStatus, load_approval, load_case
+from orchestrator.harness import Failure, Json
+from orchestrator.store import approvals
+from orchestrator.store.database import exclusive
+from servers.common.errors import ErrorClass
+from servers.lieferanten.schema import RESERVIERUNG_URI, Reservierung
+
+GRACE = timedelta(seconds=60)
+"""We assume that no supplier acts on a request later than this after its deadline."""
+FIRST_INTERVAL = timedelta(seconds=5)
+_LAST_INTERVAL = timedelta(minutes=1)
+_IN_FLIGHT: list[ApprovalStatus] = ["sending", "unknown"]
+
+
+def record(
+    connection: sa.Connection, desk: Desk, approval_id: str, answer: Json | Failure
+) -> Approval:
+    """Record the answer to the call itself."""
+    if isinstance(answer, Failure):
+        status: ApprovalStatus = "unknown" if answer.error is ErrorClass.UNKNOWN else "failed"
+        # Only from `sending`: what a read has found out since counts for more.
+        move(connection, desk, approval_id, ["sending"], status, reason=answer.reason)
+    else:
+        _apply(connection, desk, approval_id, answer, asked_at=None)
+        reason = "Die Antwort des Lieferanten war nicht eindeutig."
+        move(connection, desk, approval_id, ["sending"], "unknown", reason=reason)
+    return load_approval(connection, approval_id)
+
+
+async def settle(desk: Desk) -> None:
+    """One pass over all approvals that time has overtaken. Any worker may run it at any time."""
+    rows = await desk.database.read(approvals.due, desk.clock())
+    await asyncio.gather(*(_settle(desk, Approval.of(row)) for row in rows))
+
+
+async def _settle(desk: Desk, approval: Approval) -> None:
+    write, now = desk.database.write, desk.clock()
+    if approval.status in ("open", "held"):
+        reason = "Die Frist ist abgelaufen."
+        await write(move, desk, approval.id, [approval.status], "expired", reason=reason)
+        return
+    if approval.status == "sending":
+        reason = "Bis zur Frist wurde keine Antwort festgehalten."
+        await write(move, desk, approval.id, ["sending"], "unknown", reason=reason)
+    elif approval.checked_at and approval.deadline:
+        interval = min(max((now - approval.deadline) / 24, FIRST_INTERVAL), _LAST_INTERVAL)
+        if now - approval.checked_at < interval:
+            return
+    uri = RESERVIERUNG_URI.format(
+        lieferant=quote(approval.auftrag.lieferant, safe=""),
+        schluessel=approval.hold_id or approval.id,
+    )
+    found = await desk.servers.lieferanten.resource(uri, desk.limits.deadline)
+
+    def change(connection: sa.Connection) -> None:
+        if not isinstance(found, Failure):
+            _apply(connection, desk, approval.id, found, asked_at=now)
+        approvals.move(connection, approval.id, ["unknown"], checked_at=now)
+
+    await write(change)
+
+
+def _apply(
+    connection: sa.Connection, desk: Desk, approval_id: str, found: Json, asked_at: datetime | None
+) -> None:
+    """Take over the supplier's record if it is conclusive. `asked_at` marks a read."""
+    approval = load_approval(connection, approval_id)
+    exclusive(connection, approval.case_id)
+    try:
+        reservierung = Reservierung.model_validate(found)
+    except ValidationError:
+        return
+    if reservierung.schluessel != (approval.hold_id or approval.id):
+        return
+    too_late = bool(asked_at and approval.deadline and asked_at > approval.deadline + GRACE)
+
+    def end(status: ApprovalStatus, reason: str | None = None, **values: object) -> Approval | None:
+        return move(connection, desk, approval.id, _IN_FLIGHT, status, reason=reason, **values)
+
+    match approval.hold_id, reservierung.status:
+        case None, "held":
+            held = end("held", until=reservierung.bis, reference=reservierung.referenz)
+            if held and load_case(connection, held.case_id).status == "declined":
+                propose_release(connection, desk, held, held.run_id, "code")
+        case None, "released" | "expired":
+            end("expired", "Die Vorreservierung bestand und ist beim Lieferanten schon beendet.")
+        case _, "refused":
+            end("failed", "Der Lieferant hat abgelehnt.")
+        case None, "not_found" if too_late:
+            end("failed", "Beim Lieferanten ist nichts angekommen.")
+        case str(hold_id), "released" | "expired" | "not_found":
+            end("released")
+            move(connection, desk, hold_id, ["held"], "released")
+        case str(), "held" if too_late:
+            end("failed", "Die Vorreservierung besteht beim Lieferanten weiter.")

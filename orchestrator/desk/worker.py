@@ -1,0 +1,98 @@
+"""The service's queue and its background work, on DBOS. Nothing else knows DBOS."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from datetime import timedelta
+
+from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
+
+from orchestrator.desk.desk import Desk
+from orchestrator.desk.execution import execute
+from orchestrator.desk.settlement import settle
+from orchestrator.store import runs, workers
+
+_QUEUE = "runs"
+# DBOS recovers only workflows of its own version. Ours is one call that takes a run's id and
+# will stay that, so runs queued before an upgrade are finished after it.
+_VERSION = "1"
+_ORPHANED = {"queued": timedelta(seconds=10), "running": timedelta(minutes=15)}
+_log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def working(
+    desk: Desk, *, worker: str, concurrency: int, lapse: float
+) -> AsyncIterator[Desk]:
+    """The desk with a queue. A worker that is silent for `lapse` seconds loses its runs.
+
+    A worker that comes back under the same name takes up its own runs at once.
+    """
+
+    @DBOS.workflow(name="run")
+    async def workflow(run_id: str) -> None:
+        # No steps: a replayed step would hand a model results that have aged since. The trace
+        # is the checkpoint, and the harness checks it for freshness.
+        for pause in (1, 5, 30, 0):
+            try:
+                return await execute(desk, run_id)
+            except Exception:
+                _log.exception("the database refused a run")
+                await asyncio.sleep(pause)
+
+    async def enqueue(run_id: str, attempt: int = 0) -> None:
+        with SetWorkflowID(f"{run_id}-{attempt}"):
+            await DBOS.enqueue_workflow_async(_QUEUE, workflow, run_id)
+        DBOS.wake_queue(_QUEUE)
+
+    async def heartbeat() -> None:
+        await desk.database.write(workers.beat, worker, desk.clock())
+        silent = desk.clock() - timedelta(seconds=lapse)
+        if lapsed := await desk.database.read(workers.lapsed, silent):
+            _log.warning("taking over the runs of %s", ", ".join(lapsed))
+            await DBOS.recover_workflows_async(lapsed)
+            await desk.database.write(workers.forget, lapsed)
+
+    async def adopt_orphans() -> None:
+        # A process may die between storing a run and enqueueing it, and so may a `quote`.
+        for status, silence in _ORPHANED.items():
+            for orphan in await desk.database.read(runs.untouched, status, desk.clock() - silence):
+                await enqueue(*orphan)
+
+    DBOS(
+        config={
+            "name": "nordlicht",
+            "system_database_url": desk.database.engine.url.render_as_string(hide_password=False),
+            "application_version": _VERSION,
+            "executor_id": worker,
+            "serializer": DBOSPortableJSONSerializer(),
+            "log_level": "WARNING",
+        }
+    )
+    await desk.database.write(workers.beat, worker, desk.clock())
+    DBOS.launch()  # from the event loop, so that workflows run on it
+    await DBOS.register_queue_async(
+        _QUEUE, worker_concurrency=concurrency, polling_interval_sec=0.25
+    )
+    chores = [
+        asyncio.create_task(_every(1, lambda: settle(desk))),
+        asyncio.create_task(_every(lapse / 5, heartbeat)),
+        asyncio.create_task(_every(15, adopt_orphans)),
+    ]
+    try:
+        yield replace(desk, enqueue=enqueue)
+    finally:
+        for chore in chores:
+            chore.cancel()
+        await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
+
+
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            await chore()
+        except Exception:
+            _log.exception("background work failed, and will be tried again")
+        await asyncio.sleep(seconds)

@@ -1,0 +1,68 @@
+"""Queries on cases."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, get_args
+
+import sqlalchemy as sa
+
+from orchestrator.store.runs import Row
+from orchestrator.store.tables import approvals, cases
+
+Attention = Literal["needs_info", "unconfirmed", "open_approval", "unknown", "expiring"]
+
+
+def insert(connection: sa.Connection, **values: object) -> None:
+    connection.execute(cases.insert(), values)
+
+
+def update(connection: sa.Connection, case_id: str, **values: object) -> None:
+    connection.execute(sa.update(cases).where(cases.c.id == case_id), values)
+
+
+def delete(connection: sa.Connection, case_id: str) -> None:
+    connection.execute(sa.delete(cases).where(cases.c.id == case_id))
+
+
+def get(connection: sa.Connection, case_id: str) -> Row | None:
+    return connection.execute(sa.select(cases).where(cases.c.id == case_id)).mappings().first()
+
+
+def page(
+    connection: sa.Connection,
+    *,
+    soon: datetime,
+    limit: int,
+    before: int | None,
+    words: Sequence[str],
+    attention: Attention | None,
+) -> Sequence[Row]:
+    """Newest first, each with a column for every kind of attention."""
+    flags = _flags(soon)
+    query = sa.select(cases, *(flag.label(f"is_{name}") for name, flag in flags.items()))
+    query = query.where(*(cases.c.suchtext.contains(word, autoescape=True) for word in words))
+    if before is not None:
+        query = query.where(cases.c.nr < before)
+    if attention:
+        query = query.where(flags[attention])
+    return connection.execute(query.order_by(cases.c.nr.desc()).limit(limit)).mappings().all()
+
+
+def counts(connection: sa.Connection, soon: datetime) -> dict[Attention, int]:
+    count = sa.select(sa.func.count()).select_from(cases)
+    return {name: connection.scalar(count.where(flag)) or 0 for name, flag in _flags(soon).items()}
+
+
+def _flags(soon: datetime) -> dict[Attention, sa.ColumnElement[bool]]:
+    def has(*conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
+        return cases.c.id.in_(sa.select(approvals.c.case_id).where(*conditions))
+
+    undecided = cases.c.status.in_(("open", "sent"))
+    flags = (
+        undecided & (cases.c.run_status == "needs_info"),
+        undecided & cases.c.unconfirmed,
+        has(approvals.c.status == "open"),
+        has(approvals.c.status == "unknown"),
+        has(approvals.c.status == "held", approvals.c.until < soon),
+    )
+    return dict(zip(get_args(Attention), flags, strict=True))

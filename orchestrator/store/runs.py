@@ -1,0 +1,100 @@
+"""Queries on runs and their events."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from orchestrator.harness import Json
+from orchestrator.store.tables import events, runs
+
+ACTIVE = ("queued", "running")
+Row = sa.RowMapping
+
+_BY_ID = sa.select(runs).where(runs.c.id == sa.bindparam("run_id"))
+_ROUNDS = (
+    sa.select(events.c.agent, sa.func.count())
+    .where(events.c.run_id == sa.bindparam("run_id"), events.c.kind == "request")
+    .group_by(events.c.agent)
+)
+_OWNED = sa.update(runs).where(
+    runs.c.id == sa.bindparam("run_id"),
+    runs.c.attempt == sa.bindparam("owner"),
+    runs.c.status == "running",
+)
+_SUMMARY = [column for column in runs.c if column.name not in ("auftrag", "entwurf")]
+
+
+def insert(connection: sa.Connection, **values: object) -> None:
+    connection.execute(runs.insert(), values)
+
+
+def get(connection: sa.Connection, run_id: str) -> Row | None:
+    return connection.execute(_BY_ID, {"run_id": run_id}).mappings().first()
+
+
+def by_key(connection: sa.Connection, key: str) -> Row | None:
+    query = sa.select(runs).where(runs.c.idempotency_key == key)
+    return connection.execute(query).mappings().first()
+
+
+def page(
+    connection: sa.Connection,
+    *,
+    limit: int | None,
+    before: int | None = None,
+    status: str | None = None,
+    case_id: str | None = None,
+) -> Sequence[Row]:
+    """Newest first, without the documents. `before` is the `nr` of an earlier page's last row."""
+    query = sa.select(*_SUMMARY).order_by(runs.c.nr.desc()).limit(limit)
+    if before is not None:
+        query = query.where(runs.c.nr < before)
+    if status:
+        query = query.where(runs.c.status == status)
+    if case_id:
+        query = query.where(runs.c.case_id == case_id)
+    return connection.execute(query).mappings().all()
+
+
+def count_queued(connection: sa.Connection) -> int:
+    return connection.scalar(sa.select(sa.func.count()).where(runs.c.status == "queued")) or 0
+
+
+def untouched(connection: sa.Connection, status: str, since: datetime) -> list[tuple[str, int]]:
+    """The id and attempt of each run that has been in this state, unchanged, since then."""
+    query = sa.select(runs.c.id, runs.c.attempt)
+    query = query.where(runs.c.status == status, runs.c.touched_at < since)
+    return [(run_id, attempt) for run_id, attempt in connection.execute(query)]
+
+
+def update_active(connection: sa.Connection, run_id: str, **values: object) -> Row | None:
+    """Change a run that has not ended, and take it from any worker that has it."""
+    change = sa.update(runs).where(runs.c.id == run_id, runs.c.status.in_(ACTIVE))
+    change = change.values(attempt=runs.c.attempt + 1, **values).returning(runs)
+    return connection.execute(change).mappings().first()
+
+
+def update_owned(connection: sa.Connection, run_id: str, attempt: int, **values: Any) -> bool:
+    """False if the run was cancelled, deleted or taken over since this attempt began."""
+    return bool(connection.execute(_OWNED, {"run_id": run_id, "owner": attempt, **values}).rowcount)
+
+
+def append(connection: sa.Connection, run_id: str, new: Sequence[Json]) -> None:
+    rows = [
+        {"run_id": run_id, "kind": e["kind"], "agent": e.get("agent"), "data": json.dumps(e)}
+        for e in new
+    ]
+    if rows:
+        connection.execute(events.insert(), rows)
+
+
+def trace(connection: sa.Connection, run_id: str, skip: int = 0) -> list[Json]:
+    query = sa.select(events.c.data).where(events.c.run_id == run_id).order_by(events.c.nr)
+    return [json.loads(data) for data in connection.scalars(query.offset(skip))]
+
+
+def rounds(connection: sa.Connection, run_id: str) -> dict[str, int]:
+    return {agent: count for agent, count in connection.execute(_ROUNDS, {"run_id": run_id})}
