@@ -11,7 +11,7 @@ _BUS = words(
 )
 _NO_BEFORE = pattern(
     r"""\b(?:kein\w*|ohne|nicht|weder|statt|eigene[nmr]?|nix)~(?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
-    | \b(?:haben|besitzen|stellen|organisieren)~(?:wir~)?(?:(?:schon|bereits|selbst|selber|unseren|einen|den)~)+$|\[~?\]~?$|☐~?$"""
+    | \b(?:haben|besitzen|stellen|organisieren)~(?:wir~)?(?:(?:schon|bereits|selbst|selber|unseren|einen|den)~)+$"""
 )
 _NO_AFTER = words(
     r"""nicht(?!~(?:zu|vergessen|nur|älter|vor|mehr~als))|nein|nee|kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))|unnötig|entfällt|selbst|selber|vorhanden
@@ -24,7 +24,7 @@ _UNDECIDED = words(
 )
 _OWN_WAY = words(
     r"""(?:mit|per|im|in)~(?:de[mrn]~|unseren~)?(?:eigenen?~|privaten?~)?(?:bahn|zug|ice|db|autos?|pkws?|privat-?(?:pkws?|autos)|flugzeug|flieger|fahrrad|rad|rädern|fahrrädern|motorr\w+|fahrgemeinschaften|bullis?|deutschlandticket)
-    | eigen(?:e[rn]?~)?anreise|selbstanreise\w*|selbstfahrer|(?:bahn|zug)anreise|wir~fliegen|fliegen~wir|eigenregie
+    | (?:nehmen|nutzen)~(?:wir~)?(?:den~zug|die~bahn)|eigen(?:e[rn]?~)?anreise|selbstanreise\w*|selbstfahrer|(?:bahn|zug)anreise|wir~fliegen|fliegen~wir|eigenregie
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){0,5}(?:selbst|selber|privat|individuell|eigenständig|selbstständig|bahn|zug|pkw)
     | (?:fahren|reisen|kommen)~(?:\w+~){0,2}(?:selbst|selber|privat|individuell|eigenständig|selbstständig)
     | nur~(?:die~|das~|eine?~)?(?:unterkunft|hotel|übernachtung)"""

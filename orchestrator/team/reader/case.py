@@ -8,10 +8,13 @@ from orchestrator.team.anfrage import Anfrage, Beleg, Korrektur, Nachricht, Wuen
 from orchestrator.team.reader.bus import read_bus
 from orchestrator.team.reader.checks import MAX_PERSONEN, checked_dates, checked_personen
 from orchestrator.team.reader.counts import read_personen
-from orchestrator.team.reader.dates import Termin, is_day_trip, read_termin
-from orchestrator.team.reader.destination import NOT_SERVED, Gazetteer, gazetteer, read_ziel
+from orchestrator.team.reader.dates import Termin, read_termin
+from orchestrator.team.reader.destination import NOT_SERVED, read_ziel
+from orchestrator.team.reader.gazetteer import Gazetteer, gazetteer
+from orchestrator.team.reader.lengths import implied_naechte
+from orchestrator.team.reader.people import people
 from orchestrator.team.reader.finding import Doubt, Found
-from orchestrator.team.reader.rooms import EVERYONE, read_beds, read_einzelzimmer
+from orchestrator.team.reader.rooms import ALL, read_beds, read_einzelzimmer
 from orchestrator.team.reader.sender import person, read_fragen, read_sender
 from orchestrator.team.reader.sentences import Hit, Part, split
 from orchestrator.team.reader.wishes import (
@@ -70,10 +73,11 @@ class _Case:
         if budget := read_budget(part):
             self._fields |= {"budget": None, "budget_gesamt": None, **budget}
         self._termin = read_termin(part, received, self._termin)
-        self._day_trip |= is_day_trip(part)
+        self._day_trip |= any(nights.value == 0 for nights in filter(None, [implied_naechte(part)]))
+        mentions = list(people(part))
         before = self._personen.value if isinstance(self._personen, Found) else None
-        self._personen = read_personen(part, before) or self._personen or read_beds(part)
-        self._einzelzimmer = read_einzelzimmer(part) or self._einzelzimmer
+        self._personen = read_personen(mentions, before) or self._personen or read_beds(part)
+        self._einzelzimmer = read_einzelzimmer(part, mentions) or self._einzelzimmer
         self._wishes |= read_wishes(part)
 
     def add_sender(self, part: Part, anzeigename: str | None) -> None:
@@ -117,7 +121,7 @@ class _Case:
         anreise, abreise = checked_dates(self._termin, today, self._day_trip)
         personen = checked_personen(self._personen, self._einzelzimmer.value)
         singles = self._einzelzimmer.value
-        if singles == EVERYONE:
+        if singles == ALL:
             singles = personen.value if isinstance(personen, Found) else 0
         fields = self._fields | {
             "anreise": anreise,

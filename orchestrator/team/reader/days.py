@@ -60,7 +60,7 @@ _DAY = pattern(
         | (?:(?<=[-/])|(?<=-~)|(?<=bis~)){_SHORT_WEEKDAY})(?![a-z])"""
 )
 _WEEK = pattern(
-    rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))? | \b(?P<kw_first>\d\d?)\.?~?kw\b
+    rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))? | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
     | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
       (?:-?wochenende)?(?![a-z])
     | \b(?P<advent>[1-4])\.~?advents-?wochenende

@@ -7,7 +7,7 @@ reading time linear, whatever the text.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, Plain, pattern, plain, words
@@ -30,16 +30,17 @@ _CLOSING = pattern(
     | \b(?:mfg|lg|vg|glg|hochachtungsvoll)\b | ^(?:ahoi|tschüss?|herzlichst|--)\W*$"""
 )
 _STOP = pattern(r"[.!?]+[\")]?~(?=(\S+))")
-_ORDINAL = pattern(r"(?<![\d.])(?:[0-2]?\d|3[01])$")
+_ORDINAL = pattern(r"(?<![\d.'])(?:[0-2]?\d|3[01])$")
+_BEFORE_ORDINAL = pattern(
+    r"(?:^|[-(/:]~?|\b(?:d[aei]\w{1,2}|[aiv]o?m|zu[mr]|beim|unser\w*|ihr\w*|bis|ab|und|beiden|\d)~)\d+$"
+)
 _INITIAL = pattern(r"(?<![a-z0-9])[a-z]$")
 _OPENER = words(
     r"""wir|ich|sie|es|da[sz]?u?|die|der|den|ein\w{0,2}|bitte|bus|davon|unser\w*|für|mit|alle|und
     | könn\w+|anreise|abreise|danke|ziel|termin|am|vom|wie|was|kein\w*"""
 )
-_CALENDAR = words("|".join((*MONTHS, *WEEKDAYS, "bis")))
-_CLAUSE_BREAK = pattern(
-    r",(?!\d)|;|(?<![\d.])~-~(?!\d)|\b(?=aber\b|sondern\b|diesmal\b|dieses~mal)"
-)
+_CALENDAR = words("|".join((*MONTHS, *WEEKDAYS, "bis", "kw", "kalenderwoche")))
+_CLAUSE_BREAK = pattern(r",(?!\d)|;|(?<![\d.])~-~(?!\d)|\b(?=aber\b|sondern\b)")
 _CORRECTION = words(
     r"""korrektur|korrigier\w*|berichtig\w*|nachtrag|update|stattdessen|halt(?=[,!:])|stopp?|moment
     | sorry|entschuldig\w*|pardon|quatsch|vertan|vertippt|verschrieben|verzählt|tippfehler|irrtum
@@ -47,16 +48,22 @@ _CORRECTION = words(
     | änderung|verschieben|verschoben|neuer~termin|doch(?!~(?:bitte|mal|gern))|p\.?s|richtig~(?:ist|sind)
     | inzwischen|mittlerweile|nur~noch|jetzt|nun|nunmehr|neu|sondern|diesmal|(?:zu|ab)gesagt"""
 )
-_PAST = words(
-    r"""war(?:en|st)?|hatten?|damals|fuhren|gewesen|ursprünglich|zunächst|zuerst|bisher|früher
-    | (?:letzt|vorig|vergangen|vorletzt)\w+~(?:jahr|mal|sommer|herbst|frühjahr|winter|\w*fahrt|\w*reise)\w*
-    | vorjahr\w*|vor~\d+~jahren|ging~es|gings|wollten~wir~(?:erst|eigentlich)|eigentlich~wollten"""
+_TENSE = words(
+    r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:war(?:en|st)?|hatten?|damals|fuhren|gewesen|ursprünglich|seinerzeit
+      | (?:letzt|vorig|vergangen|vorletzt)\w+~(?:jahr|mal|sommer|herbst|frühjahr|winter|\w*fahrt|\w*reise)\w*
+      | vorjahr\w*|vor~\d+~jahren|ging~es|gings|wollten~wir~(?:erst|eigentlich|zuerst|zunächst)
+      | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)|(?:gefahren|gereist)(?!~(?:werden|wird))|gefallen))
+    | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen
+      | suchen|nächste\w*|kommende\w*|wieder|bitte|hätten|wären?)"""
 )
-_PRESENT = words(
-    r"""diesmal|dieses~mal|jetzt|nun|möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|sind|geht
-    | nächste\w*|kommende\w*|wieder|bitte|benötigen|suchen|werden|wären?|hätten|gerne?|fahren"""
+_ONGOING = words(r"sind|ist|geht|werden|fahren|kommen|gerne?|für|termin|\d+~personen")
+_STILL_TRUE = words(r"gedacht|überlegt|vorgestellt|noch~nie|noch~nicht|ausgeguckt|ausgesucht")
+_UNTICKED = re.compile(r"(?:\[ ?\]|\( \)|☐)[^\[(☐☑☒\n]{0,40}")
+_TICKED = re.compile(r"\[[xX]\]|\([xX]\)|[☑☒]")
+_BARE_LABEL = pattern(
+    r"""(?:(?:ihre?|gewünschte[sr]?|anzahl|der|davon)~)*(?:\w*ziel|\w*reise\w*|\w*fahrt|von|bis|\w*termin|\w*zeitraum|personen\w*
+    |teilnehme\w+|gruppengröße|\w+zimmer|bus\w*|nächte|erwachsene|kinder)(?:~(?:gewünscht|benötigt))?[ *?]*"""
 )
-_STILL_TRUE = words(r"gedacht|überlegt|vorgestellt|geplant(?<!war~geplant)")
 
 
 @dataclass(frozen=True)
@@ -80,17 +87,10 @@ class Sentence:
         return [0, *(m.end() for m in _CLAUSE_BREAK.finditer(self.text)), len(self.text)]
 
     @cached_property
-    def past(self) -> list[bool]:
-        """For each clause, whether it tells of an earlier trip or a plan given up."""
-        flags, past = [], False
-        for start, end in zip(self.breaks, self.breaks[1:], strict=False):
-            clause = self.text[start:end]
-            if _PAST.search(clause) and not _STILL_TRUE.search(clause):
-                past = True
-            elif _PRESENT.search(clause):
-                past = False
-            flags.append(past)
-        return flags
+    def tenses(self) -> list[tuple[int, bool]]:
+        """Where the words stand that tell of the past (true) or of this trip (false)."""
+        cues = [(cue.start(), bool(cue["past"])) for cue in _TENSE.finditer(self.text)]
+        return cues if any(past for _, past in cues) else []
 
     @property
     def whole(self) -> "Hit":
@@ -149,13 +149,17 @@ class Hit:
 
     @property
     def past(self) -> bool:
-        if not self.sentence.past[self._clause]:
+        """Whether the words belong to an earlier trip, or to a plan given up."""
+        if not self.sentence.tenses or _STILL_TRUE.search(self.clause):
             return False
-        # „Letztes Jahr waren wir 30 und jetzt sind wir 35“: the nearer cue counts.
-        cues = list(_PAST.finditer(self.lead))
-        return not (
-            cues and re.search(r"\b(?:jetzt|nun|moechten|wollen)\b", self.lead[cues[-1].end() :])
-        )
+        start, end = self.sentence.breaks[self._clause : self._clause + 2]
+        before = [(at, past) for at, past in self.sentence.tenses if at < self.start]
+        after = [past for at, past in self.sentence.tenses if self.start <= at < end]
+        if before and before[-1][0] >= start:
+            return before[-1][1]
+        if after:
+            return after[0]
+        return bool(before) and before[-1][1] and not _ONGOING.search(self.clause)
 
     @property
     def _clause(self) -> int:
@@ -184,7 +188,7 @@ def find(regex: re.Pattern[str], part: Iterable[Sentence]) -> Iterator[tuple[re.
 
 def split(text: str) -> tuple[Part, Part]:
     """The sentences quoted from earlier mail, and the writer's own."""
-    source = plain(text)
+    source = replace(plain(_ticked_only(text)), original=text)
     quoted: Part = []
     own: Part = []
     signature = corrects = False
@@ -201,6 +205,13 @@ def split(text: str) -> tuple[Part, Part]:
             # „Grüße aus Kiel!“ as an opening is no closing.
             signature |= not is_quoted and len(own) > 2 and bool(closing(words_))
     return quoted, own
+
+
+def _ticked_only(text: str) -> str:
+    """Blank out a form's boxes, and the options that are not ticked."""
+    for blanked in (_UNTICKED, _TICKED):
+        text = blanked.sub(lambda match: " " * len(match[0]), text)
+    return text
 
 
 def closing(text: str) -> re.Match[str] | None:
@@ -234,8 +245,8 @@ def _lines(source: Plain) -> Iterator[tuple[int, str, bool]]:
 def _continues(previous: str, line: str) -> bool:
     if _LABEL.match(line) or _BULLET.match(line) or previous.startswith("betreff"):
         return False
-    if previous.endswith(":"):
-        return len(previous) < 30
+    if previous.endswith(":") or _BARE_LABEL.fullmatch(previous[:60]):
+        return len(previous) < 30 and not _BARE_LABEL.fullmatch(line[:60])
     if closing(line[:60]) or _LABEL.match(previous):
         return False
     return len(previous) >= _WRAPPED or previous.endswith((" bis", " vom", " und", " nach", " mit"))
@@ -267,5 +278,6 @@ def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
         return True
     capital = source.original[source.origins[start + stop.end()][0]].isupper()
     if _ORDINAL.search(before):
-        return capital and bool(_OPENER.match(stop[1]))
+        ranks = _BEFORE_ORDINAL.search(line[max(0, stop.start() - 14) : stop.start()])
+        return capital and bool(_OPENER.match(stop[1]) or not (ranks or _CALENDAR.match(stop[1])))
     return ("." not in before or capital) and not _CALENDAR.match(stop[1])

@@ -94,7 +94,8 @@ _ABBREVIATIONS = _table(
     mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
 )
 _VARIANTS = _table(
-    """januar: jänner; februar: feber; märz: marz; juni: juno; juli: julei; samstag: sonnabend;
+    """april: apirl aprill arpil; august: agust augsut auguts; januar: janaur;
+    januar: jänner; februar: feber; märz: marz; juni: juno; juli: julei; samstag: sonnabend;
     einzelzimmer: ez ezs einzelzimmern einbettzimmer einzelz einzelzi einerzimmer singlezimmer;
     doppelzimmer: dz dzs doppelzimmern zweibettzimmer zweibettzimmern zweierzimmer;
     personen: persohnen; leute: leuten leut lüüd lüd leit leutchen; schüler: sus schülern;

@@ -1,0 +1,165 @@
+"""Says what each day in a text is: an end of the trip, part of a range, or other business."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from orchestrator.team.reader.days import Day, days
+from orchestrator.team.reader.finding import rejected
+from orchestrator.team.reader.sentences import Hit, Part
+from orchestrator.team.reader.spelling import pattern, words
+
+_TIME = r"""(?:,?~?\(?(?:(?:ab|um|gegen|ca)~)*\d\d?(?:[:.]\d\d)?~?(?:uhr|h)\)?|,?~\d\d?:\d\d
+    |~\(?(?:früh|morgens|abends?|\w*mittags?|anreise|danach|davor)\)?)?"""
+_UNTIL = pattern(
+    rf"""{_TIME}[ ,)]*(?:-+>?|bis~?[:=]?|;~bis[:=]|to)~*
+    (?:(?:zum|zu|inkl|und~mit|de[mnr]|darauf\w*|folgenden|nächsten|am|christi)~)*"""
+)
+_AND = pattern(r"~?(?:und|/|\+|&|auf)~?(?:de[mn]~)?")
+_SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
+_CUE = words(
+    r"""(?P<first>anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}
+      | start\w*|(?:reise|fahrt)?beginn\w*|check-?~?in|einchecken|1\.~(?:reise)?tag|aufbrechen|an(?=\W*$|~und)
+      | (?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
+    | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?:fahrt|reise|kehr|kunft|weg|flug)\w*|heim(?:fahr|reis|kehr)\w*|heim
+      | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|check-?~?out|auschecken|(?:nach|zu)~hause?|letzter~(?:reise)?tag|daheim
+      | wieder~(?:ab|weg|da|hier|in)|wieder(?=\W*$)|bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl)~)*$))
+    | (?P<leaving>abfahrt\w*|abfahren)"""
+)
+_CLAUSE_END = pattern(r"\bund\b|[,;]")
+_PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
+_OTHER_BUSINESS = words(
+    r"""\w*antwort\w*|\w*frist\w*|rückmeld\w*|\w*schluss|deadline|bescheid|erreich\w*|\w*büro|betriebsferien
+    | im~urlaub|verreist|abwesend|außer~haus|nicht~(?:da|zu~hause)|geschlossen|\w*versammlung|\w*sitzung
+    | elternabend|telefon\w*|anruf\w*|rufen|rückruf|geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt
+    | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)|melden|entscheid\w*
+    | abstimm\w*|stornier\w*|\w*zahlung|stand(?=:)|besprochen|treffen~wir~uns|tagt"""
+)
+_TRAVEL = words(
+    r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
+)
+_DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
+_OFFER = words(r"angebot\w*|preis\w*|info\w*|unterlagen|zahl|\w+zahl|liste|zusage")
+_STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
+_DATELINE = pattern(r"(?:[a-z -]{2,30},~(?:den~)?|datum:~)?")
+_BY_A_FEAST = pattern(
+    r"~(?:vor|nach)~(?:ostern|pfingsten|(?:christi~)?himmelfahrt)|~(?:in~)?(?:der~)?kw"
+)
+_BEFORE_A_DAY = ("am ", "zum ", "dem ", "den ", "bis ", "ab ", "anreise ", "abreise ", ": ")
+
+
+@dataclass
+class Roles:
+    ranges: list[tuple[Day, Day]] = field(default_factory=list)
+    firsts: list[Day] = field(default_factory=list)
+    lasts: list[Day] = field(default_factory=list)
+    loose: list[Day] = field(default_factory=list)
+    """Dates with no word that says what they are."""
+
+
+def roles(part: Part, received: date) -> Roles:
+    found = Roles()
+    named = _merged(list(days(part)))
+    used = index = 0  # how far into the sentence the cues belong to earlier days
+    while index < len(named):
+        day, following = named[index], named[index + 1] if index + 1 < len(named) else None
+        if not index or named[index - 1].hit.sentence is not day.hit.sentence:
+            used = 0
+        if following and _joined(day, following):
+            if about_trip(day.hit.through(following.hit)):
+                found.ranges.append((day, following))
+            used, index = following.hit.end, index + 2
+            continue
+        role, used = _role(day.hit, used, following.hit if following else None)
+        index += 1
+        if not about_trip(day.hit) or _aside(day, received):
+            continue
+        if role == "last" or (role == "leaving" and _arrives(found.firsts)):
+            found.lasts.append(day)
+        elif role or (not day.dated and _BY_A_FEAST.match(day.hit.after)):
+            found.firsts.append(day)
+        elif day.dated:
+            found.loose.append(day)
+    return found
+
+
+def about_trip(hit: Hit) -> bool:
+    """False for an earlier trip, a deadline, office hours and the like."""
+    if hit.sentence.signature or hit.past or rejected(hit):
+        return False
+    # Of travel and other business, the word nearer to the day says what it is about.
+    lead = _TRAVEL.split(hit.lead)
+    tail = _TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
+    return not (
+        _OTHER_BUSINESS.search(lead[-1]) or (len(lead) == 1 and _OTHER_BUSINESS.search(tail))
+    )
+
+
+def _arrives(firsts: list[Day]) -> bool:
+    """After an „Ankunft“, an „Abfahrt“ is the way home."""
+    return (
+        bool(firsts)
+        and any(word in firsts[-1].hit.before for word in ("ankunft", "anreise"))
+        and not firsts[-1].hit.sentence.corrects
+    )
+
+
+def _merged(named: list[Day]) -> list[Day]:
+    """Join two names of one day: „Himmelfahrt (6. Mai)“."""
+    merged: list[Day] = []
+    for day in named:
+        other = merged[-1] if merged else day
+        gap = other.hit.gap(day.hit)
+        if (
+            {bool(day.holiday), bool(other.holiday)} == {True, False}
+            and (day.day or other.day)
+            and gap
+            and _SAME_DAY.fullmatch(gap)
+        ):
+            merged[-1] = replace(other if day.holiday else day, hit=other.hit.through(day.hit))
+        else:
+            merged.append(day)
+    return merged
+
+
+def _joined(first: Day, last: Day) -> bool:
+    gap = first.hit.gap(last.hit)
+    if gap is not None and _AND.fullmatch(gap):
+        between = first.hit.before.endswith(("zwischen ", "zwischen dem "))
+        return (
+            between
+            or "auf" in gap
+            or (first.day or -1) + 1 == last.day
+            or (first.weekday, last.weekday) == (5, 6)
+        )
+    return gap is not None and bool(_UNTIL.fullmatch(gap))
+
+
+def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
+    """The nearest cue before the day, or else the first one after it; and where that ends."""
+    text = hit.sentence.text
+    *earlier, lead = _CLAUSE_END.split(text[max(used, hit.start - 80) : hit.start])
+    if earlier and _PRONOUN_ONLY.fullmatch(lead) and not used:
+        lead = earlier[-1] + lead
+    if cues := [cue for cue in _CUE.finditer(lead) if cue[0] not in ("an", "wieder")]:
+        return cues[-1].lastgroup, hit.end
+    rest = (hit.gap(following) if following else None) or hit.after
+    start = (
+        len(rest) - len(rest.lstrip(", ")) if hit.before.endswith(("am ", "dem ", "den ")) else 0
+    )
+    for cue in _CUE.finditer(_CLAUSE_END.split(rest[start:])[0].rstrip()):
+        if cue[0] not in ("ab", "von", "vom", "bis"):
+            return cue.lastgroup, hit.end + start + cue.end()
+    return ("last" if rest.startswith((" ab.", " ab,")) else None), hit.end
+
+
+def _aside(day: Day, received: date) -> bool:
+    """A deadline, the date of the letter, or a number that only looks like a day."""
+    hit = day.hit
+    if day.day and not day.month and day.weekday is None and not hit.before.endswith(_BEFORE_A_DAY):
+        return not hit.after.startswith(" oder")
+    if _DEADLINE.search(hit.before) and not _STAYING.search(hit.clause):
+        return bool(_OFFER.search(hit.clause)) or not day.dated
+    recent = (
+        day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
+    )
+    return recent and not hit.after.strip(". ") and bool(_DATELINE.fullmatch(hit.before))
