@@ -26,6 +26,7 @@ from orchestrator.models.rules import Rule
 NOT_FOUND = "Die gefundenen Abschnitte enthalten die Antwort nicht."
 
 _MAX_SENTENCES = 2
+_WORD = 2  # terms, as a word of three letters gives them
 _PICK = (
     "Wähle aus den Abschnitten den Satz, der die Frage beantwortet, höchstens aber zwei. "
     "Beantwortet keiner die Frage, bleibt die Liste leer. "
@@ -83,7 +84,7 @@ async def answer(question: str, hits: Sequence[Hit], harness: Harness) -> Answer
     ]
     task = "\n\n".join([*blocks, f"Frage: {' '.join(question.split())}"])
     text = await _write(task, passages, harness) if harness.model.capable else None
-    text = text or await _pick(task, passages, harness)
+    text = text or await _pick(question, task, passages, harness)
     if text is None:
         reason = next(e["reason"] for e in reversed(harness.trace.events) if e.get("reason"))
         return Answer("Das Modell hat keine prüfbare Antwort gegeben.", {}, failure=reason)
@@ -109,7 +110,9 @@ async def _write(task: str, passages: list[list[str]], harness: Harness) -> str 
     return NOT_FOUND if refuses(outcome.text) else outcome.text.strip() or None
 
 
-async def _pick(task: str, passages: list[list[str]], harness: Harness) -> str | None:
+async def _pick(
+    question: str, task: str, passages: list[list[str]], harness: Harness
+) -> str | None:
     numbers: dict[str, int] = {}
     for number, sentences in enumerate(passages, 1):
         numbers |= {sentence: number for sentence in sentences if sentence not in numbers}
@@ -117,7 +120,13 @@ async def _pick(task: str, passages: list[list[str]], harness: Harness) -> str |
     outcome = await harness.run(Agent("auswahl", _PICK, response_schema=schema), task)
     if outcome.ending != "answered":
         return None
-    picked = dict.fromkeys(json.loads(outcome.text)["saetze"])
+    picked: list[str] = []
+    asked = set(terms(question))
+    for sentence in json.loads(outcome.text)["saetze"]:
+        # Small models fill the list with whatever comes next. So a further one must add a word.
+        if not picked or len(asked.intersection(terms(sentence))) >= _WORD:
+            picked.append(sentence)
+            asked.difference_update(terms(sentence))
     return " ".join(f"{each} [Abschnitt {numbers[each]}]" for each in picked) or NOT_FOUND
 
 

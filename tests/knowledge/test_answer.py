@@ -93,6 +93,12 @@ async def test_a_model_that_keeps_inventing_may_only_pick():
     assert result.text == f"{FOLIEN} [Abschnitt 1]"
 
 
+async def test_a_second_sentence_that_adds_nothing_is_dropped():
+    result, _ = await ask(picks(FOLIEN, "Ein Vortrag dauert zehn Minuten."), capable=False)
+
+    assert result.text == f"{FOLIEN} [Abschnitt 1]"
+
+
 async def test_a_small_model_cannot_alter_the_sentence_it_picks():
     result, _ = await ask(picks(FOLIEN.replace("14", "15")), picks(FOLIEN), capable=False)
 
