@@ -30,7 +30,7 @@ def decode(data: bytes) -> str:
 
 def normalise(text: str) -> str:
     """Compose umlauts, unify line ends and drop invisible characters."""
-    text = re.sub("\r+\n?", "\n", _INVISIBLE.sub("", text))
+    text = re.sub("\r\r?\n|\r", "\n", _INVISIBLE.sub("", text))
     return unicodedata.normalize("NFC", text)
 
 
