@@ -4,10 +4,13 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
+from mcp import Client
 from sqlalchemy.exc import DataError
 
 from servers.common.errors import InputError
 from servers.lieferanten.schema import Bedarf, Tarifzeile, Vorreservierung
+from servers.lieferanten.server import build
+from servers.lieferanten.store import open_store
 from servers.lieferanten.tarife.angebote import MAX_ANGEBOTE
 from servers.lieferanten.tarife.bestand import Bestand
 from tests.support import Clock
@@ -229,3 +232,15 @@ async def test_a_long_list_is_cut_to_the_cheapest_but_keeps_what_the_case_holds(
     )
     cheapest = [angebot.tarife[0].betrag for angebot in await offers(bestand)]
     assert cheapest == [999, *range(10, 9 + MAX_ANGEBOTE)]
+
+
+async def test_the_server_offers_a_sheet_as_soon_as_it_is_imported(bestand, database_url, clock):
+    engine = open_store(database_url)
+    server = build(bestand.adapters, engine, key="k", deadline=30, clock=clock)
+    async with Client(server) as client:
+        bestand.importieren("hotel", [zeile(preis=Decimal("54.50"))])
+        result = await client.call_tool("verfuegbarkeit_lesen", bedarf().model_dump(mode="json"))
+    engine.dispose()
+    (angebot,) = result.structured_content["angebote"]
+    assert (angebot["lieferant"], angebot["status"]) == ("hotel (Tarif)", "frei")
+    assert angebot["tarife"][0]["betrag"] == "54.50"

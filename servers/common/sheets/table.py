@@ -67,11 +67,15 @@ def _grids(data: bytes, header: Header) -> list[Grid]:
 
 def _rows(grid: Grid, index: int, places: list[Place], faults: Faults) -> Iterator[Row]:
     titles = grid.rows[index][1]
-    body = [row for row in grid.rows[index + 1 :] if row[1] != titles and not _is_note(row[1])]
+    remarks, body = grid.rows[:index], []
+    for row in grid.rows[index + 1 :]:
+        if _is_note(row[1]):
+            remarks.append(row)
+        elif row[1] != titles:
+            body.append(row)
     notation = learn_notation(
-        {cells[p] for _, p, _ in places for _, cells in body if p < len(cells)}
+        {cells[p] for _, cells in body for _, p, _ in places if p < len(cells)}
     )
-    remarks = grid.rows[:index] + [row for row in grid.rows[index:] if _is_note(row[1])]
     foreign = any(hints_foreign(cell) for _, cells in remarks for cell in cells)
     readers = [
         (column, position, _reader(column, notation._replace(currency=currency, foreign=foreign)))

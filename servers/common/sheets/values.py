@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
 from servers.common.sheets.cells import Cell, Number, fold
@@ -36,6 +36,7 @@ _NUMBER = {
     ",": re.compile(rf"(\d+|{_GROUP % '.'})(?:,(\d+))?", re.ASCII),
     ".": re.compile(rf"(\d+|{_GROUP % ','})(?:\.(\d+))?", re.ASCII),
 }
+_PLAIN = re.compile(r"\d{1,8}([.,]\d\d?)?", re.ASCII)
 _EXPONENT = re.compile(r"\d([.,]\d+)?[Ee][+-]\d\d?", re.ASCII)
 _SHOWS_DECIMALS = re.compile(r"\W{0,2}(?:[A-Z]{3} ?)?[\d.,' ]*\d([.,])\d\d?(?: ?\W| ?[A-Z]{3})?")
 _TIME = r"(?:,?[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M|Z|[+-]\d\d:?\d\d)?)?"
@@ -149,13 +150,12 @@ def currency(cell: Cell, _: Notation) -> str:
 
 def money(cell: Cell, notation: Notation) -> Money:
     if isinstance(cell, Number):
-        # In a format, [$-407] is a language and [$€-407] a currency.
-        shown = re.sub(r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_.", r" \1 ", cell.format).replace(
-            "\\", ""
-        )
-        code, amount = split_currency(shown)[1], _number(cell, notation)
+        (shown, code), amount = _format_currency(cell.format), _number(cell, notation)
         if re.search(r"0\.00(?![0#])", shown):
             amount = amount.quantize(_CENT, ROUND_HALF_UP)
+    elif isinstance(cell, str) and _PLAIN.fullmatch(cell):
+        # Nearly every price looks like this, and the general way takes much longer.
+        shown, code, amount = "", None, Decimal(cell.replace(",", "."))
     elif isinstance(cell, str):
         shown, code = split_currency(cell)
         digits = re.sub(
@@ -223,6 +223,13 @@ def _date_parts(words: str, notation: Notation) -> tuple[int, int, int]:
     if found := _NAME_DAY.fullmatch(words):
         return _year(found[3]), _month(found[1]), int(found[2])
     raise ValueError(words)
+
+
+@lru_cache(maxsize=256)
+def _format_currency(code: str) -> tuple[str, str | None]:
+    # In a format, [$-407] is a language and [$€-407] a currency.
+    shown = re.sub(r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_.", r" \1 ", code)
+    return split_currency(shown.replace("\\", ""))
 
 
 def _year(digits: str) -> int:

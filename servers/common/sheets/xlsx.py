@@ -37,6 +37,7 @@ MAX_UNPACKED = 128 * 2**20
 _Attributes = dict[str, str]
 _LIMIT = MAX_ROWS + HEADER_WITHIN
 _MAX_ELEMENTS = 200_000
+_LONGEST_TEXT = 32_767  # that Excel allows in a cell
 _LAST_SERIAL = 2_958_466
 _UNCALCULATED = Unreadable("Die Formel hat kein Ergebnis. Bitte in Excel öffnen und speichern.")
 _DAMAGE = (
@@ -196,7 +197,7 @@ class _Reader:
                 self._merge(attributes["ref"])
 
     def _characters(self, text: str) -> None:
-        if self._listening:
+        if self._listening and len(self._text) <= _LONGEST_TEXT:
             self._text += text
 
     def _end(self, name: str) -> None:

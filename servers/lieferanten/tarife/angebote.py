@@ -16,7 +16,7 @@ from servers.lieferanten.tarife.saisons import Saison
 from servers.lieferanten.tarife.tables import RESERVIERUNGEN, SAISONS, ZUSAGEN
 
 MAX_ANGEBOTE = 50
-_BATCH = 200
+_BATCH = 100
 _RANK = {"frei": 0, "auf_anfrage": 1, "ausgebucht": 2}
 
 

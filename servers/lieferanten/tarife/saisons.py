@@ -51,7 +51,7 @@ def cents(betrag: Decimal) -> int:
 
 
 def write(connection: sa.Connection, lieferant: str, zeilen: Iterable[Tarifzeile]) -> int:
-    """Let each row replace its offer's rates on its own days. Returns how many rows are news."""
+    """Let each row replace its offer's rates on its own days. Returns how many rows changed."""
     new: dict[str, list[Saison]] = defaultdict(list)
     for zeile in zeilen:
         saison = _saison(lieferant, zeile)
@@ -59,19 +59,16 @@ def write(connection: sa.Connection, lieferant: str, zeilen: Iterable[Tarifzeile
     changed = 0
     ids = sorted(new)
     for start in range(0, len(ids), _BATCH):
-        batch = [saison for angebot in ids[start : start + _BATCH] for saison in new[angebot]]
-        changed += _write_offers(connection, lieferant, batch, new)
+        batch = {angebot: new[angebot] for angebot in ids[start : start + _BATCH]}
+        changed += _write_offers(connection, lieferant, batch)
     if changed:
         _summarise(connection, lieferant)
     return changed
 
 
-def _write_offers(
-    connection: sa.Connection, lieferant: str, batch: list[Saison], new: dict[str, list[Saison]]
-) -> int:
-    mine = SAISONS.select().where(
-        SAISONS.c.lieferant == lieferant, SAISONS.c.angebot.in_({s.angebot for s in batch})
-    )
+def _write_offers(connection: sa.Connection, lieferant: str, new: dict[str, list[Saison]]) -> int:
+    batch = [saison for saisons in new.values() for saison in saisons]
+    mine = SAISONS.select().where(SAISONS.c.lieferant == lieferant, SAISONS.c.angebot.in_([*new]))
     stored = {Saison._make(row) for row in connection.execute(mine)}
     fresh = [saison for saison in batch if saison not in stored]
     outdated, kept = [], []
