@@ -14,7 +14,7 @@ from orchestrator.team.reader.gazetteer import Gazetteer, gazetteer
 from orchestrator.team.reader.lengths import implied_naechte
 from orchestrator.team.reader.people import people
 from orchestrator.team.reader.finding import Doubt, Found
-from orchestrator.team.reader.rooms import ALL, read_beds, read_einzelzimmer
+from orchestrator.team.reader.rooms import ALL, HALF, read_beds, read_einzelzimmer
 from orchestrator.team.reader.sender import person, read_fragen, read_sender
 from orchestrator.team.reader.sentences import Hit, Part, split
 from orchestrator.team.reader.wishes import (
@@ -121,8 +121,8 @@ class _Case:
         anreise, abreise = checked_dates(self._termin, today, self._day_trip)
         personen = checked_personen(self._personen, self._einzelzimmer.value)
         singles = self._einzelzimmer.value
-        if singles == ALL:
-            singles = personen.value if isinstance(personen, Found) else 0
+        if singles in (ALL, HALF):
+            singles = personen.value // -singles if isinstance(personen, Found) else 0
         fields = self._fields | {
             "anreise": anreise,
             "abreise": abreise,

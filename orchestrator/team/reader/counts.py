@@ -26,6 +26,9 @@ _PLUS = pattern(
 _PLUS_AFTER = words(
     r"dazu\w*|hinzu\w*|zusätzlich|mehr|(?:auch|ebenfalls|noch)~mit|begleiten|zugesagt(?<=noch~zugesagt)"
 )
+_ANOTHER = pattern(r"(?<!nur~)\bnoch~$")
+_COMES = words(r"fährt|kommt|reist|fahren|kommen")
+_JOINS = words(r"mit(?=\W*$)|mitfahren|mitkommen|angemeldet|zugesagt|gemeldet|dabei")
 _MINUS = words(
     r"abgesagt|abgesprungen|weniger|(?:fallen|fällt)~(?:\w+~)?(?:aus|weg)|nicht~(?:mehr~)?mit|abgemeldet"
 )
@@ -56,6 +59,10 @@ _NO_TRAVELLERS = pattern(
     ~(?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|knapp|mehr~als)~)*$"""
 )
 _OCCUPANCY = pattern(r"zimmer\W*(?:(?:alle|jeweils|je|mit|für|zu|a|max)~)+$")
+_CAPACITY = words(r"platz|plätze\w*|fass(?:en|t)|ausgelegt|\w*raum|saal")
+_ANOTHER_GROUP = pattern(
+    r"\bund~(?:unser\w*|d\w\w|ein\w*)~(?:\w+~)?\w*(?:chor|verein|klasse|gruppe|mannschaft)~mit~$"
+)
 _KNOWN_ALREADY = pattern(r"\b(?:die|der|den|alle|beiden?)~$")
 _WITH_DRIVER = pattern(
     r"""(?:(?!bus)[^\d]){0,20}?
@@ -108,7 +115,12 @@ def read_personen(mentions: list[People], known: int | None) -> Found[int] | Dou
 
 
 def _changes(hit: Hit) -> bool:
-    return bool(_PLUS.search(hit.lead) or _PLUS_AFTER.search(hit.tail) or _MINUS.search(hit.tail))
+    return bool(
+        _PLUS.search(hit.lead)
+        or _ANOTHER.search(hit.lead)
+        or _PLUS_AFTER.search(hit.tail)
+        or _MINUS.search(hit.tail)
+    )
 
 
 def _is_total(summands: _Sum) -> bool:
@@ -134,7 +146,9 @@ def _with_companions(
     companions = [
         m for m in mentions if COMPANION.fullmatch(m.noun) and not m.noun.startswith("eltern")
     ]
-    if not companions or not all(YOUNG.fullmatch(mention.noun) for mention in summands):
+    if not all(YOUNG.fullmatch(mention.noun) for mention in summands):
+        companions = [m for m in companions if not m.dependent]
+    if not companions or any(COMPANION.fullmatch(m.noun) or m.dependent for m in summands):
         return found
     if any(
         _ALREADY_COUNTED.search(m.hit.tail)
@@ -216,7 +230,7 @@ def _link(summands: _Sum, mention: People) -> _Link:
     hit, last = mention.hit, summands[-1]
     gap = last.hit.gap(hit)
     between = (hit.before if gap is None else gap).rsplit(")", 1)[-1][-60:]
-    if _no_travellers(mention):
+    if _no_travellers(mention) or (_CAPACITY.search(hit.clause) and not mention.stated):
         return _Link.UNRELATED
     if not mention.dependent and _TOTAL.search(between) and last.number is not None:
         return _Link.NEW
@@ -228,13 +242,20 @@ def _link(summands: _Sum, mention: People) -> _Link:
         _ALREADY_COUNTED.search(hit.after.split(".")[0][:45]) and not mention.stated
     ):
         return _Link.AMONG
+    joins = (
+        _ANOTHER.search(hit.lead) or (mention.dependent and _COMES.search(hit.clause))
+    ) and _JOINS.search(hit.tail)
     plus = bool(
-        _PLUS.search(between[-30:]) or (_PLUS_AFTER.search(hit.tail[:35]) and not mention.stated)
+        _PLUS.search(between[-30:])
+        or (joins and not mention.stated)
+        or (_PLUS_AFTER.search(hit.tail[:35]) and not mention.stated)
     )
     listed = gap is not None and len(between) < 45 and bool(_AND.search(between))
     for_a_need = bool(_SPECIAL_NEED.search(hit.clause)) and not mention.stated
-    repeated = any(other.noun[:6] == mention.noun[:6] for other in summands[-9:])
+    repeated = any(other.noun.rstrip("n") == mention.noun.rstrip("n") for other in summands[-9:])
     if mention.dependent:
+        repeated = last.noun[:6] == mention.noun[:6]  # „16 Kolleginnen und Kollegen“
+        plus |= between.endswith(("ausser ", "neben "))
         joined = (plus or (listed and (len(between) < 14 or last.noun == "ich"))) and not for_a_need
         return (
             _Link.ADDS
@@ -248,7 +269,11 @@ def _link(summands: _Sum, mention: People) -> _Link:
         len(between) < 8 and (plus or listed) and not last.everyone and not mention.everyone
     ):
         return _Link.UNRELATED
-    if plus or (listed and not last.everyone and not mention.everyone):
+    if (
+        plus
+        or (listed and _ANOTHER_GROUP.search(between))
+        or (listed and not last.everyone and not mention.everyone)
+    ):
         return _Link.ADDS
     if listed and last.everyone and not mention.everyone:
         # „30 Personen und 2 Kinder“ adds; „30 Personen, 2 Kinder“ says who they are.

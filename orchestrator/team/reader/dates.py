@@ -39,7 +39,7 @@ _YEAR = pattern(
     rf"(?<![\w./-])(?P<year>{YEAR})(?!~?(?:€|euro?)|-\d)|\b(?P<after>über)?(?:nächste|kommende)[sn]~jahr"
 )
 _PART_OF_A_DATE = pattern(rf"(?:\d\.|\d\.?~?(?:{MONTH}))~$")
-_MONTH = words(MONTH)
+_MONTH = words(rf"({MONTH})(?:-?woche(?:nende)?)?")
 _CHOSEN = pattern(
     r"\b(?P<nth>[1-4])\.(?:~(?:termin|vorschlag|variante|wochenende|option)|\W*$|~bitte)"
 )
@@ -112,7 +112,7 @@ def _calendar(part: Part, received: date, known: Termin) -> Calendar:
         for match, hit in find(_YEAR, part)
         if about_trip(hit) and not _PART_OF_A_DATE.search(hit.before)
     } & set(range(received.year + 1, received.year + 4))
-    months = {MONTHS.index(match[0]) + 1 for match, hit in find(_MONTH, part) if about_trip(hit)}
+    months = {MONTHS.index(match[1]) + 1 for match, hit in find(_MONTH, part) if about_trip(hit)}
     if not months and isinstance(known.anreise, Found):
         months = {known.anreise.value.month}
     named = list({week.hit.text: week for week in weeks(part) if about_trip(week.hit)}.values())

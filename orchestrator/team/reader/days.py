@@ -63,7 +63,7 @@ _WEEK = pattern(
     rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))? | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
     | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
       (?:-?wochenende)?(?![a-z])
-    | \b(?P<advent>[1-4])\.~?advents-?wochenende
+    | \b(?P<advent>[1-4])\.~?advents-?wochenende | \b(?:vater|herren)tags(?P<tour>[a-z]+)
     | \b(?P<shift>(?:wochenende|woche|{_WEEKDAY})~(?:vor|nach)~)?(?:christi~)?
       (?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?wochenende)?(?![a-z])"""
 )
@@ -148,6 +148,8 @@ def weeks(part: Part) -> Iterator[Week]:
             yield Week(hit, partial(_monday, number), True, _number(match, "kw_year"))
         elif match["advent"]:
             yield Week(hit, partial(_advent, int(match["advent"])))
+        elif match["tour"]:
+            yield Week(hit, partial(_from_easter, _FROM_EASTER["vatertag"]))
         elif match["feast"]:
             yield Week(
                 hit,
@@ -156,6 +158,9 @@ def weeks(part: Part) -> Iterator[Week]:
             )
         elif match["nth"] and "wochenende" in match[0]:
             yield Week(hit, partial(_saturday, match["nth"], MONTHS.index(match["month"]) + 1))
+    for day in days(part):
+        if day.holiday and not any(feast in day.holiday for feast in _FEASTS):
+            yield Week(day.hit, day.in_year, year=day.year)
 
 
 def _number(match: re.Match[str], *groups: str) -> int | None:

@@ -10,10 +10,10 @@ from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, pattern, words
 NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
 _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 
-_STAY_IN = r"\b(?:hotel|unterkunft|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte|tage|wochenende|quartier)~(?:[\w.]+~){0,6}in"
+_STAY_IN = r"\b(?:hotel|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte|tage|wochenende|quartier)~(?:[\w.]+~){0,6}in"
 _GOAL = r"\b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?|\bwohin\W*|\bdestination:"
 _TOWARDS = pattern(
-    rf"""(?:(?<!zurück~)(?<!rückfahrt~)\b(?:nach|richtung|gen|na|auf|uff|für)|{_GOAL})
+    rf"""(?:(?<!zurück~)(?<!rückfahrt~)\b(?:nach|richtung|gen|na|auf|uff|für|ins~schöne)|{_GOAL})
     ~*(?:(?:die|der|das|insel|schöne|hansestadt|stadt|ostseebad)~)*$"""
 )
 _STAYING = pattern(rf"{_STAY_IN}~$")
@@ -22,9 +22,9 @@ _ORIGIN_BEFORE = pattern(
     # part of the group's name
     | \b(?:\w*verein|\w*[ck]lub|\w*chor|\w*schule|gymnasium|\w*gemeinde|\w*wehr|gmbh|uni|universität|vhs|[tsmf]?[sgc]v
       |fc|sc|awo|drk|landfrauen|\w*werke?|\w*kasse|\w*orchester|\w*verband|kantorei|filiale|niederlassung|standort)(?:~in)?
-    | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|\w*sitz|sitzen|wohnen|leben|\w*stopp|\w*halt|\w*pause|los)
+    | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|\w*sitz|sitzen|wohnen|leben|\w*stopp|(?:zwischen)?halt|\w*pause|los)
       (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
-    )[ -]$"""
+    )[ ](?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
     r"(?:[- ]\w+)?~(?:\w+~){0,2}(?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen|einsteigen|ansässig)|,~den~\d|,~\d+\.\d+\.\d+$|~?->"
@@ -36,6 +36,7 @@ _ORIGIN_LABEL = pattern(
 _SIDE_TRIP = words(
     r"(?:tages)?ausflug|abstecher|tagestour|tagesfahrt|unterwegs|rückweg|hinweg|zwischenstopp|von~(?:dort|da)~aus|einen~tag"
 )
+_SIGHT = pattern(r"\b(?:durch|über|zu[mr]|besuch|besichtigung)~(?:d\w\w~)?$")
 _OPTION = words(
     r"entweder|oder|alternativ\w*|notfalls|sonst|zwischen|weiter|danach|anschließend|dann"
 )
@@ -73,7 +74,9 @@ def read_ziel(part: Part, known: Gazetteer) -> tuple[_Finding | None, Found[str]
     if not isinstance(ziel, Found):
         return ziel, None
     orte = (
-        Found(place.ort, (hit,)) for place, hit in wanted if place.ort and place.ziel == ziel.value
+        Found(place.ort, (hit,))
+        for place, hit in wanted
+        if place.ort and place.ziel == ziel.value and not _SIGHT.search(hit.before)
     )
     return ziel, next(orte, None)
 
@@ -122,10 +125,12 @@ def _elsewhere(
                 match["choice"] != "und" or name.after.startswith((" fahren", " reisen"))
             ):
                 yield Doubt(_SEVERAL, (name,))
+        elif wanted and _SIDE_TRIP.search(hit.clause):
+            continue
         elif not aimed:
             if not wanted or (name.written[0].isupper() and not hit.text.startswith("auf")):
                 yield Doubt(NOT_SERVED, (name,))
-        elif match["aimed"] and name.written[0].isupper() and not _SIDE_TRIP.search(hit.clause):
+        elif match["aimed"] and name.written[0].isupper():
             if _OPTION.search(hit.lead) or _OPTION.search(name.tail[:12]):
                 yield Doubt(_SEVERAL, (name,))
             elif hit.sentence.corrects or match["aimed"] != "nach":

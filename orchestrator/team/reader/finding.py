@@ -11,8 +11,8 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 _REJECTED_BEFORE = pattern(
-    r"""\b(?:nicht|statt|anstatt|anstelle|kein\w*|weder|außer)
-    (?:~(?:mehr|wieder|schon|noch|mal|nochmal|wie|geplant|von|vom|am|ab|de[mnrs]|die|nach|auf|in
+    r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer(?!~mir)|ungern|gegen(?!~\d))(?<!noch~nie)
+    (?:~(?:mehr|unbedingt|erneut|einmal|wieder|schon|noch|mal|nochmal|wie|geplant|von|vom|am|ab|de[mnrs]|die|nach|auf|in
     |mit|zu|für|bisher\w*|genannten|angegeben\w*))*~$"""
 )
 _REJECTED_AFTER = pattern(

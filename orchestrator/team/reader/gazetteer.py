@@ -57,7 +57,7 @@ class Gazetteer:
         if place := self._places.get(key) or self._places.get(_TRIP.sub("", key)):
             return place
         # „Homburg“ is no slip for „Hamburg“: in a short name, only a lost, extra or swapped letter is one.
-        if len(key) > 3 and hit.before.endswith(("nach ", "auf ", "ziel: ")):
+        if len(key) > 3 and hit.before.endswith(("nach ", "auf ", "ziel: ", "fuer ", " in ")):
             near = self._typos.correct(key)
             if (
                 near

@@ -19,7 +19,7 @@ EVERYONE = pattern(
 COMPANION = pattern(
     r"""\w*lehr(?:er|kraft|kräft|person|end)\w*|\w*begleit(?:er|ung|p|end)\w*|\w*betreu\w*|\w*trainer\w*
     | \w*leiter\w*|\w*leitung|dirigent\w*|pastor\w*|pfarrer\w*|diakon\w*|erzieher\w*|aufsicht\w*
-    | teamer\w*|coach\w*|chefs?|chefin|referendar\w*|kantor(?:in)?|(?:ehe|lebens)?partner\w*
+    | teamer\w*|coach\w*|chefs?|chefin|referendar\w*|kantor(?:in)?|(?:ehe|lebens)?partner(?:n|in|innen)?
     | ehefrau\w*|ehemann|ehemänner\w*|eltern(?:teile?n?)?|anhang|angehörige\w*|dozent\w*
     | professor\w*|physio\w*|\w*pädagog\w*|pfleger\w*|assisten\w+|\w*arbeiterin"""
 )
@@ -28,7 +28,7 @@ COUPLE = pattern(r"(?:ehe)?paar(?:e|en)|(?:ehe|braut)paar|pärchen")
 _OTHER = pattern(
     r"""erwachsene\w*|\w*frauen|frau|männern?|damen?|herr(?:en|n)?|mädels|jungs|buben|burschen|kerle
     | freund(?:e|en|in)?|kumpels?|kolleg(?:e|en|in)|mitarbeite\w+|\w*mitglieder\w*|azubis?|singles?
-    | aktiven?|passiven?|\w+personen|einzelperson|enkel\w*|babys?|mütter\w*|väter\w*|mutter|vater|oma|opa
+    | aktiven?|passiven?|\w+personen|einzelperson|enkel\w*|babys?|mütter\w*|väter\w*|mutter|vater|oma|opa|braut|bräutigam|ausbilder\w*|hausmeister
     | \w*brüder\w*|\w*schwestern|\w{3,}leute|angestellte\w*|beschäftigte\w*|fans|\w+kr(?:aft|äfte)n?
     | \w*gäste\w*|bekannte\w*|verwandte\w*|ehemalige\w*|ehrenamtliche\w*|alleinstehende\w*|ärzte\w*
     | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer|musiker
@@ -66,12 +66,12 @@ _MENTION = pattern(
 _WORD = pattern(rf"~?(?P<word>[a-z]+){_GENDERED}")
 _IS_ADJECTIVE = pattern(_ADJECTIVE)
 _ONE_BY_ENDING = pattern(
-    r".*(?:in|ent|ung|frau|mann|kraft|person|leiter|pastor|pfarrer|chef|dame|mutter|oma)"
+    r".*(?:in|ent|ung|frau|mann|kraft|person|leiter|pastor|pfarrer|chef|dame|mutter|oma|braut|gam)"
 )
 _MANY_BY_ENDING = pattern(r".*(?:en|ern|kräfte|leute|s)")
 
 _STATED = pattern(
-    rf"""\b(?:sind|wären|werden|sein|zu|insgesamt|gesamt|zusammen|macht|rechnen|planen|gruppe~(?:von|aus|mit)
+    rf"""\b(?:sind|wären|werden|sein|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen|gruppe~(?:von|aus|mit)
     |besteht~aus|bleibt~bei|kommen~auf|(?:fahren|kommen|reisen)(?=~(?:wir~)?mit)|mitfahren|mitkommen|angemeldet|sondern)
     (?:~(?:wir|es|sie|mit|uns|sich))*:?~{_ABOUT}(?:(?:{_BOUND})~)?(?:eine~gruppe~von~{_ABOUT})?$"""
 )
@@ -81,7 +81,7 @@ _FIELD = pattern(
     \*?~?(?P<colon>[:=|?])?~*{_ABOUT}(?:(?:{_BOUND})~)?$"""
 )
 _SIZE_LABEL = pattern(
-    r"(?:personen|teilnehmer\w*|gruppen|reisenden|gäste)-?(?:an)?(?:zahl|größe|stärke)|anzahl|viele"
+    r"(?:personen|teilnehmer\w*|gruppen|reisenden|gäste)-?(?:an)?(?:zahl|größe|stärke)|anzahl|viele|headcount|plätze"
 )
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+(?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
@@ -94,6 +94,13 @@ _OR_MORE = pattern(
 _WRITER_COUNTS = pattern(
     r"~?(?:$|[.,;)!]|(?:als|selbst|und|dazu|nach|vom|möchten|wollen|würden|fahren|sind|planen|suchen)\b)"
 )
+_MODAL = pattern(
+    r"\b(?:wollen|möchten|werden|kommen|fahren|nehmen|haben|sich|davon|wir)~(?:ca~|etwa~|nur~)?$"
+)
+_TAKE_PART = pattern(
+    r"(?!.*zimmer).*\b(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|angemeldet|zugesagt)\b"
+)
+_OF_US = pattern(r"~(?:von~uns~|davon~)?(?:kommen|fahren|reisen)~mit\W*$")
 _ROOM = words(r"\w*zimmer\w*|\w*bett\w*|belegt")
 
 
@@ -155,6 +162,8 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
 
 def _named(match: re.Match[str], hit: Hit) -> People | None:
     if match["writer"]:
+        if hit.before.endswith(("ausser ", "neben ")):
+            return People(hit, 1, "ich", dependent=True)
         number = 2 if "beide" in match["writer"] else 1
         return (
             People(hit, number, "ich", dependent=True) if _WRITER_COUNTS.match(hit.after) else None
@@ -229,6 +238,9 @@ def _bare(hit: Hit, following: str, stated: bool) -> str | None:
             ("und ", "plus ", "+ ", "sowie ", "dazu ")
         ) and following.endswith(("er", "en"))
         return following if added or (stated and "sind" in hit.lead) else None
+    stated |= bool(_TAKE_PART.match(hit.tail) and _MODAL.search(hit.lead)) or bool(
+        _OF_US.match(hit.tail)
+    )
     alone = hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
     if hit.before.endswith(("+", "+ ", "plus ")):
         return (

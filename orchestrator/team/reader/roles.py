@@ -17,18 +17,18 @@ _UNTIL = pattern(
 _AND = pattern(r"~?(?:und|/|\+|&|auf)~?(?:de[mn]~)?")
 _SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
 _CUE = words(
-    r"""(?P<first>anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}
+    r"""(?P<first>^kommen(?=~$)|anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}
       | start\w*|(?:reise|fahrt)?beginn\w*|check-?~?in|einchecken|1\.~(?:reise)?tag|aufbrechen|an(?=\W*$|~und)
       | (?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
     | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?:fahrt|reise|kehr|kunft|weg|flug)\w*|heim(?:fahr|reis|kehr)\w*|heim
       | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|check-?~?out|auschecken|(?:nach|zu)~hause?|letzter~(?:reise)?tag|daheim
-      | wieder~(?:ab|weg|da|hier|in)|wieder(?=\W*$)|bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl)~)*$))
+      | gehen(?=~(?:am~)?$)|verlassen|wieder~(?:ab|weg|da|hier|in)|wieder(?=\W*$)|bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl)~)*$))
     | (?P<leaving>abfahrt\w*|abfahren)"""
 )
 _CLAUSE_END = pattern(r"\bund\b|[,;]")
 _PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
 _OTHER_BUSINESS = words(
-    r"""\w*antwort\w*|\w*frist\w*|rückmeld\w*|\w*schluss|deadline|bescheid|erreich\w*|\w*büro|betriebsferien
+    r"""\w*antwort\w*|\w*frist|\w*abgabe|rückmeld\w*|\w*schluss|deadline|bescheid|erreich\w*|\w*büro|betriebsferien
     | im~urlaub|verreist|abwesend|außer~haus|nicht~(?:da|zu~hause)|geschlossen|\w*versammlung|\w*sitzung
     | elternabend|telefon\w*|anruf\w*|rufen|rückruf|geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt
     | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)|melden|entscheid\w*
@@ -96,11 +96,7 @@ def about_trip(hit: Hit) -> bool:
 
 def _arrives(firsts: list[Day]) -> bool:
     """After an „Ankunft“, an „Abfahrt“ is the way home."""
-    return (
-        bool(firsts)
-        and any(word in firsts[-1].hit.before for word in ("ankunft", "anreise"))
-        and not firsts[-1].hit.sentence.corrects
-    )
+    return bool(firsts) and any(word in firsts[-1].hit.before for word in ("ankunft", "anreise"))
 
 
 def _merged(named: list[Day]) -> list[Day]:
@@ -158,7 +154,7 @@ def _aside(day: Day, received: date) -> bool:
     if day.day and not day.month and day.weekday is None and not hit.before.endswith(_BEFORE_A_DAY):
         return not hit.after.startswith(" oder")
     if _DEADLINE.search(hit.before) and not _STAYING.search(hit.clause):
-        return bool(_OFFER.search(hit.clause)) or not day.dated
+        return bool(_OFFER.search(hit.clause)) or not (day.dated or any(map(str.isdigit, hit.lead)))
     recent = (
         day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
     )

@@ -7,13 +7,13 @@ from orchestrator.team.reader.people import COMPANION, EVERYONE, NUMBER, People,
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
-ALL = -1
-"""Stands for the head count, which a later message may still change."""
+ALL, HALF = -1, -2
+"""Shares of the head count, which a later message may still change."""
 
 _SINGLE = pattern(
-    r"""(?:(?<![a-z])|(?<=\dx))(?:einzelzimmer(?!-?(?:zuschl|aufpr))(?:wünsche|bedarf|anzahl)?|einzel(?=-~|-,|,|\.|$|~und)
+    r"""(?:(?<![a-z])|(?<=\dx))(?:einzelzimmer(?!-?(?:zuschl|aufpr))(?:-?(?:wünsche|bedarf|anzahl))?|e-zimmer|zimmer~einzel|einzel(?=-~|-,|,|\.|$|~und)
     | einzel(?:belegung|unterbringung|nutzung)|eigene[sn]?~zimmer|zimmer~für~sich|(?:allein|einzeln)e?~(?:schlafen|unterge\w+|wohnen|im~zimmer)
-    | (?<=schlafen~)alleine?|(?<=schläft~)alleine?)(?![a-z])"""
+    | (?:schlafen|schläft)~(?:\w+~)?(?:alleine?|einzeln))(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
     rf"(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:weitere|zusätzliche|ruhige|normale|barrierefreie|davon|als)~|doppelzimmer~(?:zur|in|als)~)*$"
@@ -59,7 +59,7 @@ def read_einzelzimmer(part: Part, mentions: list[People]) -> Found[int] | None:
             continue
         number, named = wish
         adds = _MORE.search(hit.lead) or (earlier_named and named and not hit.sentence.corrects)
-        if total and adds and ALL not in (number, total.value):
+        if total and adds and min(number, total.value) >= 0:
             total = Found(total.value + number, (*total.hits[-9:], hit))
         elif not total or hit.sentence.corrects or (number and not named) or number > total.value:
             total = Found(number, (hit,))
@@ -97,6 +97,8 @@ def _for_people(
     hit: Hit, lead: str, for_whom: str, groups: dict[str, int]
 ) -> tuple[int, bool] | None:
     text = for_whom or lead
+    if "haelfte" in lead:
+        return HALF, False
     sizes = list(_sizes(text, groups))
     if not sizes and _DRIVER.search(hit.clause):
         return None
@@ -104,7 +106,7 @@ def _for_people(
         _ONE.search(lead)
         and not _EACH.search(lead + for_whom)
         and (for_whom or not sizes)
-        and not _ALL.search(lead[:-9])
+        and "alle" not in lead.split()
     ):
         return 1, True
     if _ALL.search(lead + for_whom) and (

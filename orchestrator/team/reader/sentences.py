@@ -52,11 +52,11 @@ _TENSE = words(
     r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:war(?:en|st)?|hatten?|damals|fuhren|gewesen|ursprünglich|seinerzeit
       | (?:letzt|vorig|vergangen|vorletzt)\w+~(?:jahr|mal|sommer|herbst|frühjahr|winter|\w*fahrt|\w*reise)\w*
       | vorjahr\w*|vor~\d+~jahren|ging~es|gings|wollten~wir~(?:erst|eigentlich|zuerst|zunächst)
-      | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)|(?:gefahren|gereist)(?!~(?:werden|wird))|gefallen))
+      | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)|(?:gefahren|gereist)(?!~(?:werden|wird))|(?:gut|sehr|so)~gefallen))
     | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen
       | suchen|nächste\w*|kommende\w*|wieder|bitte|hätten|wären?)"""
 )
-_ONGOING = words(r"sind|ist|geht|werden|fahren|kommen|gerne?|für|termin|\d+~personen")
+_ONGOING = words(r"sind|ist|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen")
 _STILL_TRUE = words(r"gedacht|überlegt|vorgestellt|noch~nie|noch~nicht|ausgeguckt|ausgesucht")
 _UNTICKED = re.compile(r"(?:\[ ?\]|\( \)|☐)[^\[(☐☑☒\n]{0,40}")
 _TICKED = re.compile(r"\[[xX]\]|\([xX]\)|[☑☒]")
@@ -270,14 +270,21 @@ def _sentences(source: Plain, start: int, line: str) -> Iterator[tuple[int, str]
 def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
     """Tell a full stop from the dot of a date, an ordinal or an initial."""
     before = line[max(0, stop.start() - 6) : stop.start()]
+    capital = source.original[source.origins[start + stop.end()][0]].isupper()
+    if stop[0].startswith(".)"):
+        return capital
     if not stop[0].startswith(". ") or re.search(r"\d{4}$", before):
         return True
     if _INITIAL.search(before) or (before.endswith(" so") and stop[1][0].isdigit()):
         return False
     if not before[-1:].isdigit():
         return True
-    capital = source.original[source.origins[start + stop.end()][0]].isupper()
     if _ORDINAL.search(before):
         ranks = _BEFORE_ORDINAL.search(line[max(0, stop.start() - 14) : stop.start()])
         return capital and bool(_OPENER.match(stop[1]) or not (ranks or _CALENDAR.match(stop[1])))
-    return ("." not in before or capital) and not _CALENDAR.match(stop[1])
+    if "." not in before:
+        return not stop[1].startswith("kw")
+    # After „6.8.“, a capital may just be the next noun.
+    return capital and not (
+        _CALENDAR.match(stop[1]) or stop[1].startswith(("anreise,", "abreise.", "abreise,"))
+    )

@@ -32,7 +32,7 @@ def pattern(source: str) -> re.Pattern[str]:
 
 def words(source: str) -> re.Pattern[str]:
     """A `pattern` whose alternatives match whole words only."""
-    return pattern(rf"\b(?:{source}\n)(?![a-z])")
+    return pattern(rf"\b(?:{source})(?![a-z])")
 
 
 def fold(text: str) -> str:
@@ -91,7 +91,7 @@ _ABBREVIATIONS = _table(
     personen: pers pax; teilnehmer: tn teiln tln; erwachsene: erw; inkl: inkl incl einschl;
     plus: zzgl; insgesamt: insg insges; mindestens: mind; nächte: übern ün; evtl: evtl evt ggf;
     bzw: bzw; nr: nr; tel: tel; st: st; dr: dr; prof: prof; str: str; anzahl: anz; oder: od;
-    mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
+    vom: v; bis: b; und: u; mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
 )
 _VARIANTS = _table(
     """april: apirl aprill arpil; august: agust augsut auguts; januar: janaur;
@@ -102,8 +102,8 @@ _VARIANTS = _table(
     lehrer: lul; nächte: nächten übernachtungen; tage: tagen; kw: kalenderwoche;
     inkl: inklusive inclusive einschließlich; plus: zuzüglich; nicht: nich net ned nit;
     keinen: keen koan koin; wir: wi mia mer; sind: sünd san samma; mit: met; zurück: zruck retour;
-    bus: buss reisecar car; silvester: sylvester; ca: circa zirka; für: fuer fur; bis: bit;
-    halbpension: hp; vollpension: vp; nach: noh"""
+    bus: buss reisecar car; silvester: sylvester; ca: circa zirka; für: fuer fur; bis: bit; vom: vun;
+    kopenhagen: copenhagen københavn; hamburg: hh; halbpension: hp; vollpension: vp; nach: noh"""
 )
 # Long words only: a short one is a slip away from too many others.
 _TYPOS = Typos(
@@ -136,6 +136,12 @@ class Plain:
         return self.origins[start][0], self.origins[end - 1][1]
 
 
+def _is_short_form(token: re.Match[str]) -> bool:
+    """„v. 6.9.“ has one, but „e. V.“, „z. B.“ and „Klasse 9b.“ have none."""
+    apart = not token.string[token.start() - 1 : token.start()].isalnum()
+    return bool(token["dot"]) and token["word"].islower() and apart
+
+
 def plain(original: str) -> Plain:
     pieces: list[str] = []
     origins: list[tuple[int, int]] = []
@@ -151,7 +157,9 @@ def plain(original: str) -> Plain:
             add(" ", token.span())
         elif not token["word"]:
             add(token[0].translate(_SIGNS), token.span())
-        elif (word := fold(token["word"])) in _ABBREVIATIONS:
+        elif (word := fold(token["word"])) in _ABBREVIATIONS and (
+            len(word) > 1 or _is_short_form(token)
+        ):
             glued = token["dot"] and original[token.end() : token.end() + 1].isalnum()
             add(_ABBREVIATIONS[word] + (" " if glued else ""), token.span())
         else:

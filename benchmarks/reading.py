@@ -1,0 +1,63 @@
+"""Shows that reading time grows linearly: ten times the text should take ten times as long."""
+
+import json
+import time
+from datetime import date
+from importlib.resources import files
+from statistics import median
+
+from orchestrator.team.anfrage import MAX_CHARACTERS, Korrektur, Nachricht, Ziel
+from orchestrator.team.reader import read
+
+_SAMPLES = files("lab") / "samples"
+_TODAY = date(2026, 12, 25)
+_ZIELE = [
+    Ziel(name=z["name"], orte=tuple(z["orte"]))
+    for z in json.loads((_SAMPLES / "ziele.json").read_bytes())
+]
+_ENQUIRIES = [
+    json.loads(line)["text"] for line in (_SAMPLES / "anfragen.jsonl").read_bytes().splitlines()
+]
+_REPEATED = {
+    "enquiries": "\n".join(_ENQUIRIES[:8]),
+    "one word": "a",
+    "digits": "1",
+    "spaces": " \t",
+    "line breaks": "\n",
+    "quote marks": "> ",
+    "dots": "1.",
+    "date ranges": "vom 1.5. bis 3.5. oder ",
+    "single dates": "Anreise am 1. Mai, ",
+    "sums": "2 Kinder und ",
+    "totals": "Wir sind 20. ",
+    "articles": "die Frau und ",
+    "rooms": "für 2 Lehrer je 1 EZ ",
+    "places": "nach Sylt oder Rom ",
+    "fillers": "sind wir ca. ca. ",
+    "form labels": "Name:\n",
+}
+
+
+def _seconds(text: str, repeats: int = 2) -> float:
+    nachrichten = [Nachricht(text=text, received=_TODAY)]
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        read(nachrichten, _ZIELE, Korrektur(), _TODAY)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def main() -> None:
+    print(f"median enquiry: {1000 * median(_seconds(text) for text in _ENQUIRIES):.1f} ms\n")
+    print(f"{'text':14}{'5,000':>10}{'50,000':>10}{'ratio':>8}")
+    for name, unit in _REPEATED.items():
+        text = (unit * (MAX_CHARACTERS // len(unit) + 1))[:MAX_CHARACTERS]
+        short, long = _seconds(text[: MAX_CHARACTERS // 10]), _seconds(text)
+        print(
+            f"{name:14}{1000 * short:7.0f} ms{1000 * long:7.0f} ms{long / short:8.1f}", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()
