@@ -1,6 +1,7 @@
 """The `ask` agent: a question is answered from the passages found, or not at all."""
 
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -79,7 +80,7 @@ async def answer(question: str, hits: Sequence[Hit], harness: Harness) -> Answer
     if not any(passages):
         return REFUSAL
     blocks = [
-        "\n".join([f"[Abschnitt {number}] {hit.source}", *sentences])
+        "\n".join([" ".join([f"[Abschnitt {number}]", *hit.source.split()]), *sentences])
         for number, (hit, sentences) in enumerate(zip(hits, passages, strict=True), 1)
     ]
     task = "\n\n".join([*blocks, f"Frage: {' '.join(question.split())}"])
@@ -92,8 +93,17 @@ async def answer(question: str, hits: Sequence[Hit], harness: Harness) -> Answer
 
 
 def _sentences(passage: str) -> list[str]:
-    sentences = (" ".join(passage[start:end].split()) for start, end in sentence_spans(passage))
-    return [sentence for sentence in sentences if not _ORDER.search(sentence)]
+    """A question, as in an FAQ, answers nothing alone. It goes with the sentence after it."""
+    sentences, asking = [], ""
+    for start, end in sentence_spans(passage):
+        sentence = " ".join(passage[start:end].split())
+        if sentence.rstrip("*_").endswith("?"):
+            asking = f"{sentence} "
+            continue
+        if not _ORDER.search(asking + sentence):
+            sentences.append(asking + sentence)
+        asking = ""
+    return sentences
 
 
 async def _write(task: str, passages: list[list[str]], harness: Harness) -> str | None:
@@ -132,21 +142,31 @@ async def _pick(
 
 def _pick_by_words(request: Request) -> Reply:
     """Pick the sentence that shares most with the question, then one for what that leaves open."""
-    assert request.response_schema
-    offered = request.response_schema["properties"]["saetze"]["items"]["enum"]
-    asked = set(terms(request.messages[1]["content"].rpartition("\nFrage: ")[2]))
-    shared = {sentence: asked.intersection(terms(sentence)) for sentence in offered}
+    *blocks, question = request.messages[1]["content"].split("\n\n")
+    asked = set(terms(question.removeprefix("Frage: ")))
+    shared: dict[str, dict[str, float]] = {}
+    for block in blocks:
+        label, *sentences = block.split("\n")
+        # Under the heading „Darf mein Hund mit?“, the answer may be just „Nein.“
+        above = dict.fromkeys(asked.intersection(terms(label.partition(", ")[2])), 0.5)
+        for sentence in sentences:
+            shared.setdefault(
+                sentence, above | dict.fromkeys(asked.intersection(terms(sentence)), 1)
+            )
     frequency = Counter(term for found in shared.values() for term in found)
 
     def weight(sentence: str) -> float:
-        return sum(frequency[term] ** -0.5 for term in sorted(shared[sentence] & asked))
+        found = shared[sentence].items()
+        return math.fsum(
+            share / math.sqrt(frequency[term]) for term, share in found if term in asked
+        )
 
     picked: list[str] = []
     enough = 0.0
-    while len(picked) < _MAX_SENTENCES and weight(best := max(offered, key=weight)) > enough:
+    while len(picked) < _MAX_SENTENCES and weight(best := max(shared, key=weight)) > enough:
         picked.append(best)
         enough = weight(best) / 2
-        asked -= shared[best]
+        asked -= shared[best].keys()
     return Reply(json.dumps({"saetze": picked}, ensure_ascii=False))
 
 

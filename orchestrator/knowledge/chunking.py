@@ -29,12 +29,12 @@ class Sentences:
             yield paragraph
 
     def _breaks(self, text: str, start: int, end: int, following: int) -> bool:
-        """A blank line ends a paragraph, but not after a title or the lead-in to a list.
+        """A blank line ends a paragraph, but not after a title, a question or a list's lead-in.
 
         PDFs and some text files have no blank lines, so length ends one too.
         """
         line_ends = text.count("\n", end, following)
-        if line_ends > 1 and text[end - 1] in ".!?":
+        if line_ends > 1 and text[end - 1] in ".!":
             return True
         return end - start > self.size * (1 if line_ends else 4)
 

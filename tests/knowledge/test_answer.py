@@ -161,3 +161,14 @@ async def test_rules_answer_from_a_small_document(docs, embed, question, facts):
     assert not course.may_answer(course.search("Wann hat die Mensa geöffnet?"))
     assert all(fact in result.text for fact in facts)
     assert "15.03.2027" not in result.text
+
+
+@pytest.mark.parametrize("form", ["## {}\n\n{}", "**{}**\n\n{}", "{} {}"])
+async def test_an_faq_gives_its_answer_and_not_its_question(tmp_path, form):
+    entries = [("Gibt es WLAN?", "Ja, überall."), ("Darf mein Hund mit?", "Leider nein.")]
+    (tmp_path / "faq.md").write_text("\n\n".join(form.format(*e) for e in entries), "utf-8")
+    hits = open_index(tmp_path / "faq.md", embed=False).search("Dürfen Hunde mit?")
+
+    result = await answer("Dürfen Hunde mit?", hits, Harness(RulesModel(RULES)))
+
+    assert result.text.endswith("Leider nein. [Abschnitt 1]")
