@@ -40,6 +40,7 @@ def accepts(reply, **fields):
         ("preis", [PRICE], True),
         ("preis", [PRICE, PRICE], False),
         ("preis", [BUS], False),
+        ("lesen", [BUS, HOTEL], False),
         ("auto", [BUS], True),
         ("auto", "fertig", True),
         ("auto", "[fertig]", False),

@@ -21,16 +21,13 @@ def grammar_for(request: Request) -> str:
     if request.response_schema:
         return rules.start(rules.value(request.response_schema))
     options = []
-    if tools := callable_tools(request):
+    free = request.tool_choice in ("auto", "required")
+    if tools := [tool for tool in request.tools if free or tool.name == request.tool_choice]:
         calls = [call for tool in tools for call in rules.calls(tool)]
-        options.append(rules.distinct(calls, 1, _MAX_ITEMS))
+        options.append(rules.distinct(calls, 1, _MAX_ITEMS if free else 1))
     if not tools or request.tool_choice == "auto":
         options.append(rules.text(request.text_schema or {}, beside_calls=bool(tools)))
     return rules.start(" | ".join(options))
-
-
-def callable_tools(request: Request) -> list[ToolSpec]:
-    return [t for t in request.tools if request.tool_choice in ("auto", "required", t.name)]
 
 
 def to_json(value: object) -> str:

@@ -1,9 +1,13 @@
-"""A request as plain turns, since not every chat template renders tools."""
+"""A request as plain turns: not every chat template renders tools, and JSON wastes tokens."""
 
 import json
+from typing import Any
 
 from orchestrator.harness.model import Json, Request
-from orchestrator.models.local.grammar import callable_tools, to_json
+from orchestrator.models.completion import parse_json
+from orchestrator.models.local.grammar import to_json
+
+_MAX_OPTIONS_CHARS = 160
 
 
 def turns_for(request: Request) -> list[dict[str, str]]:
@@ -13,32 +17,66 @@ def turns_for(request: Request) -> list[dict[str, str]]:
         if not content:
             continue
         if turns and turns[-1]["role"] == role:
-            turns[-1]["content"] += f"\n{content}"
+            turns[-1]["content"] += f"\n\n{content}"
         else:
             turns.append({"role": role, "content": content})
     return turns
 
 
 def _turn(message: Json) -> tuple[str, str]:
+    """Calls are spelled as the grammar spells them, so the cache already holds them."""
     if calls := message.get("tool_calls"):
         functions = [call["function"] for call in calls]
         return "assistant", to_json(
             [{"name": f["name"], "arguments": json.loads(f["arguments"])} for f in functions]
         )
-    role = "user" if message["role"] == "tool" else message["role"]
-    return role, message.get("content") or ""
+    content = message.get("content") or ""
+    if message["role"] != "tool":
+        return message["role"], content
+    result = parse_json(content)
+    return "user", _lines(result) if isinstance(result, dict) else content
+
+
+def _lines(result: Json) -> str:
+    lines = []
+    for key, value in result.items():
+        match value:
+            case [dict(), dict(), *_] if all(isinstance(row, dict) for row in value):
+                columns = list(dict.fromkeys(column for row in value for column in row))
+                lines.append("; ".join(columns))
+                lines += ["; ".join(_plain(row.get(c, "-")) for c in columns) for row in value]
+            case _:
+                lines.append(f"{key}: {_plain(value)}")
+    return "\n".join(lines)
+
+
+def _plain(value: Any) -> str:
+    match value:
+        case dict():
+            return "; ".join(f"{key}: {_plain(each)}" for key, each in value.items())
+        case list():
+            return ", ".join(map(_plain, value))
+        case str():
+            return " ".join(value.split())  # A line break in a value would forge a row.
+        case _:
+            return to_json(value)
 
 
 def _options(request: Request) -> str:
-    lines = [
-        f"{tool.name}({_fields(tool.parameters)}): {tool.description}"
-        for tool in callable_tools(request)
-    ]
-    return "\n".join(["\nWerkzeuge:", *lines]) if lines else ""
+    """The grammar only forbids. To choose well, the model has to see what it may say."""
+    if request.response_schema:
+        return f"JSON: {_fields(request.response_schema)}"
+    if fixed := [tool for tool in request.tools if tool.name == request.tool_choice]:
+        return _fields(fixed[0].parameters)
+    return "\n".join(
+        f"{tool.name}({_fields(tool.parameters)}): {tool.description}" for tool in request.tools
+    )
 
 
 def _fields(schema: Json) -> str:
-    return ", ".join(
-        f"{key}: {'|'.join(map(str, field['enum']))}" if "enum" in field else key
-        for key, field in schema.get("properties", {}).items()
-    )
+    fields = []
+    for key, field in schema.get("properties", {}).items():
+        values = "|".join(map(_plain, field.get("items", field).get("enum", ())))
+        # Long values are quotations from the prompt, which need not be read twice.
+        fields.append(f"{key}: {values}" if 0 < len(values) <= _MAX_OPTIONS_CHARS else key)
+    return ", ".join(fields)
