@@ -50,3 +50,11 @@ def database_url(request, tmp_path):
         connection.exec_driver_sql(f"CREATE DATABASE {name}")
     engine.dispose()
     return f"{server}/{name}"
+
+
+@pytest.fixture
+async def rig(tmp_path):
+    from tests.rig import open_rig
+
+    async with open_rig(tmp_path) as opened:
+        yield opened

@@ -81,6 +81,7 @@ async def holds(desk: Desk, limit: int = 500) -> list[Approval]:
 
 def move(
     connection: sa.Connection,
+    /,
     desk: Desk,
     approval_id: str,
     sources: Sequence[ApprovalStatus],

@@ -15,16 +15,12 @@ from orchestrator.desk.records import (
     CaseStatus,
     CaseSummary,
     Page,
-    Run,
     load_case,
-    load_run,
     paged,
 )
 from orchestrator.store import cases
 from orchestrator.store.cases import Attention
 from orchestrator.store.database import exclusive
-from orchestrator.team.entwurf import ARTEN
-from orchestrator.team.german import zeitpunkt
 
 EXPIRING = timedelta(hours=48)
 
@@ -63,52 +59,32 @@ async def counts(desk: Desk) -> dict[Attention, int]:
 async def mark(desk: Desk, case_id: str, status: CaseStatus, *, by: str) -> Case:
     """Declining proposes the releases. Accepting keeps our own allotments taken."""
 
-    def change(connection: sa.Connection) -> Run:
+    def change(connection: sa.Connection) -> None:
         exclusive(connection, case_id)
         case = load_case(connection, case_id)
-        run = load_run(connection, case.run_id)
-        if status == "accepted" and run.status != "drafted":
+        if status == "accepted" and case.newest.status != "drafted":
             raise Conflict("Angenommen werden kann nur ein fertiges Angebot.")
         cases.update(connection, case_id, status=status)
         if status == "declined" and case.status != "declined":
             expire_open(connection, desk, case_id, "Der Kunde hat abgelehnt.")
             for hold in case.approvals:
                 if hold.status == "held":
-                    propose_release(connection, desk, hold, run.id, by)
-        return run
+                    propose_release(connection, desk, hold, case.run_id, by)
 
-    run = await desk.database.write(change)
-    if status == "accepted":
-        await keep_allotments(desk, run)
+    await desk.database.write(change)
+    await keep_allotments(desk, case_id)
     return await get(desk, case_id)
 
 
-async def keep_allotments(desk: Desk, run: Run) -> None:
-    """Take the expiry off the holds on our own allotments that the accepted draft uses."""
-    for hold in run.approvals:
-        used = (
-            hold.status == "held"
-            and run.entwurf
-            and hold.covers(run.entwurf.position(hold.position))
-        )
-        if used and hold.until and await asyncio.to_thread(desk.bestand.festschreiben, hold.id):
-            reason = "Der Kunde hat angenommen; das Kontingent bleibt belegt."
-            await desk.database.write(
-                move, desk, hold.id, ["held"], "held", until=None, reason=reason
-            )
-
-
-def to_confirm(run: Run) -> list[str]:
-    """What the clerk must still settle with suppliers once the customer has accepted."""
-    tasks = []
-    for position in run.entwurf.positionen if run.entwurf else ():
-        hold = next((a for a in run.approvals if a.status == "held" and a.covers(position)), None)
-        what = f"{ARTEN[position.art]}: „{position.bezeichnung}“ bei {position.lieferant or '?'}"
-        if hold is None:
-            tasks.append(f"{what} ist nicht vorreserviert und muss noch gebucht werden.")
-        elif hold.until:
-            tasks.append(f"{what} bis {zeitpunkt(hold.until)} fest buchen.")
-    return tasks
+async def keep_allotments(desk: Desk, case_id: str) -> None:
+    """Once a case is accepted, the holds on our own allotments that it uses no longer expire."""
+    case = await get(desk, case_id)
+    entwurf = case.newest.entwurf
+    for position in entwurf.positionen if entwurf and case.status == "accepted" else ():
+        hold = case.newest.hold(position)
+        if hold and hold.until and await asyncio.to_thread(desk.bestand.festschreiben, hold.id):
+            kept = {"until": None, "reason": "Angenommen; das Kontingent bleibt belegt."}
+            await desk.database.write(move, desk, hold.id, ["held"], "held", **kept)
 
 
 async def delete(desk: Desk, case_id: str) -> None:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from orchestrator.desk import approvals, cases
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed
-from orchestrator.desk.records import Approval, ApprovalStatus, load_run
+from orchestrator.desk.records import Approval, ApprovalStatus
 from orchestrator.desk.settlement import record
 from orchestrator.harness import AlreadyClaimed, Call, Failure, send_once
 from orchestrator.harness.trace import call_fields, millis_since
@@ -37,9 +37,8 @@ async def approve(desk: Desk, approval_id: str, *, by: str) -> Approval:
     if approval.kind == "hold" and (changed := await _changed(desk, approval)):
         return await _close(desk, approval, "expired", by, changed.reason)
     # A caller that goes away must not tear the call from the record of its outcome.
-    sent = await asyncio.shield(_send(desk, approval, by))
-    if sent.status == "held" and (await cases.get(desk, sent.case_id)).status == "accepted":
-        await cases.keep_allotments(desk, await desk.database.read(load_run, sent.run_id))
+    await asyncio.shield(_send(desk, approval, by))
+    await cases.keep_allotments(desk, approval.case_id)
     return await approvals.get(desk, approval_id)
 
 
@@ -75,7 +74,7 @@ async def _close(
     return moved
 
 
-async def _send(desk: Desk, approval: Approval, by: str) -> Approval:
+async def _send(desk: Desk, approval: Approval, by: str) -> None:
     run_id.set(approval.run_id)
     tool, arguments = RESERVIEREN, approval.auftrag.model_dump(mode="json")
     if approval.hold_id:
@@ -112,4 +111,3 @@ async def _send(desk: Desk, approval: Approval, by: str) -> Approval:
 
     settled = await desk.database.write(change)
     _log.info("approval %s is %s", settled.id, settled.status)
-    return settled

@@ -17,3 +17,8 @@ class NotConfirmed(InputError):
 
 class QueueFull(InputError):
     pass
+
+
+def status_of(error: InputError) -> int:
+    """The HTTP status that the API and the pages answer with."""
+    return {NotFound: 404, Conflict: 409, NotConfirmed: 424, QueueFull: 429}.get(type(error), 422)

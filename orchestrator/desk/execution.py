@@ -52,7 +52,7 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
         return
     auftrag, case_id = Auftrag.model_validate_json(row["auftrag"]), row["case_id"]
 
-    def save(connection: sa.Connection, events: Sequence[Json], **values: object) -> None:
+    def save(connection: sa.Connection, /, events: Sequence[Json], **values: object) -> None:
         attempt = row["attempt"]
         if not runs.update_owned(connection, run_id, attempt, touched_at=desk.clock(), **values):
             raise _Lost

@@ -11,7 +11,8 @@ from orchestrator.desk.errors import NotFound
 from orchestrator.store import approvals, cases, runs
 from orchestrator.store.cases import Attention
 from orchestrator.store.tables import LIVE
-from orchestrator.team.entwurf import Auftrag, Entwurf, Position, Wahl
+from orchestrator.team.entwurf import ARTEN, Auftrag, Entwurf, Position, Wahl
+from orchestrator.team.german import zeitpunkt
 from orchestrator.team.run import AGENTS
 from servers.lieferanten.schema import Angebot, Art, Vorreservierung
 
@@ -95,6 +96,9 @@ class Run(RunSummary):
     approvals: list[Approval]
     """Those of the whole case, oldest first, since a hold outlives its run."""
 
+    def hold(self, position: Position) -> Approval | None:
+        return next((a for a in self.approvals if a.status == "held" and a.covers(position)), None)
+
 
 class CaseSummary(_Record):
     created_at: datetime
@@ -111,6 +115,19 @@ class Case(CaseSummary):
     runs: list[RunSummary]
     """Newest first."""
     approvals: list[Approval]
+    newest: Run
+
+    @property
+    def to_confirm(self) -> list[str]:
+        """What the clerk must still settle with suppliers, once the customer has accepted."""
+        entwurf, tasks = self.newest.entwurf, []
+        for position in entwurf.positionen if entwurf and self.status == "accepted" else ():
+            what = f"{ARTEN[position.art]}: „{position.bezeichnung}“ ({position.lieferant or '?'})"
+            if not (hold := self.newest.hold(position)):
+                tasks.append(f"{what} ist nicht vorreserviert und muss noch gebucht werden.")
+            elif hold.until:
+                tasks.append(f"{what} bis {zeitpunkt(hold.until)} fest buchen.")
+        return tasks
 
 
 class Page(BaseModel, Generic[_Item]):
@@ -135,7 +152,8 @@ def load_case(connection: sa.Connection, case_id: str) -> Case:
     if not (row := cases.get(connection, _sane(case_id))):
         raise NotFound("Diesen Vorgang gibt es nicht.")
     history = [RunSummary.of(each) for each in runs.page(connection, limit=None, case_id=case_id)]
-    return Case.of(row, runs=history, approvals=load_approvals(connection, case_id))
+    newest = load_run(connection, row["run_id"])
+    return Case.of(row, runs=history, approvals=newest.approvals, newest=newest)
 
 
 def load_approval(connection: sa.Connection, approval_id: str) -> Approval:

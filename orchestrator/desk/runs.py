@@ -1,13 +1,15 @@
 """Starting, reading and cancelling runs."""
 
+import asyncio
 import hashlib
 import secrets
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
 import sqlalchemy as sa
 
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.errors import Conflict, QueueFull
+from orchestrator.desk.errors import Conflict, NotFound, QueueFull
 from orchestrator.desk.records import Page, Run, RunStatus, RunSummary, load_run, paged
 from orchestrator.harness import Json
 from orchestrator.store import cases, runs
@@ -91,6 +93,18 @@ async def trace(desk: Desk, run_id: str, skip: int = 0) -> tuple[Run, list[Json]
     """The run, and its events from `skip` on. If the run has ended, none of them is missing."""
     run = await get(desk, run_id)
     return run, await desk.database.read(runs.trace, run_id, skip)
+
+
+async def follow(desk: Desk, run_id: str, skip: int = 0) -> AsyncIterator[tuple[Run, list[Json]]]:
+    """The run and its new events, again and again, until it has ended on whichever worker."""
+    with suppress(NotFound):
+        while True:
+            run, events = await trace(desk, run_id, skip)
+            yield run, events
+            if not run.active:
+                return
+            skip += len(events)
+            await asyncio.sleep(0.25)
 
 
 async def page(

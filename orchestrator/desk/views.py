@@ -7,7 +7,6 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from orchestrator.desk import records
-from orchestrator.desk.cases import to_confirm
 from orchestrator.team.anfrage import Wuensche
 from orchestrator.team.entwurf import Entwurf, Vorschlag, Wahl, Wortlaut
 from orchestrator.team.entwurf import Position as StoredPosition
@@ -148,12 +147,11 @@ def run(record: records.Run) -> Run:
     return Run.model_validate({**fields, "rounds": record.rounds, "approvals": approvals})
 
 
-def case(record: records.Case, newest: records.Run) -> Case:
-    more = {
-        "approvals": [approval(each) for each in record.approvals],
-        "to_confirm": to_confirm(newest) if record.status == "accepted" else [],
-    }
-    return Case.model_validate(dict(record) | more)
+def case(record: records.Case) -> Case:
+    approvals = [approval(each) for each in record.approvals]
+    return Case.model_validate(
+        {**dict(record), "approvals": approvals, "to_confirm": record.to_confirm}
+    )
 
 
 def _position(position: StoredPosition) -> Position:

@@ -37,7 +37,8 @@ async def working(
         # is the checkpoint, and the harness checks it for freshness.
         for pause in (1, 5, 30, 0):
             try:
-                return await execute(desk, run_id)
+                await execute(desk, run_id)
+                break
             except Exception:
                 _log.exception("the database refused a run")
                 await asyncio.sleep(pause)

@@ -27,7 +27,7 @@ def delete_token(connection: sa.Connection, name: str) -> bool:
     return bool(connection.execute(sa.delete(tokens).where(tokens.c.name == name)).rowcount)
 
 
-def insert_ticket(connection: sa.Connection, now: datetime, **values: object) -> None:
+def insert_ticket(connection: sa.Connection, /, now: datetime, **values: object) -> None:
     connection.execute(sa.delete(tickets).where(tickets.c.expires_at < now))
     connection.execute(tickets.insert(), values)
 

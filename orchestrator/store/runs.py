@@ -97,4 +97,4 @@ def trace(connection: sa.Connection, run_id: str, skip: int = 0) -> list[Json]:
 
 
 def rounds(connection: sa.Connection, run_id: str) -> dict[str, int]:
-    return {agent: count for agent, count in connection.execute(_ROUNDS, {"run_id": run_id})}
+    return {row[0]: row[1] for row in connection.execute(_ROUNDS, {"run_id": run_id})}

@@ -1,0 +1,5 @@
+"""Invented enquiries, bookings, rates and terms."""
+
+from pathlib import Path
+
+SAMPLES = Path(__file__).parent

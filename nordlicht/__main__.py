@@ -1,0 +1,5 @@
+"""`python -m nordlicht`."""
+
+from nordlicht.cli import main
+
+main()

@@ -1,0 +1,79 @@
+"""The `nordlicht` command."""
+
+import io
+import signal
+import sys
+from typing import NoReturn
+
+import typer
+
+from nordlicht.commands import access, approvals, data, demo, processes, runs
+from nordlicht.terminal import tell
+from servers.common.errors import InputError
+
+app = typer.Typer(
+    help="Three agents quote group tours. A model proposes; code decides.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(demo.demo)
+app.command()(processes.up)
+app.command()(runs.quote)
+app.command()(runs.reply)
+app.command()(runs.revise)
+app.command()(runs.confirm)
+app.command("runs")(runs.list_runs)
+app.command()(runs.show)
+app.command()(runs.trace)
+app.command()(processes.fault)
+app.command()(processes.serve)
+app.command()(data.init)
+app.command()(data.template)
+app.command()(access.link)
+app.add_typer(data.importing, name="import")
+app.add_typer(approvals.approvals, name="approvals")
+app.add_typer(approvals.holds, name="holds")
+app.add_typer(approvals.case, name="case")
+app.add_typer(access.token, name="token")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would be Windows-1252
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # SIGTERM ends a command as Ctrl-C does, so that the processes it started end with it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        app(prog_name="nordlicht")
+    except Exception as error:
+        _exit(error)
+
+
+def _exit(error: Exception) -> NoReturn:
+    """What a user can mend gets one line. Anything else is our bug, and keeps its traceback."""
+    from pydantic import ValidationError
+    from sqlalchemy.exc import DatabaseError
+
+    from lab.launcher import StartFailed
+    from servers.common.wire import explain
+
+    match error:
+        case StartFailed(told=True):
+            sys.exit(1)
+        case InputError():
+            cause = str(error)
+        case ValidationError():
+            cause = f"Ungültige Angabe: {explain(error)}"
+        case DatabaseError():
+            cause = f"Die Datenbank ist nicht nutzbar: {error.orig}"
+        case ModuleNotFoundError(name="psycopg"):
+            cause = 'Für PostgreSQL fehlt das Extra: pip install ".[postgres]"'
+        case OSError(filename=str(name)):
+            cause = f"„{name}“: {error.strerror}"
+        case _:
+            raise error
+    tell(f"Fehler: {' '.join(cause.split())}", "red")
+    sys.exit(1)

@@ -1,0 +1,114 @@
+"""An operator's own data: configuration, rate sheets and bookings."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from enum import StrEnum
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nordlicht.commands.options import STATE, FileArgument, JsonOption, StateOption, read_file
+from nordlicht.terminal import dump, say, table
+from servers.common.errors import InputError
+
+importing = typer.Typer(help="Import a CSV file or an xlsx workbook.", no_args_is_help=True)
+_DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Show the rows as understood; store none.")
+]
+_SHOWN = 50
+
+
+class _Sheet(StrEnum):
+    TARIFE = "tarife"
+    BUCHUNGEN = "buchungen"
+
+
+def init(state: StateOption = STATE) -> None:
+    """Write a commented nordlicht.toml. With it, `up` and `quote` run without the lab."""
+    from nordlicht.state import CONFIG, load_secrets
+
+    load_secrets(state)
+    write_new(state / CONFIG, (files("nordlicht") / CONFIG).read_bytes())
+
+
+def template(
+    sheet: _Sheet, file: Annotated[Path, typer.Argument(help="A new .csv or .xlsx file.")]
+) -> None:
+    """Write a sheet with the right columns and example rows."""
+    from servers.buchungen.sheet import template as buchungen
+    from servers.lieferanten.tarife.sheet import template as tarife
+
+    write_new(file, (tarife if sheet is _Sheet.TARIFE else buchungen)(file.suffix.lower()))
+
+
+@importing.command()
+def tarife(
+    file: FileArgument,
+    lieferant: Annotated[str, typer.Option(metavar="NAME", help="Whose rates these are.")],
+    state: StateOption = STATE,
+    dry_run: _DryRun = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Import a rate sheet, all or nothing."""
+    from servers.common.sheets import MAX_BYTES
+    from servers.lieferanten.tarife.sheet import read_tarife
+
+    zeilen = read_tarife(read_file(file, MAX_BYTES))
+    changed = None
+    if not dry_run:
+        from nordlicht.settings import load_settings
+        from nordlicht.state import load_secrets
+        from nordlicht.wiring import open_bestand
+
+        load_secrets(state)
+        with closing(open_bestand(state, load_settings(state))) as bestand:
+            changed = bestand.importieren(lieferant, zeilen)
+    _report(zeilen, changed, as_json)
+
+
+@importing.command()
+def buchungen(
+    file: FileArgument,
+    state: StateOption = STATE,
+    dry_run: _DryRun = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Import earlier bookings, all or nothing."""
+    from servers.buchungen import sheet, store
+    from servers.common.sheets import MAX_BYTES
+
+    rows = sheet.read_buchungen(read_file(file, MAX_BYTES))
+    changed = None
+    if not dry_run:
+        from nordlicht.settings import load_settings
+        from nordlicht.state import load_secrets
+
+        load_secrets(state)
+        changed = store.save(store.open_store(load_settings(state).url(state, "buchungen")), rows)
+    _report(rows, changed, as_json)
+
+
+def write_new(path: Path, content: bytes) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except FileExistsError:
+        raise InputError(f"„{path}“ gibt es schon, und es wird nichts überschrieben.") from None
+    say(f"Geschrieben: {path}")
+
+
+def _report(rows: Sequence[object], changed: int | None, as_json: bool) -> None:
+    from pydantic_core import to_jsonable_python
+
+    if as_json:
+        dump({"rows": rows} if changed is None else {"read": len(rows), "changed": changed})
+    elif changed is not None:
+        say(f"{len(rows)} Zeilen gelesen, {changed} neu oder geändert.")
+    else:
+        shown = to_jsonable_python(rows[:_SHOWN])
+        columns = [name for name in shown[0] if any(row[name] for row in shown)] if shown else []
+        cells = [[row[name] for name in columns] for row in shown]
+        table(columns, [[", ".join(c) if isinstance(c, list) else c for c in row] for row in cells])
+        say(f"{len(rows)} Zeilen gelesen, {len(shown)} gezeigt, nichts gespeichert.")

@@ -1,0 +1,53 @@
+"""The two-minute tour."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from nordlicht.commands.options import ModelOption
+from nordlicht.terminal import err, tell
+
+_SCENES = (
+    ("1. Ein Chor möchte nach Binz, mit Halbpension und Bus", "chor.txt", None),
+    ("2. Eine Schule sucht es günstig, im Mehrbettzimmer", "schule.txt", None),
+    ("3. Noch einmal der Chor, aber der Hotel-Lieferant ist tot", "chor.txt", "hotel"),
+)
+
+
+def demo(model: ModelOption = "local") -> None:
+    """Quote two enquiries, then kill the hotel supplier and quote again."""
+    from lab.control import SERVERS, SUPPLIERS
+    from lab.launcher import Processes
+    from lab.samples import SAMPLES
+    from nordlicht import wiring
+    from nordlicht.commands.runs import execute, print_run
+    from nordlicht.settings import load_settings
+    from orchestrator.desk.runs import submit
+    from orchestrator.team.mail import load_nachricht
+    from servers.common.clock import now, today
+
+    async def play() -> None:
+        settings = load_settings(state).model_copy(
+            update={"servers": processes.servers, "database_url": None}
+        )
+        async with wiring.open_desk(state, settings, seat) as desk:
+            for title, sample, victim in _SCENES:
+                err.rule(title, align="left")
+                nachricht = load_nachricht((SAMPLES / sample).read_bytes(), today(now))
+                if victim:
+                    processes.kill(victim)
+                    tell(f"SIGKILL an „{victim}“ (PID {processes.pids[victim]})\n", "red")
+                else:
+                    tell(f"{nachricht.text.strip()}\n", "italic")
+                print_run(await execute(desk, await submit(desk, nachricht, by="demo")))
+                tell()
+
+    with wiring.open_model(model) as seat, tempfile.TemporaryDirectory() as folder:
+        state = Path(folder)
+        tell("Starte drei Lieferanten und drei MCP-Server …", "dim")
+        tell("In [Klammern] steht jeweils, wer entschieden hat.\n", "dim")
+        with Processes(state, (*SERVERS, *SUPPLIERS)) as processes:
+            processes.environment["NORDLICHT_DATABASE_URL"] = ""
+            processes.start()
+            asyncio.run(play())
+    tell("Fakten und Preise hat immer der Code gesetzt. Weiter geht es mit `nordlicht up`.")

@@ -1,0 +1,49 @@
+"""Options and arguments that several commands share."""
+
+import getpass
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from servers.common.errors import InputError
+
+STATE = Path("nordlicht-state")
+StateOption = Annotated[
+    Path,
+    typer.Option("--state", envvar="NORDLICHT_STATE", metavar="DIR", help="The state folder."),
+]
+ModelOption = Annotated[
+    str,
+    typer.Option(
+        "--model",
+        envvar="NORDLICHT_MODEL",
+        metavar="MODEL",
+        help="local, local:HUB_ID_OR_FOLDER, openai:NAME, or rules (no language model).",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+FileArgument = Annotated[str, typer.Argument(metavar="FILE", help="A file, or - for stdin.")]
+RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
+
+
+def read_file(name: str, limit: int) -> bytes:
+    """At most one byte past the limit, which is enough for a reader to refuse the file."""
+    if name == "-":
+        return sys.stdin.buffer.read(limit + 1)
+    try:
+        with Path(name).open("rb") as file:
+            return file.read(limit + 1)
+    except FileNotFoundError:
+        raise InputError(f"Die Datei „{name}“ gibt es nicht.") from None
+    except OSError as error:
+        raise InputError(f"„{name}“ lässt sich nicht lesen: {error.strerror}.") from None
+
+
+def whoami() -> str:
+    """The name under which this command's decisions are recorded."""
+    try:
+        return f"cli:{getpass.getuser()}"
+    except (KeyError, OSError):
+        return "cli"

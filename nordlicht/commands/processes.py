@@ -1,0 +1,111 @@
+"""Running the services, and breaking them on purpose."""
+
+import asyncio
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from lab.suppliers.modes import Mode
+from nordlicht.commands.options import STATE, ModelOption, StateOption
+from nordlicht.terminal import say, table, tell
+from servers.common.errors import InputError
+
+_Name = Annotated[
+    str,
+    typer.Argument(help="orchestrator, lieferanten, rechner, buchungen, hotel, bus or programm."),
+]
+
+
+def up(
+    state: StateOption = STATE,
+    model: ModelOption = "local",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks free ports.")] = 8000,
+) -> None:
+    """Run all processes in the foreground, until Ctrl-C."""
+    from lab.control import NAMES, SUPPLIERS, running_lab
+    from lab.launcher import Processes
+    from lab.supervisor import supervising
+    from nordlicht.commands.access import link
+    from nordlicht.settings import load_settings
+    from nordlicht.state import load_secrets
+
+    if running_lab(state):
+        raise InputError(f"In „{state}“ läuft schon ein `nordlicht up`.")
+    secrets, settings = load_secrets(state), load_settings(state)
+    names = [name for name in NAMES if settings.labor or name not in SUPPLIERS]
+    more = {"mcp_token": secrets.mcp_token, "database_url": settings.database_url}
+    with suppress(KeyboardInterrupt), Processes(state, names, port) as processes:
+        processes.environment["NORDLICHT_MODEL"] = model
+        with supervising(processes, state, secrets.token, more):
+            pids = processes.pids
+            table(("Prozess", "Adresse", "PID"), [(n, processes.url(n), pids[n]) for n in names])
+            label = "rules (feste Regeln, kein Sprachmodell)" if model == "rules" else model
+            say(f"\nModell: {label}. Strg+C beendet alles. Dieser Link gilt einmal:")
+            link(state=state)
+            while True:
+                time.sleep(0.1)
+                processes.reap()
+
+
+def fault(name: _Name, mode: Mode, state: StateOption = STATE) -> None:
+    """Put a process of the running lab into a mode. `ok` also starts a dead one."""
+    from lab import control
+    from nordlicht.state import load_secrets
+
+    if not (lab := control.running_lab(state)):
+        from nordlicht.settings import load_settings
+
+        if not (suppliers := load_settings(state).suppliers):
+            raise InputError(f"In „{state}“ läuft kein Labor. `nordlicht up` startet eines.")
+        lab = {"token": load_secrets(state).token, "control": None, "suppliers": suppliers}
+    control.fault(
+        name, mode, token=lab["token"], control=lab["control"], suppliers=lab["suppliers"]
+    )
+    tell(f"{name}: {mode}")
+
+
+def serve(
+    name: _Name,
+    state: StateOption = STATE,
+    model: ModelOption = "local",
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    stdio: Annotated[bool, typer.Option("--stdio", help="Serve MCP on stdin and stdout.")] = False,
+    supervised: Annotated[bool, typer.Option(hidden=True)] = False,
+) -> None:
+    """Run one process, as `up` and compose do."""
+    import uvicorn
+
+    from lab.control import NAMES, SERVERS
+    from lab.launcher import bind
+    from nordlicht import services
+    from servers.common.logs import log_to
+
+    if name not in (known := SERVERS if stdio else NAMES):
+        raise InputError(f"„{name}“ gibt es nicht. Zur Wahl: {', '.join(known)}.")
+    log_to(sys.stderr if stdio else sys.stdout)
+    services.export_spans(name)
+    if supervised:
+        threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+    async def http() -> None:
+        with bind(host, port) as listener:
+            async with services.http_app(name, state, port, model) as app:
+                config = uvicorn.Config(
+                    app, log_config=None, access_log=False, timeout_graceful_shutdown=1
+                )
+                await uvicorn.Server(config).serve([listener])
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(services.stdio(name, state) if stdio else http())
+
+
+def _exit_with_parent() -> None:
+    while os.read(0, 1):
+        pass
+    os._exit(0)

@@ -1,0 +1,54 @@
+"""Showing a trace in the terminal, step by step."""
+
+import json
+from collections.abc import Callable
+
+from nordlicht.terminal import say, tell
+from orchestrator.desk import narration
+from orchestrator.harness import Json
+
+
+def step(event: Json, write: Callable[[str, str], None] = tell) -> None:
+    """One or two lines that say what happened, and who decided it."""
+    trouble = "red" if event.get("error") else ""
+    match event["kind"]:
+        case "read":
+            write(f"Gelesen [Code]: {_pairs(event['anfrage'])}", "")
+        case "request":
+            choice = narration.tool_choice(event)
+            write(f"{event['agent']}, Runde {event['round']} ({choice})", "bold")
+        case "reply" if event["error"]:
+            write(f"  ✗ {narration.failure(event)}", trouble)
+        case "reply" if not event["calls"]:
+            write(f"  Antwort [Modell]: {' '.join(event['text'].split())[:200]}", "")
+        case "call":
+            who = narration.CHOSEN_BY[event["chosen_by"]]
+            write(f"  {event['tool']}({_pairs(event['arguments'])[:200]}) [{who}]", "cyan")
+            write(f"    {'✗' if trouble else '✓'} {narration.result(event)}", trouble)
+        case "end" if event["ending"] in ("aborted", "capped"):
+            write(f"{event['agent']} {narration.ENDINGS[event['ending']]} [Code]", "red")
+        case "approval":
+            status, who = narration.APPROVALS[event["status"]], event["decided_by"]
+            write(f"Freigabe {event['id']}: {status} [{who or event['created_by']}]", "bold")
+
+
+def details(event: Json) -> None:
+    """The step, and for a call the raw result beside what the model saw."""
+    step(event, say)
+    if event["kind"] == "reply":
+        tokens = f"{event['input_tokens']} + {event['output_tokens']} Token"
+        say(f"  {tokens}, {event['ms']} ms", "dim")
+    if event["kind"] != "call":
+        return
+    klasse = narration.ERRORS.get(event["error"], "Erfolg")
+    effort = f"{event['attempts']}× gesendet, {event['ms']} ms, Fehler in Folge: {event['errors']}"
+    say(f"    Klasse: {klasse} ({effort})", "dim")
+    for label, key in (("Gesendet", "sent"), ("Roh", "raw"), ("Das Modell sah", "seen")):
+        value = "nichts" if event[key] is None else json.dumps(event[key], ensure_ascii=False)
+        say(f"    {label}: {value}", "" if key == "seen" else "dim")
+    for withheld in dict.fromkeys(map(narration.failure, event["withheld"])):
+        say(f"    Zurückgehalten, {withheld}", "yellow")
+
+
+def _pairs(values: Json) -> str:
+    return ", ".join(f"{name}={'?' if value is None else value}" for name, value in values.items())

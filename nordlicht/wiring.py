@@ -1,0 +1,90 @@
+"""Putting a desk together from a state folder, for a command and for the service alike."""
+
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lab.control import SERVERS, SUPPLIERS
+from nordlicht.settings import Settings, load_settings
+from nordlicht.state import load_secrets
+from nordlicht.terminal import progress
+from orchestrator.desk.desk import Desk
+from orchestrator.harness import McpServer, Model
+from orchestrator.models import OpenAIModel, RulesModel, load_model
+from orchestrator.models.rules import Rule
+from orchestrator.store.database import Database
+from orchestrator.team.kalkulation import Servers
+from orchestrator.team.rules import RULES
+from servers.lieferanten.tarife.bestand import Bestand
+
+if TYPE_CHECKING:
+    from orchestrator.knowledge.index import Index
+
+
+@contextmanager
+def open_model(spec: str, rules: Mapping[str, Rule] = RULES) -> Iterator[Model]:
+    """The model that a command names. On a terminal, a status line shows what it is doing."""
+    if spec == "rules":
+        yield RulesModel(rules)
+        return
+    with progress() as show:
+        yield load_model(spec, progress=show)
+
+
+@contextmanager
+def reach_servers(state: Path) -> Iterator[Settings]:
+    """Settings that name running servers: those of `up` or compose, or else some for a while."""
+    load_secrets(state)
+    settings = load_settings(state)
+    if settings.servers:
+        yield settings
+        return
+    from lab.launcher import Processes
+
+    with Processes(state, (*SERVERS, *(SUPPLIERS if settings.labor else ()))) as processes:
+        processes.start()
+        addresses = {"servers": processes.servers, "suppliers": processes.suppliers}
+        yield settings.model_copy(update=addresses)
+
+
+@asynccontextmanager
+async def open_desk(
+    state: Path, settings: Settings, model: Model | None = None
+) -> AsyncIterator[Desk]:
+    """Opening connects to no server, so a command that only reads needs none to be running."""
+    secrets = load_secrets(state)
+    model = model or RulesModel(RULES)
+    async with AsyncExitStack() as stack:
+        servers = {
+            name: await stack.enter_async_context(
+                McpServer(settings.servers.get(name, ""), secrets.mcp_token)
+            )
+            for name in SERVERS
+        }
+        if isinstance(model, OpenAIModel):
+            stack.push_async_callback(model.aclose)
+        terms = settings.bedingungen.dokumente
+        yield Desk(
+            database=stack.enter_context(closing(Database(settings.url(state, "orchestrator")))),
+            servers=Servers(**servers),
+            bestand=stack.enter_context(closing(open_bestand(state, settings))),
+            model=model,
+            betrieb=settings.betrieb,
+            approval_key=secrets.approval_key,
+            limits=settings.limits,
+            terms=partial(_terms, terms, state, model) if terms else None,
+            max_queued=settings.max_queued,
+        )
+
+
+def open_bestand(state: Path, settings: Settings) -> Bestand:
+    return Bestand(settings.url(state, "lieferanten"), reserved=settings.lieferanten_namen)
+
+
+def _terms(docs: Path, state: Path, model: Model) -> "Index":
+    from orchestrator.knowledge.index import open_index
+
+    # Embeddings need torch and a download. A service without a local model does without them.
+    return open_index(docs, cache=state / "cache", embed=model.label.startswith("local"))

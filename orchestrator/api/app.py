@@ -1,0 +1,44 @@
+"""The API as one application."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+from orchestrator.api import approvals, cases, problems, runs
+from orchestrator.api.guard import BodyGuard
+from orchestrator.desk.desk import Desk
+
+_PROBLEM = {
+    "description": "An RFC 9457 problem",
+    "content": {problems.MEDIA_TYPE: {"schema": problems.Problem.model_json_schema()}},
+}
+
+
+def build_api(desk: Desk) -> FastAPI:
+    app = FastAPIOffline(
+        title="Nordlicht",
+        version=version("nordlicht"),
+        summary="Turns a group's enquiry into a priced draft offer.",
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.desk = desk
+    app.add_middleware(BodyGuard)
+    problems.install(app)
+    for routes in (runs, approvals, cases):
+        app.include_router(routes.router, responses={"4XX": _PROBLEM, 503: _PROBLEM})
+
+    @app.get("/health", tags=["service"])
+    async def health() -> dict[str, str]:
+        """The process is alive."""
+        return {"status": "ok"}
+
+    @app.get("/ready", tags=["service"], responses={503: _PROBLEM})
+    async def ready() -> dict[str, str]:
+        """Runs can be stored. A dead MCP server does not change that; drafts then say so."""
+        await desk.database.write(lambda connection: connection.exec_driver_sql("SELECT 1").all())
+        return {"status": "ready", "model": desk.model.label}
+
+    return app

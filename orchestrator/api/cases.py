@@ -1,0 +1,48 @@
+"""Routes for cases."""
+
+from fastapi import APIRouter
+
+from orchestrator.api.dependencies import Admin, Approver, AtDesk, Before, Limit, Quoter
+from orchestrator.desk import cases, views
+from orchestrator.desk.records import CaseStatus, Page
+from orchestrator.store.cases import Attention
+from servers.common.wire import Wire
+
+router = APIRouter(prefix="/api/cases", tags=["cases"])
+
+
+class Mark(Wire):
+    status: CaseStatus
+
+
+@router.get("")
+async def list_cases(
+    desk: AtDesk,
+    _: Quoter,
+    limit: Limit = 50,
+    before: Before = None,
+    search: str = "",
+    attention: Attention | None = None,
+) -> Page[views.CaseSummary]:
+    """Newest first."""
+    page = await cases.page(desk, limit=limit, before=before, search=search, attention=attention)
+    return Page(
+        items=[views.CaseSummary.model_validate(each) for each in page.items], next=page.next
+    )
+
+
+@router.get("/{id}")
+async def get_case(desk: AtDesk, _: Quoter, id: str) -> views.Case:
+    return views.case(await cases.get(desk, id))
+
+
+@router.patch("/{id}")
+async def mark_case(desk: AtDesk, user: Approver, id: str, mark: Mark) -> views.Case:
+    """Declining proposes the releases. Accepting keeps our own allotments taken."""
+    return views.case(await cases.mark(desk, id, mark.status, by=user.name))
+
+
+@router.delete("/{id}", status_code=204)
+async def delete_case(desk: AtDesk, _: Admin, id: str) -> None:
+    """Deletes the case with all its personal data. 409 while an approval is live."""
+    await cases.delete(desk, id)
