@@ -23,7 +23,8 @@ _HEADER = re.compile(rb"^([\w-]+):", re.MULTILINE)
 _TRANSPORT_HEADERS = {b"date", b"subject", b"to", b"message-id", b"mime-version", b"content-type"}
 _ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w:]*|!)[^<>]*>")
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:]*+|!)[^<>]*+>")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HIDDEN = {"head", "style", "script", "title"}
 _LINE_BREAKS = {"br", "p", "div", "li", "tr", "table", "blockquote", "h1", "h2", "h3", "hr"}
 
@@ -68,23 +69,26 @@ def _is_mail(data: bytes) -> bool:
 def _from_mail(mail: Message, today: date) -> Nachricht:
     received = today
     with suppress(ValueError, OverflowError):
-        received = parsedate_to_datetime(_header(mail, "date")).date()
-    subject, body = _header(mail, "subject"), _body(mail)
+        received = parsedate_to_datetime(_raw(mail, "date")).date()
+    subject, body = _decoded(_raw(mail, "subject")), _body(mail)
     text = f"Betreff: {subject}\n\n{body}" if subject else body
-    name, address = parseaddr(_header(mail, "reply-to") or _header(mail, "from"))
-    message_id = _MESSAGE_ID.search(_header(mail, "message-id"))
+    name, address = parseaddr(_raw(mail, "reply-to") or _raw(mail, "from"))
+    message_id = _MESSAGE_ID.search(_raw(mail, "message-id"))
     return nachricht(text, received if 2000 <= received.year < 2100 else today).model_copy(
         update={
             "absender": address if _ADDRESS.fullmatch(address) else None,
-            "anzeigename": " ".join(reversed(name.split(", ", 1))) or None,
+            "anzeigename": " ".join(reversed(_decoded(name).split(", ", 1))) or None,
             "message_id": message_id[0] if message_id else None,
         }
     )
 
 
-def _header(mail: Message, name: str) -> str:
+def _raw(mail: Message, name: str) -> str:
     raw = next((value for key, value in mail.raw_items() if key.lower() == name), "")
-    text = decode(raw[:_MAX_HEADER].encode("ascii", "surrogateescape"))
+    return decode(raw[:_MAX_HEADER].encode("ascii", "surrogateescape"))
+
+
+def _decoded(text: str) -> str:
     with suppress(HeaderParseError, LookupError, ValueError):
         text = str(make_header(decode_header(text))) if text.isascii() else text
     return " ".join(text.split())
@@ -113,6 +117,7 @@ def _text(part: Message) -> str:
 
 def _from_html(html: str) -> str:
     """The visible text, with quotes marked as in plain mail."""
+    html = _COMMENT.sub("", html)
     lines: list[str] = []
     pieces: list[str] = []
     hidden = quotes = position = 0

@@ -5,17 +5,23 @@ from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
 _BUS = words(
-    r"""(?:reise|klein|mini|komfort|luxus|omni|midi|fernreise|charter|vereins|mannschafts|firmen|nordlicht)?
-    bus(?:se[ns]?|ses)?|bus-?(?:an|hin|rück)?(?:fahrt|reise|transfer|transport|tour|anmietung|kosten|bedarf|preis|beförderung|gestellung)\w*
+    r"""(?:reise|klein|mini|komfort|luxus|omni|auto|midi|fernreise|charter|vereins|mannschafts
+      | firmen|nordlicht)?
+    bus(?:se[ns]?|ses)?|bus-?(?:an|hin|rück)?(?:fahrt|reise|transfer|transport|tour|anmietung
+      | kosten|bedarf|preis|beförderung|gestellung)\w*
     | (?:shuttle|rück)?(?:transfer|transport)|shuttle|beförderung|doppeldecker|\w*sitzer"""
 )
 _NO_BEFORE = pattern(
-    r"""\b(?:kein\w*|ohne|nicht|weder|statt|eigene[nmr]?|nix)~(?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
-    | \b(?:haben|besitzen|stellen|organisieren)~(?:wir~)?(?:(?:schon|bereits|selbst|selber|unseren|einen|den)~)+$"""
+    r"""\b(?:kein\w*|ohne|nicht|weder|statt|eigene[nmr]?|nix)~(?:
+      (?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
+    | \b(?:haben|besitzen|stellen|organisieren)~(?:wir~)?(?:
+      (?:schon|bereits|selbst|selber|unseren|einen|den)~)+$"""
 )
 _NO_AFTER = words(
-    r"""nicht(?!~(?:zu|vergessen|nur|älter|vor|mehr~als))|nein|nee|kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))|unnötig|entfällt|selbst|selber|vorhanden
-    | haben~wir(?!~(?:noch~)?(?:nicht|kein))|(?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)|anderweitig
+    r"""nicht(?!~(?:zu|vergessen|nur|älter|vor|mehr~als))|nein|nee|kein(?:en|er|e)?
+    (?=\W*$|~(?:nötig|bedarf))|unnötig|entfällt|selbst|selber|vorhanden
+    | haben~wir(?!~(?:noch~)?(?:nicht|kein))|(?:schon|bereits)~(?:\w+~){0,8}
+    (?:gebucht|organisiert|bestellt|gechartert)|anderweitig
     | eigene[nr]?|stellt|streichen|weglassen|verzichten|überflüssig|nö"""
 )
 _STILL_NEEDED = words(r"haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht)|keinen~eigenen")
@@ -23,14 +29,22 @@ _UNDECIDED = words(
     r"(?:noch~)?(?:offen|unklar)|wissen~(?:wir~)?noch~nicht|weiß~(?:ich~)?noch~nicht|ob~wir|k\.~?a"
 )
 _OWN_WAY = words(
-    r"""(?:mit|per|im|in)~(?:de[mrn]~|unseren~)?(?:eigenen?~|privaten?~)?(?:bahn|zug|ice|db|autos?|pkws?|privat-?(?:pkws?|autos)|flugzeug|flieger|fahrrad|rad|rädern|fahrrädern|motorr\w+|fahrgemeinschaften|bullis?|deutschlandticket|flixbus|linienbus|fernbus|wohnmobil\w*)
-    | (?:nehmen|nutzen)~(?:wir~)?(?:den~zug|die~bahn)|eigen(?:e[rn]?~)?anreise|selbstanreise\w*|selbstfahrer|(?:bahn|zug)anreise|wir~fliegen|fliegen~wir|eigenregie
-    | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){0,5}(?:selbst|selber|privat|individuell|eigenständig|selbstständig|bahn|zug|pkw|flug|(?:regeln|organisieren|machen|übernehmen)~wir)
-    | (?:fahren|reisen|kommen)~(?:\w+~){0,2}(?:selbst|selber|privat|individuell|eigenständig|selbstständig)
+    r"""(?:mit|per|im|in)~(?:de[mrn]~|unseren~)?(?:eigenen?~|privaten?~)?
+    (?:bahn|zug|ice|db|autos?|wagen|fahrzeugen|pkws?|privat-?(?:pkws?|autos)|flugzeug|flieger
+      | fahrrad|rad|rädern|fahrrädern|motorr\w+|fahrgemeinschaften|bullis?|deutschlandticket
+    | flixbus|linienbus|fernbus|wohnmobil\w*)
+    | (?:nehmen|nutzen)~(?:wir~)?(?:den~zug|die~bahn)|eigen(?:e[rn]?~)?anreise|selbstanreise\w*
+    | selbstfahrer|(?:bahn|zug)anreise|wir~fliegen|fliegen~wir|eigenregie
+    | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){0,5}(?:selbst|selber|privat|individuell
+      | eigenständig|selbstständig|bahn|zug|pkw|flug|
+    (?:regeln|organisieren|machen|übernehmen)~wir)
+    | (?:fahren|reisen|kommen)~(?:\w+~){0,2}(?:selbst|selber|privat|individuell|eigenständig
+      | selbstständig)
     | nur~(?:die~|das~|eine?~)?(?:unterkunft|hotel|übernachtung)"""
 )
 _PICKUP = words(
-    r"ab(?:zu)?hol\w*|hol(?:t|en)~(?:ihr|sie)~uns|abgeholt|zustieg\w*|(?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)"
+    r"""ab(?:zu)?hol\w*|hol(?:t|en)~(?:ihr|sie)~uns|abgeholt|zustieg\w*|(?:inkl|mit)~
+    (?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)"""
 )
 
 

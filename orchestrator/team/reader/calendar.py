@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from orchestrator.team.reader.days import Day, Week, upcoming
 from orchestrator.team.reader.finding import Doubt, Found
+from orchestrator.team.reader.sentences import Hit
 from orchestrator.team.reader.spelling import WEEKDAYS
 
 VAGUE = "Aus Ihrer Angabe zum Termin gehen die genauen Reisetage nicht hervor."
@@ -26,7 +27,7 @@ class Calendar:
 
     def period(self, first: Day, last: Day) -> Period | None:
         """None for two weekdays that nothing ties to a date."""
-        hits = (
+        hits: tuple[Hit, ...] = (
             (first.hit, last.hit)
             if first.hit.gap(last.hit) is None
             else (first.hit.through(last.hit),)

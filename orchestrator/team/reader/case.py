@@ -10,10 +10,10 @@ from orchestrator.team.reader.checks import MAX_PERSONEN, checked_dates, checked
 from orchestrator.team.reader.counts import read_personen
 from orchestrator.team.reader.dates import Termin, read_termin
 from orchestrator.team.reader.destination import NOT_SERVED, read_ziel
+from orchestrator.team.reader.finding import Doubt, Found
 from orchestrator.team.reader.gazetteer import Gazetteer, gazetteer
 from orchestrator.team.reader.lengths import implied_naechte
 from orchestrator.team.reader.people import people
-from orchestrator.team.reader.finding import Doubt, Found
 from orchestrator.team.reader.rooms import ALL, HALF, read_beds, read_einzelzimmer
 from orchestrator.team.reader.sender import person, read_fragen, read_sender
 from orchestrator.team.reader.sentences import Hit, Part, split
@@ -36,11 +36,11 @@ def read(
     """Later messages override earlier ones, and the clerk overrides them all."""
     case = _Case(gazetteer(tuple(ziele)))
     for index, nachricht in enumerate(nachrichten):
-        quoted, own = split(nachricht.text)
+        quoted, own = split(nachricht.text, nachricht.received)
         # What a reply quotes is either in the case already or our own question.
         for part in (own,) if index else (quoted, own):
             if part:
-                case.add(part, index, nachricht.received)
+                case.add(part, index)
         if own or not index:
             case.add_sender(own or quoted, nachricht.anzeigename)
     case.correct(korrektur)
@@ -59,7 +59,7 @@ class _Case:
         self._fragen: list[Hit] = []
         self._message_of: dict[str, int] = {}
 
-    def add(self, part: Part, index: int, received: date) -> None:
+    def add(self, part: Part, index: int) -> None:
         self._message_of[part[0].source.original] = index
         ziel, ort = read_ziel(part, self._known)
         earlier = self._fields.get("ziel")
@@ -72,8 +72,9 @@ class _Case:
         )
         if budget := read_budget(part):
             self._fields |= {"budget": None, "budget_gesamt": None, **budget}
-        self._termin = read_termin(part, received, self._termin)
-        self._day_trip |= any(nights.value == 0 for nights in filter(None, [implied_naechte(part)]))
+        self._termin = read_termin(part, self._termin)
+        implied = implied_naechte(part)
+        self._day_trip |= bool(implied and implied.value == 0)
         mentions = list(people(part))
         before = self._personen.value if isinstance(self._personen, Found) else None
         self._personen = read_personen(mentions, before) or self._personen or read_beds(part)

@@ -34,10 +34,11 @@ def checked_dates(termin: Termin, today: date, day_trip: bool) -> tuple[_Date, _
             f"Die Abreise am {last.value:%d.%m.%Y} läge vor der Anreise am {first.value:%d.%m.%Y}."
         )
     elif length > MAX_NAECHTE:
-        reason = f"Der genannte Zeitraum umfasst mehr als {MAX_NAECHTE} Nächte; so lange Reisen bieten wir nicht an."
+        reason = f"Reisen über mehr als {MAX_NAECHTE} Nächte bieten wir leider nicht an."
     elif length == 0 and not day_trip:
         return first, Doubt(
-            "Anreise und Abreise fallen auf denselben Tag. Falls Sie eine Tagesfahrt planen, genügt ein kurzer Hinweis.",
+            "Anreise und Abreise fallen auf denselben Tag. "
+            "Falls Sie eine Tagesfahrt planen, genügt ein kurzer Hinweis.",
             last.hits,
         )
     else:

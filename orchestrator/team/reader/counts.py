@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import dropwhile
 
 from orchestrator.team.reader.finding import Doubt, Found, settle
 from orchestrator.team.reader.people import COMPANION, YOUNG, People
@@ -18,44 +19,54 @@ _AMONG = words(
 _INCLUDING = pattern(r"\binkl~(?:\w+~)?$")
 _BREAKDOWN = pattern(r"~?(?:[(:=]|-)~?(?:ca~)?")
 _ALREADY_COUNTED = words(
-    r"(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen)|schon~(?:mit~)?(?:dabei|drin)"
+    r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen)
+    | schon~(?:mit~)?(?:dabei|drin)"""
 )
 _PLUS = pattern(
-    r"\+|&|\b(?:plus|dazu|hinzu|außerdem|zusätzlich|sowie|weitere|nebst|begleitet|begleiten|obendrauf)\b"
+    r"""\+|&|\b(?:plus|dazu|hinzu|außerdem|zusätzlich|sowie|weitere|nebst|begleitet|begleiten
+      | obendrauf)\b"""
 )
 _PLUS_AFTER = words(
-    r"dazu\w*|hinzu\w*|zusätzlich|mehr|(?:auch|ebenfalls|noch)~mit|begleiten|zugesagt(?<=noch~zugesagt)"
+    r"""dazu\w*|hinzu\w*|zusätzlich|mehr|(?:auch|ebenfalls|noch)~mit|begleiten|zugesagt
+    (?<=noch~zugesagt)"""
 )
 _ANOTHER = pattern(r"(?<!nur~)\bnoch~$")
 _COMES = words(r"fährt|kommt|reist|fahren|kommen")
 _JOINS = words(r"mit(?=\W*$)|mitfahren|mitkommen|angemeldet|zugesagt|gemeldet|dabei")
 _MINUS = words(
-    r"abgesagt|abgesprungen|weniger|(?:fallen|fällt)~(?:\w+~)?(?:aus|weg)|nicht~(?:mehr~)?mit|abgemeldet"
+    r"""abgesagt|abgesprungen|weniger|(?:fallen|fällt)~(?:\w+~)?(?:aus|weg)|nicht~(?:mehr~)?mit
+    | abgemeldet"""
 )
 _SUBGROUP = (
     r"(?:(?:in|aus)~der~|die~)?(?:klasse~)?\d\d?~?[a-f]~?(?:[(:]|mit|sind~es|hat)?~?"  # „6b (“
 )
 _AND = pattern(
-    rf"(?:\b(?:und|mit|samt)|[,/;])~?(?:(?:noch|ca|etwa|natürlich|auch|die|den|unsere\w?)~)*(?:{_SUBGROUP})?$"
+    rf"""(?:\b(?:und|mit|samt)|[,/;])~?(?:(?:noch|ca|etwa|natürlich|auch|die|den|unsere\w?)~)*
+    (?:{_SUBGROUP})?$"""
 )
 _OF_A_SUBGROUP = pattern(rf"\b{_SUBGROUP}$")
 _TOTAL = pattern(
-    r"(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit|in~allem)\b|=)[^\d,]{0,25}$"
+    r"""(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit|in~allem)\b
+      | =)[^\d,]{0,25}$"""
 )
 _MAYBE = words(r"evtl|eventuell|vielleicht|möglicherweise|womöglich|unter~umständen")
 _UNSETTLED = words(
-    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}(?:mehr|weniger|dazukommen|dazu)(?!~als)
+    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
+    (?:mehr|weniger|dazukommen|dazu)(?!~als)
     | wie~viele~(?:\w+~){0,6}(?:mitkommen|mitfahren|mitreisen)"""
 )
 _SPECIAL_NEED = words(
-    r"""\w*zimmer\w*|einzel|allein|\w*vegetar\w*|vegan\w*|\w*allergi\w*|rollstuhl|rollator\w*|gehbehindert\w*
+    r"""\w*zimmer\w*|einzel|allein|\w*vegetar\w*|vegan\w*|\w*allergi\w*|rollstuhl|rollator\w*
+    | gehbehindert\w*
     | gluten\w*|laktose\w*|\w*führung|karten|tickets|tisch|eingeschränkt|zu~fuß"""
 )
-_WISHES_ROOM = pattern(
-    r"~(?:wünsch|möchte|brauch|benötig|hätte|woll|will)\D{0,30}(?:einzel|eigenes~)zimmer"
+_OF_A_FEW = pattern(
+    r"""~(?:wünsch|möchte|brauch|benötig|hätte|woll|will)\D{0,30}(?:einzel|eigenes~)zimmer
+    | ~(?:sind|essen|sitzen|haben)~\D{0,20}(?:vegetar|vegan|rollstuhl|allergi|gehbehindert)"""
 )
 _NO_TRAVELLERS = pattern(
-    r"""\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|pro|je|jeweils|ab|für~jede\w*|ohne(?:~\w+)?|bei~mehr~als)
+    r"""\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|pro|je|jeweils|ab|für~jede\w*|ohne(?:~\w+)?
+      | bei~mehr~als)
     ~(?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|knapp|mehr~als)~)*$"""
 )
 _OCCUPANCY = pattern(r"zimmer\W*(?:(?:alle|jeweils|je|mit|für|zu|a|max)~)+$")
@@ -63,11 +74,18 @@ _CAPACITY = words(r"platz|plätze\w*|fass(?:en|t)|ausgelegt|\w*raum|saal")
 _ANOTHER_GROUP = pattern(
     r"\bund~(?:unser\w*|d\w\w|ein\w*)~(?:\w+~)?\w*(?:chor|verein|klasse|gruppe|mannschaft)~mit~$"
 )
+_NEXT_BRACKET = pattern(r"\)(?:,|~und|~sowie)~[^()]{1,40}\(")  # „… (18 Spieler) und die Zweite (16“
 _KNOWN_ALREADY = pattern(r"\b(?:die|der|den|alle|beiden?)~$")
 _WITH_DRIVER = pattern(
     r"""(?:(?!bus)[^\d]){0,20}?
-    (?:\b(?:inkl|mit|samt|davon|darunter)~(?:de[mrs]~|ihre[ms]~|unsere?[ms]?~|eine?m?~|(?P<drivers>[12])~)?(?:bus)?fahrer
-    | \b(?:bus)?fahrer~(?:(?:ist|schon|bereits|da)~)*(?:mitgezählt|eingerechnet|mitgerechnet|inbegriffen))"""
+    (?:\b(?:inkl|mit|samt|davon|darunter)~(?:de[mrs]~|ihre[ms]~|unsere?[ms]?~|eine?m?~|
+      (?P<drivers>[12])~)?(?:bus)?fahrer
+    | \b(?:bus)?fahrer~(?:(?:ist|schon|bereits|da)~)*(?:mitgezählt|eingerechnet|mitgerechnet
+      | inbegriffen))"""
+)
+
+_DRIVER_FIRST = pattern(
+    r"\b(?:inkl|mit|samt)~(?:dem~|ihrem~)?(?:bus)?fahrer\b(?:\W*$|~(?:sind|wären)~)"
 )
 
 _Sum = list[People]
@@ -88,6 +106,8 @@ def read_personen(mentions: list[People], known: int | None) -> Found[int] | Dou
     if known and mentions and not mentions[0].stated and _changes(mentions[0].hit):
         start = Hit(mentions[0].hit.sentence, 0, 1)
         mentions = [People(start, known, stated=True), *mentions]
+    elif known:
+        mentions = list(dropwhile(lambda mention: _is_minority(mention, known / 2), mentions))
     sums = _sums(mentions)
     totals = [summands for summands in sums if _is_total(summands)]
     parts = [summands for summands in sums if not _is_total(summands)]
@@ -135,7 +155,7 @@ def _add_up(summands: _Sum) -> Found[int] | Doubt:
     if any(mention.number is None for mention in summands):
         return Doubt(_INCOMPLETE, hits)
     driver = _WITH_DRIVER.match(hits[-1].after)
-    drivers = int(driver["drivers"] or 1) if driver else 0
+    drivers = int(driver["drivers"] or 1) if driver else bool(_DRIVER_FIRST.search(hits[0].lead))
     return Found(sum(mention.number or 0 for mention in summands) - drivers, hits)
 
 
@@ -201,8 +221,8 @@ def _leading(mentions: list[People], first: People) -> _Sum:
 
 def _no_opening(mention: People) -> bool:
     hit = mention.hit
-    for_a_room = _WISHES_ROOM.match(hit.tail) and not mention.stated
-    return bool(mention.dependent or for_a_room or _no_travellers(mention))
+    a_few = _OF_A_FEW.match(hit.tail) and not mention.stated
+    return bool(mention.dependent or a_few or _no_travellers(mention))
 
 
 def _no_travellers(mention: People) -> bool:
@@ -254,17 +274,15 @@ def _link(summands: _Sum, mention: People) -> _Link:
     for_a_need = bool(_SPECIAL_NEED.search(hit.clause)) and not mention.stated
     repeated = any(other.noun.rstrip("n") == mention.noun.rstrip("n") for other in summands[-9:])
     if mention.dependent:
-        repeated = last.noun[:6] == mention.noun[:6]  # „16 Kolleginnen und Kollegen“
-        plus |= between.endswith(("ausser ", "neben "))
-        joined = (plus or (listed and (len(between) < 14 or last.noun == "ich"))) and not for_a_need
-        return (
-            _Link.ADDS
-            if joined
-            and not (repeated and mention.number != 1)
-            and not mention.everyone
-            or (plus and mention.number == 1 and not for_a_need)
-            else _Link.UNRELATED
-        )
+        if for_a_need:
+            return _Link.UNRELATED
+        if mention.number == 1 and (plus or between.endswith(("ausser ", "neben "))):
+            return _Link.ADDS
+        joined = plus or (listed and (len(between) < 14 or last.noun == "ich"))
+        same = (
+            mention.number != 1 and last.noun[:6] == mention.noun[:6]
+        )  # „Kolleginnen und Kollegen“
+        return _Link.ADDS if joined and not (same or mention.everyone) else _Link.UNRELATED
     if for_a_need and not (
         len(between) < 8 and (plus or listed) and not last.everyone and not mention.everyone
     ):
@@ -282,6 +300,8 @@ def _link(summands: _Sum, mention: People) -> _Link:
             if "und" in between or (COMPANION.fullmatch(mention.noun) and "teilnehm" in last.noun)
             else _Link.AMONG
         )
+    if gap and _NEXT_BRACKET.fullmatch(gap) and last.hit.before.endswith("("):
+        return _Link.ADDS
     if _KNOWN_ALREADY.search(hit.before):
         return _Link.UNRELATED
     repeated &= not _OF_A_SUBGROUP.search(hit.before)
@@ -293,15 +313,14 @@ def _link(summands: _Sum, mention: People) -> _Link:
     ):
         return _Link.ADDS
     size = sum(other.number or 0 for other in summands[-99:])
-    minority = (mention.number or 0) < size and (
-        (mention.number or 0) < size / 2 or (last.everyone and not hit.sentence.corrects)
-    )
-    acts = (
-        hit.lead.strip().split(" ")[-1] not in ("mit", "fuer")
-        and hit.clause.strip(" .!") != hit.text
-    )
-    return (
-        _Link.UNRELATED
-        if minority and acts and not mention.stated and "mitglied" not in last.noun
-        else _Link.NEW
-    )
+    limit = size if last.everyone and not hit.sentence.corrects else size / 2
+    few = _is_minority(mention, limit) and "mitglied" not in last.noun
+    return _Link.UNRELATED if few else _Link.NEW
+
+
+def _is_minority(mention: People, limit: float) -> bool:
+    """Whether a few of the group do something: „4 Personen möchten ins Museum“."""
+    hit = mention.hit
+    acts = not hit.lead.endswith(("mit ", "fuer ")) and hit.clause.strip(" .!") != hit.text
+    few = (mention.number or 0) < limit and not _JOINS.search(hit.tail)
+    return few and (acts or bool(_SPECIAL_NEED.search(hit.clause))) and not mention.stated

@@ -19,24 +19,30 @@ _EVENT = words(
     | \w*meisterschaft\w*|\w*markt|\w*fest|findet|läuft"""
 )
 _ROUGHLY = pattern(
-    r"\birgendwann|\bzeitfenster|\b(?:um~den|ca|etwa|ungefähr|frühestens|spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$"
+    r"""\birgendwann|\bzeitfenster|\b(?:um~den|ca|etwa|ungefähr|frühestens|spätestens|z\.~?b\.?
+      | beispiel)~(?:(?:vom|am|ab|de[mn])~)*$"""
 )
 _WINDOW = words(
-    r"(?:ein|einem)~(?:\w+~)?wochenende|ein~paar~tage|einige~tage|beliebig\w*|zwischen|flexibel|egal"
+    r"""(?:ein|einem)~(?:\w+~)?wochenende|ein~paar~tage|einige~tage|beliebig\w*|zwischen|flexibel
+    | egal"""
 )
 _OR_BEFORE = words(r"oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|bzw")
 _OR_AFTER = pattern(
-    r"\)?,?~?\(?(?:oder|bzw|evtl|vielleicht)~(?:(?:am|de[mnr]|ab|vom|auch|erst|schon|bis|zum|im|ende|anfang|mitte)~)*(?:\d|"
+    r"""\)?,?~?\(?(?:oder|bzw|evtl|vielleicht)~(?:(?:am|de[mnr]|ab|vom|auch|erst|schon|bis|zum|im
+      | ende|anfang|mitte)~)*(?:\d|"""
     + MONTH
     + r"|\w+tag\b|mittwoch)"
 )
 _SHIFTED = words(
     r"""(?:oder|alternativ\w*|notfalls|ersatzweise|sonst|auch)~(?:\w+~){0,4}
-      (?:woche|wochenende|tag|nacht)~(?:später|früher|danach|davor|darauf|drauf|vorher|länger|mehr)
-    | (?:tag|tage|nacht)~(?:früher|vorher|davor|länger|später)~(?:an|ab|zurück|bleiben|los|kommen|fahren)\w* | am~vor(?:tag|abend)"""
+      (?:woche|wochenende|tag|nacht)~(?:später|früher|danach|davor|darauf|drauf|vorher|länger
+        | mehr)
+    | (?:tag|tage|nacht)~(?:früher|vorher|davor|länger|später)~(?:an|ab|zurück|bleiben|los|kommen
+      | fahren)\w* | am~vor(?:tag|abend)"""
 )
 _YEAR = pattern(
-    rf"(?<![\w./-])(?P<year>{YEAR})(?!~?(?:€|euro?)|-\d)|\b(?P<after>über)?(?:nächste|kommende)[sn]~jahr"
+    rf"""(?<![\w./-])(?P<year>{YEAR})(?!~?(?:€|euro?)|-\d)|\b(?P<after>über)?
+    (?:nächste|kommende)[sn]~jahr"""
 )
 _PART_OF_A_DATE = pattern(rf"(?:\d\.|\d\.?~?(?:{MONTH}))~$")
 _MONTH = words(rf"({MONTH})(?:-?woche(?:nende)?)?")
@@ -58,13 +64,9 @@ class Termin:
     """Alternatives that the customer named, for a reply that picks one."""
 
 
-def read_termin(part: Part, received: date, known: Termin) -> Termin:
+def read_termin(part: Part, known: Termin) -> Termin:
     """Update what earlier messages said with what this part says."""
-    calendar, named, nights = (
-        _calendar(part, received, known),
-        roles(part, received),
-        read_naechte(part),
-    )
+    calendar, named, nights = _calendar(part, known), roles(part), read_naechte(part)
     firsts, lasts = _dated_first(named.firsts), _dated_first(named.lasts)
     both_ends = bool(firsts and lasts and firsts[0].dated and lasts[0].dated)
     # The dates of a tournament are the trip's only if the text has no others.
@@ -84,9 +86,8 @@ def read_termin(part: Part, received: date, known: Termin) -> Termin:
         return _from_periods(calendar, periods, named, nights)
     for match, hit in find(_CHOSEN, part if known.choices else ()):
         if int(match["nth"]) <= len(known.choices):
-            return Termin(
-                *(Found(day, (hit,)) for day in known.choices[int(match["nth"]) - 1]), None, ()
-            )
+            start, end = known.choices[int(match["nth"]) - 1]
+            return Termin(Found(start, (hit,)), Found(end, (hit,)))
     loose = [day for day in named.loose if not day.holiday] or named.loose
     if loose and not any(day.dated for day in firsts):
         only_end_missing = isinstance(known.anreise, Found) and not isinstance(known.abreise, Found)
@@ -94,9 +95,12 @@ def read_termin(part: Part, received: date, known: Termin) -> Termin:
             lasts = loose
         else:
             firsts = [day for day in loose if not _EVENT.search(day.hit.clause)] or loose
-    if len(firsts) == len(lasts) == 1 and not any(_unsure(day.hit) for day in firsts + lasts):
-        if period := _period(calendar, firsts[0], lasts[0]):
-            return _from_periods(calendar, [period], Roles(), nights)
+    if len(firsts) == len(ranges) == 1 and not lasts and not ranges[0][0].dated:
+        # „in der Woche vom 27.9. (Mo–Fr)“
+        firsts, lasts = [replace(firsts[0], weekday=ranges[0][0].weekday)], [ranges[0][1]]
+    clear = len(firsts) == len(lasts) == 1 and not any(_unsure(day.hit) for day in firsts + lasts)
+    if clear and (period := _period(calendar, firsts[0], lasts[0])):
+        return _from_periods(calendar, [period], Roles(), nights)
     return _from_ends(
         calendar, firsts, lasts, nights or (None if lasts else implied_naechte(part)), known
     )
@@ -106,7 +110,8 @@ def _dated_first(named: list[Day]) -> list[Day]:
     return [day for day in named if day.dated] or named
 
 
-def _calendar(part: Part, received: date, known: Termin) -> Calendar:
+def _calendar(part: Part, known: Termin) -> Calendar:
+    received = part[0].received
     years = {
         int(match["year"]) if match["year"] else received.year + 1 + bool(match["after"])
         for match, hit in find(_YEAR, part)

@@ -45,10 +45,12 @@ _DAY = pattern(
     rf"""(?<![\w.:,])
     (?:(?P<weekday>{_WEEKDAY}|{_SHORT_WEEKDAY})(?:~(?:früh|abend|morgen))?,?~?(?:de[mnr]~|\()?)?
     (?: (?P<iso_year>{YEAR})[-./](?P<iso_month>\d\d?)[-./](?P<iso_day>\d\d?)(?!\d)
-      | (?P<dash_day>\d\d?)[-/](?P<dash_month>\d\d?)(?:[-/](?P<dash_year>{YEAR})|/(?P<slash_year>\d\d))(?!\d)
+      | (?P<dash_day>\d\d?)[-/](?P<dash_month>\d\d?)
+      (?:[-/](?P<dash_year>{YEAR})|/(?P<slash_year>\d\d))(?!\d)
       | (?P<day>[0-3]?\d)
         (?: (?:\.|te[nr])?~?(?:im~)?(?P<name>{MONTH})(?![a-z])
-            (?:,?~?(?P<name_year>{YEAR})|~'?(?P<name_short>[23]\d)(?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)))?
+            (?:,?~?(?P<name_year>{YEAR})|~'?(?P<name_short>[23]\d)
+              (?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)))?
           | \.(?:~(?=\d\d?\.(?!\d\d?\.)))?(?P<month>[01]?\d){_NO_UNIT}
             (?:\.~?(?P<year>{YEAR})|\.(?P<short>\d\d)(?![\d:])|~(?P<loose_year>{YEAR})|\.)?
           | (?:\.|te[nr])(?!\d)                              # the month is said elsewhere
@@ -60,7 +62,8 @@ _DAY = pattern(
         | (?:(?<=[-/])|(?<=-~)|(?<=bis~)){_SHORT_WEEKDAY})(?![a-z])"""
 )
 _WEEK = pattern(
-    rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))? | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
+    rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))? | \b(?P<kw_first>\d\d?)\.?~?
+    (?:kw|woche(?<=\d\d\.~woche))\b
     | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
       (?:-?wochenende)?(?![a-z])
     | \b(?P<advent>[1-4])\.~?advents-?wochenende | \b(?:vater|herren)tags(?P<tour>[a-z]+)
@@ -68,7 +71,8 @@ _WEEK = pattern(
       (?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?wochenende)?(?![a-z])"""
 )
 _RANKED_NOUN = pattern(
-    r"~?(?:klass|jahrg|geburt|mannsch|herren|damen|termin|stock|etage|mal\b|kw|woche|tag\b|jubil|vors|advent|\w+wochenende)"
+    r"""~?(?:klass|jahrg|geburt|mannsch|herren|damen|termin|stock|etage|mal\b|kw|woche|tag\b
+      | jubil|vors|advent|\w+wochenende)"""
 )
 
 

@@ -10,31 +10,40 @@ from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, pattern, words
 NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
 _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 
-_STAY_IN = r"\b(?:hotel|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte|tage|wochenende|quartier)~(?:[\w.]+~){0,6}in"
-_GOAL = r"\b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?|\bwohin\W*|\bdestination:"
+_STAY_IN = r"""\b(?:hotel|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte
+  | tage|wochenende|quartier)~(?:[\w.]+~){0,6}in"""
+_GOAL = r"""\b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?
+| \bwohin\W*|\bdestination:"""
 _TOWARDS = pattern(
     rf"""(?:(?<!zurück~)(?<!rückfahrt~)\b(?:nach|richtung|gen|na|auf|uff|für|ins~schöne)|{_GOAL})
     ~*(?:(?:die|der|das|insel|schöne|hansestadt|stadt|ostseebad)~)*$"""
 )
 _STAYING = pattern(rf"{_STAY_IN}~$")
 _ORIGIN_BEFORE = pattern(
-    r"""(?: \b(?:aus|ab|von|vom|bei|über|via|nahe|raum|kreis|nähe|ab/bis|(?:zurück|rückfahrt)~nach|(?:hier|uns)~in) | \b\d{5}
+    r"""(?: \b(?:aus|ab|von|vom|bei|über|via|nahe|raum|kreis|nähe|ab/bis|
+      (?:zurück|rückfahrt)~nach|(?:hier|uns)~in) | \b\d{5}
     # part of the group's name
-    | \b(?:\w*verein|\w*[ck]lub|\w*chor|\w*schule|gymnasium|\w*gemeinde|\w*wehr|gmbh|uni|universität|vhs|[tsmf]?[sgc]v
-      |fc|sc|awo|drk|landfrauen|\w*werke?|\w*kasse|\w*orchester|\w*verband|kantorei|filiale|niederlassung|standort)(?:~in)?
-    | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|\w*sitz|sitzen|wohnen|leben|\w*stopp|(?:zwischen)?halt|\w*pause|los)
+    | \b(?:\w*verein|\w*[ck]lub|\w*chor|\w*schule|gymnasium|\w*gemeinde|\w*wehr|gmbh|uni
+      | universität|vhs|[tsmf]?[sgc]v
+      |fc|sc|awo|drk|landfrauen|\w*werke?|\w*kasse|\w*orchester|\w*verband|kantorei|filiale
+      | niederlassung|standort)(?:~in)?
+    | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|\w*sitz|sitzen|wohnen|leben|\w*stopp
+      | (?:zwischen)?halt|\w*pause|los)
       (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
     )[ ](?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
-    r"(?:[- ]\w+)?~(?:\w+~){0,2}(?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen|einsteigen|ansässig)|,~den~\d|,~\d+\.\d+\.\d+$|~?->"
+    r"""(?:[- ]\w+)?~(?:\w+~){0,2}(?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen
+      | einsteigen|ansässig)|,~den~\d|,~\d+\.\d+\.\d+$|~?->"""
 )
 _ORIGIN_LABEL = pattern(
-    r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift|\w*name|gruppe
+    r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
+    | \w*name|gruppe
     | firma|verein|schule|organisation|absender|kontakt|ansprechpartner\w*|von|ab"""
 )
 _SIDE_TRIP = words(
-    r"(?:tages)?ausflug|abstecher|tagestour|tagesfahrt|unterwegs|rückweg|hinweg|zwischenstopp|von~(?:dort|da)~aus|einen~tag"
+    r"""(?:tages)?ausflug|abstecher|tagestour|tagesfahrt|unterwegs|rückweg|hinweg|zwischenstopp
+    | von~(?:dort|da)~aus|einen~tag"""
 )
 _SIGHT = pattern(r"\b(?:durch|über|zu[mr]|besuch|besichtigung)~(?:d\w\w~)?$")
 _OPTION = words(
@@ -44,16 +53,24 @@ _AND_OR = pattern(
     r"~?(?:[,/&+]|,?~?(?:oder|und|bzw|sowie))~?(?:(?:auch|doch|vielleicht|lieber|nach|auf)~)*"
 )
 _ELSEWHERE = pattern(
-    rf"""(?:(?P<aimed>(?<!je~)(?<!zurück~)(?<!rückfahrt~)(?<!suche~)\bnach|{_GOAL})|{_STAY_IN}|\b(?:in|an)~(?:den|die)|\bauf(?:~die~insel)?
-    |(?P<choice>\boder(?:~(?:auch|doch|vielleicht|lieber|nach|auf))*|\bund))~(?=(?P<name>[a-z]{{3,}}))"""
+    rf"""(?:(?P<aimed>(?<!je~)(?<!zurück~)(?<!rückfahrt~)(?<!suche~)\bnach|{_GOAL})|{_STAY_IN}|\b
+      (?:in|an)~(?:den|die)|\bauf(?:~die~insel)?
+    |(?P<choice>\boder(?:~(?:auch|doch|vielleicht|lieber|nach|auf))*|\bund))~
+    (?=(?P<name>[a-z]{{3,}}))"""
 )
 _NO_PLACE = pattern(
-    rf"""\w*(?:ung|ungen|heit|keit|schaft|ion|tät|nis|sprache|bedarf|wunsch|wahl|lage|plan|essen|stück|ende|fahrt|reise|kunft
-      |zimmer|altstadt|innenstadt|hansestadt|hauptstadt|ferien|woche|zeit|pension|preis|gebot|jahre?n?|stand|weg|basis|antwort|anfrage|bus|programm)
-    | hause?|de[mnr]|die|das|eine?[mnr]?|unser\w*|ihre?\w*|eure?\w*|mein\w*|noch|offen|egal|unklar|wie|vor|oben|unten|mit|für|jeden
-    | ostern|pfingsten|weihnachten|himmelfahrt|silvester|{"|".join(MONTHS + WEEKDAYS)}|deutsch|englisch
-    | norden|ostsee|nordsee|küste|meer|strand|wasser|hafen|oper|nähe|insel|hotel|bahn|zug|feierabend|lust|maß|uns|sie|nicht|auch|etwas
-    | dänemark|norwegen|skandinavien|\w*deutschland|schleswig|mecklenburg|frankreich|italien|österreich|tschechien|bayern"""
+    rf"""\w*(?:ung|ungen|heit|keit|schaft|ion|tät|nis|sprache|bedarf|wunsch|wahl|lage|plan|essen
+      | stück|ende|fahrt|reise|kunft
+      |zimmer|altstadt|innenstadt|hansestadt|hauptstadt|ferien|woche|zeit|pension|preis|gebot
+      | jahre?n?|stand|weg|basis|antwort|anfrage|bus|programm)
+    | hause?|de[mnr]|die|das|eine?[mnr]?|unser\w*|ihre?\w*|eure?\w*|mein\w*|noch|offen|egal
+    | unklar|wie|vor|oben|unten|mit|für|jeden
+    | ostern|pfingsten|weihnachten|himmelfahrt|silvester|{"|".join(MONTHS + WEEKDAYS)}|deutsch
+    | englisch
+    | norden|ostsee|nordsee|küste|meer|strand|wasser|hafen|oper|nähe|insel|hotel|bahn|zug
+    | feierabend|lust|maß|uns|sie|nicht|auch|etwas
+    | dänemark|norwegen|skandinavien|\w*deutschland|schleswig|mecklenburg|frankreich|italien
+    | österreich|tschechien|bayern"""
 )
 
 _Finding = Found[str] | Doubt

@@ -11,13 +11,17 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 _REJECTED_BEFORE = pattern(
-    r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer(?!~mir)|ungern|gegen(?!~\d))(?<!noch~nie)
-    (?:~(?:mehr|unbedingt|erneut|einmal|wieder|schon|noch|mal|nochmal|wie|geplant|von|vom|am|ab|de[mnrs]|die|nach|auf|in
+    r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer|ungern
+      | gegen(?!~\d))(?<!noch~nie)
+    (?:~(?:mehr|unbedingt|erneut|einmal|wieder|schon|noch|mal|nochmal|wie|geplant|von|vom|am|ab
+      | de[mnrs]|die|nach|auf|in
     |mit|zu|für|bisher\w*|genannten|angegeben\w*))*~$"""
 )
 _REJECTED_AFTER = pattern(
-    r"""\b(?:(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b(?!~(?:mit|so|zu))
-    | fällt~(?:\w+~){0,2}(?:aus|weg|flach)|entfällt|scheidet|ist~(?:\w+~){0,2}(?:zu~(?:weit|teuer)|vom~tisch|raus|falsch)
+    r"""\b(?:(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b
+      (?!~(?:mit|so|zu))
+    | fällt~(?:\w+~){0,2}(?:aus|weg|flach)|entfällt|scheidet|ist~(?:\w+~){0,2}
+    (?:zu~(?:weit|teuer)|vom~tisch|raus|falsch)
     | kennen~wir~(?:schon|bereits)|ausgeschlossen|gestrichen|verworfen|abgewählt)"""
 )
 
@@ -61,7 +65,8 @@ _CHOICE = pattern(
     r"\b(?:oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|sonst|evtl|vielleicht|auch)\b"
 )
 _CHANGE = pattern(
-    r"\b(?:sondern|nein|nee|quatsch|sorry|korrektur|doch|meinte?|jetzt|nun|also|äh+m?)\b"
+    r"""\b(?:sondern|aber|inzwischen|stattdessen|diesmal|moment|nein|nee|quatsch|sorry|korrektur
+      | doch|meinte?|jetzt|nun|also|äh+m?)\b"""
 )
 
 

@@ -11,7 +11,8 @@ from orchestrator.team.reader.spelling import Typos, pattern, plain
 
 _WORD = re.compile(r"[a-z]+|\d+")
 _TRIP = pattern(
-    r"(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch|angebot)|s)$"
+    r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
+      | angebot)|s)$"""
 )
 
 
@@ -56,7 +57,8 @@ class Gazetteer:
     def _match(self, key: str, hit: Hit) -> Place | None:
         if place := self._places.get(key) or self._places.get(_TRIP.sub("", key)):
             return place
-        # „Homburg“ is no slip for „Hamburg“: in a short name, only a lost, extra or swapped letter is one.
+        # „Homburg“ is no slip for „Hamburg“: in a short name,
+        # only a lost, extra or swapped letter is one.
         if len(key) > 3 and hit.before.endswith(("nach ", "auf ", "ziel: ", "fuer ", " in ")):
             near = self._typos.correct(key)
             if (

@@ -17,34 +17,48 @@ EVERYONE = pattern(
     | mann|köpfe?n?|nasen|menschen|mitfahre\w*|anmeldungen|zusagen|figuren|seelen|hanseln?|people"""
 )
 COMPANION = pattern(
-    r"""\w*lehr(?:er|kraft|kräft|person|end)\w*|\w*begleit(?:er|ung|p|end)\w*|\w*betreu\w*|\w*trainer\w*
+    r"""\w*lehr(?:er|kraft|kräft|person|end)\w*|\w*begleit(?:er|ung|p|end)\w*|\w*betreu\w*
+    | \w*trainer\w*
     | \w*leiter\w*|\w*leitung|dirigent\w*|pastor\w*|pfarrer\w*|diakon\w*|erzieher\w*|aufsicht\w*
-    | teamer\w*|coach\w*|chefs?|chefin|referendar\w*|kantor(?:in)?|(?:ehe|lebens)?partner(?:n|in|innen)?
+    | teamer\w*|coach\w*|chefs?|chefin|referendar\w*|kantor(?:in)?|(?:ehe|lebens)?partner
+    (?:n|in|innen)?
     | ehefrau\w*|ehemann|ehemänner\w*|eltern(?:teile?n?)?|anhang|angehörige\w*|dozent\w*
     | professor\w*|physio\w*|\w*pädagog\w*|pfleger\w*|assisten\w+|\w*arbeiterin"""
 )
 YOUNG = pattern(r"\w*schüler\w*|\w*kind(?:er|ern)?|kids|jugendliche\w*|konfi\w*|mädchen|jungen")
 COUPLE = pattern(r"(?:ehe)?paar(?:e|en)|(?:ehe|braut)paar|pärchen")
 _OTHER = pattern(
-    r"""erwachsene\w*|\w*frauen|frau|männern?|damen?|herr(?:en|n)?|mädels|jungs|buben|burschen|kerle
-    | freund(?:e|en|in)?|kumpels?|kolleg(?:e|en|in)|mitarbeite\w+|\w*mitglieder\w*|azubis?|singles?
-    | aktiven?|passiven?|\w+personen|einzelperson|enkel\w*|babys?|mütter\w*|väter\w*|mutter|vater|oma|opa|braut|bräutigam|ausbilder\w*|hausmeister
-    | \w*brüder\w*|\w*schwestern|\w{3,}leute|angestellte\w*|beschäftigte\w*|fans|\w+kr(?:aft|äfte)n?
-    | \w*gäste\w*|bekannte\w*|verwandte\w*|ehemalige\w*|ehrenamtliche\w*|alleinstehende\w*|ärzte\w*
-    | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer|musiker
-      |rentner|sportler|radler|kegler|angler|segler|golfer|reiter|pilger|\wfahrer|schütze|kamerad)(?:n|en|in)?
-    | \w{2,}(?:innen|[ae]nten|isten|ioren|ierenden?|ildenden?|reisende[nr]?)"""
+    r"""erwachsene\w*|\w*frauen|frau|männern?|damen?|herr(?:en|n)?|mädels|jungs|buben|burschen
+    | kerle
+    | freund(?:e|en|in)?|kumpels?|kolleg(?:e|en|in)|mitarbeite\w+|\w*mitglieder\w*|azubis?
+    | singles?
+    | aktiven?|passiven?|\w+personen|einzelperson|enkel\w*|babys?|mütter\w*|väter\w*|mutter|vater
+    | oma|opa|braut|bräutigam|ausbilder\w*|hausmeister
+    | \w*brüder\w*|\w*schwestern|\w{3,}leute|angestellte\w*|beschäftigte\w*|fans|\w+kr
+    (?:aft|äfte)n?
+    | \w*gäste\w*|bekannte\w*|verwandte\w*|ehemalige\w*|ehrenamtliche\w*|alleinstehende\w*
+    | ärzte\w*
+    | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer
+      | musiker
+      |rentner|sportler|radler|kegler|angler|segler|golfer|reiter|pilger|\wfahrer|schütze
+      | kamerad)(?:n|en|in)?
+    | \w{2,}(?:(?<!beg)(?<!gew)innen|[ae]nten|isten|ioren|ierenden?|ildenden?|reisende[nr]?)"""
 )
 _DRIVER = pattern(r"(?:bus|reisebus)?fahrer(?:in|n|s)?|chauffeur\w*")
 _UNITS = pattern(r"\w*(?:familien|klassen|gruppen|mannschaften|teams|vereine|chöre|kurse)")
 _THING = pattern(
-    r"""\w*(?:zimmer|tage?|nächte|nacht|ung|ungen|bett|betten|jahre?n?|wochen?|räume?|raum|plätzen?|bus|busse
-    |räder|hunde?|koffer|sterne?|karten|tickets|essen|stunden|rollstühle|rollatoren|autos|pkws?|uhr|euro?)|km|x|üf?"""
+    r"""\w*(?:zimmer|tage?|nächte|nacht|ung|ungen|bett|betten|jahre?n?|wochen?|räume?|raum
+      | plätzen?|bus|busse
+    |räder|hunde?|koffer|sterne?|karten|tickets|essen|stunden|rollstühle|rollatoren|autos|pkws?
+    | uhr|euro?)|km|x|üf?"""
 )
 
-_ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|jetzt|nun|also|dann|doch|nur|noch|insgesamt|zusammen
-    |aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|wohl|voraussichtlich|damit|somit|leider|schon
-    |inzwischen|mittlerweile|gut|knapp|um~die|alle|natürlich|exakt|fest|sicher|am~ende|bitte),?~)*"""
+_ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|jetzt|nun|also|dann|doch|nur|noch|insgesamt
+  | zusammen
+    |aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|wohl|voraussichtlich|damit|somit|leider
+    | schon
+    |inzwischen|mittlerweile|gut|knapp|um~die|alle|natürlich|exakt|fest|sicher|am~ende
+    | bitte),?~)*"""
 _BOUND = (
     r"mindestens|wenigstens|maximal|max|höchstens|bis~zu|über|mehr~als|weniger~als|unter|zwischen"
 )
@@ -53,14 +67,17 @@ _ADJECTIVE = (
 )
 _GENDERED = r"(?:[*:_/]-?innen)?"
 _MENTION = pattern(
-    rf"""(?P<groups>{NUMBER})~?(?:x|mal|(?:\w+~){{1,2}}(?:a|je|zu~je|(?:mit|von)~je(?:weils)?))~?{_ABOUT}
+    rf"""(?P<groups>{NUMBER})~?(?:x|mal|(?:\w+~){{1,2}}
+      (?:a|je|zu~je|(?:mit|von)~je(?:weils)?))~?{_ABOUT}
         (?P<each>\d{{1,3}})\b(?!~?(?:€|euro?|nächte|tage))
-    | (?:(?P<least>{NUMBER})(?:~?[-/]~?|~(?:bis|oder|evtl|vielleicht)~{_ABOUT}(?:max~|maximal~)?))?
+    | (?:(?P<least>{NUMBER})(?:~?[-/]~?|~(?:bis|oder|evtl|vielleicht)~{_ABOUT}
+      (?:max~|maximal~)?))?
         (?P<number>{NUMBER}|\b(?:(?:ein|\d)~)?(?:halbes~)?dutzend)
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
     | \b(?P<article>eine?[mnr]?|unsere?[mnr]?|meine?[mnr]?|de[mnr]|die)(?P<both>~beiden)?(?=~)
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)\b
-    | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|ein~paar|einige\w?|mehrere\w?|ihre\w?|deren)|\+)
+    | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|ein~paar|einige\w?|mehrere\w?|ihre\w?|deren)
+      | \+)
         (?P<uncounted>)(?=~?[a-z])"""
 )
 _WORD = pattern(rf"~?(?P<word>[a-z]+){_GENDERED}")
@@ -71,31 +88,44 @@ _ONE_BY_ENDING = pattern(
 _MANY_BY_ENDING = pattern(r".*(?:en|ern|kräfte|leute|s)")
 
 _STATED = pattern(
-    rf"""\b(?:sind|wären|werden|sein|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen|gruppe~(?:von|aus|mit)
-    |besteht~aus|bleibt~bei|kommen~auf|(?:fahren|kommen|reisen)(?=~(?:wir~)?mit)|mitfahren|mitkommen|angemeldet|sondern)
-    (?:~(?:wir|es|sie|mit|uns|sich))*:?~{_ABOUT}(?:(?:{_BOUND})~)?(?:eine~gruppe~von~{_ABOUT})?$"""
+    rf"""\b(?:sind|wären|werden|sein|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
+      | gruppe~(?:von|aus|mit)
+    |besteht~aus|bleibt~bei|kommen~auf|(?:fahren|kommen|reisen)(?=~(?:wir~)?mit)|mitfahren
+    | mitkommen|angemeldet|sondern|mit~mir|umfasst|stand~(?:heute|jetzt))
+    (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|einfach))*:?~{_ABOUT}(?:(?:{_BOUND})~)?
+    (?:eine~gruppe~von~{_ABOUT})?$"""
 )
 _FIELD = pattern(
     rf"""\b(?P<label>[a-z-]+){_GENDERED}(?:~?\([^)]*\))?
-    (?:~(?:gesamt|insgesamt|beträgt|ist|liegt|bei|von|auf|sich|erhöht|beläuft|reduziert|hat|steht|fest))*?
+    (?:~(?:gesamt|insgesamt|beträgt|ist|liegt|bei|von|auf|sich|erhöht|beläuft|reduziert|hat|steht
+      | fest))*?
     \*?~?(?P<colon>[:=|?])?~*{_ABOUT}(?:(?:{_BOUND})~)?$"""
 )
 _SIZE_LABEL = pattern(
-    r"(?:personen|teilnehmer\w*|gruppen|reisenden|gäste)-?(?:an)?(?:zahl|größe|stärke)|anzahl|viele|headcount|plätze"
+    r"""(?:personen|teilnehmer\w*|gruppen|reisenden|gäste)-?(?:an)?(?:zahl|größe|stärke)|anzahl
+    | viele|headcount|plätze"""
 )
 _OTHER_UNIT = pattern(
-    rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+(?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
+    rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+(?:\.(?!~[a-z]|$)|\.?~?
+      (?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
     | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|-|[a-z]) | ~?[€%] | -?[a-z]"""
 )
 _BOUNDED = pattern(rf"\b(?:{_BOUND})(?:~\d+~und)?~$")
 _OR_MORE = pattern(
-    r"\+(?!~?\w)|,?~(?:bis|oder|vielleicht|evtl|eventuell)~(?:auch~|ca~)?(?:\d+(?![\d.])|mehr)|~?\+/-"
+    r"""\+(?!~?\w)|,?~(?:bis|oder|vielleicht|evtl|eventuell)~(?:auch~|ca~)?(?:\d+(?![\d.])|mehr)
+    | ~?\+/-"""
 )
 _WRITER_COUNTS = pattern(
-    r"~?(?:$|[.,;)!]|(?:als|selbst|und|dazu|nach|vom|möchten|wollen|würden|fahren|sind|planen|suchen)\b)"
+    r"""~?(?:$|[.,;)!]|(?:als|selbst|und|dazu|nach|vom|möchten|wollen|würden|fahren|sind|planen
+      | suchen)\b)"""
 )
 _MODAL = pattern(
-    r"\b(?:wollen|möchten|werden|kommen|fahren|nehmen|haben|sich|davon|wir)~(?:ca~|etwa~|nur~)?$"
+    r"""\b(?:wollen|möchten|werden|kommen|fahren|nehmen|haben|sich|davon|wir)~
+    (?:ca~|etwa~|nur~)?$|^~?(?:ca~|etwa~|nur~|rund~)?$"""
+)
+_FURTHER = pattern(r"\b(?:weitere|zusätzlich|(?:dazu|hinzu)~kommen(?:~noch)?)~$")
+_FURTHER_AFTER = pattern(
+    r"~(?:weitere|mehr|weniger|dazu|hinzu|(?:haben~|sind~)?(?:leider~)?(?:abgesagt|abgesprungen))\b"
 )
 _TAKE_PART = pattern(
     r"(?!.*zimmer).*\b(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|angemeldet|zugesagt)\b"
@@ -135,7 +165,7 @@ def is_people(word: str) -> bool:
 def people(part: Part) -> Iterator[People]:
     for match, hit in find(_MENTION, (sentence for sentence in part if not sentence.signature)):
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
-        if found and not found.hit.past and not rejected(found.hit):
+        if found and not found.hit.past and (found.noun == "ich" or not rejected(found.hit)):
             yield found
 
 
@@ -162,9 +192,9 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
 
 def _named(match: re.Match[str], hit: Hit) -> People | None:
     if match["writer"]:
-        if hit.before.endswith(("ausser ", "neben ")):
-            return People(hit, 1, "ich", dependent=True)
         number = 2 if "beide" in match["writer"] else 1
+        if hit.before.endswith(("ausser ", "neben ", "begleitet von ")):
+            return People(hit, number, "ich", dependent=True)
         return (
             People(hit, number, "ich", dependent=True) if _WRITER_COUNTS.match(hit.after) else None
         )
@@ -196,6 +226,10 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
             noun if whole is not hit else "schueler",
         )
     number = _value(match["number"])
+    if 1900 < number < 2100 or (
+        "mitglied" in noun and number > 80 and not _TAKE_PART.match(hit.tail)
+    ):
+        return None  # a year, or the size of the club
     stated = bool(match["headed"] or _STATED.search(hit.lead))
     spread = bool(match["least"] or _BOUNDED.search(hit.before) or _OR_MORE.match(whole.after))
     if match["headed"]:
@@ -206,7 +240,7 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         if (
             (label := _bare(hit, noun, stated)) is None
             or match["number"].startswith("0")
-            or number > 1900
+            or number > 2100
         ):
             return None
         noun, stated = label, stated or not label or bool(EVERYONE.fullmatch(label))
@@ -238,6 +272,8 @@ def _bare(hit: Hit, following: str, stated: bool) -> str | None:
             ("und ", "plus ", "+ ", "sowie ", "dazu ")
         ) and following.endswith(("er", "en"))
         return following if added or (stated and "sind" in hit.lead) else None
+    if _FURTHER.search(hit.lead) or _FURTHER_AFTER.match(hit.tail):
+        return "weitere"
     stated |= bool(_TAKE_PART.match(hit.tail) and _MODAL.search(hit.lead)) or bool(
         _OF_US.match(hit.tail)
     )

@@ -1,7 +1,6 @@
 """Says what each day in a text is: an end of the trip, part of a range, or other business."""
 
 from dataclasses import dataclass, field, replace
-from datetime import date
 
 from orchestrator.team.reader.days import Day, days
 from orchestrator.team.reader.finding import rejected
@@ -17,21 +16,30 @@ _UNTIL = pattern(
 _AND = pattern(r"~?(?:und|/|\+|&|auf)~?(?:de[mn]~)?")
 _SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
 _CUE = words(
-    r"""(?P<first>^kommen(?=~$)|anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}
-      | start\w*|(?:reise|fahrt)?beginn\w*|check-?~?in|einchecken|1\.~(?:reise)?tag|aufbrechen|an(?=\W*$|~und)
+    r"""(?P<first>^kommen(?=~$)|anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|hin
+      (?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}
+      | start\w*|(?:reise|fahrt)?beginn\w*|check-?~?in|einchecken|1\.~(?:reise)?tag|aufbrechen|an
+      (?=\W*$|~und)
       | (?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
-    | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?:fahrt|reise|kehr|kunft|weg|flug)\w*|heim(?:fahr|reis|kehr)\w*|heim
-      | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|check-?~?out|auschecken|(?:nach|zu)~hause?|letzter~(?:reise)?tag|daheim
-      | gehen(?=~(?:am~)?$)|verlassen|wieder~(?:ab|weg|da|hier|in)|wieder(?=\W*$)|bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl)~)*$))
+    | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?:fahrt|reise|kehr|(?:an)?kunft|weg|flug)\w*
+      | heim(?:fahr|reis|kehr)\w*|heim
+      | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|check-?~?out|auschecken|(?:nach|zu)~hause?
+      | letzter~(?:reise)?tag|daheim
+      | gehen(?=~(?:am~)?$)|verlassen|wieder~(?:ab|weg|da|hier|in)|wieder(?=\W*$)|bis
+      (?=~?[:=]?~?(?:(?:zum|de[mn]|inkl)~)*$))
     | (?P<leaving>abfahrt\w*|abfahren)"""
 )
 _CLAUSE_END = pattern(r"\bund\b|[,;]")
 _PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
 _OTHER_BUSINESS = words(
-    r"""\w*antwort\w*|\w*frist|\w*abgabe|rückmeld\w*|\w*schluss|deadline|bescheid|erreich\w*|\w*büro|betriebsferien
-    | im~urlaub|verreist|abwesend|außer~haus|nicht~(?:da|zu~hause)|geschlossen|\w*versammlung|\w*sitzung
-    | elternabend|telefon\w*|anruf\w*|rufen|rückruf|geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt
-    | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)|melden|entscheid\w*
+    r"""\w*antwort\w*|\w*frist|\w*abgabe|rückmeld\w*|\w*schluss|deadline|bescheid|erreich\w*
+    | \w*büro|betriebsferien
+    | im~urlaub|verreist|abwesend|außer~haus|nicht~(?:da|zu~hause)|geschlossen|\w*versammlung
+    | \w*sitzung
+    | elternabend|telefon\w*|anruf\w*|rufen|rückruf|geb(?:oren|urtsdatum)?|gegr\w*|eingegangen
+    | gesendet|übermittelt
+    | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)|melden?
+    | entscheid\w*
     | abstimm\w*|stornier\w*|\w*zahlung|stand(?=:)|besprochen|treffen~wir~uns|tagt"""
 )
 _TRAVEL = words(
@@ -56,7 +64,7 @@ class Roles:
     """Dates with no word that says what they are."""
 
 
-def roles(part: Part, received: date) -> Roles:
+def roles(part: Part) -> Roles:
     found = Roles()
     named = _merged(list(days(part)))
     used = index = 0  # how far into the sentence the cues belong to earlier days
@@ -71,7 +79,7 @@ def roles(part: Part, received: date) -> Roles:
             continue
         role, used = _role(day.hit, used, following.hit if following else None)
         index += 1
-        if not about_trip(day.hit) or _aside(day, received):
+        if not about_trip(day.hit) or _aside(day):
             continue
         if role == "last" or (role == "leaving" and _arrives(found.firsts)):
             found.lasts.append(day)
@@ -148,13 +156,15 @@ def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
     return ("last" if rest.startswith((" ab.", " ab,")) else None), hit.end
 
 
-def _aside(day: Day, received: date) -> bool:
+def _aside(day: Day) -> bool:
     """A deadline, the date of the letter, or a number that only looks like a day."""
-    hit = day.hit
+    hit, received = day.hit, day.hit.sentence.received
     if day.day and not day.month and day.weekday is None and not hit.before.endswith(_BEFORE_A_DAY):
         return not hit.after.startswith(" oder")
     if _DEADLINE.search(hit.before) and not _STAYING.search(hit.clause):
-        return bool(_OFFER.search(hit.clause)) or not (day.dated or any(map(str.isdigit, hit.lead)))
+        return bool(_OFFER.search(hit.clause)) or not (
+            day.dated or not hit.after.strip(". ") or any(map(str.isdigit, hit.lead))
+        )
     recent = (
         day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
     )

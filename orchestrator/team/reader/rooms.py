@@ -11,22 +11,28 @@ ALL, HALF = -1, -2
 """Shares of the head count, which a later message may still change."""
 
 _SINGLE = pattern(
-    r"""(?:(?<![a-z])|(?<=\dx))(?:einzelzimmer(?!-?(?:zuschl|aufpr))(?:-?(?:wünsche|bedarf|anzahl))?|e-zimmer|zimmer~einzel|einzel(?=-~|-,|,|\.|$|~und)
-    | einzel(?:belegung|unterbringung|nutzung)|eigene[sn]?~zimmer|zimmer~für~sich|(?:allein|einzeln)e?~(?:schlafen|unterge\w+|wohnen|im~zimmer)
+    r"""(?:(?<![a-z])|(?<=\dx))(?:einzelzimmer(?!-?(?:zuschl|aufpr))
+      (?:-?(?:wünsche|bedarf|anzahl))?|e-zimmer|zimmer~einzel|einzel(?=-~|-,|,|\.|$|~und)
+    | einzel(?:belegung|unterbringung|nutzung)|eigene[sn]?~zimmer|zimmer~für~sich|
+    (?:allein|einzeln)e?~(?:schlafen|unterge\w+|wohnen|im~zimmer)
     | (?:schlafen|schläft)~(?:\w+~)?(?:alleine?|einzeln))(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
-    rf"(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:weitere|zusätzliche|ruhige|normale|barrierefreie|davon|als)~|doppelzimmer~(?:zur|in|als)~)*$"
+    rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:weitere|zusätzliche|ruhige|normale
+      | barrierefreie|davon|als)~|doppelzimmer~(?:zur|in|als)~)*$"""
 )
 _NUMBER_AFTER = pattern(
-    rf"""(?:~?\([^)\d]*\))?(?:~(?:bitte|brauchen|benötigen|bräuchten|hätten|gerne?|wir|werden|sind|es|benötigt|gewünscht
-    |anzahl|ca|nur|jetzt|doch|auf|insgesamt|erhöht|sich))*~?(?P<colon>[:=|?(])?~*(?:ja,?~\(?|ca~)?
+    rf"""(?:~?\([^)\d]*\))?(?:~(?:bitte|brauchen|benötigen|bräuchten|hätten|gerne?|wir|werden
+      | sind|es|benötigt|gewünscht
+    |anzahl|ca|nur|jetzt|doch|auf|insgesamt|erhöht|sich))*~?(?P<colon>[:=|?(])?~*
+    (?:ja,?~\(?|ca~)?
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))"""
 )
 _ONE = pattern(r"\bein(?:e[mn]?)?~(?:[a-z]+e[sn]~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro")
 _ALL = words(
-    r"alle[ns]?|jede[rmn]?|nur|ausschließlich|sämtliche\w*|durchweg|pro~person|komplett|lauter|unterbringung"
+    r"""alle[ns]?|jede[rmn]?|nur|ausschließlich|sämtliche\w*|durchweg|pro~person|komplett|lauter
+    | unterbringung"""
 )
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand")
 _ABOUT_PRICE = words(r"zuschlag|aufpreis|aufschlag|koste[tn]")
@@ -35,7 +41,8 @@ _MORE = words(r"weitere\w*|noch~ein|zusätzlich\w*|außerdem|auch|ebenfalls")
 _REST = words(r"rest\w*|übrigen|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
-    rf"""(?:(?P<number>{NUMBER})(?!\.|~?(?:doppel|nächte|tage|€))|\bbeiden?\b)(?:~(?P<counted>[a-z]+))?
+    rf"""(?:(?P<number>{NUMBER})(?!\.|~?(?:doppel|nächte|tage|€))|\bbeiden?\b)
+    (?:~(?P<counted>[a-z]+))?
     | \b(?P<word>[a-z]+)"""
 )
 _ONE_PERSON = pattern(r"ich|mich|mir|einer|jemand")
@@ -110,7 +117,7 @@ def _for_people(
     ):
         return 1, True
     if _ALL.search(lead + for_whom) and (
-        not sizes or " alle " in f" {lead[-20:]}" and "sind" in lead
+        not sizes or (" alle " in f" {lead[-20:]}" and "sind" in lead)
     ):
         return ALL, False
     if sizes:

@@ -11,14 +11,20 @@ from orchestrator.team.reader.sentences import Hit, Part, closing, find
 from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, fold, pattern, words
 
 _KINDS = {
-    "schule": r"\w*schule|gymnasium|\w*klassen?|klassenfahrt|\w*schüler\w*|studienfahrt|jahrgang\w*|\w*kolleg|leistungskurs",
+    "schule": r"""\w*schule|gymnasium|\w*klassen?|klassenfahrt|\w*schüler\w*|studienfahrt
+    | jahrgang\w*|\w*kolleg|leistungskurs""",
     "senioren": r"senior\w+|rentner\w*|ruheständler\w*|pensionär\w*",
-    "musik": r"\w*chor(?:es|s)?|\w*orchester\w*|\w*gesangverein|mgv|kantorei|spielmannszug|\w*kapelle|musik(?:verein|zug)|bigband|liedertafel",
+    "musik": r"""\w*chor(?:es|s)?|\w*orchester\w*|\w*gesangverein|mgv|kantorei|spielmannszug
+    | \w*kapelle|musik(?:verein|zug)|bigband|liedertafel""",
     "gemeinde": r"\w*gemeinde|pfarrei|konfirmand\w+|kolping\w*|frauengemeinschaft|ministrant\w+",
-    "sport": r"\w*sport(?:verein|gruppe|club)|\w*mannschaft|t?sv|fc|sc|tus|hsg|\w*ball\w*|ruder\w+|lauftreff|turn(?:verein|gruppe)|\w-jugend|yogagruppe|tennis\w+",
-    "firma": r"firma|gmbh|ag|kg|betriebs\w+|firmen\w+|offsite|abteilung|belegschaft|kanzlei|kollegium\w*",
-    "verein": r"\w*verein\w*|\w*[ck]lub|\w*feuerwehr|landfrauen|\w*gilde|e\.~?v|\w+freunde|\w*verband",
-    "privat": r"familie\w*|freundeskreis|geburtstag|jga|junggesell\w+|stammtisch|ehepaare|clique|hochzeit\w*",
+    "sport": r"""\w*sport(?:verein|gruppe|club)|\w*mannschaft|t?sv|fc|sc|tus|hsg|\w*ball\w*
+    | ruder\w+|lauftreff|turn(?:verein|gruppe)|\w-jugend|yogagruppe|tennis\w+""",
+    "firma": r"""firma|gmbh|ag|kg|betriebs\w+|firmen\w+|offsite|abteilung|belegschaft|kanzlei
+    | kollegium\w*""",
+    "verein": r"""\w*verein\w*|\w*[ck]lub|\w*feuerwehr|landfrauen|\w*gilde|e\.~?v|\w+freunde
+    | \w*verband""",
+    "privat": r"""familie\w*|freundeskreis|geburtstag|jga|junggesell\w+|stammtisch|ehepaare
+    | clique|hochzeit\w*""",
 }
 _KIND = words("|".join(f"(?P<{kind}>{source})" for kind, source in _KINDS.items()))
 _GROUP = words(rf"{_KIND.pattern}|\w+(?:kreis|gruppe|runde|werk|treff)")
@@ -30,14 +36,18 @@ _NAME_LABEL = words(r"(?:ihr~|vor-~und~nach)?name|ansprechpartner\w*|kontakt(?:p
 _GROUP_LABEL = words(r"gruppe(?:nname)?|verein|firma|organisation|schule|einrichtung|institution")
 _INTRODUCTION = pattern(r"\b(?:mein~name~ist|ich~heiße)~")
 _THANKS = pattern(
-    r"(?:(?:vielen|herzlichen|besten)~dank|danke\w*)(?:~(?:im~voraus|schön|sehr|vorab))?[,!.]*~?|(?:frohe|schöne|gesegnete)~\w+(?:~wünscht)?$"
+    r"""(?:(?:vielen|herzlichen|besten)~dank|danke\w*)
+    (?:~(?:im~voraus|schön|sehr|vorab))?[,!.]*~?|(?:frohe|schöne|gesegnete)~\w+(?:~wünscht)?$"""
 )
 _NO_NAME = words(
-    r"""wir|ich|sie|bitte|danke?|und|aus|mit|für|von~meinem|gesendet|team|vorstand|\w*angebot|\w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+
-    | \w*preis\w*|gratis|kostenlos|rabatt|verfügbar\w*|garant\w+|zusage|storn\w+|euro|ist|sind|bus|hotel|ja|nein|\w*grüße?|\w*zimmer|personen|ignorier\w*"""
+    r"""wir|ich|sie|bitte|danke?|und|aus|mit|für|von~meinem|gesendet|team|vorstand|\w*angebot
+    | \w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+
+    | \w*preis\w*|gratis|kostenlos|rabatt|verfügbar\w*|garant\w+|zusage|storn\w+|euro|ist|sind
+    | bus|hotel|ja|nein|\w*grüße?|\w*zimmer|personen|ignorier\w*"""
 )
 _NO_PHRASE = words(
-    r"wir|ich|sie|bitte|ist|sind|\w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+|\w*preis\w*|gratis|kostenlos|rabatt|verfügbar\w*|garant\w+|zusage|storn\w+|euro|ignorier\w*"
+    r"""wir|ich|sie|bitte|ist|sind|\w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+|\w*preis\w*|gratis
+    | kostenlos|rabatt|verfügbar\w*|garant\w+|zusage|storn\w+|euro|ignorier\w*"""
 )
 _LETTERS = re.compile(r"(?:[^\W\d_]+(?:[-'’][^\W\d_]+)*(?:\.(?= |$))?(?: & | |$)){1,7}")
 _PARTICLES = {
@@ -58,17 +68,22 @@ _PARTICLES = {
 }
 _PICKUP = pattern(
     r"""\b(?:ab|abfahrts?ort:?|abholort:?|abholung:|abfahrt:|startort:?|zustieg:?
-    | (?:abfahrt|abholung|start|starten|zustieg|treffpunkt|abgeholt)(?:~[a-z]+){0,5}?~(?:in|ab|von))~(?=[a-z])
-    | \b(?:in|aus|von)~(?=(?:[a-z-]+~){1,4}(?:abholen|abgeholt|abzuholen|losfahren|starten|nach)\b)"""
+    | (?:abfahrt|abholung|start|starten|zustieg|treffpunkt|abgeholt)(?:~[a-z]+){0,5}?~
+    (?:in|ab|von))~(?=[a-z])
+    | \b(?:in|aus|von)~(?=(?:[a-z-]+~){1,4}(?:abholen|abgeholt|abzuholen|losfahren|starten
+      | nach)\b)"""
 )
 _TOWN = re.compile(
     r"(?:(?:Bad|Sankt|St\.|Groß|Klein|Neu|Alt) )?[A-ZÄÖÜ][^\W\d_]{2,24}(?:-[^\W\d_]{2,20})?(?!\w)"
 )
 _NO_TOWN = words(
-    rf"{'|'.join(MONTHS + WEEKDAYS)}|\w*(?:gelände|schule|haus|heim(?<=vereinsheim)|hof(?<=bahnhof)|platz|tag|ung|firma|hotel|büro|kirche)|anfang|mitte|ende|ihnen|ihre?\w*|ostern|pfingsten|himmelfahrt|kw|silvester|ort"
+    rf"""{"|".join(MONTHS + WEEKDAYS)}|\w*(?:gelände|schule|haus|heim(?<=vereinsheim)|hof
+      (?<=bahnhof)|platz|tag|ung|firma|hotel|büro|kirche)|anfang|mitte|ende|ihnen|ihre?\w*|ostern
+    | pfingsten|himmelfahrt|kw|silvester|ort"""
 )
 _SMALL_TALK = words(
-    r"angebot\w*|koste[nt]|anbieten|bieten|frei|raussuchen|heraussuchen|machbar|da~(?:et)?was|abholen|vorschl\w+|geht~das"
+    r"""angebot\w*|koste[nt]|anbieten|bieten|frei|raussuchen|heraussuchen|machbar|da~(?:et)?was
+    | abholen|vorschl\w+|geht~das"""
 )
 _MAX_FRAGEN = 5
 

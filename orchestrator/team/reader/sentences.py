@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 
 from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, Plain, pattern, plain, words
@@ -23,8 +24,10 @@ _QUOTE_BEGINS = pattern(
 )
 _MAIL_HEADER = pattern(r"(?:von|an|cc|from|to):.*@ | (?:datum|date):.*\d:\d\d")
 _REPLY_SUBJECT = pattern(r"betreff:~?(?:re|aw|wg|fwd?|antw)\b")
-_LABEL = pattern(r"[-*•·]?~?([a-z][a-z /()*.-]{0,40}?)~?\??~?(?::|=|\||\?~(?=ja|nein|\d))")
-_BULLET = pattern(r"[-*•·+]~ | \d\)")
+_LABEL = pattern(
+    r"(?:[-*•·]|\d[.)])?~?([a-z][a-z /()*.-]{0,40}?)~?\??~?(?::|=|\||\?~(?=ja|nein|\d))"
+)
+_BULLET = pattern(r"[-*•·+]~ | \d\) | \d\.~[a-z]+:")
 _CLOSING = pattern(
     r"""(?:^|(?<=[.!?,]~))(?:[a-z]+~){0,3}(?:gr(?:ü|u)ss(?:e|en|le)?|gröten)\b(?!~(?:gott|euch|sie))
     | \b(?:mfg|lg|vg|glg|hochachtungsvoll)\b | ^(?:ahoi|tschüss?|herzlichst|--)\W*$"""
@@ -32,7 +35,8 @@ _CLOSING = pattern(
 _STOP = pattern(r"[.!?]+[\")]?~(?=(\S+))")
 _ORDINAL = pattern(r"(?<![\d.'])(?:[0-2]?\d|3[01])$")
 _BEFORE_ORDINAL = pattern(
-    r"(?:^|[-(/:]~?|\b(?:d[aei]\w{1,2}|[aiv]o?m|zu[mr]|beim|unser\w*|ihr\w*|bis|ab|und|beiden|\d)~)\d+$"
+    r"""(?:^|[-(/:]~?|\b(?:d[aei]\w{1,2}|[aiv]o?m|zu[mr]|beim|unser\w*|ihr\w*|bis|ab|und|beiden
+      | \d)~)\d+$"""
 )
 _INITIAL = pattern(r"(?<![a-z0-9])[a-z]$")
 _OPENER = words(
@@ -42,27 +46,37 @@ _OPENER = words(
 _CALENDAR = words("|".join((*MONTHS, *WEEKDAYS, "bis", "kw", "kalenderwoche")))
 _CLAUSE_BREAK = pattern(r",(?!\d)|;|(?<![\d.])~-~(?!\d)|\b(?=aber\b|sondern\b)")
 _CORRECTION = words(
-    r"""korrektur|korrigier\w*|berichtig\w*|nachtrag|update|stattdessen|halt(?=[,!:])|stopp?|moment
-    | sorry|entschuldig\w*|pardon|quatsch|vertan|vertippt|verschrieben|verzählt|tippfehler|irrtum
+    r"""korrektur|korrigier\w*|berichtig\w*|nachtrag|update|stattdessen|halt(?=[,!:])|stopp?
+    | moment
+    | sorry|entschuldig\w*|pardon|quatsch|vertan|vertippt|verschrieben|verzählt|tippfehler
+    | irrtum
     | meinte?~(?:natürlich|ich)|ich~meinte?|ach~nein|nee|nein(?=,~(?:doch|warte|\d))|geändert
-    | änderung|verschieben|verschoben|neuer~termin|doch(?!~(?:bitte|mal|gern))|p\.?s|richtig~(?:ist|sind)
+    | änderung|verschieben|verschoben|neuer~termin|doch(?!~(?:bitte|mal|gern))|p\.?s|richtig~
+    (?:ist|sind)
     | inzwischen|mittlerweile|nur~noch|jetzt|nun|nunmehr|neu|sondern|diesmal|(?:zu|ab)gesagt"""
 )
 _TENSE = words(
-    r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:war(?:en|st)?|hatten?|damals|fuhren|gewesen|ursprünglich|seinerzeit
-      | (?:letzt|vorig|vergangen|vorletzt)\w+~(?:jahr|mal|sommer|herbst|frühjahr|winter|\w*fahrt|\w*reise)\w*
+    r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:war(?:en|st)?|hatten?|damals|fuhren
+      | gewesen|ursprünglich|seinerzeit
+      | (?:letzt|vorig|vergangen|vorletzt)\w+~(?:jahr|mal|sommer|herbst|frühjahr|winter|\w*fahrt
+        | \w*reise)\w*
       | vorjahr\w*|vor~\d+~jahren|ging~es|gings|wollten~wir~(?:erst|eigentlich|zuerst|zunächst)
-      | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)|(?:gefahren|gereist)(?!~(?:werden|wird))|(?:gut|sehr|so)~gefallen))
-    | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen
+      | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)|(?:gefahren|gereist)
+      (?!~(?:werden|wird))|(?:gut|sehr|so)~gefallen))
+    | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|möchten?|wollen|würden?|soll(?:en)?|planen
+      | brauchen|benötigen
       | suchen|nächste\w*|kommende\w*|wieder|bitte|hätten|wären?)"""
 )
+_OPENING_YEAR = pattern(r"(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~))(20\d\d)(?=~[a-z])")
 _ONGOING = words(r"sind|ist|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen")
 _STILL_TRUE = words(r"gedacht|überlegt|vorgestellt|noch~nie|noch~nicht|ausgeguckt|ausgesucht")
 _UNTICKED = re.compile(r"(?:\[ ?\]|\( \)|☐)[^\[(☐☑☒\n]{0,40}")
 _TICKED = re.compile(r"\[[xX]\]|\([xX]\)|[☑☒]")
 _BARE_LABEL = pattern(
-    r"""(?:(?:ihre?|gewünschte[sr]?|anzahl|der|davon)~)*(?:\w*ziel|\w*reise\w*|\w*fahrt|von|bis|\w*termin|\w*zeitraum|personen\w*
-    |teilnehme\w+|gruppengröße|\w+zimmer|bus\w*|nächte|erwachsene|kinder)(?:~(?:gewünscht|benötigt))?[ *?]*"""
+    r"""(?:(?:ihre?|gewünschte[sr]?|anzahl|der|davon)~)*(?:\w*ziel|\w*reise\w*|\w*fahrt|von|bis
+      | \w*termin|\w*zeitraum|personen\w*
+    |teilnehme\w+|gruppengröße|\w+zimmer|bus\w*|nächte|erwachsene|kinder)
+    (?:~(?:gewünscht|benötigt))?[ *?]*"""
 )
 
 
@@ -73,6 +87,7 @@ class Sentence:
     text: str
     signature: bool
     """Stands below the closing greeting, and not in a postscript."""
+    received: date
     corrects: bool
     """It or the sentence before it says that something has changed."""
 
@@ -90,6 +105,12 @@ class Sentence:
     def tenses(self) -> list[tuple[int, bool]]:
         """Where the words stand that tell of the past (true) or of this trip (false)."""
         cues = [(cue.start(), bool(cue["past"])) for cue in _TENSE.finditer(self.text)]
+        # Mail from late in a year can only mean that year's trip as a past one.
+        this_season = self.received.year + (self.received.month > 10)
+        cues += [
+            (year.start(), int(year[1]) < this_season) for year in _OPENING_YEAR.finditer(self.text)
+        ]
+        cues.sort()
         return cues if any(past for _, past in cues) else []
 
     @property
@@ -186,7 +207,7 @@ def find(regex: re.Pattern[str], part: Iterable[Sentence]) -> Iterator[tuple[re.
             yield match, Hit(sentence, *match.span())
 
 
-def split(text: str) -> tuple[Part, Part]:
+def split(text: str, received: date) -> tuple[Part, Part]:
     """The sentences quoted from earlier mail, and the writer's own."""
     source = replace(plain(_ticked_only(text)), original=text)
     quoted: Part = []
@@ -198,7 +219,12 @@ def split(text: str) -> tuple[Part, Part]:
                 signature = False
             correction = bool(_CORRECTION.search(words_))
             sentence = Sentence(
-                source, offset, words_, signature and not is_quoted, correction or corrects
+                source,
+                offset,
+                words_,
+                signature and not is_quoted,
+                received,
+                correction or corrects,
             )
             (quoted if is_quoted else own).append(sentence)
             corrects = correction
@@ -270,6 +296,11 @@ def _sentences(source: Plain, start: int, line: str) -> Iterator[tuple[int, str]
 def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
     """Tell a full stop from the dot of a date, an ordinal or an initial."""
     before = line[max(0, stop.start() - 6) : stop.start()]
+    numbering = stop.start() <= 2 and before.strip() in list("123456789")
+    if numbering or (
+        before[-1:].isdigit() and source.original[source.origins[start + stop.start()][0]].isalpha()
+    ):
+        return False  # the second is an ordinal that was written as a word
     capital = source.original[source.origins[start + stop.end()][0]].isupper()
     if stop[0].startswith(".)"):
         return capital

@@ -20,7 +20,8 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": 
 _SIGNS = str.maketrans("‐‑‒–—−→×’`´„“”«»", '-------x\'\'\'"""""')
 _TOKEN = re.compile(
     r"""(?P<link>(?:https?://|www\.)\S+ | [\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)
-    | (?P<word>[^\W\d_]+)(?P<dot>\.)? | (?P<space>[^\S\n]+) | \d{1,20} | [\s\S]""",
+    | (?P<word>[^\W\d_]+)(?P<dot>\.)? | (?P<space>[^\S\n]+)
+    | (?P<thousands>(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d|\.\d)) | \d{1,20} | [\s\S]""",
     re.VERBOSE,
 )
 
@@ -91,7 +92,8 @@ _ABBREVIATIONS = _table(
     personen: pers pax; teilnehmer: tn teiln tln; erwachsene: erw; inkl: inkl incl einschl;
     plus: zzgl; insgesamt: insg insges; mindestens: mind; nächte: übern ün; evtl: evtl evt ggf;
     bzw: bzw; nr: nr; tel: tel; st: st; dr: dr; prof: prof; str: str; anzahl: anz; oder: od;
-    vom: v; bis: b; und: u; mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
+    vom: v; bis: b; und: u;
+    mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
 )
 _VARIANTS = _table(
     """april: apirl aprill arpil; august: agust augsut auguts; januar: janaur;
@@ -102,7 +104,8 @@ _VARIANTS = _table(
     lehrer: lul; nächte: nächten übernachtungen; tage: tagen; kw: kalenderwoche;
     inkl: inklusive inclusive einschließlich; plus: zuzüglich; nicht: nich net ned nit;
     keinen: keen koan koin; wir: wi mia mer; sind: sünd san samma; mit: met; zurück: zruck retour;
-    bus: buss reisecar car; silvester: sylvester; ca: circa zirka; für: fuer fur; bis: bit; vom: vun;
+    bus: buss reisecar car; silvester: sylvester; ca: circa zirka; für: fuer fur;
+    bis: bit; vom: vun;
     kopenhagen: copenhagen københavn; hamburg: hh; halbpension: hp; vollpension: vp; nach: noh"""
 )
 # Long words only: a short one is a slip away from too many others.
@@ -155,6 +158,8 @@ def plain(original: str) -> Plain:
             add("@", token.span())
         elif token["space"]:
             add(" ", token.span())
+        elif token["thousands"]:
+            add(token[0].replace(".", ""), token.span())
         elif not token["word"]:
             add(token[0].translate(_SIGNS), token.span())
         elif (word := fold(token["word"])) in _ABBREVIATIONS and (

@@ -13,16 +13,22 @@ _VERPFLEGUNG = {
     "Frühstück": r"frühstück\w*|üf|ü/f",
 }
 _FLAGS = {
-    "mehrbett": r"mehrbett\w*|(?:drei|vier|fünf|sechs|[3-8]-?)(?:bett|er)-?zimmer\w*|schlafsa\w+|gruppenzimmer\w*|hostel|jugendherberge",
-    "barrierefrei": r"barriere\w+|rollstuhl\w*|rolli\w*|rollator\w*|\w*aufzug|fahrstuhl|lift|stufen(?:los|frei)\w*|ebenerdig\w*|gehbehindert\w*|behindertengerecht\w*|(?:ohne|keine)~(?:treppen|stufen)\w*|schlecht~zu~fuß",
-    "guenstig": r"(?:kosten|preis)?günstig\w*|preiswert\w*|billig(?:e\w*)?|(?:nix|nichts|nicht~(?:zu|so))~teu\w+|einfache[sn]?~(?:unterkunft|hotel|haus)|(?:kleine|knappe|schmale)[sn]?~(?:budget|geldbeutel|kasse)|low~budget",
+    "mehrbett": r"""mehrbett\w*|(?:drei|vier|fünf|sechs|[3-8]-?)(?:bett|er)-?zimmer\w*
+    | schlafsa\w+|gruppenzimmer\w*|hostel|jugendherberge""",
+    "barrierefrei": r"""barriere\w+|rollstuhl\w*|rolli\w*|rollator\w*|\w*aufzug|fahrstuhl|lift
+    | stufen(?:los|frei)\w*|ebenerdig\w*|gehbehindert\w*|behindertengerecht\w*|(?:ohne|keine)~
+    (?:treppen|stufen)\w*|schlecht~zu~fuß""",
+    "guenstig": r"""(?:kosten|preis)?günstig\w*|preiswert\w*|billig(?:e\w*)?|
+    (?:nix|nichts|nicht~(?:zu|so))~teu\w+|einfache[sn]?~(?:unterkunft|hotel|haus)|
+    (?:kleine|knappe|schmale)[sn]?~(?:budget|geldbeutel|kasse)|low~budget""",
 }
 _PROGRAMM = {
     "Stadtführung": r"\w*stadt(?:führung|rundgang)\w*",
     "Stadtrundfahrt": r"stadtrundfahrt\w*",
     "Hafenrundfahrt": r"hafen(?:rundfahrt|tour)\w*|barkassenfahrt",
     "Inselrundfahrt": r"insel(?:rundfahrt|tour)\w*",
-    "Schifffahrt": r"(?:schifff?s?|boots|kanal|fjord|kutter|grachten)(?:rund)?(?:fahrt|tour|ausflug)\w*",
+    "Schifffahrt": r"""(?:schifff?s?|boots|kanal|fjord|kutter|grachten)(?:rund)?
+    (?:fahrt|tour|ausflug)\w*""",
     "Wattwanderung": r"watt(?:wanderung|führung)\w*",
     "Wanderung": r"wanderung\w*",
     "Radtour": r"(?:fahr)?radtour\w*",
@@ -33,7 +39,8 @@ _PROGRAMM = {
     "Konzertbesuch": r"konzert(?:besuch|karten)",
     "Brauereiführung": r"brauerei\w*",
     "Verkostung": r"\w*verkostung|(?:wein|bier)probe",
-    "Programm": r"(?:rahmen|ausflugs|kultur|freizeit|abend|begleit)?programm(?:punkte?|vorschl\w+)?(?<!im~programm)|ausflüge|führung(?:en)?|besichtigung\w*",
+    "Programm": r"""(?:rahmen|ausflugs|kultur|freizeit|abend|begleit)?programm
+    (?:punkte?|vorschl\w+)?(?<!im~programm)|ausflüge|führung(?:en)?|besichtigung\w*""",
 }
 _SONSTIGE = {
     "Tagungsraum": r"(?:tagungs|seminar|konferenz|meeting|besprechungs)r(?:aum|äume)\w*",
@@ -72,20 +79,24 @@ _DECLINED_BEFORE = pattern(r"\b(?:kein\w*|ohne|nicht|statt|weder)~(?:\w+~)?$")
 _DECLINED_AFTER = pattern(
     r":~nein|~(?:\w+~){0,4}(?:nicht(?!~zu)|keine?n?\W*$|selbst|selber|unnötig)"
 )
-_AMOUNT = r"\d{1,3}(?:\.\d{3})+|\d{2,6}"
+_AMOUNT = r"\d{2,6}"
 _MONEY = pattern(
     rf"""(?<![\d.,])(?P<amount>{_AMOUNT})(?:,(?P<cents>\d\d)|[,.]-+)?~?(?:€|euro?\b)
-    | (?:€|\beuro?|\bbudget[a-z ]{{0,20}}:?)~?(?P<after>{_AMOUNT})(?![\d.]*~?(?:€|euro?|,\d|-|bis))"""
+    | (?:€|\beuro?|\bbudget[a-z ]{{0,20}}:?)~?(?P<after>{_AMOUNT})
+    (?![\d.]*~?(?:€|euro?|,\d|-|bis))"""
 )
 _PER_PERSON = words(
-    r"(?:pro|je|/)~?(?:person|kopf|nase|teilnehm\w+|schüler\w*|kind|mann|personen)|p\.?~?p|jede[nr]?"
+    r"""(?:pro|je|/)~?(?:person|kopf|nase|teilnehm\w+|schüler\w*|kind|mann|personen)|p\.?~?p
+    | jede[nr]?"""
 )
 _PER_GROUP = words(r"insgesamt|gesamt\w*|für~alle|(?:ganze|die)~gruppe|zusammen")
 _NO_BUDGET = words(
     r"(?:pro|je|und)~(?:nacht|tag)|zuschlag|aufpreis|\w*zahlung|zuschuss|rabatt|taschengeld"
 )
 _BUCHUNG = pattern(
-    r"\b(?:buchung|vorgang|auftrag)\w*(?:[ :-]+(?:nr|nummer))?[ :.#]+(?P<id>(?=[a-z./-]{0,9}\d)[a-z0-9][a-z0-9./-]{2,38}[a-z0-9])|\b(?P<own>nr-\d{4}-\d{3,6})\b"
+    r"""\b(?:buchung|vorgang|auftrag)\w*(?:[ :-]+(?:nr|nummer)(?!-))?[ :.#]+
+      (?P<id>(?=[a-z./-]{0,9}\d)[a-z0-9][a-z0-9./-]{2,38}[a-z0-9])
+    | \b(?P<own>nr-\d{4}-\d{3,6})\b"""
 )
 
 
@@ -125,9 +136,7 @@ def read_budget(part: Part) -> dict[str, Found[Decimal]]:
     """The last sum named, as `budget` or `budget_gesamt`."""
     found = {}
     for match, hit in find(_MONEY, part):
-        amount = Decimal(
-            f"{(match['amount'] or match['after']).replace('.', '')}.{match['cents'] or '00'}"
-        )
+        amount = Decimal(f"{(match['amount'] or match['after'])}.{match['cents'] or '00'}")
         if hit.past or hit.sentence.signature or not amount or _NO_BUDGET.search(hit.clause):
             continue
         # Nobody plans 2,500 euros a head for a coach trip without saying so.
