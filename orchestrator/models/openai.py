@@ -168,6 +168,8 @@ class OpenAIModel:
             return _transient(f"Der Endpunkt des Modells meldet einen Fehler (HTTP {status}).")
         if "context" in error:
             return _permanent("Der Text ist zu lang für den Kontext des Modells.")
+        if "support tools" in error or "tool-call-parser" in error:
+            return _permanent(f"Der Endpunkt erlaubt „{self._name}“ keine Werkzeugaufrufe.")
         return _permanent(f"Der Endpunkt des Modells lehnt die Anfrage ab (HTTP {status}).")
 
 

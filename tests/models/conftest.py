@@ -1,5 +1,7 @@
 import pytest
 
+from tests.models.served import SMOL, transformers_serve
+
 
 @pytest.fixture(scope="session")
 def tiny_qwen(tmp_path_factory):
@@ -30,3 +32,19 @@ def tiny_qwen(tmp_path_factory):
     )
     Qwen2ForCausalLM(config).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def smol():
+    """The folder of SmolLM2-135M, downloaded on first use."""
+    pytest.importorskip("torch")
+    from orchestrator.models.local.loading import find_folder
+
+    return find_folder(SMOL)
+
+
+@pytest.fixture(scope="module")
+def served_smol(smol):
+    """The model's name and base URL at a real endpoint."""
+    with transformers_serve(smol) as url:
+        yield str(smol), url

@@ -192,6 +192,7 @@ async def test_an_unusable_answer_is_classed_and_not_sent_again(model, endpoint,
         (404, "Not Found", "OPENAI_BASE_URL ist falsch"),
         (429, {"code": "insufficient_quota"}, "Guthaben"),
         (400, {"code": "context_length_exceeded"}, "zu lang"),
+        (400, "klein does not support tools", "keine Werkzeugaufrufe"),
     ],
 )
 async def test_a_wrong_setting_is_named_at_once(model, endpoint, status, error, words):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from logging import ERROR
 from pathlib import Path
 
@@ -62,16 +63,18 @@ def find_folder(name: str) -> Path:
     """The hub is asked only for what is neither a folder nor in the cache."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
-    revision = _REVISIONS.get(name)
-    for offline in (True, False):
-        # The hub's client raises OSError, ValueError and the errors of its HTTP library.
-        with suppress(Exception):
-            path = snapshot_download(
-                name, revision=revision, allow_patterns=_FILES, local_files_only=offline
-            )
-            if not offline or any(Path(str(path)).glob("model*.safetensors")):
-                return Path(str(path))
-    raise InputError("Es ist weder ein Ordner noch bei Hugging Face abrufbar.")
+    fetch = partial(snapshot_download, name, revision=_REVISIONS.get(name), allow_patterns=_FILES)
+    with suppress(OSError, ValueError):
+        cached = Path(fetch(local_files_only=True))
+        if any(cached.glob("model*.safetensors")):
+            return cached
+    try:
+        return Path(fetch(local_files_only=False))
+    except Exception as error:  # OSError, ValueError, or one from the hub's HTTP library
+        cause = getattr(error, "strerror", None) or type(error).__name__
+        raise InputError(
+            f"Es ist weder ein Ordner noch bei Hugging Face abrufbar ({cause})."
+        ) from error
 
 
 def load_tokenizer(folder: Path) -> PreTrainedTokenizerFast:

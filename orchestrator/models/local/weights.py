@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -83,6 +84,9 @@ def _read(files: list[Path], dtype: torch.dtype) -> Iterator[tuple[str, torch.Te
 
 def _check_memory(needed: float, device: str) -> None:
     free = torch.cuda.mem_get_info()[0] if device == "cuda" else psutil.virtual_memory().available
+    if device == "cpu":
+        with suppress(OSError, ValueError):  # psutil does not see a container's limit
+            free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_bytes()))
     if needed > free:
         sizes = f"{needed / 1e9:.1f} GB nötig, {free / 1e9:.1f} GB frei".replace(".", ",")
         raise InputError(f"Der Speicher reicht nicht ({sizes}).")
