@@ -100,6 +100,7 @@ async def _orchestrator(
     from orchestrator.desk.worker import working
     from orchestrator.models import RulesModel, load_model
     from orchestrator.team.rules import RULES
+    from orchestrator.web.app import build_pages, mount
 
     if missing := [name for name in SERVERS if name not in settings.servers]:
         raise InputError(f"Die Adresse NORDLICHT_SERVERS__{missing[0].upper()} fehlt.")
@@ -112,7 +113,7 @@ async def _orchestrator(
         working(plain, worker=worker, concurrency=concurrency, lapse=settings.lapse) as desk,
     ):
         await desk.access.create("lab", Role.ADMIN, load_secrets(state).token)
-        yield build_api(desk)
+        yield mount(build_api(desk), build_pages(desk))
 
 
 def export_spans(name: str) -> None:

@@ -1,0 +1,68 @@
+"""Turning a template into a response. Everything that a template prints is escaped.
+
+Every template sees `request`, `user`, `desk`, `now`, `nav` and `csrf()`, the module `narration`,
+and the functions of `team.german` as filters. Pages extend `base.html`; `ui.html` has the macros.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+
+from babel.dates import format_timedelta
+from babel.numbers import format_decimal
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from orchestrator.desk import narration
+from orchestrator.team import german
+from orchestrator.team.entwurf import ARTEN
+from orchestrator.web.session import csrf_token
+
+
+def environment(folders: Sequence[Path]) -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(folders),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(narration=narration, ARTEN=ARTEN)
+    formats = (german.geld, german.tag, german.zeitpunkt, german.zeitraum, german.anzahl)
+    templates.filters.update({each.__name__: each for each in formats})
+    templates.filters.update(liste=german.liste, zahl=_zahl, abstand=_abstand)
+    return templates
+
+
+def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    state = request.app.state
+    field = Markup('<input type="hidden" name="csrf" value="{}">').format(csrf_token(request))
+    shared = {
+        "request": request,
+        "user": getattr(request.state, "user", None),
+        "desk": state.desk,
+        "now": state.desk.clock(),
+        "nav": state.nav,
+        "csrf": lambda: field,
+    }
+    html = state.templates.get_template(template).render(shared | values)
+    return HTMLResponse(html.encode(errors="replace"), status)
+
+
+def see(path: str) -> RedirectResponse:
+    """The answer to a form that worked, so that a reload does not send it again."""
+    return RedirectResponse(path, 303)
+
+
+def _zahl(number: int | float | Decimal) -> str:
+    return format_decimal(number, locale="de")
+
+
+def _abstand(moment: datetime, now: datetime) -> str:
+    if abs((moment - now).total_seconds()) < 60:
+        return "gerade eben"
+    return format_timedelta(moment - now, "minute", threshold=1.5, add_direction=True, locale="de")

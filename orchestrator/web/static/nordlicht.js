@@ -1,0 +1,85 @@
+// Comforts only: every page works without this file.
+
+const announce = (text) => (document.getElementById("announcer").textContent = text);
+
+// Live updates; see live.py.
+function follow(region) {
+  const source = new EventSource(region.dataset.live);
+  let loading = false;
+  let behind = false;
+  source.onmessage = async () => {
+    behind = true;
+    if (loading) return;
+    loading = true;
+    try {
+      while (behind && source.readyState !== EventSource.CLOSED) {
+        behind = false;
+        const html = await (await fetch(location.href)).text();
+        const page = new DOMParser().parseFromString(html, "text/html");
+        const fresh = page.getElementById(region.id);
+        if (!fresh) return location.reload();
+        const focused = document.activeElement.id;
+        for (const open of region.querySelectorAll("details[id][open]")) {
+          page.getElementById(open.id)?.setAttribute("open", "");
+        }
+        region.replaceWith(fresh);
+        region = fresh;
+        document.title = page.title;
+        document.getElementById(focused)?.focus({ preventScroll: true });
+        if (!source.url.endsWith(region.dataset.live)) {
+          source.close();
+          if (region.dataset.live) return follow(region);
+          announce(region.dataset.done ?? "Die Seite ist aktualisiert.");
+        }
+      }
+    } finally {
+      loading = false;
+    }
+  };
+}
+document.querySelectorAll("[data-live]").forEach(follow);
+
+// A form is sent once. `disabled` would drop the button's value and the keyboard's place.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  if (form.ariaBusy) return event.preventDefault();
+  form.ariaBusy = "true";
+});
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+// A link with data-copy puts what it points to on the clipboard.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-copy]");
+  if (!link || !navigator.clipboard) return;
+  event.preventDefault();
+  link.textContent = "Wird geprüft …";
+  const text = fetch(link.href).then(async (response) => {
+    if (!response.ok || response.redirected) throw new Error(response.statusText);
+    return new Blob([await response.text()], { type: "text/plain" });
+  });
+  try {
+    // Safari allows the write only within the click, so it gets the promise, not the text.
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    announce((link.textContent = "Kopiert"));
+  } catch {
+    location.assign(link.href);
+  }
+});
+
+// A file dropped anywhere on a form goes into the form's file field.
+for (const type of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(type, (event) => {
+    const field = event.target.closest?.("form")?.querySelector("[type=file]");
+    if (!field || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    field.form.classList.toggle("dropping", type === "dragover");
+    if (type !== "drop") return;
+    const first = new DataTransfer();
+    first.items.add(event.dataTransfer.files[0]);
+    field.files = first.files;
+    announce(`Gewählt: ${field.files[0].name}`);
+  });
+}
