@@ -146,9 +146,11 @@ def speed(questions: Sequence[Question], docs: Path) -> None:
         again, index = timed(open_index, large, cache=cache)
     print(f"{LARGE} paragraphs: opened in {first:.1f} s, and from the cache in {again:.1f} s")
     for label, each in (("XQuAD", small), (f"{LARGE} paragraphs", index)):
+        start = time.process_time()
         millis = [1000 * timed(each.search, question.text)[0] for question in questions[::6]]
-        slow = statistics.quantiles(millis, n=20)[-1]
-        print(f"{label}: median {statistics.median(millis):.0f} ms, 95th percentile {slow:.0f} ms")
+        cpu = 1000 * (time.process_time() - start) / len(millis)
+        median, slow = statistics.median(millis), statistics.quantiles(millis, n=20)[-1]
+        print(f"{label}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, CPU {cpu:.0f} ms")
 
 
 def timed(function: Callable[..., T], *arguments: object, **options: object) -> tuple[float, T]:

@@ -1,10 +1,14 @@
 """The two ways to cut a section into chunks, the smallest pieces that are ranked."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from orchestrator.knowledge.sentences import Span, sentence_spans, trimmed
 from servers.common.errors import InputError
+
+# A short line that is no sentence, above a line that starts one.
+_TITLE = re.compile(r"[\w§].{0,50}[\w?)][ \t]*\n[ \t]*[A-ZÄÖÜ(]")
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,11 @@ class Sentences:
     def _breaks(self, text: str, start: int, end: int, following: int) -> bool:
         """A blank line ends a paragraph, but not after a title, a question or a list's lead-in.
 
-        PDFs and some text files have no blank lines, so length ends one too.
+        PDFs and some text files have no blank lines, so a title or sheer length ends one too.
         """
         line_ends = text.count("\n", end, following)
-        if line_ends > 1 and text[end - 1] in ".!":
+        titled = line_ends and _TITLE.match(text, following)
+        if (line_ends > 1 or titled) and text[end - 1] in ".!":
             return True
         return end - start > self.size * (1 if line_ends else 4)
 

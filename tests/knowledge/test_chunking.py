@@ -45,6 +45,14 @@ def test_chunks_fit_the_size_and_lose_no_text(words, chunking):
     assert covered >= {position for position, letter in enumerate(text) if not letter.isspace()}
 
 
+def test_a_title_starts_a_paragraph_where_there_are_no_blank_lines():
+    text = "8. Gepäck\nEin Koffer.\nMehr nicht.\n9. Haustiere\nKeine Hunde."
+
+    starts = [paragraph[0][0] for paragraph in Sentences().paragraphs(text)]
+
+    assert starts == [0, text.index("9.")]
+
+
 def test_the_baseline_cuts_at_a_space_and_overlaps():
     text = "Nordlicht " * 15
 
