@@ -30,7 +30,7 @@ _UNDECIDED = words(
 )
 _OWN_WAY = words(
     r"""(?:mit|per|im|in)~(?:de[mrn]~|unseren~)?(?:eigenen?~|privaten?~)?
-    (?:bahn|zug|ice|db|autos?|wagen|fahrzeugen|pkws?|privat-?(?:pkws?|autos)|flugzeug|flieger
+    (?:bahn|\w*zug|ice|db|autos?|wagen|fahrzeugen|pkws?|privat-?(?:pkws?|autos)|flugzeug|flieger
       | fahrrad|rad|rädern|fahrrädern|motorr\w+|fahrgemeinschaften|bullis?|deutschlandticket
     | flixbus|linienbus|fernbus|wohnmobil\w*)
     | (?:nehmen|nutzen)~(?:wir~)?(?:den~zug|die~bahn)|eigen(?:e[rn]?~)?anreise|selbstanreise\w*

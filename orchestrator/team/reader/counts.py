@@ -13,6 +13,8 @@ _RANGE = "Sie nennen für die Teilnehmerzahl eine Spanne oder eine Grenze."
 _CONFLICT = "Ihre Angaben zur Teilnehmerzahl lassen sich unterschiedlich zusammenzählen."
 _INCOMPLETE = "Aus Ihrer Nachricht geht nicht hervor, wie viele Personen insgesamt mitreisen."
 
+_MAX_COMPANIONS = 10  # more teachers than this are a trip of teachers
+
 _AMONG = words(
     r"davon|wovon|darunter|hiervon|von~(?:denen|uns|ihnen)|unter~(?:ihnen|uns|den)|nämlich|und~zwar"
 )
@@ -55,6 +57,7 @@ _UNSETTLED = words(
     (?:mehr|weniger|dazukommen|dazu)(?!~als)
     | wie~viele~(?:\w+~){0,6}(?:mitkommen|mitfahren|mitreisen)"""
 )
+_BROUGHT = words(r"(?:mit)?bring(?:en|t)|nehmen~.{0,40}~mit|kommen~(?:\w+~){0,3}(?:dazu|hinzu)")
 _SPECIAL_NEED = words(
     r"""\w*zimmer\w*|einzel|allein|\w*vegetar\w*|vegan\w*|\w*allergi\w*|rollstuhl|rollator\w*
     | gehbehindert\w*
@@ -103,6 +106,8 @@ class _Link(Enum):
 
 def read_personen(mentions: list[People], known: int | None) -> Found[int] | Doubt | None:
     """`known` is the count from earlier messages, on which „2 kommen noch dazu“ builds."""
+    if any(not (m.unsure or m.dependent or COMPANION.fullmatch(m.noun)) for m in mentions) or known:
+        mentions = [mention for mention in mentions if not mention.unsure]
     if known and mentions and not mentions[0].stated and _changes(mentions[0].hit):
         start = Hit(mentions[0].hit.sentence, 0, 1)
         mentions = [People(start, known, stated=True), *mentions]
@@ -117,8 +122,13 @@ def read_personen(mentions: list[People], known: int | None) -> Found[int] | Dou
         return found
     if _UNSETTLED.search(found.hits[-1].sentence.text, found.hits[-1].end):
         return Doubt(_RANGE, found.hits)
+    brought = [m.hit for m in mentions if m.number is None and _BROUGHT.search(m.hit.clause)]
+    if brought and brought[-1].span > found.hits[-1].span and not _TOTAL.search(found.hits[0].lead):
+        return Doubt(_INCOMPLETE, (*found.hits, brought[-1]))
     if not totals:
-        only_companions = all(COMPANION.fullmatch(m.noun) for s in parts for m in s)
+        only_companions = found.value <= _MAX_COMPANIONS and all(
+            COMPANION.fullmatch(m.noun) for s in parts for m in s
+        )
         return (
             Doubt(_INCOMPLETE, found.hits)
             if only_companions
@@ -284,7 +294,10 @@ def _link(summands: _Sum, mention: People) -> _Link:
         )  # „Kolleginnen und Kollegen“
         return _Link.ADDS if joined and not (same or mention.everyone) else _Link.UNRELATED
     if for_a_need and not (
-        len(between) < 8 and (plus or listed) and not last.everyone and not mention.everyone
+        len(between) < 8
+        and (plus or listed)
+        and not mention.everyone
+        and (plus or not last.everyone)
     ):
         return _Link.UNRELATED
     if (

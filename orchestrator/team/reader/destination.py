@@ -21,13 +21,13 @@ _TOWARDS = pattern(
 _STAYING = pattern(rf"{_STAY_IN}~$")
 _ORIGIN_BEFORE = pattern(
     r"""(?: \b(?:aus|ab|von|vom|bei|über|via|nahe|raum|kreis|nähe|ab/bis|
-      (?:zurück|rückfahrt)~nach|(?:hier|uns)~in) | \b\d{5}
+      (?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in) | \b\d{5}
     # part of the group's name
     | \b(?:\w*verein|\w*[ck]lub|\w*chor|\w*schule|gymnasium|\w*gemeinde|\w*wehr|gmbh|uni
       | universität|vhs|[tsmf]?[sgc]v
       |fc|sc|awo|drk|landfrauen|\w*werke?|\w*kasse|\w*orchester|\w*verband|kantorei|filiale
       | niederlassung|standort)(?:~in)?
-    | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|\w*sitz|sitzen|wohnen|leben|\w*stopp
+    | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|\w*sitz|sitzen|wohnen?|leben?|\w*stopp
       | (?:zwischen)?halt|\w*pause|los)
       (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
     )[ ](?:[a-z]+-)?$"""

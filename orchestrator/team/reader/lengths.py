@@ -32,12 +32,13 @@ _DAY_TRIP = words(
     r"""tages(?:fahrt|ausflug|tour|reise|trip)|eintägig\w*|(?:ohne|keine)~übernachtung
     | (?:selben|gleichen)~(?:tag|abend)|abends~(?:wieder~)?(?:zurück|heim)|(?:für|nur)~einen~tag"""
 )
+_BACK_LATER = pattern(r"^(?=.*\b(?:zurück|rückfahrt|abreise)).*?\b(\d\d?)~tage~später")
 _BACK_NEXT_DAY = words(
     r"""(?:(?:nächsten|folgenden)~(?:tag|morgen)|folgetag|tags?~(?:darauf|danach))~(?:\w+~){0,3}
     (?:zurück|heim)\w*
     | (?:zurück|rückfahrt|abreise)~(?:\w+~){0,3}(?:(?:nächsten|folgenden)~tag|folgetag|tags?~
       (?:darauf|danach))
-    | mit~übernachtung(?=~(?:auf|bis)~(?:zum~)?nächsten)"""
+"""
 )
 
 
@@ -54,6 +55,8 @@ def is_rough(hit: Hit) -> bool:
 
 
 def implied_naechte(part: Part) -> Found[int] | None:
+    for match, hit in find(_BACK_LATER, part):
+        return Found(int(match[1]), (hit,))
     for nights, phrase in ((1, _BACK_NEXT_DAY), (0, _DAY_TRIP)):
         for _, hit in find(phrase, part):
             if not hit.past and not rejected(hit):

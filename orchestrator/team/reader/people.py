@@ -72,7 +72,7 @@ _MENTION = pattern(
         (?P<each>\d{{1,3}})\b(?!~?(?:€|euro?|nächte|tage))
     | (?:(?P<least>{NUMBER})(?:~?[-/]~?|~(?:bis|oder|evtl|vielleicht)~{_ABOUT}
       (?:max~|maximal~)?))?
-        (?P<number>{NUMBER}|\b(?:(?:ein|\d)~)?(?:halbes~)?dutzend)
+        (?P<number>{NUMBER}|\b(?:(?:ein|\d)~)?(?:halbes~)?dutzend)(?:~\(\d+\))?
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
     | \b(?P<article>eine?[mnr]?|unsere?[mnr]?|meine?[mnr]?|de[mnr]|die)(?P<both>~beiden)?(?=~)
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)\b
@@ -108,7 +108,7 @@ _SIZE_LABEL = pattern(
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+(?:\.(?!~[a-z]|$)|\.?~?
       (?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
-    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|-|[a-z]) | ~?[€%] | -?[a-z]"""
+    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|-|[a-z]) | ~?[€%] | -?[a-z] | [ /-]\d{3}"""
 )
 _BOUNDED = pattern(rf"\b(?:{_BOUND})(?:~\d+~und)?~$")
 _OR_MORE = pattern(
@@ -116,7 +116,8 @@ _OR_MORE = pattern(
     | ~?\+/-"""
 )
 _WRITER_COUNTS = pattern(
-    r"""~?(?:$|[.,;)!]|(?:als|selbst|und|dazu|nach|vom|möchten|wollen|würden|fahren|sind|planen
+    r"""~?(?:$|[.,;)!]|\+|(?:als|selbst|plus|und|dazu|nach|vom|möchten|wollen|würden|fahren|sind
+      | planen
       | suchen)\b)"""
 )
 _MODAL = pattern(
@@ -131,6 +132,14 @@ _TAKE_PART = pattern(
     r"(?!.*zimmer).*\b(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|angemeldet|zugesagt)\b"
 )
 _OF_US = pattern(r"~(?:von~uns~|davon~)?(?:kommen|fahren|reisen)~mit\W*$")
+_HOW_MANY = pattern(r"(?:mit~)?wie~?vielen?~(?:person|teilnehm|leute|reisen|seid|sind)")
+_PLURAL = pattern(
+    r"(?!\w*(?:meter|prozent|minuten|stück|instrumente|fahrzeuge))[a-z]{3,}(?:e[nr]?|ern|s)"
+)
+_BEFORE_A_GROUP = pattern(r"(?:^|\(|\b(?:mit|für|wir|sind|unsere\w?|ca|rund|etwa|wer:))~?$")
+_CORRECTED_TO = pattern(
+    r"\b(?:doch|nur|noch|jetzt|nun|nein|nee|meinte?|korrektur|natürlich|richtig)\W+$"
+)
 _ROOM = words(r"\w*zimmer\w*|\w*bett\w*|belegt")
 
 
@@ -145,6 +154,8 @@ class People:
     """A range or a bound, not a figure."""
     stated: bool = False
     """Said to be the size of the group: „wir sind 25“, „Teilnehmer: 25“."""
+    unsure: bool = False
+    """The noun is not one that we know for people."""
     dependent: bool = False
     """Counts only when added to others: „und ich“, „dazu unsere Chorleiterin“."""
 
@@ -237,22 +248,27 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     elif whole is hit:
         if _UNITS.fullmatch(noun) and noun.endswith("familien"):
             return People(Hit(hit.sentence, hit.start, hit.end + len(noun) + 1), None, noun)
-        if (
-            (label := _bare(hit, noun, stated)) is None
-            or match["number"].startswith("0")
-            or number > 2100
-        ):
+        if match["number"].startswith("0") or number > 2100 or _is_other_unit(hit, noun):
             return None
+        if (label := _bare(hit, noun, stated)) is None:
+            likely = (
+                8 <= number <= 150 and _PLURAL.fullmatch(noun) and _BEFORE_A_GROUP.search(hit.lead)
+            )
+            whole = Hit(hit.sentence, hit.start, hit.end + len(noun) + 1)
+            return People(whole, number, noun, spread, unsure=True) if likely else None
         noun, stated = label, stated or not label or bool(EVERYONE.fullmatch(label))
     return People(whole, number * (2 if COUPLE.fullmatch(noun) else 1), noun, spread, stated)
 
 
+def _is_other_unit(hit: Hit, following: str) -> bool:
+    kinds = (_THING, _UNITS, _DRIVER)
+    return bool(_OTHER_UNIT.match(hit.after)) or any(kind.fullmatch(following) for kind in kinds)
+
+
 def _bare(hit: Hit, following: str, stated: bool) -> str | None:
     """Whom a number counts that no known noun follows: a noun, everyone (empty), or None."""
-    if _OTHER_UNIT.match(hit.after) or any(
-        kind.fullmatch(following) for kind in (_THING, _UNITS, _DRIVER)
-    ):
-        return None
+    if _HOW_MANY.match(hit.sentence.label):
+        return ""
     if field := _FIELD.search(hit.lead):
         if _SIZE_LABEL.fullmatch(field["label"]):
             return None if _ROOM.search(hit.lead) else ""
@@ -276,6 +292,12 @@ def _bare(hit: Hit, following: str, stated: bool) -> str | None:
         return "weitere"
     stated |= bool(_TAKE_PART.match(hit.tail) and _MODAL.search(hit.lead)) or bool(
         _OF_US.match(hit.tail)
+    )
+    stated |= (
+        hit.sentence.corrects
+        and not following
+        and bool(_CORRECTED_TO.search(hit.before))
+        and not _ROOM.search(hit.sentence.text)
     )
     alone = hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
     if hit.before.endswith(("+", "+ ", "plus ")):

@@ -18,10 +18,12 @@ _SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
 _CUE = words(
     r"""(?P<first>^kommen(?=~$)|anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|hin
       (?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}
-      | start\w*|(?:reise|fahrt)?beginn\w*|check-?~?in|einchecken|1\.~(?:reise)?tag|aufbrechen|an
+      | start\w*|(?:reise|fahrt)?beginn\w*|check-?~?in|einchecken|1\.~(?:reise)?tag|aufbrechen
+      | an
       (?=\W*$|~und)
       | (?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
-    | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?:fahrt|reise|kehr|(?:an)?kunft|weg|flug)\w*
+    | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?=:)|rück(?:fahrt|reise|kehr|(?:an)?kunft|weg
+      | flug)\w*
       | heim(?:fahr|reis|kehr)\w*|heim
       | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|check-?~?out|auschecken|(?:nach|zu)~hause?
       | letzter~(?:reise)?tag|daheim
@@ -165,6 +167,8 @@ def _aside(day: Day) -> bool:
         return bool(_OFFER.search(hit.clause)) or not (
             day.dated or not hit.after.strip(". ") or any(map(str.isdigit, hit.lead))
         )
+    if day.holiday and hit.before.endswith(("ueber ", "um ")):
+        return True
     recent = (
         day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
     )

@@ -22,7 +22,7 @@ _NUMBER_BEFORE = pattern(
       | barrierefreie|davon|als)~|doppelzimmer~(?:zur|in|als)~)*$"""
 )
 _NUMBER_AFTER = pattern(
-    rf"""(?:~?\([^)\d]*\))?(?:~(?:bitte|brauchen|benötigen|bräuchten|hätten|gerne?|wir|werden
+    rf"""(?:~?\([^)\d]*\))?(?:~(?:bitte|brauchen|benötigen|bräuchten|hätten|gerne?|wir|sie|werden
       | sind|es|benötigt|gewünscht
     |anzahl|ca|nur|jetzt|doch|auf|insgesamt|erhöht|sich))*~?(?P<colon>[:=|?(])?~*
     (?:ja,?~\(?|ca~)?

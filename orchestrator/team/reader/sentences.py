@@ -38,6 +38,7 @@ _BEFORE_ORDINAL = pattern(
     r"""(?:^|[-(/:]~?|\b(?:d[aei]\w{1,2}|[aiv]o?m|zu[mr]|beim|unser\w*|ihr\w*|bis|ab|und|beiden
       | \d)~)\d+$"""
 )
+_ANSWER = pattern(r"\d|(?:ja|nein|keine?)\b")
 _INITIAL = pattern(r"(?<![a-z0-9])[a-z]$")
 _OPENER = words(
     r"""wir|ich|sie|es|da[sz]?u?|die|der|den|ein\w{0,2}|bitte|bus|davon|unser\w*|für|mit|alle|und
@@ -46,7 +47,7 @@ _OPENER = words(
 _CALENDAR = words("|".join((*MONTHS, *WEEKDAYS, "bis", "kw", "kalenderwoche")))
 _CLAUSE_BREAK = pattern(r",(?!\d)|;|(?<![\d.])~-~(?!\d)|\b(?=aber\b|sondern\b)")
 _CORRECTION = words(
-    r"""korrektur|korrigier\w*|berichtig\w*|nachtrag|update|stattdessen|halt(?=[,!:])|stopp?
+    r"""korrektur|korrigier\w*|berichtig\w*|nachtrag|update|edit|stattdessen|halt(?=[,!:])|stopp?
     | moment
     | sorry|entschuldig\w*|pardon|quatsch|vertan|vertippt|verschrieben|verzählt|tippfehler
     | irrtum
@@ -302,6 +303,8 @@ def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
     ):
         return False  # the second is an ordinal that was written as a word
     capital = source.original[source.origins[start + stop.end()][0]].isupper()
+    if stop[0].startswith("?") and len(line) - stop.end() < 20 and _ANSWER.match(stop[1]):
+        return False  # a form's question with its answer
     if stop[0].startswith(".)"):
         return capital
     if not stop[0].startswith(". ") or re.search(r"\d{4}$", before):

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import cast
 
 MONTHS = (
     "januar", "februar", "maerz", "april", "mai", "juni",
@@ -26,9 +27,21 @@ _TOKEN = re.compile(
 )
 
 
+class _Lazy:
+    """Compiles on first use: most commands import the reader without reading anything."""
+
+    def __init__(self, source: str) -> None:
+        self.pattern = source
+
+    def __getattr__(self, name: str) -> object:
+        value = getattr(re.compile(self.pattern, re.VERBOSE), name)
+        setattr(self, name, value)
+        return value
+
+
 def pattern(source: str) -> re.Pattern[str]:
-    """Compile a verbose pattern for plain text. It may use umlauts, and ~ for a space."""
-    return re.compile(source.translate(_UMLAUTS).replace("~", "[ ]"), re.VERBOSE)
+    """A verbose pattern for plain text. It may use umlauts, and ~ for a space."""
+    return cast("re.Pattern[str]", _Lazy(source.translate(_UMLAUTS).replace("~", "[ ]")))
 
 
 def words(source: str) -> re.Pattern[str]:
@@ -100,7 +113,7 @@ _VARIANTS = _table(
     januar: jänner; februar: feber; märz: marz; juni: juno; juli: julei; samstag: sonnabend;
     einzelzimmer: ez ezs einzelzimmern einbettzimmer einzelz einzelzi einerzimmer singlezimmer;
     doppelzimmer: dz dzs doppelzimmern zweibettzimmer zweibettzimmern zweierzimmer;
-    personen: persohnen; leute: leuten leut lüüd lüd leit leutchen; schüler: sus schülern;
+    personen: persohnen; leute: leuten leut lüüd lüd leit leutchen leutz; schüler: sus schülern;
     lehrer: lul; nächte: nächten übernachtungen; tage: tagen; kw: kalenderwoche;
     inkl: inklusive inclusive einschließlich; plus: zuzüglich; nicht: nich net ned nit;
     keinen: keen koan koin; wir: wi mia mer; sind: sünd san samma; mit: met; zurück: zruck retour;
