@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import typer
 
-from nordlicht.commands import access, approvals, data, demo, processes, runs
+from nordlicht.commands import access, approvals, data, demo, export, processes, runs
 from nordlicht.terminal import tell
 from servers.common.errors import InputError
 
@@ -24,6 +24,7 @@ app.command()(runs.quote)
 app.command()(runs.reply)
 app.command()(runs.revise)
 app.command()(runs.confirm)
+app.command()(export.export)
 app.command("runs")(runs.list_runs)
 app.command()(runs.show)
 app.command()(runs.trace)

@@ -1,0 +1,154 @@
+// The layout of an offer. Every word about the trip comes from pdf.py, as a string.
+#let data = json(bytes(sys.inputs.data))
+#let (brief, firma) = (data.brief, data.firma)
+
+#let accent = rgb("12495c")
+#let muted = rgb("586468")
+#let warning = rgb("a3260f")
+#let hairline = 0.4pt + rgb("c5ced1")
+#let margin-column = 42mm
+
+#set document(title: brief.betreff, author: firma.name)
+#set text(font: "Libertinus Serif", size: 11pt, lang: "de")
+#set par(leading: 0.6em, spacing: 1.05em)
+#set list(marker: text(accent)[–], spacing: 0.7em)
+#set table(stroke: none, inset: (x, _) => (left: if x > 0 { 4mm } else { 0mm }, y: 1.7mm))
+#set page(
+  paper: "a4",
+  margin: (left: 25mm, right: 20mm, top: 20mm, bottom: 25mm),
+  footer: context {
+    set text(8.5pt, muted)
+    grid(
+      columns: (1fr, auto),
+      column-gutter: 8mm,
+      [#firma.name · #data.zeichen],
+      counter(page).display((n, last) => [Seite #n von #last], both: true),
+    )
+  },
+)
+
+#show heading: it => block(
+  width: 100%,
+  above: 7mm,
+  below: 1.2mm,
+  inset: (bottom: 1.6mm),
+  stroke: (bottom: 0.6pt + accent),
+  sticky: true,
+  text(12pt, accent, weight: "semibold", it.body),
+)
+// An amount and the status that matters most are never torn apart; an endless word may be.
+#show regex("[\d.,]+ €|nicht bestätigt"): box
+#show regex("\S{36,}"): it => it.text.clusters().chunks(6).map(part => box(part.join())).join()
+
+#let filled(..texts) = texts.pos().filter(each => each != "")
+#let prose(words) = for paragraph in words.split(regex("\n\s*\n")) { par(paragraph) }
+#let rows(pairs, stroke: none) = table(
+  columns: (margin-column, 1fr),
+  stroke: (_, y) => if y > 0 { (top: stroke) },
+  ..for (name, value) in pairs { (text(muted, name), value) },
+)
+
+// Letterhead
+#grid(
+  columns: (1fr, 62mm),
+  column-gutter: 8mm,
+  align: (left + top, right + top),
+  text(if firma.name.len() > 40 { 15pt } else { 24pt }, accent, weight: "semibold", firma.name),
+  text(9pt, muted, filled(firma.anschrift, firma.telefon, firma.email).join("\n")),
+)
+#v(11mm)
+#grid(
+  columns: (1fr, auto),
+  column-gutter: 12mm,
+  align: (left + top, right + top),
+  data.empfaenger.join("\n"), [#data.datum \ #text(9pt, muted, data.zeichen)],
+)
+#v(7mm)
+#par(text(14pt, accent, weight: "semibold", brief.betreff))
+#v(1mm)
+#par(brief.anrede)
+#prose(brief.wortlaut.einleitung)
+
+#block(breakable: false, above: 7mm)[
+  = Ihre Reise
+  #set table(inset: (x, _) => (left: if x > 0 { 4mm } else { 0mm }, y: 1.2mm))
+  #rows(brief.reise)
+]
+
+#if brief.leistungen != () [
+  = Leistungen
+  #set table.cell(breakable: false)
+  #table(
+    columns: (1fr, 62mm),
+    align: (left, right),
+    inset: (x, _) => (left: if x > 0 { 4mm } else { 0mm }, y: 2.2mm),
+    stroke: (_, y) => if y > 0 { (top: hairline) },
+    ..for each in brief.leistungen {
+      let details = if each.details != "" { linebreak() + text(9.5pt, muted, each.details) }
+      // Bold and framed as well as red, for those who print in black and white.
+      let status = if each.bestaetigt { text(9.5pt, each.status) } else {
+        box(
+          inset: (x: 2mm),
+          outset: (y: 1.3mm),
+          radius: 1pt,
+          stroke: 0.7pt + warning,
+          fill: warning.lighten(94%),
+          text(warning, weight: "bold", each.status),
+        )
+      }
+      (text(weight: "semibold", each.titel) + details, status)
+    },
+  )
+]
+
+#block(breakable: false, above: 7mm)[
+  = #brief.preistitel
+  #if brief.preise != () {
+    let total = brief.preise.len() - 1
+    table(
+      columns: (1fr, auto),
+      align: (left + horizon, right + horizon),
+      stroke: (_, y) => if y == total { (top: hairline) },
+      ..for (n, (name, value)) in brief.preise.enumerate() {
+        let (amount, ..sum) = value.split(" (")
+        if n < total { (name, amount) } else {
+          (strong(name) + text(9.5pt, muted, sum.map(s => " (" + s).join()), strong(amount))
+        }
+      },
+    )
+  }
+  #if brief.preishinweis != "" {
+    block(above: 3mm, text(warning, weight: "bold", brief.preishinweis))
+  }
+]
+
+#if data.staffeln.len() > 1 {
+  block(breakable: false, above: 7mm)[
+    = #brief.preistitel nach Gruppengröße
+    #table(
+      columns: (1fr,) + (30mm,) * data.staffeln.len(),
+      align: (x, _) => if x > 0 { right } else { left },
+      stroke: (_, y) => if y > 0 { (top: hairline) },
+      text(muted)[Zahlende Personen], ..data.staffeln.map(array.first),
+      text(muted)[Pro Person], ..data.staffeln.map(array.last),
+    )
+  ]
+}
+
+#block(breakable: false, above: 7mm)[
+  = Bitte beachten Sie
+  #block(above: 3mm, list(..brief.hinweise))
+]
+#v(2mm)
+#for auszug in brief.auszuege { par(auszug) }
+
+#block(sticky: true, prose(brief.wortlaut.schluss))
+#block(breakable: false)[
+  #par(leading: 1.05em, brief.gruss)
+  #if data.anlage != none { par(text(9.5pt, muted)[Anlage: #data.anlage]) }
+]
+
+#v(5mm)
+= Informationen vor Vertragsschluss (Art. 250 § 3 EGBGB)
+#set text(10pt)
+#rows(data.angaben, stroke: hairline)
