@@ -69,7 +69,7 @@ def test_the_clerk_wins_over_every_message():
 
     assert (anfrage.ziel, anfrage.wuensche.ort) == ("Lübeck", "Travemünde")
     assert (anfrage.abreise, anfrage.personen, anfrage.bus) == (date(2027, 6, 11), 12, False)
-    assert not anfrage.belege or {beleg.feld for beleg in anfrage.belege} == {"anreise"}
+    assert {beleg.feld for beleg in anfrage.belege} == {"anreise"}
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,20 @@ def test_an_impossible_value_becomes_a_doubt(text, korrektur, feld, reason):
 
     assert getattr(anfrage, feld) is None
     assert reason in anfrage.zweifel[feld]
+
+
+@pytest.mark.parametrize(
+    ("text", "personen"),
+    [
+        ("Zwei Klassen, 24 und 26 Schüler, 4 Lehrer", 54),
+        ("10 Personen aus Kiel und 12 Personen aus Husum", 22),
+        ("24 Personen, meine Frau und ich kommen noch dazu.", 26),
+        ("20 Personen, dazu kommen eventuell noch 3.", None),
+        ("18 Damen und genauso viele Herren", None),
+    ],
+)
+def test_no_part_of_a_sum_is_dropped(text, personen):
+    assert reading(text).personen == personen
 
 
 def test_the_limits_themselves_are_allowed():

@@ -18,7 +18,8 @@ _NO_BEFORE = pattern(
       (?:schon|bereits|selbst|selber|unseren|einen|den)~)+$"""
 )
 _NO_AFTER = words(
-    r"""nicht(?!~(?:zu|vergessen|nur|älter|vor|mehr~als))|nein|nee|kein(?:en|er|e)?
+    r"""nicht(?!~(?:zu|schlecht|verkehrt|vergessen|nur|älter|vor|mehr~als))|nein|nee|kein
+    (?:en|er|e)?
     (?=\W*$|~(?:nötig|bedarf))|unnötig|entfällt|selbst|selber|vorhanden
     | haben~wir(?!~(?:noch~)?(?:nicht|kein))|(?:schon|bereits)~(?:\w+~){0,8}
     (?:gebucht|organisiert|bestellt|gechartert)|anderweitig
@@ -34,7 +35,7 @@ _OWN_WAY = words(
       | fahrrad|rad|rädern|fahrrädern|motorr\w+|fahrgemeinschaften|bullis?|deutschlandticket
     | flixbus|linienbus|fernbus|wohnmobil\w*)
     | (?:nehmen|nutzen)~(?:wir~)?(?:den~zug|die~bahn)|eigen(?:e[rn]?~)?anreise|selbstanreise\w*
-    | selbstfahrer|(?:bahn|zug)anreise|wir~fliegen|fliegen~wir|eigenregie
+    | selbstfahrer|(?:bahn|zug)anreise|flieg(?:en|t)|eigenregie
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){0,5}(?:selbst|selber|privat|individuell
       | eigenständig|selbstständig|bahn|zug|pkw|flug|
     (?:regeln|organisieren|machen|übernehmen)~wir)

@@ -55,7 +55,8 @@ _MAYBE = words(r"evtl|eventuell|vielleicht|möglicherweise|womöglich|unter~umst
 _UNSETTLED = words(
     r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
     (?:mehr|weniger|dazukommen|dazu)(?!~als)
-    | wie~viele~(?:\w+~){0,6}(?:mitkommen|mitfahren|mitreisen)"""
+    | (?:genauso|ebenso|gleich)~viele\w* | wie~viele~(?:\w+~){0,6}
+    (?:mitkommen|mitfahren|mitreisen)"""
 )
 _BROUGHT = words(r"(?:mit)?bring(?:en|t)|nehmen~.{0,40}~mit|kommen~(?:\w+~){0,3}(?:dazu|hinzu)")
 _SPECIAL_NEED = words(
@@ -75,7 +76,8 @@ _NO_TRAVELLERS = pattern(
 _OCCUPANCY = pattern(r"zimmer\W*(?:(?:alle|jeweils|je|mit|für|zu|a|max)~)+$")
 _CAPACITY = words(r"platz|plätze\w*|fass(?:en|t)|ausgelegt|\w*raum|saal")
 _ANOTHER_GROUP = pattern(
-    r"\bund~(?:unser\w*|d\w\w|ein\w*)~(?:\w+~)?\w*(?:chor|verein|klasse|gruppe|mannschaft)~mit~$"
+    r"""\bund~(?:unser\w*|d\w\w|ein\w*)~(?:\w+~)?\w*
+    (?:chor|verein|klasse|gruppe|mannschaft)~mit~$|^~aus~[a-z]+~und~$"""
 )
 _NEXT_BRACKET = pattern(r"\)(?:,|~und|~sowie)~[^()]{1,40}\(")  # „… (18 Spieler) und die Zweite (16“
 _KNOWN_ALREADY = pattern(r"\b(?:die|der|den|alle|beiden?)~$")

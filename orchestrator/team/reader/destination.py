@@ -8,6 +8,7 @@ from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, pattern, words
 
 NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
+_OPEN = "Das Reiseziel steht nach Ihrer Nachricht noch nicht fest."
 _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 
 _STAY_IN = r"""\b(?:hotel|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte
@@ -46,6 +47,12 @@ _SIDE_TRIP = words(
     | von~(?:dort|da)~aus|einen~tag"""
 )
 _SIGHT = pattern(r"\b(?:durch|über|zu[mr]|besuch|besichtigung)~(?:d\w\w~)?$")
+_DECIDED = words(
+    r"ausgesucht|ausgewählt|gewählt|entschieden|werden|sein|erkunden|besuchen|sehen|dran|plan"
+)
+_UNDECIDED = pattern(
+    r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
+)
 _OPTION = words(
     r"entweder|oder|alternativ\w*|notfalls|sonst|zwischen|weiter|danach|anschließend|dann"
 )
@@ -59,7 +66,8 @@ _ELSEWHERE = pattern(
     (?=(?P<name>[a-z]{{3,}}))"""
 )
 _NO_PLACE = pattern(
-    rf"""\w*(?:ung|ungen|heit|keit|schaft|ion|tät|nis|sprache|bedarf|wunsch|wahl|lage|plan|essen
+    rf"""\w*(?:ung|ungen|heit|keit|schaft|ion|tät|nis|sprache|bedarf|nähe|wunsch|wahl|lage|plan
+      | essen
       | stück|ende|fahrt|reise|kunft
       |zimmer|altstadt|innenstadt|hansestadt|hauptstadt|ferien|woche|zeit|pension|preis|gebot
       | jahre?n?|stand|weg|basis|antwort|anfrage|bus|programm)
@@ -86,6 +94,8 @@ def read_ziel(part: Part, known: Gazetteer) -> tuple[_Finding | None, Found[str]
     wanted = [mention for mention in wanted if not _SIDE_TRIP.search(mention[1].lead)] or wanted
     aimed: list[_Finding] = list(_aimed(wanted))
     doubts = list(_elsewhere(body, named, wanted, bool(aimed)))
+    if not aimed:
+        doubts += [Doubt(_OPEN, (hit,)) for _, hit in find(_UNDECIDED, body)]
     findings = sorted(aimed + doubts, key=lambda finding: finding.hits[0].span)
     ziel = settle(findings or [Found(place.ziel, (hit,)) for place, hit in wanted], _SEVERAL)
     if not isinstance(ziel, Found):
@@ -110,6 +120,7 @@ def _aimed(wanted: list[tuple[Place, Hit]]) -> Iterator[Found[str]]:
             listed
             or hit.sentence.corrects
             or _OPTION.search(hit.lead)
+            or _DECIDED.search(hit.tail[:25])
             or _TOWARDS.search(hit.before)
             or _STAYING.search(hit.before)
         ):
@@ -132,6 +143,7 @@ def _elsewhere(
     """Places that we do not serve, known only by the words before them."""
     starts = {(hit.sentence.start, hit.start) for _, hit in named}
     ends = {(hit.sentence.start, hit.end) for place, hit in wanted if place.ort is None}
+    ours = {hit.sentence.start for _, hit in wanted}
     for match, hit in find(_ELSEWHERE, body):
         name = Hit(hit.sentence, *match.span("name"))
         if (hit.sentence.start, name.start) in starts or not _looks_like_a_place(name):
@@ -145,7 +157,8 @@ def _elsewhere(
         elif wanted and _SIDE_TRIP.search(hit.clause):
             continue
         elif not aimed:
-            if not wanted or (name.written[0].isupper() and not hit.text.startswith("auf")):
+            vague = hit.text.startswith(("auf", "an ", "in ")) or hit.sentence.start in ours
+            if not wanted or (name.written[0].isupper() and not (vague and not match["aimed"])):
                 yield Doubt(NOT_SERVED, (name,))
         elif match["aimed"] and name.written[0].isupper():
             if _OPTION.search(hit.lead) or _OPTION.search(name.tail[:12]):

@@ -15,7 +15,8 @@ _REJECTED_BEFORE = pattern(
       | gegen(?!~\d))(?<!noch~nie)
     (?:~(?:mehr|unbedingt|erneut|einmal|wieder|schon|noch|mal|nochmal|wie|geplant|von|vom|am|ab
       | de[mnrs]|die|nach|auf|in
-    |mit|zu|für|bisher\w*|genannten|angegeben\w*))*~$"""
+    |mit|zu|für|bisher\w*|genannten|angegeben\w*))*~$
+    | \b(?:an)?statt~de[mnrs]~(?:[a-z]+~){0,3}[a-z]+en~$"""
 )
 _REJECTED_AFTER = pattern(
     r"""\b(?:(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b

@@ -10,6 +10,7 @@ from orchestrator.team.reader.sentences import Hit, Sentence
 from orchestrator.team.reader.spelling import Typos, pattern, plain
 
 _WORD = re.compile(r"[a-z]+|\d+")
+_SIGHT = pattern(r"~(?:altstadt|innenstadt|hafen|city|weihnachtsmarkt|dom)\b")
 _TRIP = pattern(
     r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
       | angebot)|s)$"""
@@ -57,6 +58,8 @@ class Gazetteer:
     def _match(self, key: str, hit: Hit) -> Place | None:
         if place := self._places.get(key) or self._places.get(_TRIP.sub("", key)):
             return place
+        if key.endswith("er") and _SIGHT.match(hit.after):
+            return self._places.get(key[:-2])
         # „Homburg“ is no slip for „Hamburg“: in a short name,
         # only a lost, extra or swapped letter is one.
         if len(key) > 3 and hit.before.endswith(("nach ", "auf ", "ziel: ", "fuer ", " in ")):

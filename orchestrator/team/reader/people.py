@@ -32,8 +32,10 @@ _OTHER = pattern(
     | kerle
     | freund(?:e|en|in)?|kumpels?|kolleg(?:e|en|in)|mitarbeite\w+|\w*mitglieder\w*|azubis?
     | singles?
-    | aktiven?|passiven?|\w+personen|einzelperson|enkel\w*|babys?|mütter\w*|väter\w*|mutter|vater
-    | oma|opa|braut|bräutigam|ausbilder\w*|hausmeister
+    | aktiven?|passiven?|\w+personen|einzelperson|enkel\w*|babys?|mütter\w*|väter\w*|mutter
+    | vater
+    | oma|opa|braut|bräutigam|nachbar(?:n|in)?|\w*meister(?:in)?|vorsitzende[nr]?|witwer?
+    | ausbilder\w*
     | \w*brüder\w*|\w*schwestern|\w{3,}leute|angestellte\w*|beschäftigte\w*|fans|\w+kr
     (?:aft|äfte)n?
     | \w*gäste\w*|bekannte\w*|verwandte\w*|ehemalige\w*|ehrenamtliche\w*|alleinstehende\w*
@@ -83,7 +85,8 @@ _MENTION = pattern(
 _WORD = pattern(rf"~?(?P<word>[a-z]+){_GENDERED}")
 _IS_ADJECTIVE = pattern(_ADJECTIVE)
 _ONE_BY_ENDING = pattern(
-    r".*(?:in|ent|ung|frau|mann|kraft|person|leiter|pastor|pfarrer|chef|dame|mutter|oma|braut|gam)"
+    r""".*(?:in|ent|ung|frau|mann|kraft|person|leiter|pastor|pfarrer|chef|dame|mutter|oma|braut
+      | gam|meister)"""
 )
 _MANY_BY_ENDING = pattern(r".*(?:en|ern|kräfte|leute|s)")
 
@@ -116,7 +119,8 @@ _OR_MORE = pattern(
     | ~?\+/-"""
 )
 _WRITER_COUNTS = pattern(
-    r"""~?(?:$|[.,;)!]|\+|(?:als|selbst|plus|und|dazu|nach|vom|möchten|wollen|würden|fahren|sind
+    r"""~?(?:$|[.,;)!]|\+|(?:als|selbst|kommen?|plus|und|dazu|nach|vom|möchten|wollen|würden
+      | fahren|sind
       | planen
       | suchen)\b)"""
 )
@@ -124,7 +128,7 @@ _MODAL = pattern(
     r"""\b(?:wollen|möchten|werden|kommen|fahren|nehmen|haben|sich|davon|wir)~
     (?:ca~|etwa~|nur~)?$|^~?(?:ca~|etwa~|nur~|rund~)?$"""
 )
-_FURTHER = pattern(r"\b(?:weitere|zusätzlich|(?:dazu|hinzu)~kommen(?:~noch)?)~$")
+_FURTHER = pattern(r"\b(?:weitere|zusätzlich|(?:dazu|hinzu)~k(?:ommen|ämen)(?:~[a-z]+){0,2})~$")
 _FURTHER_AFTER = pattern(
     r"~(?:weitere|mehr|weniger|dazu|hinzu|(?:haben~|sind~)?(?:leider~)?(?:abgesagt|abgesprungen))\b"
 )
@@ -133,8 +137,13 @@ _TAKE_PART = pattern(
 )
 _OF_US = pattern(r"~(?:von~uns~|davon~)?(?:kommen|fahren|reisen)~mit\W*$")
 _HOW_MANY = pattern(r"(?:mit~)?wie~?vielen?~(?:person|teilnehm|leute|reisen|seid|sind)")
+_AGENT = pattern(
+    r"""(?!dinner|klein|modern|schön|eigen|einzeln)[a-z]{2,}(?:erin|[lnk]er|ist|istin|ant|antin
+      | graf|grafin)"""
+)  # „und ein Fotograf“
+_SHARED_NOUN = pattern(r"\d\d~(?:und|bzw|\+)~\d\d~([a-z]+)")  # „24 und 26 Schüler“
 _PLURAL = pattern(
-    r"(?!\w*(?:meter|prozent|minuten|stück|instrumente|fahrzeuge))[a-z]{3,}(?:e[nr]?|ern|s)"
+    r"(?!\w*(?:meter|prozent|minuten|stück|instrumente|fahrzeuge))[a-z]{3,}(?:e[nr]?|[rl]n|s)"
 )
 _BEFORE_A_GROUP = pattern(r"(?:^|\(|\b(?:mit|für|wir|sind|unsere\w?|ca|rund|etwa|wer:))~?$")
 _CORRECTED_TO = pattern(
@@ -210,6 +219,15 @@ def _named(match: re.Match[str], hit: Hit) -> People | None:
             People(hit, number, "ich", dependent=True) if _WRITER_COUNTS.match(hit.after) else None
         )
     noun, whole = _noun(hit)
+    if (
+        whole is hit
+        and hit.before.endswith(("und ", "plus ", "+ "))
+        and _AGENT.fullmatch(noun)
+        and match["article"] in ("ein", "eine", "unser")
+    ):
+        return People(
+            Hit(hit.sentence, hit.start, hit.end + len(noun) + 1), 1, noun, dependent=True
+        )
     if whole is hit or whole.after.startswith(":"):
         return None
     if match["uncounted"] is not None:
@@ -269,6 +287,12 @@ def _bare(hit: Hit, following: str, stated: bool) -> str | None:
     """Whom a number counts that no known noun follows: a noun, everyone (empty), or None."""
     if _HOW_MANY.match(hit.sentence.label):
         return ""
+    if (
+        (shared := _SHARED_NOUN.match(hit.text + hit.after))
+        and is_people(shared[1])
+        and "klasse " not in hit.before[-8:]
+    ):
+        return shared[1]
     if field := _FIELD.search(hit.lead):
         if _SIZE_LABEL.fullmatch(field["label"]):
             return None if _ROOM.search(hit.lead) else ""

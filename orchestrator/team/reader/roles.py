@@ -34,7 +34,8 @@ _CUE = words(
 _CLAUSE_END = pattern(r"\bund\b|[,;]")
 _PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
 _OTHER_BUSINESS = words(
-    r"""\w*antwort\w*|\w*frist|\w*abgabe|rückmeld\w*|\w*schluss|deadline|bescheid|erreich\w*
+    r"""\w*antwort\w*|\w*frist|\w*abgabe|rückmeld\w*|(?:anmelde|melde|einsende|redaktions)schluss
+    | deadline|bescheid|erreich\w*
     | \w*büro|betriebsferien
     | im~urlaub|verreist|abwesend|außer~haus|nicht~(?:da|zu~hause)|geschlossen|\w*versammlung
     | \w*sitzung
@@ -47,6 +48,7 @@ _OTHER_BUSINESS = words(
 _TRAVEL = words(
     r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
 )
+_SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has its own date
 _DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
 _OFFER = words(r"angebot\w*|preis\w*|info\w*|unterlagen|zahl|\w+zahl|liste|zusage")
 _STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
@@ -97,7 +99,7 @@ def about_trip(hit: Hit) -> bool:
     if hit.sentence.signature or hit.past or rejected(hit):
         return False
     # Of travel and other business, the word nearer to the day says what it is about.
-    lead = _TRAVEL.split(hit.lead)
+    lead = _TRAVEL.split(_SETTLED.split(hit.lead)[-1])
     tail = _TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
     return not (
         _OTHER_BUSINESS.search(lead[-1]) or (len(lead) == 1 and _OTHER_BUSINESS.search(tail))

@@ -47,6 +47,8 @@ _WHO = pattern(
 )
 _ONE_PERSON = pattern(r"ich|mich|mir|einer|jemand")
 _GROWN_UPS = pattern(r"erwachsene\w*|begleit\w*|betreuer\w*|lehr\w+|aufsicht\w*|leitung")
+_RELATIVE = pattern(r"~(?:die|welche)~(?:(?:gerne?|je|jeweils|ein|im)~)*$")
+_WHOLE_GROUP = words(r"wir|sind|mit|für")
 _JOINED = words(r"und|sowie")
 
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
@@ -107,6 +109,14 @@ def _for_people(
     if "haelfte" in lead:
         return HALF, False
     sizes = list(_sizes(text, groups))
+    if _RELATIVE.match(lead):  # „fünf Damen, die ein Einzelzimmer wünschen“
+        sizes = sizes or list(_sizes(hit.before.removesuffix(hit.lead)[-30:], groups))[-1:]
+    elif (
+        _ONE.search(lead)
+        and _WHOLE_GROUP.search(lead)
+        and not (for_whom or _EACH.search(lead) or any(_sizes(_JOINED.split(lead)[-1], groups)))
+    ):
+        sizes = []  # „Wir sind 20 Personen und brauchen ein Einzelzimmer“
     if not sizes and _DRIVER.search(hit.clause):
         return None
     if (

@@ -63,7 +63,9 @@ _TENSE = words(
         | \w*reise)\w*
       | vorjahr\w*|vor~\d+~jahren|ging~es|gings|wollten~wir~(?:erst|eigentlich|zuerst|zunächst)
       | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)|(?:gefahren|gereist)
-      (?!~(?:werden|wird))|(?:gut|sehr|so)~gefallen))
+      (?!~(?:werden|wird))|im~(?:letzten|vergangenen)~[a-z]+|(?:gut|sehr|so)~gefallen|
+      (?:freude|spaß)~gemacht|erinner\w+
+      | geschwärmt))
     | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|möchten?|wollen|würden?|soll(?:en)?|planen
       | brauchen|benötigen
       | suchen|nächste\w*|kommende\w*|wieder|bitte|hätten|wären?)"""
