@@ -16,7 +16,8 @@ _STAY_IN = r"""\b(?:hotel|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\
 _GOAL = r"""\b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?
 | \bwohin\W*|\bdestination:"""
 _TOWARDS = pattern(
-    rf"""(?:(?<!zurück~)(?<!rückfahrt~)\b(?:nach|richtung|gen|na|auf|uff|für|ins~schöne)|{_GOAL})
+    rf"""(?:(?<!zurück~)(?<!rückfahrt~)\b(?:nach|richtung|gen|na|auf|uff|für|ins~schöne
+      | träumen~von)|{_GOAL})
     ~*(?:(?:die|der|das|insel|schöne|hansestadt|stadt|ostseebad)~)*$"""
 )
 _STAYING = pattern(rf"{_STAY_IN}~$")

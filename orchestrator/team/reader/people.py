@@ -26,7 +26,7 @@ COMPANION = pattern(
     | professor\w*|physio\w*|\w*pädagog\w*|pfleger\w*|assisten\w+|\w*arbeiterin"""
 )
 YOUNG = pattern(r"\w*schüler\w*|\w*kind(?:er|ern)?|kids|jugendliche\w*|konfi\w*|mädchen|jungen")
-COUPLE = pattern(r"(?:ehe)?paar(?:e|en)|(?:ehe|braut)paar|pärchen")
+COUPLE = pattern(r"\w*paaren?|\w+paar|\w*pärchen")
 _OTHER = pattern(
     r"""erwachsene\w*|\w*frauen|frau|männern?|damen?|herr(?:en|n)?|mädels|jungs|buben|burschen
     | kerle

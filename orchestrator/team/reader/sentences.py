@@ -195,10 +195,10 @@ class Hit:
             self.sentence.text[self.end : later.start] if later.sentence is self.sentence else None
         )
 
-    def through(self, later: "Hit") -> "Hit":
-        return (
-            Hit(self.sentence, self.start, later.end) if later.sentence is self.sentence else self
-        )
+    def through(self, other: "Hit") -> "Hit":
+        if other.sentence is not self.sentence:
+            return self
+        return Hit(self.sentence, min(self.start, other.start), max(self.end, other.end))
 
 
 Part = list[Sentence]
