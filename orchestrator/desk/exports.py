@@ -32,7 +32,9 @@ MEDIA_TYPES: dict[Kind, str] = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "txt": "text/plain; charset=utf-8",
 }
-_UMLAUTS = str.maketrans(dict(zip("äöüÄÖÜß", "ae oe ue Ae Oe Ue ss".split(), strict=True)))  # noqa: SIM905
+_UMLAUTS = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ async def export(desk: Desk, run_id: str, kind: Kind) -> Document:
         raise Conflict("Eine Rückfrage gibt es nur als E-Mail (.eml) oder als Text (.txt).")
     entwurf, notes = await _current(desk, run, stored)
     notes += await _superseded(desk, run)
-    return await asyncio.to_thread(_render, kind, run, entwurf, desk.betrieb, desk.clock(), notes)
+    betrieb = _as_priced(desk.betrieb, entwurf)
+    return await asyncio.to_thread(_render, kind, run, entwurf, betrieb, desk.clock(), notes)
 
 
 async def supplier_enquiry(desk: Desk, run_id: str, art: str) -> Document:
@@ -73,6 +76,14 @@ def _entwurf(run: Run) -> Entwurf:
     if not run.entwurf:
         raise Conflict("Dieser Lauf hat keinen Entwurf.")
     return run.entwurf
+
+
+def _as_priced(betrieb: Betrieb, entwurf: Entwurf) -> Betrieb:
+    """The coach starts where it was priced from, even if the configured place has changed."""
+    if not (bus := entwurf.position("bus")):
+        return betrieb
+    firma = betrieb.firma.model_copy(update={"abholort": bus.bedarf.abholort})
+    return betrieb.model_copy(update={"firma": firma})
 
 
 async def _superseded(desk: Desk, run: Run) -> list[str]:

@@ -6,16 +6,17 @@
 #let muted = rgb("586468")
 #let warning = rgb("a3260f")
 #let hairline = 0.4pt + rgb("c5ced1")
-#let margin-column = 42mm
+#let padded(y) = (x, _) => (left: if x > 0 { 4mm } else { 0mm }, y: y)
 
 #set document(title: brief.betreff, author: firma.name)
-#set text(font: "Libertinus Serif", size: 11pt, lang: "de")
-#set par(leading: 0.6em, spacing: 1.05em)
+#set text(font: "Libertinus Serif", size: 10.5pt, lang: "de", overhang: false)
+#set par(leading: 0.6em, spacing: 1.15em)
+#set block(above: 6.5mm)
 #set list(marker: text(accent)[–], spacing: 0.7em)
-#set table(stroke: none, inset: (x, _) => (left: if x > 0 { 4mm } else { 0mm }, y: 1.7mm))
+#set table(stroke: none, inset: padded(1.8mm))
 #set page(
   paper: "a4",
-  margin: (left: 25mm, right: 20mm, top: 20mm, bottom: 25mm),
+  margin: (left: 25mm, right: 20mm, top: 18mm, bottom: 22mm),
   footer: context {
     set text(8.5pt, muted)
     grid(
@@ -29,21 +30,21 @@
 
 #show heading: it => block(
   width: 100%,
-  above: 7mm,
   below: 1.2mm,
   inset: (bottom: 1.6mm),
   stroke: (bottom: 0.6pt + accent),
   sticky: true,
   text(12pt, accent, weight: "semibold", it.body),
 )
-// An amount and the status that matters most are never torn apart; an endless word may be.
-#show regex("[\d.,]+ €|nicht bestätigt"): box
+#show table: set block(above: 1.2mm)
+// Amounts, times and the status that matters most are never torn apart; an endless word may be.
+#show regex("[\d.,]+ €|bis [\d.]+, [\d:]+ Uhr|nicht bestätigt"): box
 #show regex("\S{36,}"): it => it.text.clusters().chunks(6).map(part => box(part.join())).join()
 
 #let filled(..texts) = texts.pos().filter(each => each != "")
 #let prose(words) = for paragraph in words.split(regex("\n\s*\n")) { par(paragraph) }
 #let rows(pairs, stroke: none) = table(
-  columns: (margin-column, 1fr),
+  columns: (42mm, 1fr),
   stroke: (_, y) => if y > 0 { (top: stroke) },
   ..for (name, value) in pairs { (text(muted, name), value) },
 )
@@ -56,22 +57,22 @@
   text(if firma.name.len() > 40 { 15pt } else { 24pt }, accent, weight: "semibold", firma.name),
   text(9pt, muted, filled(firma.anschrift, firma.telefon, firma.email).join("\n")),
 )
-#v(11mm)
+#v(4mm)
 #grid(
   columns: (1fr, auto),
   column-gutter: 12mm,
   align: (left + top, right + top),
   data.empfaenger.join("\n"), [#data.datum \ #text(9pt, muted, data.zeichen)],
 )
-#v(7mm)
+#v(4mm)
 #par(text(14pt, accent, weight: "semibold", brief.betreff))
 #v(1mm)
 #par(brief.anrede)
 #prose(brief.wortlaut.einleitung)
 
-#block(breakable: false, above: 7mm)[
+#block(breakable: false)[
   = Ihre Reise
-  #set table(inset: (x, _) => (left: if x > 0 { 4mm } else { 0mm }, y: 1.2mm))
+  #set table(inset: padded(1.2mm))
   #rows(brief.reise)
 ]
 
@@ -81,7 +82,7 @@
   #table(
     columns: (1fr, 62mm),
     align: (left, right),
-    inset: (x, _) => (left: if x > 0 { 4mm } else { 0mm }, y: 2.2mm),
+    inset: padded(2.2mm),
     stroke: (_, y) => if y > 0 { (top: hairline) },
     ..for each in brief.leistungen {
       let details = if each.details != "" { linebreak() + text(9.5pt, muted, each.details) }
@@ -101,7 +102,7 @@
   )
 ]
 
-#block(breakable: false, above: 7mm)[
+#block(breakable: false)[
   = #brief.preistitel
   #if brief.preise != () {
     let total = brief.preise.len() - 1
@@ -123,7 +124,7 @@
 ]
 
 #if data.staffeln.len() > 1 {
-  block(breakable: false, above: 7mm)[
+  block(breakable: false)[
     = #brief.preistitel nach Gruppengröße
     #table(
       columns: (1fr,) + (30mm,) * data.staffeln.len(),
@@ -135,20 +136,19 @@
   ]
 }
 
-#block(breakable: false, above: 7mm)[
+#block(breakable: false)[
   = Bitte beachten Sie
   #block(above: 3mm, list(..brief.hinweise))
 ]
-#v(2mm)
 #for auszug in brief.auszuege { par(auszug) }
 
 #block(sticky: true, prose(brief.wortlaut.schluss))
-#block(breakable: false)[
-  #par(leading: 1.05em, brief.gruss)
+#block(breakable: false, above: 4.5mm)[
+  #par(brief.gruss)
   #if data.anlage != none { par(text(9.5pt, muted)[Anlage: #data.anlage]) }
 ]
 
 #v(5mm)
 = Informationen vor Vertragsschluss (Art. 250 § 3 EGBGB)
-#set text(10pt)
+#set table(inset: padded(2.2mm))
 #rows(data.angaben, stroke: hairline)

@@ -37,22 +37,17 @@ def reply(
     found = (_SUBJECT.match(each.text.partition("\n")[0]) for each in reversed(nachrichten))
     theirs = next((match[1] for match in found if match and match[1].strip()), None)
     mail = draft(firma, f"Re: {theirs}" if theirs else subject, text)
-    if to := recipient(nachrichten):
+    last = next((each for each in reversed(nachrichten) if each.absender), None)
+    if last and (to := _address(last.anzeigename or "", last.absender or "")):
         mail["To"] = to
     if ids := [each.message_id for each in nachrichten if each.message_id]:
         mail.set_raw("In-Reply-To", ids[-1])
         mail.set_raw("References", "\n ".join(ids))
     for name, content in attachments.items():
-        kind, _, subtype = (mimetypes.guess_type(name)[0] or "application/octet-stream").partition(
-            "/"
-        )
-        mail.add_attachment(content, maintype=kind, subtype=subtype, filename=name)
+        media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        maintype, subtype = media_type.split("/")
+        mail.add_attachment(content, maintype=maintype, subtype=subtype, filename=name)
     return mail
-
-
-def recipient(nachrichten: Sequence[Nachricht]) -> Address | None:
-    last = next((each for each in reversed(nachrichten) if each.absender), None)
-    return _address(last.anzeigename or "", last.absender or "") if last else None
 
 
 def _address(name: str, address: str) -> Address | None:
