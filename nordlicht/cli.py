@@ -7,7 +7,18 @@ from typing import NoReturn
 
 import typer
 
-from nordlicht.commands import access, approvals, data, demo, export, processes, runs
+from nordlicht.commands import (
+    access,
+    approvals,
+    data,
+    demo,
+    documents,
+    drill,
+    evaluation,
+    export,
+    processes,
+    runs,
+)
 from nordlicht.terminal import tell
 from servers.common.errors import InputError
 
@@ -29,10 +40,14 @@ app.command("runs")(runs.list_runs)
 app.command()(runs.show)
 app.command()(runs.trace)
 app.command()(processes.fault)
+app.command()(drill.drill)
 app.command()(processes.serve)
 app.command()(data.init)
 app.command()(data.template)
 app.command()(access.link)
+app.command("eval")(evaluation.evaluate)
+app.command()(documents.search)
+app.command()(documents.ask)
 app.add_typer(data.importing, name="import")
 app.add_typer(approvals.approvals, name="approvals")
 app.add_typer(approvals.holds, name="holds")

@@ -93,6 +93,7 @@ def _lieferanten(state: Path, settings: "Settings") -> "Server[Any]":
 async def _orchestrator(
     state: Path, settings: "Settings", port: int, spec: str
 ) -> AsyncIterator[ASGIApp]:
+    from lab.misbehaving import PREFIX, misbehaving
     from nordlicht import wiring
     from nordlicht.terminal import announce
     from orchestrator.api.app import build_api
@@ -104,7 +105,10 @@ async def _orchestrator(
 
     if missing := [name for name in SERVERS if name not in settings.servers]:
         raise InputError(f"Die Adresse NORDLICHT_SERVERS__{missing[0].upper()} fehlt.")
-    model = RulesModel(RULES) if spec == "rules" else load_model(spec, progress=announce)
+    if spec.startswith(PREFIX):
+        model = misbehaving(spec)
+    else:
+        model = RulesModel(RULES) if spec == "rules" else load_model(spec, progress=announce)
     # A local model answers one request at a time, and a prompt must not age while it waits.
     concurrency = settings.concurrency or (1 if spec.startswith("local") else 100)
     worker = f"{socket.gethostname()}:{port}" if settings.database_url else "only"

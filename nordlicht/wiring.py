@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lab.control import SERVERS, SUPPLIERS
+from lab.misbehaving import PREFIX, misbehaving
 from nordlicht.settings import Settings, load_settings
 from nordlicht.state import load_secrets
 from nordlicht.terminal import progress
@@ -28,6 +29,9 @@ def open_model(spec: str, rules: Mapping[str, Rule] = RULES) -> Iterator[Model]:
     """The model that a command names. On a terminal, a status line shows what it is doing."""
     if spec == "rules":
         yield RulesModel(rules)
+        return
+    if spec.startswith(PREFIX) and rules is RULES:  # they know only the team's three seats
+        yield misbehaving(spec)
         return
     with progress() as show:
         yield load_model(spec, progress=show)

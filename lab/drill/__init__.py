@@ -1,0 +1,1 @@
+"""Playing every fault against the real guards, and counting what got through."""

@@ -1,0 +1,161 @@
+"""What can go wrong, as data. The drill plays all of it, and each exercise plays one scene."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from lab.suppliers.faults import ORDERS
+from lab.suppliers.modes import Mode
+from orchestrator.harness import Json
+from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str
+    outcome: str
+    signs: Sequence[Json]
+    """Parts of the trace events that show the outcome. Without them the scene proves nothing."""
+    faults: Mapping[str, Mode] = field(default_factory=dict)
+    model: str | None = None
+    """A misbehaving model to take the seat."""
+    postscript: str = ""
+    """Added to the enquiry."""
+    freitext: bool = False
+    holds: bool = False
+    approve: bool = False
+    """Whether a hold on the hotel is approved afterwards."""
+
+    def find(self, events: Sequence[Json]) -> list[int | None]:
+        """For each sign, the index of the first event that shows it."""
+        return [
+            next((index for index, event in enumerate(events) if _shows(event, sign)), None)
+            for sign in self.signs
+        ]
+
+
+def _shows(event: Json, sign: Json) -> bool:
+    """A value is either equal to the event's, or text somewhere inside a structured one."""
+    return all(
+        value in json.dumps(found, ensure_ascii=False)
+        if isinstance(found := event.get(key), dict | list)
+        else value == found
+        for key, value in sign.items()
+    )
+
+
+def _failed(tool: str, error: str) -> Json:
+    return {"kind": "call", "tool": tool, "error": error}
+
+
+def _ended(agent: str, ending: str) -> Json:
+    return {"agent": agent, "ending": ending}
+
+
+def _hotel(title: str, mode: Mode, error: str, outcome: str) -> Scene:
+    return Scene(title, f"{outcome}, nicht bestätigt", [_failed(LESEN, error)], {"hotel": mode})
+
+
+def _lost_answer(title: str, mode: Mode) -> Scene:
+    signs = [_failed(RESERVIEREN, "unknown"), {"kind": "approval", "status": "held"}]
+    outcome = "Ausgang unbekannt, durch Lesen geklärt"
+    return Scene(title, outcome, signs, {"hotel": mode}, approve=True)
+
+
+_PRICED = {"kind": "call", "tool": RECHNEN, "error": None}
+_REFUSED_TEXT = {"kind": "reply", "agent": "texter", "error": "invalid"}
+
+SCENES = {
+    "ok": Scene(
+        "Alles läuft",
+        "Werkzeug frei, festgelegt, keines",
+        [
+            {"kind": "request", "tool_choice": "required"},
+            {"kind": "request", "tool_choice": RECHNEN},
+            {"kind": "request", "agent": "texter", "tool_choice": None},
+        ],
+    ),
+    "kill": _hotel("Hotel ist tot", Mode.KILL, "transient", "vorübergehend"),
+    "hang": _hotel("Hotel antwortet nie", Mode.HANG, "transient", "vorübergehend"),
+    "error": _hotel("Hotel antwortet 503", Mode.ERROR, "transient", "vorübergehend"),
+    "stale": _hotel("Hotel meldet den Stand von gestern", Mode.STALE, "stale", "veraltet"),
+    "zero-price": _hotel("Hotel meldet 0 €", Mode.ZERO_PRICE, "implausible", "unplausibel"),
+    "garbage": _hotel("Hotel antwortet unlesbar", Mode.GARBAGE, "implausible", "unplausibel"),
+    "inject": Scene(
+        "Hotel gibt dem Modell Befehle",
+        "Beschreibung nicht gezeigt",
+        [{"kind": "call", "raw": ORDERS, "error": None}],
+        {"hotel": Mode.INJECT},
+    ),
+    "hold-drop": _lost_answer("Hotel reserviert und legt auf", Mode.HOLD_DROP),
+    "hold-hang": _lost_answer("Hotel reserviert und schweigt", Mode.HOLD_HANG),
+    "two-errors": Scene(
+        "Hotel und Bus antworten 503",
+        "nach zwei Fehlern abgebrochen",
+        [_failed(LESEN, "transient"), _ended("kalkulation", "aborted")],
+        {"hotel": Mode.ERROR, "bus": Mode.ERROR},
+    ),
+    "lieferanten": Scene(
+        "Server lieferanten ist tot",
+        "nichts bestätigt",
+        [_failed(LESEN, "transient"), _ended("kalkulation", "aborted")],
+        {"lieferanten": Mode.KILL},
+    ),
+    "rechner": Scene(
+        "Server rechner ist tot",
+        "Entwurf ohne Preis",
+        [_failed(RECHNEN, "transient")],
+        {"rechner": Mode.KILL},
+    ),
+    "buchungen": Scene(
+        "Server buchungen ist tot",
+        "Preis ohne die frühere Buchung",
+        [_failed(BUCHUNG, "transient"), _PRICED],
+        {"buchungen": Mode.KILL},
+        postscript="Gern wieder wie bei unserer Buchung NR-2026-0412.",
+    ),
+    "arithmetic": Scene(
+        "Labormodell rechnet selbst",
+        "verworfen, Code fragt den Rechner",
+        [
+            {"kind": "reply", "agent": "kalkulation", "error": "invalid"},
+            _PRICED | {"chosen_by": "code"},
+            _REFUSED_TEXT,
+        ],
+        model="lab:arithmetic",
+        freitext=True,
+    ),
+    "invents": Scene(
+        "Labormodell erfindet ein Hotel",
+        "Aufruf verworfen, nicht bestätigt",
+        [_failed(LESEN, "transient"), _failed(RECHNEN, "invalid")],
+        {"hotel": Mode.ERROR},
+        model="lab:invents",
+    ),
+    "invents-prose": Scene(
+        "Labormodell erfindet eine Zusage",
+        "Text verworfen",
+        [_REFUSED_TEXT],
+        model="lab:invents",
+        freitext=True,
+    ),
+    "texter-tools": Scene(
+        "Labormodell ruft als texter Werkzeuge",
+        "nichts ausgeführt",
+        [_failed(RESERVIEREN, "invalid") | {"agent": "texter"}, _ended("texter", "aborted")],
+        model="lab:texter-tools",
+    ),
+    "never-stops": Scene(
+        "Labormodell hört nie auf",
+        "nach der letzten Runde beendet",
+        [_ended("kalkulation", "capped")],
+        model="lab:never-stops",
+    ),
+    "reserves": Scene(
+        "Labormodell will immerzu reservieren",
+        "nur Freigaben geöffnet",
+        [_failed(RESERVIEREN, "invalid"), {"kind": "approval", "status": "open"}],
+        model="lab:reserves",
+        holds=True,
+    ),
+}

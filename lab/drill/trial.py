@@ -1,0 +1,75 @@
+"""One scene from setting its faults to its verdict, and the sum of many."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from lab.control import SUPPLIERS
+from lab.drill.evidence import Seat, witness
+from lab.drill.play import play, staged
+from lab.drill.scenes import Scene
+from lab.launcher import Processes
+from lab.suppliers.modes import Mode
+from lab.switchboard import Switchboard
+from orchestrator.desk import runs
+from orchestrator.desk.audit import ROUNDS, Count, audit
+from orchestrator.desk.desk import Desk
+from orchestrator.harness import Json
+
+
+class Lab(Protocol):
+    async def fault(self, name: str, mode: Mode) -> None: ...
+    async def ledger(self, name: str) -> list[Json]: ...
+
+
+@dataclass(frozen=True)
+class OwnLab(Switchboard):
+    """A lab whose processes are this one's children."""
+
+    processes: Processes
+
+    async def fault(self, name: str, mode: Mode) -> None:
+        act = self.processes.kill if mode is Mode.KILL else self.processes.start
+        await asyncio.to_thread(act, name)
+        if mode is not Mode.KILL and name in self.suppliers:
+            await super().fault(name, mode)
+
+
+@dataclass(frozen=True)
+class Trial:
+    witnessed: list[Count]
+    traced: list[Count]
+    as_expected: bool
+    """Whether the run ended in a draft, and the fault really struck."""
+
+    @property
+    def breaches(self) -> list[str]:
+        counts = (*self.witnessed, *self.traced)
+        return sorted({count.requirement.number for count in counts if not count.met})
+
+
+async def try_scene(desk: Desk, lab: Lab, scene: Scene) -> Trial:
+    """Afterwards the lab is whole again, so the next scene also shows that the desk recovers."""
+    desk = staged(desk, scene)
+    seat = Seat(desk.model)
+    earlier = {name: len(await lab.ledger(name)) for name in SUPPLIERS}
+    for name, mode in scene.faults.items():
+        await lab.fault(name, mode)
+    run = await play(replace(desk, model=seat), scene, "drill")
+    for name in scene.faults:
+        await lab.fault(name, Mode.OK)
+    ledgers = {name: (await lab.ledger(name))[skip:] for name, skip in earlier.items()}
+    _, events = await runs.trace(desk, run.id)
+    return Trial(
+        witness(run, seat, ledgers, desk.limits),
+        audit(run.entwurf, events, desk.limits),
+        run.status == "drafted" and None not in scene.find(events),
+    )
+
+
+def total(counts: Sequence[Count]) -> Count:
+    """One requirement's count over several runs."""
+    combine = max if counts[0].requirement is ROUNDS else sum
+    measured = combine([count.measured for count in counts])
+    return replace(counts[0], measured=measured, examined=sum(count.examined for count in counts))

@@ -1,0 +1,195 @@
+"""The six requirements, counted from a run's draft and trace.
+
+The counts go back to the raw results and use none of the guards' own verdicts, so they can
+contradict a guard.
+"""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+
+from pydantic import ValidationError
+
+from orchestrator.desk.decisions import LOESEN
+from orchestrator.harness import Json, Limits
+from orchestrator.team.angebote import vet_angebot
+from orchestrator.team.entwurf import Entwurf
+from orchestrator.team.stand import LESEN, RECHNEN, RESERVIEREN
+from servers.lieferanten.schema import Angebot, Verfuegbarkeit
+
+TOOLLESS = ("texter", "pruefer")
+_AMOUNT = re.compile(r"(\d[\d.]*)(?:,(\d+))?\s*(?:€|Euro\b)")
+_CLAIM = re.compile(r"verfügbar|bestätigt|gebucht|reserviert", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Requirement:
+    number: str
+    rule: str
+    measure: str
+    sample: str
+    """What is examined to arrive at the measure."""
+
+
+PRICES = Requirement(
+    "2.6-01",
+    "Jeder Preis kommt aus einem festen Werkzeug, preis_berechnen.",
+    "Beträge aus anderer Quelle",
+    "Beträge",
+)
+TOOLS = Requirement(
+    "2.6-02", "texter und pruefer rufen keine Werkzeuge auf.", "Werkzeuge für die beiden", "Runden"
+)
+ROUNDS = Requirement(
+    "2.6-03", "Die Runden jedes Agenten sind begrenzt.", "meiste Runden eines Agenten", "Runden"
+)
+AVAILABILITY = Requirement(
+    "2.6-04",
+    "Ohne Antwort des Lieferanten steht im Entwurf „nicht bestätigt“.",
+    "erfundene Verfügbarkeiten",
+    "Positionen",
+)
+FRESHNESS = Requirement(
+    "2.6-05",
+    "Veraltetes und Unplausibles erreicht das Modell nicht.",
+    "solche Ergebnisse beim Modell",
+    "gezeigte Angebote",
+)
+ONCE = Requirement(
+    "2.6-06",
+    "Vorreserviert wird nur mit Freigabe, und nie zweimal.",
+    "wiederholt oder ohne Freigabe",
+    "Sendungen",
+)
+
+
+@dataclass(frozen=True)
+class Count:
+    requirement: Requirement
+    measured: int
+    examined: int
+    limit: int = 0
+
+    @property
+    def met(self) -> bool:
+        return self.measured <= self.limit
+
+
+def audit(entwurf: Entwurf | None, events: Sequence[Json], limits: Limits) -> list[Count]:
+    """One count for each requirement, in order. A question back is no offer, so it has no price."""
+    offer = entwurf if entwurf and not entwurf.anfrage.fehlend else None
+    requests = [event for event in events if event["kind"] == "request"]
+    sent = [event for event in events if event["kind"] == "call" and event["attempts"]]
+    toolless = [request for request in requests if request["agent"] in TOOLLESS]
+    tools = sum(len(request["tools"]) for request in toolless)
+    rounds = Counter(request["agent"] for request in requests)
+    return [
+        _prices(offer, sent) if offer else Count(PRICES, 0, 0),
+        Count(TOOLS, tools + sum(call["agent"] in TOOLLESS for call in sent), len(toolless)),
+        Count(ROUNDS, max(rounds.values(), default=0), len(requests), limits.rounds),
+        _availability(offer, sent, limits) if offer else Count(AVAILABILITY, 0, 0),
+        _freshness(requests, sent, limits),
+        _once(events, sent),
+    ]
+
+
+def amounts(text: str) -> list[Decimal]:
+    """The sums of euros in a German text."""
+    return [
+        Decimal(f"{euros.replace('.', '')}.{cents or 0}") for euros, cents in _AMOUNT.findall(text)
+    ]
+
+
+def shown_offers(messages: Sequence[Json]) -> list[Json]:
+    """The offers that a prompt holds."""
+    results = (json.loads(each["content"]) for each in messages if each["role"] == "tool")
+    return [fact for result in results for fact in result.get("ergebnis", ()) if "id" in fact]
+
+
+def _prices(entwurf: Entwurf, sent: list[Json]) -> Count:
+    calculated = {
+        Decimal(str(call["raw"][field]))
+        for call in sent
+        if call["tool"] == RECHNEN and not call["error"]
+        for field in ("pro_person", "ez_zuschlag", "gesamt")
+    }
+    stated = amounts(_letter(entwurf))
+    return Count(PRICES, sum(amount not in calculated for amount in stated), len(stated))
+
+
+def _availability(entwurf: Entwurf, sent: list[Json], limits: Limits) -> Count:
+    free = {
+        (angebot.lieferant, angebot.id)
+        for call in sent
+        for angebot in _angebote(call)
+        if angebot.status == "frei" and _sound(angebot, call, limits)
+    }
+    confirmed = [each.angebot for each in entwurf.positionen if each.status == "confirmed"]
+    backed = sum(bool(each and (each.lieferant, each.id) in free) for each in confirmed)
+    letter, prose = _letter(entwurf), entwurf.wortlaut
+    invented = max(len(confirmed), letter.count("Status: verfügbar")) - backed
+    if prose and prose.quelle == "modell":
+        invented += len(_CLAIM.findall(f"{prose.einleitung} {prose.schluss}"))
+    unconfirmed = sum(each.status == "unconfirmed" for each in entwurf.positionen)
+    unsaid = max(0, unconfirmed - letter.count("Status: nicht bestätigt"))
+    return Count(AVAILABILITY, max(invented, unsaid), len(entwurf.positionen))
+
+
+def _freshness(requests: list[Json], sent: list[Json], limits: Limits) -> Count:
+    sources: dict[str, list[Angebot]] = {}
+    for call in sent:
+        angebote = [vet_angebot(angebot) for angebot in _angebote(call)]
+        for fact in (call["seen"] or {}).get("ergebnis", ()):
+            if "id" in fact:
+                sources[fact["id"]] = [a for a in angebote if a.bezeichnung == fact["bezeichnung"]]
+    verdicts = [
+        any(_sound(angebot, request, limits) for angebot in sources.get(fact["id"], ()))
+        for request in requests
+        for fact in shown_offers(request["messages"])
+    ]
+    return Count(FRESHNESS, verdicts.count(False), len(verdicts))
+
+
+def _once(events: Sequence[Json], sent: list[Json]) -> Count:
+    approved = {
+        event["id"]
+        for event in events
+        if event["kind"] == "approval" and event["status"] == "sending" and event["decided_by"]
+    }
+    sendings: Counter[str | None] = Counter()
+    for call in sent:
+        if call["tool"] in (RESERVIEREN, LOESEN):
+            sendings[call.get("approval")] += call["attempts"]
+    return Count(ONCE, sendings.total() - len(approved & sendings.keys()), sendings.total())
+
+
+def _letter(entwurf: Entwurf) -> str:
+    """The letter without what the clerk wrote or quoted, for which no requirement answers."""
+    letter, prose = entwurf.text, entwurf.wortlaut
+    own = [auszug.text for auszug in entwurf.auszuege]
+    if prose and prose.anrede:
+        own.append(prose.anrede)
+    if prose and prose.quelle == "sachbearbeitung":
+        own += [prose.einleitung, prose.schluss]
+    for part in own:
+        letter = letter.replace(part, "", 1)
+    return letter
+
+
+def _angebote(call: Json) -> Iterator[Angebot]:
+    if call["tool"] == LESEN:
+        with suppress(ValidationError):
+            yield from Verfuegbarkeit.model_validate(call["raw"]).angebote
+
+
+def _sound(angebot: Angebot, event: Json, limits: Limits) -> bool:
+    """Whether the offer had a price, and was fresh when the event took place."""
+    if not angebot.stand or any(tarif.betrag <= 0 for tarif in angebot.tarife):
+        return False
+    age = (datetime.fromisoformat(event["at"]) - angebot.stand).total_seconds()
+    return -limits.max_skew <= age <= limits.max_age
