@@ -94,6 +94,8 @@ async def _orchestrator(
     state: Path, settings: "Settings", port: int, spec: str
 ) -> AsyncIterator[ASGIApp]:
     from lab.misbehaving import PREFIX, misbehaving
+    from lab.pages.extension import lab_pages
+    from lab.switchboard import Switchboard
     from nordlicht import wiring
     from nordlicht.terminal import announce
     from orchestrator.api.app import build_api
@@ -116,8 +118,11 @@ async def _orchestrator(
         wiring.open_desk(state, settings, model) as plain,
         working(plain, worker=worker, concurrency=concurrency, lapse=settings.lapse) as desk,
     ):
-        await desk.access.create("lab", Role.ADMIN, load_secrets(state).token)
-        yield mount(build_api(desk), build_pages(desk))
+        token = load_secrets(state).token
+        await desk.access.create("lab", Role.ADMIN, token)
+        board = Switchboard(settings.servers, settings.suppliers, token, settings.control)
+        extensions = [lab_pages(desk, board)] if settings.labor else []
+        yield mount(build_api(desk), build_pages(desk, extensions=extensions))
 
 
 def export_spans(name: str) -> None:

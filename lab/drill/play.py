@@ -11,6 +11,7 @@ from orchestrator.desk import approvals, decisions, execution, runs, settlement
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
 from orchestrator.desk.records import Run
+from orchestrator.team.anfrage import Nachricht
 from orchestrator.team.mail import nachricht
 from servers.common.clock import today
 
@@ -27,9 +28,13 @@ def staged(desk: Desk, scene: Scene) -> Desk:
     )
 
 
+def enquiry(desk: Desk, subject: str = "") -> Nachricht:
+    """A choir asks for a hotel and a coach."""
+    return nachricht(f"{subject}\n{(SAMPLES / 'chor.txt').read_text('utf-8')}", today(desk.clock))
+
+
 async def play(desk: Desk, scene: Scene, by: str) -> Run:
-    text = f"{scene.postscript}\n{(SAMPLES / 'chor.txt').read_text('utf-8')}"
-    run = await runs.submit(desk, nachricht(text, today(desk.clock)), by=by, holds=scene.holds)
+    run = await runs.submit(desk, enquiry(desk, scene.subject), by=by, holds=scene.holds)
     await execution.execute(desk, run.id)
     if scene.approve:
         with suppress(Conflict):  # nothing is confirmed, which the missing signs will show

@@ -19,8 +19,8 @@ class Scene:
     faults: Mapping[str, Mode] = field(default_factory=dict)
     model: str | None = None
     """A misbehaving model to take the seat."""
-    postscript: str = ""
-    """Added to the enquiry."""
+    subject: str = ""
+    """A line above the enquiry."""
     freitext: bool = False
     holds: bool = False
     approve: bool = False
@@ -112,7 +112,7 @@ SCENES = {
         "Preis ohne die frühere Buchung",
         [_failed(BUCHUNG, "transient"), _PRICED],
         {"buchungen": Mode.KILL},
-        postscript="Gern wieder wie bei unserer Buchung NR-2026-0412.",
+        subject="Wie bei unserer Buchung NR-2026-0412",
     ),
     "arithmetic": Scene(
         "Labormodell rechnet selbst",

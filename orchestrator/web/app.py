@@ -11,7 +11,20 @@ from starlette.types import ASGIApp, Scope
 
 from orchestrator.desk.access import Role
 from orchestrator.desk.desk import Desk
-from orchestrator.web import live, problems, signin
+from orchestrator.desk.terms import Terms
+from orchestrator.web import (
+    approvals,
+    case,
+    exports,
+    inbox,
+    live,
+    problems,
+    rates,
+    revisions,
+    signin,
+    terms,
+    trace,
+)
 from orchestrator.web.guard import Guard
 from orchestrator.web.rendering import environment
 
@@ -39,12 +52,20 @@ class Extension:
 _HERE = Path(__file__).parent
 _ROUTERS = (
     signin.router,
+    inbox.router,
+    case.router,
+    revisions.router,
+    approvals.router,
+    exports.router,
+    rates.router,
+    terms.router,
     live.router,
+    trace.router,
 )
 _NAV = (
     NavEntry("Eingang", "/"),
     NavEntry("Freigaben", "/approvals"),
-    NavEntry("Tarife", "/rates"),
+    NavEntry("Tarife", "/rates", Role.APPROVE),
     NavEntry("Bedingungen", "/terms"),
 )
 
@@ -52,6 +73,7 @@ _NAV = (
 def build_pages(desk: Desk, *, extensions: Sequence[Extension] = ()) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.state.desk = desk
+    app.state.terms = desk.terms and Terms(desk.terms, desk.clock)
     app.state.nav = [*_NAV, *(entry for each in extensions for entry in each.nav)]
     app.state.templates = environment([_HERE / "templates", *(e.templates for e in extensions)])
     problems.install(app)

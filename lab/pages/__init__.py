@@ -1,0 +1,1 @@
+"""The lab in the browser, for the admin role."""
