@@ -16,6 +16,7 @@ from nordlicht.commands import (
     drill,
     evaluation,
     export,
+    lessons,
     processes,
     runs,
 )
@@ -53,6 +54,7 @@ app.add_typer(approvals.approvals, name="approvals")
 app.add_typer(approvals.holds, name="holds")
 app.add_typer(approvals.case, name="case")
 app.add_typer(access.token, name="token")
+app.add_typer(lessons.lesson, name="lesson")
 
 
 def main() -> None:

@@ -1,38 +1,26 @@
 """The whole system in one process: real servers, suppliers, database and guards."""
 
 import json
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 import httpx
 
-from lab.samples import SAMPLES
-from lab.suppliers import app as suppliers
+from lab.inprocess import desk_in_process
 from nordlicht.settings import load_settings
 from orchestrator.desk import runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.execution import execute
-from orchestrator.harness import McpServer, Reply, ToolCall
+from orchestrator.harness import Reply, ToolCall
 from orchestrator.models import RulesModel
-from orchestrator.store.database import Database
-from orchestrator.team.kalkulation import Servers
 from orchestrator.team.mail import nachricht
 from orchestrator.team.rules import RULES
-from servers.buchungen import server as buchungen
-from servers.buchungen import sheet
-from servers.buchungen import store as bookings
 from servers.common.clock import today
-from servers.lieferanten import server as lieferanten
-from servers.lieferanten import store
-from servers.lieferanten.labor import Labor
-from servers.lieferanten.tarife.bestand import Bestand
-from servers.rechner import server as rechner
 from tests.support import Clock
 
 HOTEL = "Wir möchten vom 11. bis 14. Juni mit 34 Personen nach Rügen, 6 Einzelzimmer. Ohne Bus."
 HOTEL_BUS = HOTEL.replace("Ohne Bus", "Bitte mit Bus")
 ALL_THREE = f"{HOTEL_BUS} Eine Stadtführung wäre schön.".replace("Rügen", "Lübeck")
-KEY = "approval-key"
 
 
 class Scripted:
@@ -103,7 +91,6 @@ class Rig:
     desk: Desk
     clock: Clock
     lines: dict
-    mcp: dict
 
     def use(self, **changes):
         self.desk = replace(self.desk, **changes)
@@ -145,40 +132,15 @@ class Rig:
 
 
 @asynccontextmanager
-async def open_rig(folder, model=None, *, database_url=None, clock=None, deadline=4.5):
-    clock = clock or Clock()
-    url = database_url or f"sqlite:///{folder / 'orchestrator.db'}"
-    stock_url = database_url or f"sqlite:///{folder / 'lieferanten.db'}"
-    async with AsyncExitStack() as stack:
-        lines = {
-            name: Line(suppliers.build(name, folder, token="s", lab_token="lab", clock=clock))
-            for name in suppliers.ARTEN
-        }
-        live = [Labor(n, suppliers.ARTEN[n], f"http://{n}", "s", line) for n, line in lines.items()]
-        bestand = stack.enter_context(closing(Bestand(stock_url, clock, reserved=lines)))
-        spent, booked = store.open_store(stock_url), bookings.open_store(stock_url)
-        stack.callback(spent.dispose)
-        stack.callback(booked.dispose)
-        bookings.save(booked, sheet.read_buchungen((SAMPLES / "buchungen.csv").read_bytes()))
-
-        async def adapters():
-            return [*live, *await bestand.adapters()]
-
-        mcp = {
-            "lieferanten": lieferanten.build(
-                adapters, spent, key=KEY, deadline=deadline, clock=clock
-            ),
-            "rechner": rechner.build(),
-            "buchungen": buchungen.build(booked),
-        }
-        links = {name: await stack.enter_async_context(McpServer(s)) for name, s in mcp.items()}
-        desk = Desk(
-            database=stack.enter_context(closing(Database(url))),
-            servers=Servers(**links),
-            bestand=bestand,
-            model=model or RulesModel(RULES),
-            betrieb=load_settings(folder).betrieb,
-            approval_key=KEY,
-            clock=clock,
-        )
-        yield Rig(desk, clock, lines, mcp)
+async def open_rig(folder, model=None, *, clock=None, **options):
+    clock, lines = clock or Clock(), {}
+    async with desk_in_process(
+        folder,
+        model or RulesModel(RULES),
+        load_settings(folder).betrieb,
+        clock,
+        token="lab",
+        connect=lambda name, app: lines.setdefault(name, Line(app)),
+        **options,
+    ) as desk:
+        yield Rig(desk, clock, lines)

@@ -1,0 +1,73 @@
+"""The whole lab inside one process, on a clock of the caller's choosing."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from pathlib import Path
+from typing import Any, cast
+
+import httpx
+
+from lab.samples import SAMPLES
+from lab.suppliers import app as suppliers
+from orchestrator.desk.desk import Desk
+from orchestrator.harness import McpServer, Model
+from orchestrator.store.database import Database
+from orchestrator.team.betrieb import Betrieb
+from orchestrator.team.kalkulation import Servers
+from servers.buchungen import server as buchungen
+from servers.buchungen import sheet
+from servers.buchungen import store as bookings
+from servers.common.clock import Clock
+from servers.lieferanten import server as lieferanten
+from servers.lieferanten import store
+from servers.lieferanten.adapter import Adapter
+from servers.lieferanten.labor import Labor
+from servers.lieferanten.tarife.bestand import Bestand
+from servers.rechner import server as rechner
+
+
+@asynccontextmanager
+async def desk_in_process(
+    folder: Path,
+    model: Model,
+    betrieb: Betrieb,
+    clock: Clock,
+    *,
+    token: str,
+    database_url: str | None = None,
+    deadline: float = 4.5,
+    connect: Callable[[str, Any], httpx.AsyncBaseTransport] = lambda _, app: httpx.ASGITransport(
+        app
+    ),
+) -> AsyncIterator[Desk]:
+    """Real servers and suppliers, without sockets. `connect` makes the way to each supplier."""
+    live = []
+    for name, art in suppliers.ARTEN.items():
+        app = suppliers.build(cast(Any, name), folder, token=token, lab_token=token, clock=clock)
+        live.append(Labor(name, art, f"http://{name}", token, connect(name, app)))
+    url, key = database_url or f"sqlite:///{folder / 'lab.db'}", secrets.token_hex()
+    async with AsyncExitStack() as stack:
+        bestand = stack.enter_context(closing(Bestand(url, clock, reserved=suppliers.ARTEN)))
+        spent, booked = store.open_store(url), bookings.open_store(url)
+        stack.callback(spent.dispose)
+        stack.callback(booked.dispose)
+        bookings.save(booked, sheet.read_buchungen((SAMPLES / "buchungen.csv").read_bytes()))
+
+        async def adapters() -> Sequence[Adapter]:
+            return [*live, *await bestand.adapters()]
+
+        servers = (
+            lieferanten.build(adapters, spent, key=key, deadline=deadline, clock=clock),
+            rechner.build(),
+            buchungen.build(booked),
+        )
+        yield Desk(
+            database=stack.enter_context(closing(Database(url))),
+            servers=Servers(*[await stack.enter_async_context(McpServer(s)) for s in servers]),
+            bestand=bestand,
+            model=model,
+            betrieb=betrieb,
+            approval_key=key,
+            clock=clock,
+        )
