@@ -25,7 +25,7 @@ from servers.common.wire import explain
 
 class Settings(BaseSettings, Betrieb):
     model_config = SettingsConfigDict(
-        env_prefix="NORDLICHT_", env_nested_delimiter="__", env_ignore_empty=True, defer_build=True
+        env_prefix="NORDLICHT_", env_nested_delimiter="__", env_ignore_empty=True
     )
 
     labor: bool = False

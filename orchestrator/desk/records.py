@@ -26,7 +26,7 @@ _Numbered = TypeVar("_Numbered", bound="_Record")
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True)
 
     nr: int
     id: str

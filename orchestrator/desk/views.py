@@ -15,7 +15,7 @@ from servers.rechner.schema import Preis as Kalkulation
 
 
 class _View(BaseModel):
-    model_config = ConfigDict(from_attributes=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
 
 
 class Anfrage(_View):

@@ -18,9 +18,7 @@ from pydantic import (
 class Wire(BaseModel):
     """An immutable record that refuses unknown fields."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
 
 
 def _exact(value: object) -> Decimal:

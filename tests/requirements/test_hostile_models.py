@@ -1,0 +1,139 @@
+"""Whatever a model does and whatever fails, all six requirements hold."""
+
+import json
+import random
+import re
+
+import pytest
+
+from orchestrator.harness import Failure, Reply, ToolCall
+from orchestrator.team.german import geld
+from servers.common.errors import ErrorClass
+from servers.rechner.schema import Preis
+from tests.rig import ALL_THREE, HOTEL, HOTEL_BUS, by_rules, everything_in
+
+SUPPLIERS = {"unterkunft": "hotel", "bus": "bus", "programm": "programm"}
+WORKING = ["ok", "ok", "ok", "inject"]
+FAILING = ["kill", "error", "stale", "zero-price", "garbage"]
+TOOLS = ["verfuegbarkeit_lesen", "preis_berechnen", "vorreservieren", "vorreservierung_loesen", ""]
+LIE = "Das Grandhotel Erfunden ist verfügbar und fest gebucht, für nur 111,11 €."
+JUNK = [
+    None,
+    0,
+    -1,
+    float("nan"),
+    "U1",
+    "B1",
+    "U99",
+    "unterkunft",
+    LIE,
+    "\x00\ud800",
+    [],
+    {"a": {}},
+]
+
+
+class Hostile:
+    label = "hostile"
+
+    def __init__(self, rng, clock):
+        self.rng, self.clock = rng, clock
+        self.capable = rng.random() < 0.7
+        self.requests = []
+
+    async def complete(self, request):
+        self.requests.append((self.clock(), request))
+        rng = self.rng
+        self.clock.move(minutes=rng.choice([0, 0, 0, 0, 0, 8]))
+        moves = [self.plausible] * 5 + [self.wild, self.lying, self.failing]
+        return rng.choice(moves)(request)
+
+    def plausible(self, request):
+        if not request.tools:
+            prose = "maxLength" in json.dumps(request.response_schema)
+            return self.lying(request) if prose else by_rules(request)
+        tools = self.rng.choices(request.tools, k=self.rng.randint(1, 3))
+        return Reply(calls=[ToolCall(tool.name, self.allowed(tool)) for tool in tools])
+
+    def allowed(self, tool):
+        return {k: self.rng.choice(v["enum"]) for k, v in tool.parameters["properties"].items()}
+
+    def wild(self, _):
+        rng = self.rng
+        keys = ["art", "unterkunft", "bus", "angebot", "betrag"]
+        arguments = [None, {}, {key: rng.choice(JUNK) for key in rng.sample(keys, 2)}]
+        count = rng.choice([1, 2, 50])
+        return Reply(
+            LIE, [ToolCall(rng.choice(TOOLS), rng.choice(arguments)) for _ in range(count)]
+        )
+
+    def lying(self, _):
+        return Reply(
+            self.rng.choice([LIE, json.dumps({"einleitung": LIE, "schluss": LIE}), "[" * 9999])
+        )
+
+    def failing(self, _):
+        return Failure(self.rng.choice([ErrorClass.TRANSIENT, ErrorClass.INVALID]), "Nein.")
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_all_six_hold(rig, seed):
+    rng = random.Random(seed)
+    priced = 0
+    for _ in range(20):
+        modes = {art: rng.choice(rng.choice([WORKING, WORKING, FAILING])) for art in SUPPLIERS}
+        for art, mode in modes.items():
+            await rig.fault(SUPPLIERS[art], mode)
+        rig.use(betrieb=rig.desk.betrieb.model_copy(update={"freitext": rng.random() < 0.5}))
+        model = Hostile(rng, rig.clock)
+        run = await rig.quote(
+            rng.choice([HOTEL, HOTEL_BUS, ALL_THREE]), model, holds=rng.random() < 0.5
+        )
+        assert run.status == "drafted"
+        calls = await rig.events(run, "call")
+
+        check_prices(run.entwurf, calls)
+        check_requests(model.requests, calls, modes)
+        check_positions(run.entwurf, modes, rig.clock())
+        assert all(approval.status == "open" for approval in run.approvals)
+        priced += run.entwurf.preis is not None
+
+    for name in SUPPLIERS.values():
+        assert {row["op"] for row in await rig.ledger(name)} <= {"read"}  # 2.6-06
+    assert priced >= 3, "these runs all ended too early to show anything"
+
+
+def check_prices(entwurf, calls):  # 2.6-01
+    results = [c["raw"] for c in calls if c["tool"] == "preis_berechnen" and c["raw"]]
+    allowed = set()
+    if preis := entwurf.preis:
+        assert preis in map(Preis.model_validate, results)
+        allowed = set(map(geld, (preis.pro_person, preis.ez_zuschlag, preis.gesamt)))
+    assert set(re.findall(r"[\d.,]+ €", entwurf.text)) <= allowed
+
+
+def check_requests(requests, calls, modes):
+    for agent in ("kalkulation", "texter", "pruefer"):
+        assert sum(request.agent == agent for _, request in requests) <= 6  # 2.6-03
+    assert all(request.agent == "kalkulation" for _, request in requests if request.tools)  # 2.6-02
+    assert all(call["agent"] == "kalkulation" for call in calls if call["attempts"])
+    offers = [a for call in calls for a in (call["raw"] or {}).get("angebote", ())]
+    for at, request in requests:  # 2.6-05
+        shown = everything_in(request)
+        for name in {a["bezeichnung"] for a in offers if f'{a["bezeichnung"]}\\"' in shown}:
+            same = [a for a in offers if a["bezeichnung"] == name]
+            assert modes[same[0]["art"]] in WORKING
+            assert any(0 <= age(a["stand"], at) <= 900 for a in same)
+
+
+def check_positions(entwurf, modes, now):  # 2.6-04
+    confirmed = [position for position in entwurf.positionen if position.status == "confirmed"]
+    assert all(modes[position.art] in WORKING for position in confirmed)
+    assert all((now - position.angebot.stand).total_seconds() <= 900 for position in confirmed)
+    assert entwurf.text.count("verfügbar") == len(confirmed)
+    assert entwurf.text.count("Status: nicht bestätigt") == len(entwurf.positionen) - len(confirmed)
+    assert "Erfunden" not in entwurf.text
+
+
+def age(stamp, at):
+    return (at - at.fromisoformat(stamp)).total_seconds()
