@@ -56,6 +56,10 @@ async def counts(desk: Desk) -> dict[Attention, int]:
     return await desk.database.read(cases.counts, desk.clock() + EXPIRING)
 
 
+async def kunden(desk: Desk, case_ids: set[str]) -> dict[str, str]:
+    return await desk.database.read(cases.kunden, case_ids)
+
+
 async def mark(desk: Desk, case_id: str, status: CaseStatus, *, by: str) -> Case:
     """Declining proposes the releases. Accepting keeps our own allotments taken."""
 

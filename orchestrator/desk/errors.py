@@ -11,6 +11,10 @@ class Conflict(InputError):
     """The request does not fit the state that things are in."""
 
 
+class Repeated(Conflict):
+    """The same person has just made this very change, as a double click does."""
+
+
 class NotConfirmed(InputError):
     """A supplier had to be asked first, and gave no usable answer. Nothing has changed."""
 
@@ -21,4 +25,5 @@ class QueueFull(InputError):
 
 def status_of(error: InputError) -> int:
     """The HTTP status that the API and the pages answer with."""
-    return {NotFound: 404, Conflict: 409, NotConfirmed: 424, QueueFull: 429}.get(type(error), 422)
+    statuses = {NotFound: 404, Conflict: 409, NotConfirmed: 424, QueueFull: 429}
+    return next((status for kind, status in statuses.items() if isinstance(error, kind)), 422)

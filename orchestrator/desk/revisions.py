@@ -11,9 +11,10 @@ from pydantic import Field
 from orchestrator.desk import runs
 from orchestrator.desk.approvals import expire_open, require_newest
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.errors import Conflict
-from orchestrator.desk.records import Run
+from orchestrator.desk.errors import Conflict, Repeated
+from orchestrator.desk.records import Run, load_case
 from orchestrator.store import cases
+from orchestrator.store.database import exclusive
 from orchestrator.team.anfrage import Korrektur, Nachricht
 from orchestrator.team.betrieb import Marge
 from orchestrator.team.entwurf import ARTEN, Auftrag, Auszug, Entwurf, Wahl
@@ -151,7 +152,11 @@ def _pick(entwurf: Entwurf | None, art: Art, name: str) -> Wahl:
 
 async def _next(desk: Desk, base: Run, auftrag: Auftrag, anlass: str, by: str) -> Run:
     def create(connection: sa.Connection) -> Run:
-        require_newest(connection, base, lock=True)
+        exclusive(connection, base.case_id)
+        newest = load_case(connection, base.case_id).newest
+        if (newest.revision, newest.auftrag, newest.created_by) == (base.revision + 1, auftrag, by):
+            raise Repeated("Mit dieser Änderung gibt es schon eine neuere Fassung.")
+        require_newest(connection, base)
         run_id = secrets.token_hex(8)
         expire_open(connection, desk, base.case_id, "Es gibt eine neuere Fassung.")
         cases.update(connection, base.case_id, run_id=run_id, run_status="queued")

@@ -1,6 +1,6 @@
 """Queries on cases."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Literal, get_args
 
@@ -26,6 +26,11 @@ def delete(connection: sa.Connection, case_id: str) -> None:
 
 def get(connection: sa.Connection, case_id: str) -> Row | None:
     return connection.execute(sa.select(cases).where(cases.c.id == case_id)).mappings().first()
+
+
+def kunden(connection: sa.Connection, case_ids: Collection[str]) -> dict[str, str]:
+    rows = connection.execute(sa.select(cases.c.id, cases.c.kunde).where(cases.c.id.in_(case_ids)))
+    return {row.id: row.kunde for row in rows}
 
 
 def page(

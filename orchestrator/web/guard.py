@@ -40,7 +40,8 @@ class Guard:
 
 def _bounded(headers: Headers, receive: Receive) -> Receive:
     upload = headers.get("content-type", "").startswith("multipart/")
-    limit = MAX_FORM + upload * MAX_UPLOAD
+    # A previewed sheet comes back in base64, which is a third larger.
+    limit = MAX_FORM + upload * MAX_UPLOAD * 4 // 3
     declared, received = int(headers.get("content-length", 0)), 0
     what = f"Die Datei ist größer als {MAX_UPLOAD // 2**20} MB." if upload else ""
 

@@ -52,5 +52,4 @@ def install(app: FastAPI) -> None:
 
 
 def _page(request: Request, status: int, detail: str) -> Response:
-    typed = getattr(request.state, "typed", {})
-    return render(request, "problem.html", status, status=status, detail=detail, typed=typed)
+    return render(request, "problem.html", status, status=status, detail=detail)

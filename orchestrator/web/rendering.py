@@ -1,17 +1,19 @@
 """Turning a template into a response. Everything that a template prints is escaped.
 
-Every template sees `request`, `user`, `desk`, `now`, `nav` and `csrf()`, the module `narration`,
-and the functions of `team.german` as filters. Pages extend `base.html`; `ui.html` has the macros.
+Every template sees `request`, `user`, `desk`, `now`, `nav`, `csrf()`, what was `typed` into the
+form just sent, the modules `narration` and `labels`, and the functions of `team.german` as filters.
+Pages extend `base.html`; `ui.html` has the macros.
 """
 
 from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
+from urllib.parse import quote
 
 from babel.dates import format_timedelta
 from babel.numbers import format_decimal
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -19,6 +21,7 @@ from markupsafe import Markup
 from orchestrator.desk import narration
 from orchestrator.team import german
 from orchestrator.team.entwurf import ARTEN
+from orchestrator.web import labels
 from orchestrator.web.session import csrf_token
 
 
@@ -31,7 +34,7 @@ def environment(folders: Sequence[Path]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(narration=narration, ARTEN=ARTEN)
+    templates.globals.update(narration=narration, labels=labels, ARTEN=ARTEN)
     formats = (german.geld, german.tag, german.zeitpunkt, german.zeitraum, german.anzahl)
     templates.filters.update({each.__name__: each for each in formats})
     templates.filters.update(liste=german.liste, zahl=_zahl, abstand=_abstand)
@@ -47,6 +50,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
         "desk": state.desk,
         "now": state.desk.clock(),
         "nav": state.nav,
+        "typed": getattr(request.state, "typed", {}),
         "csrf": lambda: field,
     }
     html = state.templates.get_template(template).render(shared | values)
@@ -56,6 +60,11 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
 def see(path: str) -> RedirectResponse:
     """The answer to a form that worked, so that a reload does not send it again."""
     return RedirectResponse(path, 303)
+
+
+def download(name: str, media_type: str, content: bytes) -> Response:
+    disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
+    return Response(content, headers={"Content-Disposition": disposition}, media_type=media_type)
 
 
 def _zahl(number: int | float | Decimal) -> str:

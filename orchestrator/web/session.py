@@ -12,6 +12,8 @@ from fastapi import Depends, HTTPException, Request
 
 from orchestrator.desk.access import Role, User
 from orchestrator.desk.desk import Desk
+from orchestrator.web.forms import typed
+from orchestrator.web.guard import MAX_FORM
 
 
 def cookie_name(request: Request) -> str:
@@ -39,9 +41,13 @@ AtDesk = Annotated[Desk, Depends(_desk)]
 def _role(role: Role) -> Callable[[Request, Desk], Awaitable[User]]:
     async def user(request: Request, desk: AtDesk) -> User:
         found = request.state.user = await desk.access.by_ticket("session", session_of(request))
+        posted = request.method not in ("GET", "HEAD")
+        # What was typed outlives an expired session, but a stranger's upload is never read.
+        if posted and (found or int(request.headers.get("content-length", MAX_FORM)) < MAX_FORM):
+            request.state.typed = await typed(request)
         if not found:
             raise HTTPException(401, "Die Sitzung ist abgelaufen. Bitte melden Sie sich neu an.")
-        if request.method not in ("GET", "HEAD"):
+        if posted:
             sent = str((await request.form()).get("csrf")).encode(errors="replace")
             if not hmac.compare_digest(sent, csrf_token(request).encode()):
                 raise HTTPException(403, "Das Formular ist veraltet. Bitte laden Sie es neu.")

@@ -29,6 +29,7 @@ function follow(region) {
         if (!source.url.endsWith(region.dataset.live)) {
           source.close();
           if (region.dataset.live) return follow(region);
+          region.querySelectorAll("[data-live]").forEach(follow);
           announce(region.dataset.done ?? "Die Seite ist aktualisiert.");
         }
       }
@@ -57,7 +58,8 @@ document.addEventListener("click", async (event) => {
   event.preventDefault();
   link.textContent = "Wird geprüft …";
   const text = fetch(link.href).then(async (response) => {
-    if (!response.ok || response.redirected) throw new Error(response.statusText);
+    // Anything else is a page that the clerk must see first.
+    if (!response.headers.get("content-type").startsWith("text/plain")) throw new Error();
     return new Blob([await response.text()], { type: "text/plain" });
   });
   try {

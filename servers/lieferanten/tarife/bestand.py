@@ -18,7 +18,7 @@ from servers.lieferanten.schema import Bedarf, Tarifzeile
 from servers.lieferanten.tarife import saisons
 from servers.lieferanten.tarife.adapter import WRITE_LOCK, TarifAdapter
 from servers.lieferanten.tarife.angebote import evaluate, live
-from servers.lieferanten.tarife.sheet import read_tarife
+from servers.lieferanten.tarife.sheet import read_tarife, template
 from servers.lieferanten.tarife.tables import LISTEN, RESERVIERUNGEN, ZUSAGEN, open_tables
 
 _SUFFIX = " (Tarif)"
@@ -46,6 +46,9 @@ class Bestand:
                 lists = connection.scalars(sa.select(LISTEN.c.ziele))
                 self._ziele = revision, _merge(pair for pairs in lists for pair in pairs)
         return {ziel: orte.copy() for ziel, orte in self._ziele[1].items()}
+
+    def vorlage(self, suffix: str) -> bytes:
+        return template(suffix)
 
     def lesen(self, data: bytes) -> list[Tarifzeile]:
         return read_tarife(data)

@@ -1,0 +1,81 @@
+"""Reading what a clerk typed. Figures and dates are read as in a rate sheet."""
+
+from collections.abc import Callable, Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Query, Request
+from pydantic import BaseModel, ValidationError
+from starlette.datastructures import UploadFile
+
+from orchestrator.web.labels import FIELDS
+from servers.common.errors import InputError
+from servers.common.sheets import values
+
+_T = TypeVar("_T")
+_Model = TypeVar("_Model", bound=BaseModel)
+
+
+class Fields(dict[str, str]):
+    """A form's text fields. One that is missing reads as empty, and an empty figure as None."""
+
+    def __missing__(self, name: str) -> str:
+        return ""
+
+    def whole(self, name: str, lowest: int, highest: int) -> int | None:
+        return self._parsed(name, values.whole(lowest, highest))
+
+    def day(self, name: str) -> date | None:
+        return self._parsed(name, values.day)
+
+    def amount(self, name: str) -> Decimal | None:
+        money = self._parsed(name, values.money)
+        return money.amount if money else None
+
+    def _parsed(self, name: str, parse: Callable[[str, values.Notation], _T]) -> _T | None:
+        text = self[name].removesuffix("%").strip()[:100]
+        try:
+            return parse(text, values.Notation(decimal=",")) if text else None
+        except ValueError as error:
+            raise InputError(f"{FIELDS[name]}: {error}") from None
+
+
+async def typed(request: Request) -> Fields:
+    form = await request.form(max_files=1, max_fields=100)
+    texts = ((name, value) for name, value in form.items() if isinstance(value, str))
+    return Fields({name: text.replace("\r\n", "\n").strip() for name, text in texts})
+
+
+Typed = Annotated[Fields, Depends(typed)]
+"""Name it after the role, so that nothing is read for a stranger."""
+Before = Annotated[int | None, Query(ge=1, lt=2**31)]
+
+
+async def upload(request: Request, limit: int) -> bytes | None:
+    """The content of the field `file`, or None if no file was chosen."""
+    file = (await request.form()).get("file")
+    if not (isinstance(file, UploadFile) and file.filename):
+        return None
+    if (file.size or 0) > limit:
+        raise InputError(f"Die Datei ist größer als {limit // 2**20} MB.")
+    return await file.read()
+
+
+def checked(model: type[_Model], fields: Mapping[str, object]) -> _Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        label = FIELDS.get(str(fault["loc"][0]), "Eingabe")
+        limit = fault.get("ctx", {}).get("max_length")
+        causes = {
+            "string_too_long": f"Möglich sind höchstens {limit} Zeichen.",
+            "too_long": f"Möglich sind höchstens {limit}.",
+            "string_pattern_mismatch": "Die Eingabe enthält ein unerlaubtes Zeichen.",
+            "greater_than": "Der Wert ist zu klein.",
+            "greater_than_equal": "Der Wert ist zu klein.",
+        }
+        cause = causes.get(fault["type"], "Dieser Wert ist nicht möglich.")
+        missing = fault["input"] is None
+        raise InputError(f"{label}: {'Die Angabe fehlt.' if missing else cause}") from None

@@ -1,0 +1,78 @@
+"""The words in which the pages name fields and states. A state comes with its tone."""
+
+FIELDS = {
+    "text": "Text",
+    "ziel": "Ziel",
+    "anreise": "Anreise",
+    "abreise": "Abreise",
+    "personen": "Personen",
+    "einzelzimmer": "Einzelzimmer",
+    "bus": "Bus",
+    "buchung": "Frühere Buchung",
+    "marge": "Marge",
+    "freiplaetze": "Freiplätze",
+    "anrede": "Anrede",
+    "einleitung": "Einleitung",
+    "schluss": "Schluss",
+    "auszuege": "Auszüge",
+    "preis": "Preis",
+    "ez_zuschlag": "EZ-Zuschlag",
+    "option_bis": "Option bis",
+}
+WISHES = {
+    "ort": "Ort",
+    "abholort": "Abholort",
+    "budget": "Budget pro Person",
+    "budget_gesamt": "Budget gesamt",
+    "verpflegung": "Verpflegung",
+    "mehrbett": "Mehrbettzimmer",
+    "barrierefrei": "Barrierefrei",
+    "guenstig": "Günstig",
+    "programm": "Programm",
+    "sonstige": "Wunsch",
+}
+UNITS = {
+    "pro_person_nacht": "pro Person und Nacht",
+    "pro_person": "pro Person",
+    "pro_tag": "pro Tag",
+    "pauschal": "pauschal",
+}
+RUNS = {
+    "queued": ("Wartet", "busy"),
+    "running": ("In Arbeit", "busy"),
+    "drafted": ("Entwurf", "plain"),
+    "needs_info": ("Rückfrage", "warn"),
+    "failed": ("Fehlgeschlagen", "bad"),
+    "cancelled": ("Abgebrochen", "plain"),
+}
+CASES = {
+    "open": ("Offen", "plain"),
+    "sent": ("Versendet", "busy"),
+    "accepted": ("Angenommen", "ok"),
+    "declined": ("Abgelehnt", "plain"),
+}
+ATTENTION = {
+    "needs_info": ("Rückfrage", "warn"),
+    "unconfirmed": ("Nicht bestätigt", "warn"),
+    "open_approval": ("Freigabe offen", "busy"),
+    "unknown": ("Ausgang unbekannt", "bad"),
+    "expiring": ("Läuft bald ab", "warn"),
+}
+POSITIONS = {
+    "confirmed": ("verfügbar", "ok"),
+    "unconfirmed": ("nicht bestätigt", "warn"),
+    "sold_out": ("ausgebucht", "bad"),
+}
+APPROVAL_TONES = {
+    "open": "busy",
+    "sending": "busy",
+    "held": "ok",
+    "unknown": "warn",
+    "failed": "bad",
+}
+PROSE = {
+    "modell": ("Vom Modell geschrieben, bitte lesen", "model"),
+    "bausteine": ("Textbausteine, vom Modell gewählt", "plain"),
+    "standard": ("Standardtext", "plain"),
+    "sachbearbeitung": ("Von Hand bearbeitet", "plain"),
+}
