@@ -2,13 +2,11 @@ import os
 import shutil
 import subprocess
 import tempfile
-import uuid
 from pathlib import Path
 
 import pytest
-import sqlalchemy as sa
 
-from tests.support import free_port, need
+from tests.support import empty_database, free_port, need
 
 
 @pytest.fixture(scope="session")
@@ -44,12 +42,7 @@ def database_url(request, tmp_path):
     """An empty database of each kind."""
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'test.db'}"
-    server, name = request.getfixturevalue("postgres"), f"test_{uuid.uuid4().hex}"
-    engine = sa.create_engine(f"{server}/postgres", isolation_level="AUTOCOMMIT")
-    with engine.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
-    engine.dispose()
-    return f"{server}/{name}"
+    return empty_database(request.getfixturevalue("postgres"))
 
 
 @pytest.fixture

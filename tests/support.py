@@ -2,9 +2,11 @@
 
 import os
 import socket
+import uuid
 from datetime import UTC, datetime, timedelta
 
 import pytest
+import sqlalchemy as sa
 
 
 def need(found, what):
@@ -17,6 +19,15 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def empty_database(postgres, name=None):
+    name = name or f"test_{uuid.uuid4().hex}"
+    engine = sa.create_engine(f"{postgres}/postgres", isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+    engine.dispose()
+    return f"{postgres}/{name}"
 
 
 class Clock:

@@ -1,0 +1,20 @@
+FROM python:3.11-slim
+ENV PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1
+# A new volume takes its owner from the folder that it is mounted on.
+RUN useradd --uid 10001 --create-home nordlicht \
+    && install -d -o nordlicht -g nordlicht -m 700 /state /models
+WORKDIR /src
+
+# Any MODEL but `rules` adds torch. The default build for Linux would bring gigabytes of CUDA.
+ARG MODEL=rules
+COPY constraints.txt .
+RUN [ "$MODEL" = rules ] \
+    || pip install --no-deps -c constraints.txt --index-url https://download.pytorch.org/whl/cpu torch
+COPY . .
+RUN if [ "$MODEL" = rules ]; then extras=postgres,otel; else extras=postgres,otel,local; fi \
+    && pip install -c constraints.txt ".[$extras]"
+
+USER 10001
+WORKDIR /state
+ENV NORDLICHT_STATE=/state
+CMD ["nordlicht", "--help"]
