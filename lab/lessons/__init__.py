@@ -1,0 +1,1 @@
+"""Two lessons that run on the harness as it is."""

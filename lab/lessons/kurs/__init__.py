@@ -1,0 +1,1 @@
+"""A tool agent that answers questions about an invented course."""
