@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -116,8 +117,8 @@ def confirm(
     zusage = Zusage.model_validate(
         {
             "position": position,
-            "preis": preis.replace(",", "."),
-            "ez_zuschlag": ez_zuschlag and ez_zuschlag.replace(",", "."),
+            "preis": _amount(preis),
+            "ez_zuschlag": ez_zuschlag and _amount(ez_zuschlag),
             "option_bis": bis.date(),
         }
     )
@@ -215,6 +216,19 @@ def _nachricht(file: str) -> "Nachricht":
     from servers.common.clock import now, today
 
     return load_nachricht(read_file(file, MAX_BYTES), today(now))
+
+
+def _amount(typed: str) -> Decimal:
+    """As in a rate sheet, so that 1.100 is refused rather than taken for 1.10."""
+    from servers.common.sheets.values import Notation, money
+
+    try:
+        found = money(typed, Notation())
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    if found.currency or found.foreign:
+        raise InputError(f"„{typed}“: Bitte nur die Zahl, in der Währung des Tarifs.")
+    return found.amount
 
 
 def _pairs(options: list[str] | None) -> dict[str, str]:
