@@ -87,19 +87,11 @@ def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:
 
 
 def _figures(preis: Preis, titel: str) -> Iterator[_Table]:
-    yield [
-        ["Einkauf, brutto", "Menge", "Einzelpreis", "Währung", "Summe"],
-        *(
-            [
-                z.bezeichnung,
-                z.menge,
-                _Figure(z.einzelpreis, "#,##0.00"),
-                z.waehrung,
-                _Figure(z.summe),
-            ]
-            for z in preis.zeilen
-        ),
+    zeilen: _Table = [
+        [z.bezeichnung, z.menge, _Figure(z.einzelpreis, "#,##0.00"), z.waehrung, _Figure(z.summe)]
+        for z in preis.zeilen
     ]
+    yield [["Einkauf, brutto", "Menge", "Einzelpreis", "Währung", "Summe"], *zeilen]
     yield [
         [titel],
         ["Zahlende Personen", preis.zahlende],
@@ -116,5 +108,5 @@ def _figures(preis: Preis, titel: str) -> Iterator[_Table]:
     ]
     yield [
         ["Staffel: Zahlende von", "bis", "Pro Person"],
-        *([s.von, s.bis, _Figure(s.pro_person)] for s in preis.staffeln),
+        *((s.von, s.bis, _Figure(s.pro_person)) for s in preis.staffeln),
     ]
