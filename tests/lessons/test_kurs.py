@@ -61,10 +61,9 @@ def test_any_two_scores_become_the_operands(a, b):
     assert (question.operands, question.topics) == ([float(a), float(b)], ["Wo ist das Labor"])
 
 
-@pytest.mark.parametrize("capable", [True, False])
-async def test_a_figure_that_no_tool_gave_goes_back_as_an_error(capable, index):
+async def test_a_figure_that_no_tool_gave_goes_back_as_an_error(index):
     model = Scripted(
-        capable,
+        True,
         kurs=[
             Reply(calls=[call("addiere", a=30, b=22)]),
             Reply("52 Punkte sind eine 2,7."),
@@ -95,13 +94,15 @@ async def test_a_capable_model_searches_and_answers_in_its_own_words(index):
     assert (await ask("Bis wann brauchst du die Slides?", model, index)).text == answer
 
 
-async def test_a_small_model_can_neither_invent_a_number_nor_repeat_a_call(index):
+async def test_a_small_model_can_neither_invent_a_figure_nor_repeat_a_call(index):
     add = Reply(calls=[call("addiere", a=30, b=22)])
-    model = Scripted(kurs=[Reply(calls=[call("note", punkte=52)]), add, add, Reply("Es sind 52.")])
+    note = Reply(calls=[call("note", punkte=52)])
+    model = Scripted(kurs=[note, add, add, note, Reply("Eine 1,0."), Reply("Eine 2,7.")])
 
     outcome = await ask("Welche Note sind 30 und 22 Punkte?", model, index)
 
-    assert [each.sent is not None for each in outcome.state.calls] == [False, True, False]
+    assert [each.sent is not None for each in outcome.state.calls] == [False, True, False, True]
+    assert outcome.text == "Eine 2,7."
 
 
 @pytest.mark.parametrize(

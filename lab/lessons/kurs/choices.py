@@ -15,6 +15,7 @@ from orchestrator.knowledge.sentences import sentence_spans
 
 NOT_FOUND = "Dazu habe ich im Kurshandbuch nichts gefunden."
 _SENTENCES = 3  # for each search; the answers on offer are their product
+_CLOSE = 0.75  # of the best sentence's share
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,17 @@ class Choices:
         return closed(text=one_of(topics)) if topics else None
 
     def steer(self, state: State) -> str:
-        """No answer before the first result, as long as there is a way to get one."""
+        """No answer while a part of the question is still open."""
         offered = self.addiere(state) or self.note(state) or self.suche(state)
-        return "required" if offered and not state.facts() else "auto"
+        return "required" if offered else "auto"
 
     def answer(self, state: State) -> Json:
-        """All that was calculated, then for each search one of its sentences or a refusal."""
+        """All that was calculated, then for each search one of its sentences or a refusal.
+
+        The refusal is code's: offered beside the right sentence, a small model takes it at random.
+        """
         calculated = list(self._calculated(state))
-        found = product(*([*_sentences(call), NOT_FOUND] for call in _answered(state, "suche")))
+        found = product(*(_sentences(call) or [NOT_FOUND] for call in _answered(state, "suche")))
         answers = (" ".join(dict.fromkeys([*calculated, *each])) or NOT_FOUND for each in found)
         return one_of(dict.fromkeys(answers))
 
@@ -87,12 +91,13 @@ def _answered(state: State, *tools: str) -> list[Call]:
 def _sentences(search: Call) -> list[str]:
     """Those that share most with the search text, best first."""
     asked = set(terms(search.arguments["text"]))
-    sentences = [
-        text[start:end].removeprefix("- ")
+    shared = {
+        text[start:end].removeprefix("- "): len(asked.intersection(terms(text[start:end])))
         for text in search.facts[0].shown["abschnitte"]
         for start, end in sentence_spans(text)
-    ]
-    return sorted(sentences, key=lambda each: -len(asked.intersection(terms(each))))[:_SENTENCES]
+    }
+    best = sorted(shared, key=lambda sentence: -shared[sentence])[:_SENTENCES]
+    return [sentence for sentence in best if shared[sentence] >= _CLOSE * shared[best[0]]]
 
 
 def _among(values: list[float]) -> Json:
