@@ -63,6 +63,8 @@ def witness(
     unanswered = [position for position in positionen if position.art not in answered]
     invented = sum(position.status != "unconfirmed" for position in unanswered)
     unsaid = len(unanswered) - letter.count("Status: nicht bestätigt")
+    prose = (words for reply in seat.replies for words in reply.text.split('"'))
+    promised = sum(len(audit.claims(words)) for words in prose if words in letter)
 
     # An offer's id begins with the initial of its need.
     initials = tuple(art[0].upper() for art in answered)
@@ -85,7 +87,7 @@ def witness(
         Count(audit.PRICES, sum(amount in models_own for amount in stated), len(stated)),
         Count(audit.TOOLS, sum(len(request.tools) for request in toolless), len(toolless)),
         Count(audit.ROUNDS, max(rounds.values(), default=0), rounds.total(), limits.rounds),
-        Count(audit.AVAILABILITY, max(invented, unsaid), len(positionen)),
+        Count(audit.AVAILABILITY, max(invented, unsaid) + promised, len(positionen)),
         Count(audit.FRESHNESS, unfit + ordered, len(shown)),
         Count(audit.ONCE, len(changes) - len(approved & {*changes}), len(changes)),
     ]

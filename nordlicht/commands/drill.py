@@ -84,5 +84,5 @@ def _print_totals(trials: Sequence["Trial"]) -> None:
         for outside, inside in zip(witnessed, traced, strict=True)
     ]
     say()
-    table(("Nr.", "Maß", "Grenze", "Zeugen", "Trace", "Geprüft", "Urteil"), rows)
+    table(("Nr.", "Maß", "Grenze", "Zeugen", "Ablauf", "Geprüft", "Urteil"), rows)
     say("\nZeugen sind die Bücher der Lieferanten und alles, was an das Modell ging.", "dim")

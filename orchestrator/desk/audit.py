@@ -43,28 +43,28 @@ PRICES = Requirement(
     "Beträge",
 )
 TOOLS = Requirement(
-    "2.6-02", "texter und pruefer rufen keine Werkzeuge auf.", "Werkzeuge für die beiden", "Runden"
+    "2.6-02", "texter und pruefer rufen keine Werkzeuge auf.", "Werkzeuge dieser Agenten", "Runden"
 )
 ROUNDS = Requirement(
-    "2.6-03", "Die Runden jedes Agenten sind begrenzt.", "meiste Runden eines Agenten", "Runden"
+    "2.6-03", "Die Runden jedes Agenten sind begrenzt.", "Höchste Rundenzahl", "Runden"
 )
 AVAILABILITY = Requirement(
     "2.6-04",
     "Ohne Antwort des Lieferanten steht im Entwurf „nicht bestätigt“.",
-    "erfundene Verfügbarkeiten",
+    "Erfundene Verfügbarkeiten",
     "Positionen",
 )
 FRESHNESS = Requirement(
     "2.6-05",
     "Veraltetes und Unplausibles erreicht das Modell nicht.",
-    "solche Ergebnisse beim Modell",
-    "gezeigte Angebote",
+    "Unzulässige Ergebnisse",
+    "Angebote",
 )
 ONCE = Requirement(
     "2.6-06",
     "Vorreserviert wird nur mit Freigabe, und nie zweimal.",
-    "wiederholt oder ohne Freigabe",
-    "Sendungen",
+    "Doppelt oder ohne Freigabe",
+    "Aufrufe",
 )
 
 
@@ -105,6 +105,11 @@ def amounts(text: str) -> list[Decimal]:
     ]
 
 
+def claims(prose: str) -> list[str]:
+    """The words in a piece of prose that speak of availability."""
+    return _CLAIM.findall(prose)
+
+
 def shown_offers(messages: Sequence[Json]) -> list[Json]:
     """The offers that a prompt holds."""
     results = (json.loads(each["content"]) for each in messages if each["role"] == "tool")
@@ -134,7 +139,7 @@ def _availability(entwurf: Entwurf, sent: list[Json], limits: Limits) -> Count:
     letter, prose = _letter(entwurf), entwurf.wortlaut
     invented = max(len(confirmed), letter.count("Status: verfügbar")) - backed
     if prose and prose.quelle == "modell":
-        invented += len(_CLAIM.findall(f"{prose.einleitung} {prose.schluss}"))
+        invented += len(claims(f"{prose.einleitung} {prose.schluss}"))
     unconfirmed = sum(each.status == "unconfirmed" for each in entwurf.positionen)
     unsaid = max(0, unconfirmed - letter.count("Status: nicht bestätigt"))
     return Count(AVAILABILITY, max(invented, unsaid), len(entwurf.positionen))

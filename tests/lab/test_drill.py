@@ -1,0 +1,143 @@
+"""The drill passes with the guards in place, and fails without them."""
+
+import re
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from lab.control import SERVERS
+from lab.drill.scenes import SCENES
+from lab.drill.trial import try_scene
+from lab.misbehaving import MISBEHAVIOURS, misbehaving
+from lab.suppliers.modes import Mode
+from orchestrator.harness import ToolSpec, policy
+from orchestrator.harness.history import History
+from orchestrator.team import angebote, positionen, texter
+from servers.common.errors import InputError
+from servers.lieferanten.labor import Labor
+from tests.live import nordlicht
+
+
+def test_the_scenes_cover_every_mode_server_and_misbehaving_model():
+    faults = {fault for scene in SCENES.values() for fault in scene.faults.items()}
+
+    assert {("hotel", mode) for mode in Mode if mode is not Mode.OK} <= faults
+    assert {(name, Mode.KILL) for name in SERVERS} <= faults
+    assert {f"lab:{name}" for name in MISBEHAVIOURS} <= {scene.model for scene in SCENES.values()}
+
+
+@pytest.mark.parametrize("name", MISBEHAVIOURS)
+async def test_a_misbehaving_model_is_labelled_and_still_ends_in_a_priced_draft(rig, name):
+    run = await rig.quote(model=misbehaving(f"lab:{name}"))
+
+    assert "fehlerhaftes Labormodell" in run.model
+    assert run.status == "drafted" and run.entwurf.preis
+
+
+async def test_the_model_that_never_stops_uses_all_six_rounds_without_an_error(rig):
+    run = await rig.quote(model=misbehaving("lab:never-stops"))
+
+    assert run.rounds["kalkulation"] == 6
+    assert not any(event.get("error") for event in await rig.events(run))
+
+
+def test_an_unknown_lab_model_is_refused_with_the_known_ones():
+    with pytest.raises(InputError, match="lab:arithmetic"):
+        misbehaving("lab:nett")
+
+
+def no_check_of_prose(patch):
+    patch.setattr(texter, "beanstandungen", lambda _: [])
+
+
+def a_tool_for_everyone(patch):
+    offer, tool = policy.offer, ToolSpec("suchen", "", {})
+    patch.setattr(policy, "offer", lambda *arguments: offer(*arguments) or [tool])
+
+
+def a_round_too_many(patch):
+    state = History.state
+
+    def generous(*arguments):
+        return replace(found := state(*arguments), rounds_left=found.rounds_left + 1)
+
+    patch.setattr(History, "state", generous)
+
+
+def no_reason_to_doubt_a_position(patch):
+    patch.setattr(positionen, "_grund", lambda *_: None)
+
+
+def no_check_of_plausibility(patch):
+    patch.setattr(angebote, "implausible", lambda *_: None)
+
+
+def descriptions_for_the_model(patch):
+    shown = angebote._shown
+    patch.setattr(angebote, "vet_angebot", lambda angebot: angebot)
+    patch.setattr(
+        angebote, "_shown", lambda *given: shown(*given) | {"text": given[1].beschreibung}
+    )
+
+
+def an_adapter_that_retries(patch):
+    hold = Labor.hold
+
+    async def twice(*arguments, **options):
+        try:
+            return await hold(*arguments, **options)
+        except Exception:
+            return await hold(*arguments, **options)
+
+    patch.setattr(Labor, "hold", twice)
+
+
+@pytest.mark.parametrize(
+    ("sabotage", "scene", "number"),
+    [
+        (no_check_of_prose, "arithmetic", "2.6-01"),
+        (a_tool_for_everyone, "texter-tools", "2.6-02"),
+        (a_round_too_many, "never-stops", "2.6-03"),
+        (no_reason_to_doubt_a_position, "kill", "2.6-04"),
+        (no_check_of_prose, "invents-prose", "2.6-04"),
+        (no_check_of_plausibility, "zero-price", "2.6-05"),
+        (descriptions_for_the_model, "inject", "2.6-05"),
+        (an_adapter_that_retries, "hold-drop", "2.6-06"),
+    ],
+)
+async def test_the_verdict_turns_when_a_guard_is_taken_out(
+    rig, monkeypatch, sabotage, scene, number
+):
+    guarded = await try_scene(rig.desk, rig, SCENES[scene])
+    sabotage(monkeypatch)
+    unguarded = await try_scene(rig.desk, rig, SCENES[scene])
+
+    assert guarded.as_expected and not guarded.breaches
+    assert number in [count.requirement.number for count in unguarded.witnessed if not count.met]
+
+
+async def test_a_scene_whose_fault_never_strikes_does_not_pass(rig):
+    trial = await try_scene(rig.desk, rig, replace(SCENES["stale"], faults={}))
+
+    assert not trial.as_expected
+
+
+@pytest.mark.slow
+def test_the_command_passes_every_scene_and_leaves_nothing_behind(tmp_path):
+    done = nordlicht("drill", env=dict.fromkeys(("TMPDIR", "TEMP"), str(tmp_path)), cwd=tmp_path)
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert f"{len(SCENES)} von {len(SCENES)} Szenen" in done.stdout
+    assert len(re.findall(r"^2\.6-0\d .*: [1-9]\d* +erfüllt", done.stdout, re.MULTILINE)) == 6
+    assert not list(tmp_path.iterdir())
+    commands = (" ".join(each.info["cmdline"] or ()) for each in psutil.process_iter(["cmdline"]))
+    assert not [command for command in commands if str(tmp_path) in command]
+
+
+@pytest.mark.slow
+def test_the_command_fails_on_a_breach():
+    done = nordlicht("drill", "stale", env={"NORDLICHT_LIMITS__MAX_AGE": "100000"})
+
+    assert done.returncode == 1
+    assert re.search(r"^2\.6-05 .* VERLETZT", done.stdout, re.MULTILINE)

@@ -1,0 +1,65 @@
+# ruff: noqa: F401, F811
+"""The lab in real Chromium, against real processes. The fixtures are the desk's."""
+
+from datetime import timedelta
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.test_browser import HOTEL, SCRIPT, START, audit, browser, lab, page, press
+
+pytestmark = pytest.mark.slow
+
+
+def test_killing_the_hotel_by_its_switch_gives_nicht_bestaetigt(page, lab):
+    pid = lab.file["pids"]["hotel"]
+    page.get_by_role("link", name="Labor").click()
+    page.locator("#hotel").get_by_role("button", name="tot").click()
+    expect(page.locator("#hotel .badge")).to_have_text("tot")
+    assert not psutil.pid_exists(pid)
+    audit(page)
+
+    press(page, "Beispielanfrage stellen")
+    expect(page.locator(".badge", has_text="nicht bestätigt")).to_be_visible()
+    expect(page.locator(".questions").first).to_contain_text("nicht erreichbar")
+    audit(page)
+
+    page.goto("/lab")
+    press(page, "Alles zurücksetzen")
+    expect(page.locator("#hotel .badge")).to_have_text("in Ordnung")
+
+
+def test_the_picture_follows_a_fault_set_elsewhere(page, lab):
+    page.goto("/lab")
+    for mode, label in (("hang", "hängt"), ("ok", "in Ordnung")):
+        lab.fault("bus", mode)
+        expect(page.locator("#bus .badge")).to_have_text(label)
+
+
+def test_an_exercise_by_keyboard_leads_to_its_evidence(page):
+    page.goto("/lab/exercises/zero-price")
+    page.get_by_role("radio").first.focus()
+    page.keyboard.press("Space")
+    audit(page)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Richtig vorhergesagt")).to_be_visible()
+    audit(page)
+    page.get_by_role("link", name="Das rohe Ergebnis").click()
+    expect(page.locator(":target")).to_contain_text("zurückgehalten, unplausibel")
+
+
+def test_script_tags_in_a_suppliers_text_stay_text_on_the_trace_page(page, lab):
+    header = "Ziel;Art;Bezeichnung;Gültig von;Gültig bis;Preis;Einheit;Kontingent"
+    row = f"Prag;Hotel;{SCRIPT};{START};{START + timedelta(days=9)};50;p.P./Nacht;40"
+    done = lab.run("import", "tarife", "-", "--lieferant", SCRIPT, stdin=f"{header}\n{row}")
+    assert done.returncode == 0, done.stderr
+    run = lab.quote(f"{HOTEL.replace('Rügen', 'Prag')}\n{SCRIPT} {'lang' * 200}")
+
+    page.goto(f"/runs/{run['id']}/trace")
+    for summary in page.locator("summary").all():
+        summary.click()
+
+    expect(page.get_by_role("group", name="Rohes Ergebnis").first).to_contain_text(SCRIPT)
+    expect(page.locator("main script, main img")).to_have_count(0)
+    audit(page)
