@@ -8,11 +8,14 @@ from dataclasses import replace
 from datetime import timedelta
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
+from sqlalchemy.exc import SQLAlchemyError
+from tenacity import before_sleep_log, retry, retry_if_exception_type, wait_exponential
 
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.execution import execute
 from orchestrator.desk.settlement import settle
 from orchestrator.store import runs, workers
+from servers.common.logs import run_id as logged_run_id
 
 _QUEUE = "runs"
 # DBOS recovers only workflows of its own version. Ours is one call that takes a run's id and
@@ -20,6 +23,12 @@ _QUEUE = "runs"
 _VERSION = "1"
 _ORPHANED = {"queued": timedelta(seconds=10), "running": timedelta(minutes=15)}
 _log = logging.getLogger(__name__)
+# Without a limit: a workflow that gave up before its claim could never be enqueued again.
+_outlast_the_database = retry(
+    retry=retry_if_exception_type(SQLAlchemyError),
+    wait=wait_exponential(max=30),
+    before_sleep=before_sleep_log(_log, logging.ERROR),
+)
 
 
 @asynccontextmanager
@@ -35,13 +44,8 @@ async def working(
     async def workflow(run_id: str) -> None:
         # No steps: a replayed step would hand a model results that have aged since. The trace
         # is the checkpoint, and the harness checks it for freshness.
-        for pause in (1, 5, 30, 0):
-            try:
-                await execute(desk, run_id)
-                break
-            except Exception:
-                _log.exception("the database refused a run")
-                await asyncio.sleep(pause)
+        logged_run_id.set(run_id)
+        await _outlast_the_database(execute)(desk, run_id)
 
     async def enqueue(run_id: str, attempt: int = 0) -> None:
         with SetWorkflowID(f"{run_id}-{attempt}"):
@@ -49,8 +53,10 @@ async def working(
         DBOS.wake_queue(_QUEUE)
 
     async def heartbeat() -> None:
-        await desk.database.write(workers.beat, worker, desk.clock())
-        silent = desk.clock() - timedelta(seconds=lapse)
+        # One reading of the clock, or a worker whose write was slow would find itself lapsed.
+        now = desk.clock()
+        await desk.database.write(workers.beat, worker, now)
+        silent = now - timedelta(seconds=lapse)
         if lapsed := await desk.database.read(workers.lapsed, silent):
             _log.warning("taking over the runs of %s", ", ".join(lapsed))
             await DBOS.recover_workflows_async(lapsed)

@@ -1,10 +1,8 @@
 """Real servers and suppliers, and up to two workers that die where a test wants them to."""
 
+import multiprocessing
 import os
-import subprocess
-import sys
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import httpx
 import sqlalchemy as sa
@@ -13,10 +11,16 @@ from lab.control import SERVERS, SUPPLIERS, healthy
 from lab.launcher import Processes
 from nordlicht.state import load_secrets
 from tests.live import until
+from tests.service import mortal
 from tests.support import free_port
 
 # Few people, so that the holds of all tests together sell nothing out.
 ENQUIRY = "Wir möchten vom 11. bis 14. Juni mit 12 Personen nach Lübeck. Ohne Bus."
+# Workers start many times, and importing is most of a start. A fork has that behind it.
+_PROCESSES = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
+_PROCESSES.set_forkserver_preload(
+    ["nordlicht.cli", "nordlicht.wiring", "orchestrator.api.app", "orchestrator.desk.worker"]
+)
 
 
 class Worker:
@@ -34,17 +38,14 @@ class Worker:
 
     @property
     def alive(self):
-        return bool(self.process) and self.process.poll() is None
+        return bool(self.process) and self.process.is_alive()
 
     def start(self):
         if not self.alive:
-            command = [sys.executable, "-m", "tests.service.mortal", "serve", "orchestrator"]
-            options = ["--state", self._state, "--model", "rules", "--port", str(self._port)]
-            root = Path(__file__).parents[2]
-            with self.log.open("ab") as log:
-                self.process = subprocess.Popen(
-                    command + options, env=self._environment, cwd=root, stdout=log
-                )
+            options = ["--state", str(self._state), "--model", "rules", "--port", str(self._port)]
+            arguments = ["serve", "orchestrator", *options], self._environment, self.log
+            self.process = _PROCESSES.Process(target=mortal.nordlicht, args=arguments)
+            self.process.start()
             until(lambda: healthy(self.url) or not self.alive, 300)
             assert self.alive, "the worker did not start"
         return self
@@ -52,7 +53,7 @@ class Worker:
     def kill(self):
         if self.process:
             self.process.kill()
-            self.process.wait()
+            self.process.join()
 
     def post(self, text=ENQUIRY):
         return self.api.post("/api/runs", json={"text": text}).raise_for_status().json()["id"]
@@ -87,13 +88,12 @@ class Cluster(ExitStack):
         self.processes = self.enter_context(Processes(state, (*SERVERS, *SUPPLIERS)))
         self.processes.environment = {
             "NORDLICHT_DATABASE_URL": database_url or "",
-            "NORDLICHT_LAPSE": "3",
+            "NORDLICHT_LAPSE": "5",
             "NORDLICHT_LIMITS__APPROVAL_DEADLINE": "5",
             "NORDLICHT_LIMITS__DEADLINE": "30",  # a busy machine is not what is being tested
         }
         peers = {f"NORDLICHT_SERVERS__{n.upper()}": u for n, u in self.processes.servers.items()}
-        environment = os.environ | self.processes.environment | peers
-        environment["TEST_FUSE"] = str(self._fuse)
+        environment = self.processes.environment | peers | {"TEST_FUSE": str(self._fuse)}
         self._workers = [Worker(state, environment, self.token) for _ in range(2)]
         for worker in self._workers:
             self.enter_context(worker.api)

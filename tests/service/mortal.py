@@ -5,7 +5,8 @@ The product has no hook for this. The steps are wrapped from outside, and run un
 
 import asyncio
 import os
-from contextlib import suppress
+import sys
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 import psutil
@@ -56,6 +57,9 @@ async def complete(self, request):
     return await _complete(self, request)
 
 
-if __name__ == "__main__":
+def nordlicht(arguments, environment, log):
+    os.environ.update(environment)
     decisions.send_once, decisions.record, RulesModel.complete = send_once, record, complete
-    main()
+    sys.argv[1:] = arguments
+    with log.open("a", encoding="utf-8") as output, redirect_stdout(output):
+        main()
