@@ -45,6 +45,8 @@ cases = sa.Table(
     _text("reise"),
     _text("suchtext"),
     sa.Column("unconfirmed", sa.Boolean, nullable=False),
+    # With this and `approvals_by_expiry`, the inbox counts what needs attention from indexes alone.
+    sa.Index("cases_by_state", "status", "run_status", "unconfirmed"),
 )
 
 runs = sa.Table(
@@ -113,6 +115,7 @@ approvals = sa.Table(
     sa.Index("approvals_by_case", "case_id"),
     sa.Index("approvals_by_run", "run_id"),
     sa.Index("approvals_by_status", "status", "nr"),
+    sa.Index("approvals_by_expiry", "status", "until", "case_id"),
 )
 
 tokens = sa.Table(

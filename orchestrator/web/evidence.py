@@ -1,11 +1,14 @@
 """Cutting a message into pieces, so that the words behind each field can be marked."""
 
+import re
 from collections.abc import Iterator
 
 from orchestrator.team.anfrage import Anfrage
 from orchestrator.web.labels import FIELDS, WISHES
 
 _LABELS = FIELDS | WISHES
+# A mail program's line break within a sentence, which looks ragged in a narrower column.
+_WRAPPED = re.compile(r"(?<=[^\n]{59}[^\s.:!?])\n(?=\w)")
 
 
 def pieces(text: str, nachricht: int, anfrage: Anfrage | None) -> Iterator[tuple[str, list[str]]]:
@@ -18,7 +21,7 @@ def pieces(text: str, nachricht: int, anfrage: Anfrage | None) -> Iterator[tuple
             overlaps = spans and beleg.start < spans[-1][1]
             start, end, fields = spans.pop() if overlaps else (beleg.start, 0, [])
             spans.append((start, max(end, beleg.end), [*fields, _LABELS[beleg.feld]]))
-    position = 0
+    text, position = _WRAPPED.sub(" ", text), 0
     for start, end, fields in spans:
         yield text[position:start], []
         yield text[start:end], list(dict.fromkeys(fields))

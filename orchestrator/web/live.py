@@ -2,6 +2,7 @@
 
 An element with an `id` and `data-live="/runs/ID/changes"` is replaced by its counterpart from a
 fresh copy of the page at each message. The attribute's absence there ends the updates.
+Elements with `data-follows` are replaced along with it.
 """
 
 from collections.abc import AsyncIterator

@@ -37,7 +37,9 @@ def environment(folders: Sequence[Path]) -> Environment:
     templates.globals.update(narration=narration, labels=labels, ARTEN=ARTEN)
     formats = (german.geld, german.tag, german.zeitpunkt, german.zeitraum, german.anzahl)
     templates.filters.update({each.__name__: each for each in formats})
-    templates.filters.update(liste=german.liste, zahl=_zahl, abstand=_abstand)
+    templates.filters.update(
+        liste=german.liste, datum="{:%d.%m.%Y}".format, zahl=_zahl, abstand=_abstand
+    )
     return templates
 
 

@@ -137,6 +137,20 @@ def test_a_case_updates_live_while_the_agents_work(page, lab):
         lab.fault("hotel", "ok")
 
 
+def test_a_lost_answer_settles_on_the_page_without_a_second_hold(page, lab):
+    before = len(lab.ledger("hotel", "hold"))
+    enquire(page, HOTEL)
+    press(page, "Vorreservieren …")
+    lab.fault("hotel", "hold-drop")
+    try:
+        press(page, "Freigeben und senden")
+        expect(page.locator(".approval .badge")).to_have_text("vorreserviert")
+    finally:
+        lab.fault("hotel", "ok")
+    expect(page.locator("#unterkunft")).to_contain_text("vorreserviert")
+    assert len(lab.ledger("hotel", "hold")) == before + 1
+
+
 def test_script_tags_from_a_customer_and_a_supplier_stay_text(page):
     header = "Ziel;Art;Bezeichnung;Gültig von;Gültig bis;Preis;Einheit;Kontingent"
     row = f"Prag;Hotel;{SCRIPT};{START};{START + timedelta(days=9)};50;p.P./Nacht;40"

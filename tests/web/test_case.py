@@ -41,6 +41,12 @@ def test_overlapping_evidence_is_marked_once_and_loses_no_text():
     ]
 
 
+def test_a_mail_programs_line_breaks_are_joined_and_the_writers_are_kept():
+    line = "wort " * 13 + "wort"
+    text = f"{line}\nund weiter.\n{line}.\nGruß\nJan"
+    assert next(pieces(text, 0, None))[0] == text.replace("\n", " ", 1)
+
+
 async def test_a_double_click_sends_nothing_twice_and_lands_on_the_case(rig, clerk):
     async def twice(page, label, **fields):
         first, second = [await page.press(label, **fields) for _ in range(2)]

@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("nr"),
         sa.UniqueConstraint("id"),
     )
+    op.create_index("cases_by_state", "cases", ["status", "run_status", "unconfirmed"])
     op.create_table(
         "tokens",
         sa.Column("name", sa.String(), nullable=False),
@@ -98,6 +99,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("id"),
     )
     op.create_index("approvals_by_case", "approvals", ["case_id"], unique=False)
+    op.create_index("approvals_by_expiry", "approvals", ["status", "until", "case_id"])
     op.create_index("approvals_by_run", "approvals", ["run_id"], unique=False)
     op.create_index("approvals_by_status", "approvals", ["status", "nr"], unique=False)
     op.create_index(

@@ -24,6 +24,9 @@ function follow(region) {
         }
         region.replaceWith(fresh);
         region = fresh;
+        for (const other of document.querySelectorAll("[data-follows]")) {
+          other.replaceWith(page.getElementById(other.id) ?? "");
+        }
         document.title = page.title;
         document.getElementById(focused)?.focus({ preventScroll: true });
         if (!source.url.endsWith(region.dataset.live)) {
