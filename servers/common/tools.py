@@ -74,13 +74,25 @@ def changing(
     return ServedTool(name, description, Level.A2, takes, gives, guarded)
 
 
-def build_server(name: str, tools: Sequence[ServedTool], **handlers: Any) -> Server[Any]:
+def build_server(
+    name: str,
+    tools: Sequence[ServedTool],
+    templates: Sequence[types.ResourceTemplate] = (),
+    **handlers: Any,
+) -> Server[Any]:
     """`handlers` are further arguments of the SDK's `Server`, such as `on_read_resource`."""
     by_name = {tool.name: tool for tool in tools}
     declared = {tool.name: _declare(tool) for tool in tools}
 
-    async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=list(declared.values()))
+    # Some clients ask for every list, whatever a server says that it offers.
+    lists = {
+        "on_list_tools": _listing(types.ListToolsResult(tools=list(declared.values()))),
+        "on_list_prompts": _listing(types.ListPromptsResult(prompts=[])),
+        "on_list_resources": _listing(types.ListResourcesResult(resources=[])),
+        "on_list_resource_templates": _listing(
+            types.ListResourceTemplatesResult(resource_templates=list(templates))
+        ),
+    }
 
     async def call_tool(
         _: ServerRequestContext[Any], call: types.CallToolRequestParams
@@ -101,13 +113,19 @@ def build_server(name: str, tools: Sequence[ServedTool], **handlers: Any) -> Ser
     return Server(
         name,
         version=version("nordlicht"),
-        on_list_tools=list_tools,
         on_call_tool=call_tool,
         get_tool_input_schema=lambda tool: (
             declared[tool].input_schema if tool in declared else None
         ),
-        **handlers,
+        **lists | handlers,
     )
+
+
+def _listing(result: _Out) -> Callable[..., Awaitable[_Out]]:
+    async def handler(*_: object) -> _Out:
+        return result.model_copy()
+
+    return handler
 
 
 async def _run(tool: ServedTool, call: types.CallToolRequestParams) -> BaseModel:

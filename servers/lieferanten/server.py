@@ -50,17 +50,13 @@ def build(
     async def spend(approval: Approval) -> bool:
         return await asyncio.to_thread(store.spend, engine, approval.id, clock())
 
-    async def list_resources(*_: object) -> types.ListResourcesResult:
-        return types.ListResourcesResult(resources=[])
-
-    async def list_templates(*_: object) -> types.ListResourceTemplatesResult:
-        return types.ListResourceTemplatesResult(resource_templates=[_TEMPLATE])
-
     async def read_resource(
         _: object, request: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         if not (match := _URI.fullmatch(request.uri)):
-            raise MCPError(types.INVALID_PARAMS, "Diese Ressource gibt es nicht.")
+            raise MCPError(
+                types.INVALID_PARAMS, "Diese Ressource gibt es nicht.", {"uri": request.uri}
+            )
         try:
             record = await suppliers.lookup(*map(unquote, match.groups()))
         except ToolError as failure:
@@ -99,13 +95,7 @@ def build(
             clock=clock,
         ),
     ]
-    return build_server(
-        "lieferanten",
-        tools,
-        on_list_resources=list_resources,
-        on_list_resource_templates=list_templates,
-        on_read_resource=read_resource,
-    )
+    return build_server("lieferanten", tools, [_TEMPLATE], on_read_resource=read_resource)
 
 
 @dataclass(frozen=True)
