@@ -29,7 +29,7 @@ class Switchboard:
     async def ledger(self, name: str) -> list[dict[str, Any]]:
         """Every request that has reached a supplier."""
         url = f"{self.suppliers[name]}/lab/calls"
-        return await asyncio.to_thread(control.ask, url, self.token, wait=10)
+        return list(await asyncio.to_thread(control.ask, url, self.token, wait=10))
 
     async def modes(self) -> dict[str, Mode]:
         """What each server and supplier says of itself now. One that is silent counts as killed."""
