@@ -45,6 +45,8 @@ def up(
             pids = processes.pids
             table(("Prozess", "Adresse", "PID"), [(n, processes.url(n), pids[n]) for n in names])
             label = "rules (feste Regeln, kein Sprachmodell)" if model == "rules" else model
+            if model.startswith("lab:"):
+                label += " (absichtlich fehlerhaftes Labormodell)"
             say(f"\nModell: {label}. Strg+C beendet alles. Dieser Link gilt einmal:")
             link(state=state)
             while True:
