@@ -5,47 +5,53 @@ from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
 _BUS = words(
-    r"""(?:reise|klein|mini|komfort|luxus|omni|auto|midi|fernreise|charter|vereins|mannschafts
-      | firmen|nordlicht)?
-    bus(?:se[ns]?|ses)?|bus-?(?:an|hin|rück)?(?:fahrt|reise|transfer|transport|tour|anmietung
-      | kosten|bedarf|preis|beförderung|gestellung)\w*
+    r"""(?!putbus|cottbus|(?:flix|linien|fern|stadt|nacht|air|glo|colum|nim)bus)
+        \w*bus(?:se[ns]?|ses)?(?!-?(?:halte|park|stell|bahnhof|fahrer))
+    | \w*bus-?(?:an|hin|rück)?(?:fahrt|reise|trans|tour|miet|kosten|bedarf|preis|beförder|gestell
+        | unternehm|angebot|wunsch|charter|buchung|leistung|paket|anfrage)\w*
     | (?:shuttle|rück)?(?:transfer|transport)|shuttle|beförderung|doppeldecker|\w*sitzer"""
 )
 _NO_BEFORE = pattern(
-    r"""\b(?:kein\w*|ohne|nicht|weder|statt|eigene[nmr]?|nix)~(?:
-      (?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
-    | \b(?:haben|besitzen|stellen|organisieren)~(?:wir~)?(?:
-      (?:schon|bereits|selbst|selber|unseren|einen|den)~)+$"""
+    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|nix|unser(?:e[mn])?)~
+        (?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
+    | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
+        (?:(?:schon|bereits|selbst|selber|unseren|einen|ein|den)~)+$"""
 )
 _NO_AFTER = words(
-    r"""nicht(?!~(?:zu|schlecht|verkehrt|vergessen|nur|älter|vor|mehr~als))|nein|nee|kein
-    (?:en|er|e)?
-    (?=\W*$|~(?:nötig|bedarf))|unnötig|entfällt|selbst|selber|vorhanden
-    | haben~wir(?!~(?:noch~)?(?:nicht|kein))|(?:schon|bereits)~(?:\w+~){0,8}
-    (?:gebucht|organisiert|bestellt|gechartert)|anderweitig
-    | eigene[nr]?|stellt|streichen|weglassen|verzichten|überflüssig|nö"""
+    r"""nicht(?!~(?:zu|schlecht|verkehrt|vergessen|nur|älter|vor|mehr~als)) | nein | nee | nö
+    | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))
+    | unnötig | überflüssig | entfällt | streichen | weglassen | verzichten
+    | selbst | selber | eigene[nr]? | vorhanden | anderweitig | stellt(?!~ihr)
+    | haben~wir(?!~(?:noch~)?(?:nicht|kein))
+    | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
+_INDISPENSABLE = words(
+    r"ohne~(?:\w+~)?\w*bus~(?:geht|läuft|komm|könn|klappt|wird).*\b(?:nichts?|nix)"
+)
+_INCLUDED = pattern(r"\b(?:inkl|samt|mit|plus|nebst)~$")
 _STILL_NEEDED = words(r"haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht)|keinen~eigenen")
 _UNDECIDED = words(
     r"(?:noch~)?(?:offen|unklar)|wissen~(?:wir~)?noch~nicht|weiß~(?:ich~)?noch~nicht|ob~wir|k\.~?a"
 )
 _OWN_WAY = words(
-    r"""(?:mit|per|im|in)~(?:de[mrn]~|unseren~)?(?:eigenen?~|privaten?~)?
-    (?:bahn|\w*zug|ice|db|autos?|wagen|fahrzeugen|pkws?|privat-?(?:pkws?|autos)|flugzeug|flieger
-      | fahrrad|rad|rädern|fahrrädern|motorr\w+|fahrgemeinschaften|bullis?|deutschlandticket
-    | flixbus|linienbus|fernbus|wohnmobil\w*)
-    | (?:nehmen|nutzen)~(?:wir~)?(?:den~zug|die~bahn)|eigen(?:e[rn]?~)?anreise|selbstanreise\w*
-    | selbstfahrer|(?:bahn|zug)anreise|flieg(?:en|t)|eigenregie
-    | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){0,5}(?:selbst|selber|privat|individuell
-      | eigenständig|selbstständig|bahn|zug|pkw|flug|
-    (?:regeln|organisieren|machen|übernehmen)~wir)
-    | (?:fahren|reisen|kommen)~(?:\w+~){0,2}(?:selbst|selber|privat|individuell|eigenständig
-      | selbstständig)
-    | nur~(?:die~|das~|eine?~)?(?:unterkunft|hotel|übernachtung)"""
+    r"""(?:mit|per|im|in|auf)~(?:de[mrn]~|unseren~)?(?:\w*eigenen?~|privaten?~)?
+        (?:bahn|\w*zug|ice|db|deutschlandticket|autos?|wagen|fahrzeugen|bullis?|wohnmobil\w*
+          | (?:privat-?)?(?:pkws?|autos)|flugzeug|flieger|(?:fahr)?(?:rad|rädern)|motorr\w+
+          | (?:flix|linien|fern)bus)
+    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn) | fahrgemeinschaft\w*
+    | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie
+    | (?:bahn|zug)(?:anreise|tickets|fahrkarten) | flieg(?:en|t) | flüge
+    | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){0,5}
+        (?:selbst|selber|privat|individuell|eigenständig|selbstständig|bahn|zug|pkw|flug
+          | (?:regeln|organisieren|machen|übernehmen)~wir)
+    | (?:fahren|reisen|kommen)~(?:\w+~){0,2}
+        (?:selbst|selber|privat|individuell|eigenständig|selbstständig)
+    | (?:nur|lediglich)~(?:die~|das~|eine?~)?(?:unterkunft|hotel|übernachtung)"""
 )
 _PICKUP = words(
-    r"""ab(?:zu)?hol\w*|hol(?:t|en)~(?:ihr|sie)~uns|abgeholt|zustieg\w*|(?:inkl|mit)~
-    (?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)"""
+    r"""ab(?:zu)?hol\w* | hol(?:t|en)~(?:ihr|sie)~uns | abgeholt | zustieg\w*
+    | (?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)
+    | ihre?[mn]?~(?:bus)?fahrer"""
 )
 
 
@@ -70,10 +76,11 @@ def read_bus(part: Part) -> Found[bool] | None:
 
 
 def _refused(hit: Hit) -> bool:
-    if _STILL_NEEDED.search(hit.clause):
+    if _STILL_NEEDED.search(hit.clause) or _INDISPENSABLE.search(hit.clause):
         return False
     tail = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b").split(hit.tail)[0]
-    if hit.tail.endswith("?") and not hit.sentence.label:
+    # In „einschließlich Bus nicht drin“, or in a question, the negation is not about the coach.
+    if _INCLUDED.search(hit.before) or (hit.tail.endswith("?") and not hit.sentence.label):
         tail = ""
     return bool(
         _NO_BEFORE.search(hit.before)

@@ -12,11 +12,12 @@ from orchestrator.team.reader.dates import Termin, read_termin
 from orchestrator.team.reader.destination import NOT_SERVED, read_ziel
 from orchestrator.team.reader.finding import Doubt, Found
 from orchestrator.team.reader.gazetteer import Gazetteer, gazetteer
+from orchestrator.team.reader.layout import split
 from orchestrator.team.reader.lengths import implied_naechte
 from orchestrator.team.reader.people import people
 from orchestrator.team.reader.rooms import ALL, HALF, read_beds, read_einzelzimmer
 from orchestrator.team.reader.sender import person, read_fragen, read_sender
-from orchestrator.team.reader.sentences import Hit, Part, split
+from orchestrator.team.reader.sentences import Hit, Part
 from orchestrator.team.reader.wishes import (
     as_fields,
     field_of,
@@ -77,9 +78,9 @@ class _Case:
         self._day_trip |= bool(implied and implied.value == 0)
         mentions = list(people(part))
         before = self._personen.value if isinstance(self._personen, Found) else None
-        self._personen = read_personen(mentions, before) or self._personen or read_beds(part)
+        self._personen = read_personen(part, mentions, before) or self._personen or read_beds(part)
         self._einzelzimmer = read_einzelzimmer(part, mentions) or self._einzelzimmer
-        self._wishes |= read_wishes(part)
+        self._wishes |= read_wishes(part, self._known)
 
     def add_sender(self, part: Part, anzeigename: str | None) -> None:
         sender = read_sender(part)

@@ -16,6 +16,13 @@ def checked_dates(termin: Termin, today: date, day_trip: bool) -> tuple[_Date, _
     first, last, nights = termin.anreise, termin.abreise, termin.naechte
     if last is None and isinstance(nights, Doubt):
         last = nights
+    if (
+        first is None
+        and isinstance(last, Found)
+        and isinstance(nights, Found)
+        and last.value > today
+    ):
+        first = Found(last.value - timedelta(nights.value), nights.hits)
     if isinstance(first, Found) and first.value < today:
         doubt = Doubt(f"Der {first.value:%d.%m.%Y} liegt in der Vergangenheit.", first.hits)
         return doubt, doubt

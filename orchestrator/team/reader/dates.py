@@ -14,13 +14,16 @@ from orchestrator.team.reader.spelling import MONTHS, pattern, words
 _SEVERAL = "Sie nennen mehr als einen möglichen Termin."
 _OTHER_LENGTH = "Die genannte Reisedauer passt nicht zu den genannten Daten."
 
+_USUAL_STAY = 10  # days
+
 _EVENT = words(
     r"""\w*turnier|\w*ferien|\w*festival|\w*konzert|\w*messe|kongress|tagung|regatta|\w*marathon
     | \w*meisterschaft\w*|\w*markt|\w*fest|findet|läuft"""
 )
 _ROUGHLY = pattern(
-    r"""\birgendwann|\bzeitfenster|\b(?:um~den|ca|etwa|ungefähr|frühestens|spätestens|z\.~?b\.?
-      | beispiel)~(?:(?:vom|am|ab|de[mn])~)*$"""
+    r"""\birgendwann | \bzeitfenster
+    | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens|spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
+    | \b(?:kurz|wochen?|wochenende|tage|monate?|zeit)~(?:vor|nach|um)~(?:de[mnr]~|christi~)?$"""
 )
 _WINDOW = words(
     r"""(?:ein|einem)~(?:\w+~)?wochenende|ein~paar~tage|einige~tage|beliebig\w*|zwischen|flexibel
@@ -28,18 +31,18 @@ _WINDOW = words(
 )
 _OR_BEFORE = words(r"oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|bzw")
 _OR_AFTER = pattern(
-    r"""\)?,?~?\(?(?:oder|bzw|evtl|vielleicht)~(?:(?:am|de[mnr]|ab|vom|auch|erst|schon|bis|zum|im
-      | ende|anfang|mitte)~)*(?:\d|"""
-    + MONTH
-    + r"|\w+tag\b|mittwoch)"
+    rf"""\)?,?~?\(?(?:oder|bzw|evtl|vielleicht)~
+    (?:(?:am|de[mnr]|ab|vom|auch|erst|schon|bis|zum|im|ende|anfang|mitte)~)*
+    (?:\d|{MONTH}|\w+tag\b|mittwoch)"""
 )
 _SHIFTED = words(
-    r"""(?:oder|alternativ\w*|notfalls|ersatzweise|sonst|auch)~(?:\w+~){0,4}
-      (?:woche|wochenende|tag|nacht)~(?:später|früher|danach|davor|darauf|drauf|vorher|länger
-        | mehr)
-    | (?:tag|tage|nacht)~(?:früher|vorher|davor|länger|später)~(?:an|ab|zurück|bleiben|los|kommen
-      | fahren)\w* | am~vor(?:tag|abend)"""
+    r"""(?:oder|alternativ\w*|notfalls|ersatzweise|sonst|auch)~(?:\w+~){0,4}(?:woche|wochenende|tag|nacht)~
+        (?:später|früher|danach|davor|darauf|drauf|vorher|länger|mehr)
+    | (?:tag|tage|nacht)~(?:früher|vorher|davor|zuvor|länger|später)~
+        (?:an|ab|zurück|bleiben|los|kommen|fahren)\w*
+    | am~vor(?:tag|abend)(?!~(?:von|vor|des|zum?)\b)"""
 )
+_SEVERAL_DATES = words(r"termine|möglich\w*|entweder|auswahl|frage|option\w*|wahlweise")
 _YEAR = pattern(
     rf"""(?<![\w./-])(?P<year>{YEAR})(?!~?(?:€|euro?)|-\d)|\b(?P<after>über)?
     (?:nächste|kommende)[sn]~jahr"""
@@ -89,7 +92,9 @@ def read_termin(part: Part, known: Termin) -> Termin:
             start, end = known.choices[int(match["nth"]) - 1]
             return Termin(Found(start, (hit,)), Found(end, (hit,)))
     loose = [day for day in named.loose if not day.holiday] or named.loose
-    if loose and not any(day.dated for day in firsts):
+    if pair := _only_two(firsts, lasts, loose):
+        firsts, lasts = [pair[0]], [pair[1]]
+    elif loose and not any(day.dated for day in firsts):
         only_end_missing = isinstance(known.anreise, Found) and not isinstance(known.abreise, Found)
         if only_end_missing and not (lasts or nights or known.naechte):
             lasts = loose
@@ -104,6 +109,23 @@ def read_termin(part: Part, known: Termin) -> Termin:
     return _from_ends(
         calendar, firsts, lasts, nights or (None if lasts else implied_naechte(part)), known
     )
+
+
+def _only_two(firsts: list[Day], lasts: list[Day], loose: list[Day]) -> tuple[Day, Day] | None:
+    """Two dates in order are the trip, even if no word says which is which."""
+    both = sorted(firsts + loose, key=lambda day: day.hit.span)
+    if lasts or len(both) != 2 or both[1] not in loose:
+        return None
+    if both[0].hit.sentence is not both[1].hit.sentence and not both[1].hit.sentence.label:
+        return None  # „Wir kommen am 14. Mai. Am 15. Mai singen wir.“
+    for day in both:
+        other = _EVENT.search(day.hit.clause) or _SEVERAL_DATES.search(day.hit.sentence.text)
+        if other or not day.month or day.hit.sentence.corrects:
+            return None
+    days_apart = (
+        31 * ((both[1].month or 0) - (both[0].month or 0)) + (both[1].day or 0) - (both[0].day or 0)
+    )
+    return (both[0], both[1]) if 0 < days_apart <= _USUAL_STAY else None
 
 
 def _dated_first(named: list[Day]) -> list[Day]:
@@ -184,7 +206,7 @@ def _from_ends(
 ) -> Termin:
     firsts = [day for day in firsts if day.dated or calendar.week]
     first = settle([_unsure(day.hit) or calendar.single(day) for day in firsts], _SEVERAL)
-    if not (first or known.anreise) and calendar.week:
+    if not (first or known.anreise or (nights and lasts)) and calendar.week:
         first = Doubt(VAGUE, (calendar.week.hit,))
     anreise = first or known.anreise
     after = anreise.value if isinstance(anreise, Found) else None

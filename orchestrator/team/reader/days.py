@@ -42,33 +42,37 @@ _SHORT_WEEKDAY = r"(?:mo|di|mi|do|fr|sa|so)\.?"
 _LINK = r"~?(?:-|bis|/|und|\+|auf|oder)~?(?:(?:zum|de[mn]|inkl)~)?"
 _NO_UNIT = r"(?!\d|[:,]\d|~?(?:uhr|h\b|€|euro?\b|%|km|personen|leute))"
 _DAY = pattern(
-    rf"""(?<![\w.:,])
+    rf"""(?<![\w.])(?<!\d[:,])
+    (?:(?:(?P<count>\d|einen)~)?(?P<unit>tage?|abend|{_WEEKDAY})~(?P<side>vor|nach)~(?:de[mr]~|christi~)?
+      | (?P<eve>vor(?:abend|tag))~(?:von|vor|des|zum?)~(?:christi~)? )?
     (?:(?P<weekday>{_WEEKDAY}|{_SHORT_WEEKDAY})(?:~(?:früh|abend|morgen))?,?~?(?:de[mnr]~|\()?)?
     (?: (?P<iso_year>{YEAR})[-./](?P<iso_month>\d\d?)[-./](?P<iso_day>\d\d?)(?!\d)
       | (?P<dash_day>\d\d?)[-/](?P<dash_month>\d\d?)
-      (?:[-/](?P<dash_year>{YEAR})|/(?P<slash_year>\d\d))(?!\d)
+        (?:[-/](?P<dash_year>{YEAR})|/(?P<slash_year>\d\d))(?!\d)
       | (?P<day>[0-3]?\d)
         (?: (?:\.|te[nr])?~?(?:im~)?(?P<name>{MONTH})(?![a-z])
-            (?:,?~?(?P<name_year>{YEAR})|~'?(?P<name_short>[23]\d)
-              (?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)))?
+            (?: ,?~?(?P<name_year>{YEAR})
+              | ~'?(?P<name_short>[23]\d)(?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)) )?
           | \.(?:~(?=\d\d?\.(?!\d\d?\.)))?(?P<month>[01]?\d){_NO_UNIT}
             (?:\.~?(?P<year>{YEAR})|\.(?P<short>\d\d)(?![\d:])|~(?P<loose_year>{YEAR})|\.)?
           | (?:\.|te[nr])(?!\d)                              # the month is said elsewhere
           | (?={_LINK}(?:\w+,?~)?\d\d?(?:\.|~?(?:{MONTH})))  # „11-14 Juni“
         )
-      | (?P<holiday>{_HOLIDAY})(?:s?tag)?(?![a-z])(?:~(?P<holiday_year>{YEAR}))?
+      | (?P<holiday>{_HOLIDAY})(?:s?tag)?(?:e?s)?(?![a-z])(?:~(?P<holiday_year>{YEAR}))?
     )(?:~?\((?P<weekday_after>{_WEEKDAY}|{_SHORT_WEEKDAY})\))?
     | \b(?P<alone>{_WEEKDAY}|(?:mo|di|mi|do|fr|sa)(?={_LINK}{_SHORT_WEEKDAY}(?![a-z]))
         | (?:(?<=[-/])|(?<=-~)|(?<=bis~)){_SHORT_WEEKDAY})(?![a-z])"""
 )
 _WEEK = pattern(
-    rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))? | \b(?P<kw_first>\d\d?)\.?~?
-    (?:kw|woche(?<=\d\d\.~woche))\b
+    rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))?
+    | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
     | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
-      (?:-?wochenende)?(?![a-z])
+        (?:-?wochenende)?(?![a-z])
     | \b(?P<advent>[1-4])\.~?advents-?wochenende | \b(?:vater|herren)tags(?P<tour>[a-z]+)
-    | \b(?P<shift>(?:wochenende|woche|{_WEEKDAY})~(?:vor|nach)~)?(?:christi~)?
-      (?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?wochenende)?(?![a-z])"""
+    | \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?wochenende)?(?![a-z])"""
+)
+_BESIDE = pattern(
+    rf"\b(?P<unit>wochenende|woche|{_WEEKDAY})~(?P<side>vor|nach)~(?:de[mr]~|christi~)?$"
 )
 _RANKED_NOUN = pattern(
     r"""~?(?:klass|jahrg|geburt|mannsch|herren|damen|termin|stock|etage|mal\b|kw|woche|tag\b
@@ -86,9 +90,15 @@ class Day:
     year: int | None = None
     weekday: int | None = None
     holiday: str | None = None
+    shift: tuple[str, str, int] | None = None
+    """„2 Tage vor …“ as unit, side and count."""
 
     def in_year(self, year: int) -> date:
         """Raises `ValueError` for a day that the calendar lacks."""
+        named = self._named(year)
+        return _beside(named, *self.shift) if self.shift else named
+
+    def _named(self, year: int) -> date:
         if self.holiday is None:
             return date(year, self.month or 0, self.day or 0)
         if self.holiday in _FIXED:
@@ -139,7 +149,11 @@ def days(part: Part) -> Iterator[Day]:
         if day.year and day.year < 100:
             day = replace(day, year=2000 + day.year)
         if name := match["weekday"] or match["weekday_after"] or match["alone"]:
-            day = replace(day, weekday=[weekday[:2] for weekday in WEEKDAYS].index(name[:2]))
+            day = replace(day, weekday=_weekday(name))
+        if match["side"] or match["eve"]:
+            count = int(match["count"]) if (match["count"] or "").isdigit() else 1
+            shift = (match["unit"] or "tag", match["side"] or "vor", count)
+            day = replace(day, shift=shift, weekday=None)
         if day.day and not day.month and _RANKED_NOUN.match(hit.after):
             continue
         if (day.month or 0) <= 12 and (day.dated or match["alone"]):
@@ -155,16 +169,36 @@ def weeks(part: Part) -> Iterator[Week]:
         elif match["tour"]:
             yield Week(hit, partial(_from_easter, _FROM_EASTER["vatertag"]))
         elif match["feast"]:
-            yield Week(
-                hit,
-                partial(_around_feast, match["feast"], match["shift"] or ""),
-                (match["shift"] or "").startswith("woche "),
-            )
+            yield _week_of(hit, partial(_from_easter, _FEASTS[match["feast"]]))
         elif match["nth"] and "wochenende" in match[0]:
             yield Week(hit, partial(_saturday, match["nth"], MONTHS.index(match["month"]) + 1))
     for day in days(part):
         if day.holiday and not any(feast in day.holiday for feast in _FEASTS):
-            yield Week(day.hit, day.in_year, year=day.year)
+            yield _week_of(day.hit, day.in_year, day.year)
+
+
+def _week_of(hit: Hit, in_year: Callable[[int], date], year: int | None = None) -> Week:
+    """The week of a holiday, or the one that the words before it name: „die Woche nach …“."""
+    if not (beside := _BESIDE.search(hit.before)):
+        return Week(hit, in_year, year=year)
+    unit, side = beside["unit"], beside["side"]
+    return Week(hit, lambda year: _beside(in_year(year), unit, side), unit == "woche", year)
+
+
+def _beside(day: date, unit: str, side: str, count: int = 1) -> date:
+    """The day, weekday, weekend (its Saturday) or week (its Monday) before or after a day."""
+    if unit.startswith(("tag", "abend")):
+        return day + timedelta(count if side == "nach" else -count)
+    weekday = {"woche": 0, "wochenende": 5}[unit] if unit[0] == "w" else _weekday(unit)
+    if side == "nach":
+        return day + timedelta((weekday - day.weekday()) % 7 or 7)
+    # The Saturday before Easter Sunday is Easter's own weekend.
+    day -= timedelta(1 if unit == "wochenende" else 0)
+    return day - timedelta((day.weekday() - weekday) % 7 or 7)
+
+
+def _weekday(name: str) -> int:
+    return [weekday[:2] for weekday in WEEKDAYS].index(name[:2])
 
 
 def _number(match: re.Match[str], *groups: str) -> int | None:
@@ -173,21 +207,6 @@ def _number(match: re.Match[str], *groups: str) -> int | None:
 
 def _from_easter(offset: int, year: int) -> date:
     return easter(year) + timedelta(offset)
-
-
-def _around_feast(feast: str, shift: str, year: int) -> date:
-    day = _from_easter(_FEASTS[feast], year)
-    if not shift:
-        return day
-    unit, direction = shift.split()
-    weekday = {"woche": 0, "wochenende": 5}.get(
-        unit, [w[:2] for w in WEEKDAYS].index(unit[:2]) if unit[0] != "w" else 0
-    )
-    if direction == "nach":
-        return day + timedelta((weekday - day.weekday()) % 7 or 7)
-    # The Saturday before Easter Sunday is Easter's own weekend.
-    day -= timedelta(1 if unit == "wochenende" else 0)
-    return day - timedelta((day.weekday() - weekday) % 7 or 7)
 
 
 def _advent(number: int, year: int) -> date:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from orchestrator.team.reader.finding import Doubt, Found, rejected, settle
 from orchestrator.team.reader.gazetteer import Gazetteer, Place
+from orchestrator.team.reader.nouns import is_people
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, pattern, words
 
@@ -12,36 +13,34 @@ _OPEN = "Das Reiseziel steht nach Ihrer Nachricht noch nicht fest."
 _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 
 _STAY_IN = r"""\b(?:hotel|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte
-  | tage|wochenende|quartier)~(?:[\w.]+~){0,6}in"""
+    | tage|wochenende|quartier)~(?:[\w.]+~){0,6}in"""
 _GOAL = r"""\b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?
-| \bwohin\W*|\bdestination:"""
+    | \bwohin\W* | \bdestination:"""
 _TOWARDS = pattern(
-    rf"""(?:(?<!zurück~)(?<!rückfahrt~)\b(?:nach|richtung|gen|na|auf|uff|für|ins~schöne
-      | träumen~von)|{_GOAL})
+    rf"""(?: (?<!zurück~)(?<!rückfahrt~)\b(?:nach|richtung|gen|na|auf|uff|für|ins~schöne)
+      | \b(?:träum|schwärm)\w+~(?:\w+~){{0,3}}von | {_GOAL} )
     ~*(?:(?:die|der|das|insel|schöne|hansestadt|stadt|ostseebad)~)*$"""
 )
 _STAYING = pattern(rf"{_STAY_IN}~$")
 _ORIGIN_BEFORE = pattern(
-    r"""(?: \b(?:aus|ab|von|vom|bei|über|via|nahe|raum|kreis|nähe|ab/bis|
-      (?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in) | \b\d{5}
-    # part of the group's name
-    | \b(?:\w*verein|\w*[ck]lub|\w*chor|\w*schule|gymnasium|\w*gemeinde|\w*wehr|gmbh|uni
-      | universität|vhs|[tsmf]?[sgc]v
-      |fc|sc|awo|drk|landfrauen|\w*werke?|\w*kasse|\w*orchester|\w*verband|kantorei|filiale
-      | niederlassung|standort)(?:~in)?
-    | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|\w*sitz|sitzen|wohnen?|leben?|\w*stopp
-      | (?:zwischen)?halt|\w*pause|los)
-      (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
-    )[ ](?:[a-z]+-)?$"""
+    r"""(?: \b(?:aus|ab|von|vom|bei|über|via|nahe|raum|kreis|nähe|ab/bis) | \b\d{5}
+      | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
+      # part of the group's name
+      | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
+          | gymnasium|gmbh|uni|universität|vhs|[tsmf]?[sgc]v|fc|sc|awo|drk|landfrauen|kantorei
+          | filiale|niederlassung|standort)(?:~in)?
+      | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|los|\w*sitz|sitzen|wohnen?|leben?
+          | \w*stopp|(?:zwischen)?halt|\w*pause)(?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
+    )~(?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
-    r"""(?:[- ]\w+)?~(?:\w+~){0,2}(?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen
-      | einsteigen|ansässig)|,~den~\d|,~\d+\.\d+\.\d+$|~?->"""
+    r"""(?:[- ]\w+)?~(?:\w+~){0,2}
+        (?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen|einsteigen|ansässig)
+    | ,~den~\d | ,~\d+\.\d+\.\d+$ | ~?->"""
 )
 _ORIGIN_LABEL = pattern(
     r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
-    | \w*name|gruppe
-    | firma|verein|schule|organisation|absender|kontakt|ansprechpartner\w*|von|ab"""
+    | \w*name|gruppe|firma|verein|schule|organisation|absender|kontakt|ansprechpartner\w*|von|ab"""
 )
 _SIDE_TRIP = words(
     r"""(?:tages)?ausflug|abstecher|tagestour|tagesfahrt|unterwegs|rückweg|hinweg|zwischenstopp
@@ -54,30 +53,32 @@ _DECIDED = words(
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
+_THERE_AGAIN = words(
+    r"(?<!nicht~)(?<!nicht~wieder~)(?:dort(?:hin)?|dahin|wieder~hin|(?:gleiche[sn]?|\w*selben?)~(?:ziel|ort))"
+)
 _OPTION = words(
-    r"entweder|oder|alternativ\w*|notfalls|sonst|zwischen|weiter|danach|anschließend|dann"
+    r"entweder|oder|alternativ\w*|notfalls|sonst|zwischen|weiter|danach|anschließend|dann|zuerst|erst"
 )
 _AND_OR = pattern(
     r"~?(?:[,/&+]|,?~?(?:oder|und|bzw|sowie))~?(?:(?:auch|doch|vielleicht|lieber|nach|auf)~)*"
 )
 _ELSEWHERE = pattern(
-    rf"""(?:(?P<aimed>(?<!je~)(?<!zurück~)(?<!rückfahrt~)(?<!suche~)\bnach|{_GOAL})|{_STAY_IN}|\b
-      (?:in|an)~(?:den|die)|\bauf(?:~die~insel)?
-    |(?P<choice>\boder(?:~(?:auch|doch|vielleicht|lieber|nach|auf))*|\bund))~
-    (?=(?P<name>[a-z]{{3,}}))"""
+    rf"""(?: (?P<aimed>(?<!je~)(?<!zurück~)(?<!rückfahrt~)(?<!suche~)\bnach|{_GOAL})
+      | (?P<instead>\b(?:diesmal|dieses~(?:mal|jahr)|stattdessen|sondern|lieber|jetzt|nun)
+          (?:~(?:soll|ist|wird|es|aber|mal|bitte|doch|lieber))*|\b(?:soll|wird)~es)
+      | {_STAY_IN} | \b(?:in|an)~(?:den|die) | \bauf(?:~die~insel)?
+      | (?P<choice>\boder(?:~(?:auch|doch|vielleicht|lieber|nach|auf))*|\bund)
+    )~(?!nach~|auf~)(?=(?P<name>[a-z]{{3,}}))"""
 )
 _NO_PLACE = pattern(
     rf"""\w*(?:ung|ungen|heit|keit|schaft|ion|tät|nis|sprache|bedarf|nähe|wunsch|wahl|lage|plan
-      | essen
-      | stück|ende|fahrt|reise|kunft
-      |zimmer|altstadt|innenstadt|hansestadt|hauptstadt|ferien|woche|zeit|pension|preis|gebot
-      | jahre?n?|stand|weg|basis|antwort|anfrage|bus|programm)
-    | hause?|de[mnr]|die|das|eine?[mnr]?|unser\w*|ihre?\w*|eure?\w*|mein\w*|noch|offen|egal
-    | unklar|wie|vor|oben|unten|mit|für|jeden
-    | ostern|pfingsten|weihnachten|himmelfahrt|silvester|{"|".join(MONTHS + WEEKDAYS)}|deutsch
-    | englisch
-    | norden|ostsee|nordsee|küste|meer|strand|wasser|hafen|oper|nähe|insel|hotel|bahn|zug
-    | feierabend|lust|maß|uns|sie|nicht|auch|etwas
+        | essen|stück|ende|fahrt|reise|kunft|zimmer|ferien|woche|zeit|preis|gebot|jahre?n?|stand
+        | weg|basis|antwort|anfrage|bus|programm|(?:alt|innen|hanse|haupt)stadt)
+    | de[mnr]|die|das|eine?[mnr]?|(?:unser|ihr|eur|euch|ihn|mein)\w*|uns|sie|jeden
+    | noch|offen|egal|unklar|wie|vor|oben|unten|mit|für|nicht|auch|etwas
+    | ostern|pfingsten|weihnachten|himmelfahrt|silvester|{"|".join(MONTHS + WEEKDAYS)}
+    | hause?|norden|ostsee|nordsee|küste|meer|strand|wasser|hafen|oper|insel|hotel|bahn|zug
+    | feierabend|lust|maß|deutsch|englisch
     | dänemark|norwegen|skandinavien|\w*deutschland|schleswig|mecklenburg|frankreich|italien
     | österreich|tschechien|bayern"""
 )
@@ -99,6 +100,11 @@ def read_ziel(part: Part, known: Gazetteer) -> tuple[_Finding | None, Found[str]
         doubts += [Doubt(_OPEN, (hit,)) for _, hit in find(_UNDECIDED, body)]
     findings = sorted(aimed + doubts, key=lambda finding: finding.hits[0].span)
     ziel = settle(findings or [Found(place.ziel, (hit,)) for place, hit in wanted], _SEVERAL)
+    if ziel is None and any(not hit.past for _, hit in find(_THERE_AGAIN, body)):
+        visited = [
+            Found(place.ziel, (hit,)) for place, hit in named if hit.past and not _is_origin(hit)
+        ]
+        ziel = settle(visited, _SEVERAL)
     if not isinstance(ziel, Found):
         return ziel, None
     orte = (
@@ -145,6 +151,7 @@ def _elsewhere(
     starts = {(hit.sentence.start, hit.start) for _, hit in named}
     ends = {(hit.sentence.start, hit.end) for place, hit in wanted if place.ort is None}
     ours = {hit.sentence.start for _, hit in wanted}
+    pointed_at = any(_TOWARDS.search(h.before) or _STAYING.search(h.before) for _, h in wanted)
     for match, hit in find(_ELSEWHERE, body):
         name = Hit(hit.sentence, *match.span("name"))
         if (hit.sentence.start, name.start) in starts or not _looks_like_a_place(name):
@@ -155,13 +162,17 @@ def _elsewhere(
                 match["choice"] != "und" or name.after.startswith((" fahren", " reisen"))
             ):
                 yield Doubt(_SEVERAL, (name,))
+        elif match["instead"]:
+            # „Sylt war schön, diesmal Norderney“: ours is named, but nothing points at it.
+            if named and not pointed_at:
+                yield Doubt(NOT_SERVED, (name,))
         elif wanted and _SIDE_TRIP.search(hit.clause):
             continue
         elif not aimed:
             vague = hit.text.startswith(("auf", "an ", "in ")) or hit.sentence.start in ours
-            if not wanted or (name.written[0].isupper() and not (vague and not match["aimed"])):
+            if not wanted or (name.capitalised and not (vague and not match["aimed"])):
                 yield Doubt(NOT_SERVED, (name,))
-        elif match["aimed"] and name.written[0].isupper():
+        elif match["aimed"] and name.capitalised:
             if _OPTION.search(hit.lead) or _OPTION.search(name.tail[:12]):
                 yield Doubt(_SEVERAL, (name,))
             elif hit.sentence.corrects or match["aimed"] != "nach":
@@ -169,8 +180,8 @@ def _elsewhere(
 
 
 def _looks_like_a_place(name: Hit) -> bool:
-    if _NO_PLACE.fullmatch(name.text[:40]) or name.past or rejected(name):
+    if _NO_PLACE.fullmatch(name.text[:40]) or is_people(name.text) or name.past or rejected(name):
         return False
-    return name.written[0].isupper() or (
+    return name.capitalised or (
         name.before.endswith("nach ") and name.sentence.whole.written.islower()
     )

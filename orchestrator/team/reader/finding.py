@@ -11,19 +11,18 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 _REJECTED_BEFORE = pattern(
-    r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer|ungern
-      | gegen(?!~\d))(?<!noch~nie)
-    (?:~(?:mehr|unbedingt|erneut|einmal|wieder|schon|noch|mal|nochmal|wie|geplant|von|vom|am|ab
-      | de[mnrs]|die|nach|auf|in
-    |mit|zu|für|bisher\w*|genannten|angegeben\w*))*~$
+    r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer|ungern|gegen(?!~\d))
+        (?<!noch~nie)
+        (?:~(?:mehr|unbedingt|erneut|einmal|wieder|schon|noch|mal|nochmal|wie|geplant|bisher\w*
+            | von|vom|am|ab|de[mnrs]|die|nach|auf|in|mit|zu|für|genannten|angegeben\w*))*~$
     | \b(?:an)?statt~de[mnrs]~(?:[a-z]+~){0,3}[a-z]+en~$"""
 )
 _REJECTED_AFTER = pattern(
-    r"""\b(?:(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b
-      (?!~(?:mit|so|zu))
-    | fällt~(?:\w+~){0,2}(?:aus|weg|flach)|entfällt|scheidet|ist~(?:\w+~){0,2}
-    (?:zu~(?:weit|teuer)|vom~tisch|raus|falsch)
-    | kennen~wir~(?:schon|bereits)|ausgeschlossen|gestrichen|verworfen|abgewählt)"""
+    r"""(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b(?!~(?:mit|so|zu))
+    | fällt~(?:\w+~){0,2}(?:aus|weg|flach)
+    | ist~(?:\w+~){0,2}(?:zu~(?:weit|teuer)|vom~tisch|raus|falsch)
+    | kennen~wir~(?!(?:\w+~){0,2}(?:nicht|nur|kaum))
+    | entfällt|scheidet|ausgeschlossen|gestrichen|verworfen|abgewählt"""
 )
 
 

@@ -6,150 +6,93 @@ from dataclasses import dataclass
 
 from orchestrator.team.reader.days import MONTH
 from orchestrator.team.reader.finding import rejected
+from orchestrator.team.reader.nouns import COUPLE, DRIVER, EVERYONE, THING, UNITS, is_one, is_people
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
 NUMBER = r"(?<![\w./])(?<!\d[,:])\d{1,5}(?!\d|[.,:]\d)"
 
-# Nouns, each matched against one whole word.
-EVERYONE = pattern(
-    r"""person(?:en)?|p|leute|(?:reise)?teilnehme(?:r|rn|nde|nden|rinnen)|(?:mit)?reisenden?|gästen?
-    | mann|köpfe?n?|nasen|menschen|mitfahre\w*|anmeldungen|zusagen|figuren|seelen|hanseln?|people"""
-)
-COMPANION = pattern(
-    r"""\w*lehr(?:er|kraft|kräft|person|end)\w*|\w*begleit(?:er|ung|p|end)\w*|\w*betreu\w*
-    | \w*trainer\w*
-    | \w*leiter\w*|\w*leitung|dirigent\w*|pastor\w*|pfarrer\w*|diakon\w*|erzieher\w*|aufsicht\w*
-    | teamer\w*|coach\w*|chefs?|chefin|referendar\w*|kantor(?:in)?|(?:ehe|lebens)?partner
-    (?:n|in|innen)?
-    | ehefrau\w*|ehemann|ehemänner\w*|eltern(?:teile?n?)?|anhang|angehörige\w*|dozent\w*
-    | professor\w*|physio\w*|\w*pädagog\w*|pfleger\w*|assisten\w+|\w*arbeiterin"""
-)
-YOUNG = pattern(r"\w*schüler\w*|\w*kind(?:er|ern)?|kids|jugendliche\w*|konfi\w*|mädchen|jungen")
-COUPLE = pattern(r"\w*paaren?|\w+paar|\w*pärchen")
-_OTHER = pattern(
-    r"""erwachsene\w*|\w*frauen|frau|männern?|damen?|herr(?:en|n)?|mädels|jungs|buben|burschen
-    | kerle
-    | freund(?:e|en|in)?|kumpels?|kolleg(?:e|en|in)|mitarbeite\w+|\w*mitglieder\w*|azubis?
-    | singles?
-    | aktiven?|passiven?|\w+personen|einzelperson|enkel\w*|babys?|mütter\w*|väter\w*|mutter
-    | vater
-    | oma|opa|braut|bräutigam|nachbar(?:n|in)?|\w*meister(?:in)?|vorsitzende[nr]?|witwer?
-    | ausbilder\w*
-    | \w*brüder\w*|\w*schwestern|\w{3,}leute|angestellte\w*|beschäftigte\w*|fans|\w+kr
-    (?:aft|äfte)n?
-    | \w*gäste\w*|bekannte\w*|verwandte\w*|ehemalige\w*|ehrenamtliche\w*|alleinstehende\w*
-    | ärzte\w*
-    | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer
-      | musiker
-      |rentner|sportler|radler|kegler|angler|segler|golfer|reiter|pilger|\wfahrer|schütze
-      | kamerad)(?:n|en|in)?
-    | \w{2,}(?:(?<!beg)(?<!gew)innen|[ae]nten|isten|ioren|ierenden?|ildenden?|reisende[nr]?)"""
-)
-_DRIVER = pattern(r"(?:bus|reisebus)?fahrer(?:in|n|s)?|chauffeur\w*")
-_UNITS = pattern(r"\w*(?:familien|klassen|gruppen|mannschaften|teams|vereine|chöre|kurse)")
-_THING = pattern(
-    r"""\w*(?:zimmer|tage?|nächte|nacht|ung|ungen|bett|betten|jahre?n?|wochen?|räume?|raum
-      | plätzen?|bus|busse
-    |räder|hunde?|koffer|sterne?|karten|tickets|essen|stunden|rollstühle|rollatoren|autos|pkws?
-    | uhr|euro?)|km|x|üf?"""
-)
-
-_ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|jetzt|nun|also|dann|doch|nur|noch|insgesamt
-  | zusammen
-    |aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|wohl|voraussichtlich|damit|somit|leider
-    | schon
-    |inzwischen|mittlerweile|gut|knapp|um~die|alle|natürlich|exakt|fest|sicher|am~ende
-    | bitte),?~)*"""
-_BOUND = (
-    r"mindestens|wenigstens|maximal|max|höchstens|bis~zu|über|mehr~als|weniger~als|unter|zwischen"
-)
-_ADJECTIVE = (
-    r"(?!oder|unser|jahre|tage|nächte|\w*zimmer|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?~"
-)
+_ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich
+    | jetzt|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile
+    | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|sicher|am~ende|bitte
+    | insgesamt|zusammen|alle),?~)*"""
+_BOUND = r"mindestens|wenigstens|maximal|max|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter"
 _GENDERED = r"(?:[*:_/]-?innen)?"
 _MENTION = pattern(
-    rf"""(?P<groups>{NUMBER})~?(?:x|mal|(?:\w+~){{1,2}}
-      (?:a|je|zu~je|(?:mit|von)~je(?:weils)?))~?{_ABOUT}
-        (?P<each>\d{{1,3}})\b(?!~?(?:€|euro?|nächte|tage))
-    | (?:(?P<least>{NUMBER})(?:~?[-/]~?|~(?:bis|oder|evtl|vielleicht)~{_ABOUT}
-      (?:max~|maximal~)?))?
-        (?P<number>{NUMBER}|\b(?:(?:ein|\d)~)?(?:halbes~)?dutzend)(?:~\(\d+\))?
+    rf"""(?P<groups>{NUMBER})~?(?:x|mal|(?:\w+~){{1,2}}(?:a|je|zu~je|(?:mit|von|zu)~je(?:weils)?))
+        ~?{_ABOUT}(?P<each>\d{{1,3}})\b(?!~?(?:€|euro?|nächte|tage))
+    | (?:(?P<least>{NUMBER})(?:~?[-/]~?|~(?:bis|oder|evtl|vielleicht)~{_ABOUT}(?:max\w*~)?))?
+        (?P<number>\b(?:(?:ein|\d)~)?(?:halbes~)?dutzend|{NUMBER})(?:~\(\d+\))?
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
-    | \b(?P<article>eine?[mnr]?|unsere?[mnr]?|meine?[mnr]?|de[mnr]|die)(?P<both>~beiden)?(?=~)
+    | \b(?P<article>(?:ein|unser|mein)e?[mnr]?|de[mnr]|die)(?P<both>~beiden)?(?=~)
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)\b
-    | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|ein~paar|einige\w?|mehrere\w?|ihre\w?|deren)
-      | \+)
+    | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|ein~paar|einige\w?|mehrere\w?|ihre\w?|deren)|\+)
         (?P<uncounted>)(?=~?[a-z])"""
 )
-_WORD = pattern(rf"~?(?P<word>[a-z]+){_GENDERED}")
-_IS_ADJECTIVE = pattern(_ADJECTIVE)
-_ONE_BY_ENDING = pattern(
-    r""".*(?:in|ent|ung|frau|mann|kraft|person|leiter|pastor|pfarrer|chef|dame|mutter|oma|braut
-      | gam|meister)"""
+_WORD = pattern(rf"~?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_ADJECTIVE = pattern(
+    r"(?!oder|aber|ueber|unter|ohne|unser|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
-_MANY_BY_ENDING = pattern(r".*(?:en|ern|kräfte|leute|s)")
+_AGENT = pattern(r"(?!dinner)[a-z]{2,}[gklnt]er")  # „und ein Techniker“
+_MAY_BE_PLURAL = pattern(r"[a-z]{3,}(?:e[lnr]?|[rl]n|s)")
 
 _STATED = pattern(
     rf"""\b(?:sind|wären|werden|sein|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
-      | gruppe~(?:von|aus|mit)
-    |besteht~aus|bleibt~bei|kommen~auf|(?:fahren|kommen|reisen)(?=~(?:wir~)?mit)|mitfahren
-    | mitkommen|angemeldet|sondern|mit~mir|umfasst|stand~(?:heute|jetzt))
+        | gruppe~(?:von|aus|mit)|besteht~aus|bleibt~bei|kommen~auf|umfasst|stand~(?:heute|jetzt)
+        | (?:fahren|kommen|reisen)(?=~(?:wir~)?mit)|mitfahren|mitkommen|angemeldet|sondern|mit~mir)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|einfach))*:?~{_ABOUT}(?:(?:{_BOUND})~)?
     (?:eine~gruppe~von~{_ABOUT})?$"""
 )
 _FIELD = pattern(
     rf"""\b(?P<label>[a-z-]+){_GENDERED}(?:~?\([^)]*\))?
-    (?:~(?:gesamt|insgesamt|beträgt|ist|liegt|bei|von|auf|sich|erhöht|beläuft|reduziert|hat|steht
-      | fest))*?
+    (?:~(?:gesamt|insgesamt|beträgt|ist|liegt|bei|von|\d+~auf|auf|sich|erhöht|beläuft|reduziert
+        | hat|steht|fest|bitte))*?
     \*?~?(?P<colon>[:=|?])?~*{_ABOUT}(?:(?:{_BOUND})~)?$"""
 )
 _SIZE_LABEL = pattern(
-    r"""(?:personen|teilnehmer\w*|gruppen|reisenden|gäste)-?(?:an)?(?:zahl|größe|stärke)|anzahl
-    | viele|headcount|plätze"""
+    r"""(?:person|teilnehm|gruppe|reise|gäste|kopf|gesamt|mann|trupp)[\w-]*(?:zahl|größe|stärke)
+    | anzahl|größe|stärke|viele|headcount|plätze"""
 )
+_HOW_MANY = pattern(r"(?:mit~)?wie~?vielen?~(?:person|teilnehm|leute|reisen|seid|sind)")
 _OTHER_UNIT = pattern(
-    rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+(?:\.(?!~[a-z]|$)|\.?~?
-      (?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
-    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|-|[a-z]) | ~?[€%] | -?[a-z] | [ /-]\d{3}"""
+    rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+(?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
+    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|-|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}"""
 )
-_BOUNDED = pattern(rf"\b(?:{_BOUND})(?:~\d+~und)?~$")
+_BOUNDED = pattern(rf"\b(?:{_BOUND}|zwischen(?:~\d+~und)?)~$")
 _OR_MORE = pattern(
-    r"""\+(?!~?\w)|,?~(?:bis|oder|vielleicht|evtl|eventuell)~(?:auch~|ca~)?(?:\d+(?![\d.])|mehr)
-    | ~?\+/-"""
+    r"""\+(?!~?\w) | ~?\+/-
+    | ,?~(?:bis|oder|vielleicht|evtl|eventuell)~(?:auch~|ca~)?(?:\d+(?![\d.])|mehr)"""
 )
 _WRITER_COUNTS = pattern(
-    r"""~?(?:$|[.,;)!]|\+|(?:als|selbst|kommen?|plus|und|dazu|nach|vom|möchten|wollen|würden
-      | fahren|sind
-      | planen
-      | suchen)\b)"""
+    r"""~?(?:$|[.,;)!+]
+    | (?:als|selbst|kommen?|plus|und|dazu|nach|vom|möchten|wollen|würden|fahren|sind|planen|suchen)\b)"""
 )
-_MODAL = pattern(
-    r"""\b(?:wollen|möchten|werden|kommen|fahren|nehmen|haben|sich|davon|wir)~
-    (?:ca~|etwa~|nur~)?$|^~?(?:ca~|etwa~|nur~|rund~)?$"""
-)
+_BESIDES = pattern(r"\b(?:außer|neben|begleitet~von|zusätzlich~zu)~$")
+_ADDED = pattern(r"(?:\b(?:und|plus|sowie|dazu)~|\+~?)$")
 _FURTHER = pattern(r"\b(?:weitere|zusätzlich|(?:dazu|hinzu)~k(?:ommen|ämen)(?:~[a-z]+){0,2})~$")
 _FURTHER_AFTER = pattern(
     r"~(?:weitere|mehr|weniger|dazu|hinzu|(?:haben~|sind~)?(?:leider~)?(?:abgesagt|abgesprungen))\b"
 )
+_MODAL = pattern(
+    r"(?:^~?|\b(?:wollen|möchten|werden|kommen|fahren|nehmen|haben|sich|davon|wir)~)" + _ABOUT + "$"
+)
 _TAKE_PART = pattern(
-    r"(?!.*zimmer).*\b(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|angemeldet|zugesagt)\b"
+    r"""(?!.*zimmer).*\b(?:teilnehmen|teil|mitfahren|mitkommen|mitreisen|mit(?=\W*$)|dabei
+    | (?:an)?gemeldet|zugesagt|eingetragen|auf~der~liste)\b"""
 )
 _OF_US = pattern(r"~(?:von~uns~|davon~)?(?:kommen|fahren|reisen)~mit\W*$")
-_HOW_MANY = pattern(r"(?:mit~)?wie~?vielen?~(?:person|teilnehm|leute|reisen|seid|sind)")
-_AGENT = pattern(
-    r"""(?!dinner|klein|modern|schön|eigen|einzeln)[a-z]{2,}(?:erin|[lnk]er|ist|istin|ant|antin
-      | graf|grafin)"""
-)  # „und ein Fotograf“
-_SHARED_NOUN = pattern(r"\d\d~(?:und|bzw|\+)~\d\d~([a-z]+)")  # „24 und 26 Schüler“
-_PLURAL = pattern(
-    r"(?!\w*(?:meter|prozent|minuten|stück|instrumente|fahrzeuge))[a-z]{3,}(?:e[nr]?|[rl]n|s)"
-)
-_BEFORE_A_GROUP = pattern(r"(?:^|\(|\b(?:mit|für|wir|sind|unsere\w?|ca|rund|etwa|wer:))~?$")
 _CORRECTED_TO = pattern(
     r"\b(?:doch|nur|noch|jetzt|nun|nein|nee|meinte?|korrektur|natürlich|richtig)\W+$"
 )
 _ROOM = words(r"\w*zimmer\w*|\w*bett\w*|belegt")
+# Where a count can stand: after a noun or „seit“, a number is a name, an age or a time.
+_OPEN_SLOT = pattern(
+    rf"""(?:^|[(,;!]|\s-|\b(?:mit|für|wir|uns|sind|und|sowie|plus|unsere\w?|die|den|wer:|gruppe:))
+    ~?{_ABOUT}$"""
+)
+# „5 davon“ and „5 wollen …“ are some of those who were counted before.
+_STANDS_ALONE = pattern(r"$|[.,;)!]|~(?:und|sowie|plus|aus|nach|vom|im|in|insgesamt|an~der~zahl)\b")
+_NO_COUNT = words(r"\w*alter|alt|\w*jährig\w*|jahrg\w+|tel\w*|\w*nummer|nr|budget|preis\w*")
 
 
 @dataclass(frozen=True)
@@ -164,22 +107,13 @@ class People:
     stated: bool = False
     """Said to be the size of the group: „wir sind 25“, „Teilnehmer: 25“."""
     unsure: bool = False
-    """The noun is not one that we know for people."""
+    """Nothing else explains the number, but no noun that we know for people follows it."""
     dependent: bool = False
     """Counts only when added to others: „und ich“, „dazu unsere Chorleiterin“."""
 
     @property
     def everyone(self) -> bool:
         return not self.noun or bool(EVERYONE.fullmatch(self.noun))
-
-
-def is_people(word: str) -> bool:
-    kinds = (EVERYONE, COMPANION, YOUNG, COUPLE, _OTHER)
-    return (
-        len(word) < 40
-        and any(kind.fullmatch(word) for kind in kinds)
-        and not _DRIVER.fullmatch(word)
-    )
 
 
 def people(part: Part) -> Iterator[People]:
@@ -190,58 +124,48 @@ def people(part: Part) -> Iterator[People]:
 
 
 def _noun(hit: Hit) -> tuple[str, Hit]:
-    """The noun for people that follows, past up to two adjectives; or else just the next word."""
-    text, position, first = hit.sentence.text, hit.end, ""
+    """The noun that follows, past up to two adjectives, and the words through it.
+
+    A noun is a word that we know or that is capitalised. It is empty if none follows.
+    """
+    text, position = hit.sentence.text, hit.end
     for _ in range(3):
-        if not (word := _WORD.match(text, position)):
+        if not (match := _WORD.match(text, position)):
             break
-        first = first or word["word"]
-        following = _WORD.match(text, word.end())
-        adjective = _IS_ADJECTIVE.match(text, word.start("word"))
-        longer = Hit(hit.sentence, hit.start, word.end())
-        # „2 erwachsene Begleiter“: a noun for people can itself be the adjective.
-        if is_people(word["word"]) and not (
-            adjective and following and is_people(following["word"])
+        word, position = match["word"], match.end()
+        following = _WORD.match(text, position)
+        adjective = _ADJECTIVE.fullmatch(word) and not THING.fullmatch(word)
+        # „2 erwachsene Begleiter“, „20 Kieler Sänger“: a noun can itself be the adjective.
+        if adjective and following and is_people(following["word"]):
+            continue
+        if (
+            is_people(word)
+            or Hit(hit.sentence, *match.span("word")).capitalised
+            or any(kind.fullmatch(word) for kind in (THING, UNITS, DRIVER))
         ):
-            return word["word"], longer
-        if not adjective or _THING.fullmatch(word["word"]):
+            return word, Hit(hit.sentence, hit.start, position)
+        if not adjective:
             break
-        position = word.end()
-    return first, hit
+    return "", hit
 
 
 def _named(match: re.Match[str], hit: Hit) -> People | None:
     if match["writer"]:
+        counts = _BESIDES.search(hit.before) or _WRITER_COUNTS.match(hit.after)
         number = 2 if "beide" in match["writer"] else 1
-        if hit.before.endswith(("ausser ", "neben ", "begleitet von ")):
-            return People(hit, number, "ich", dependent=True)
-        return (
-            People(hit, number, "ich", dependent=True) if _WRITER_COUNTS.match(hit.after) else None
-        )
+        return People(hit, number, "ich", dependent=True) if counts else None
     noun, whole = _noun(hit)
-    if (
-        whole is hit
-        and hit.before.endswith(("und ", "plus ", "+ "))
-        and _AGENT.fullmatch(noun)
-        and match["article"] in ("ein", "eine", "unser")
-    ):
-        return People(
-            Hit(hit.sentence, hit.start, hit.end + len(noun) + 1), 1, noun, dependent=True
-        )
-    if whole is hit or whole.after.startswith(":"):
+    article = match["article"] or ""
+    agent = article in ("ein", "unser") and _ADDED.search(hit.before) and _AGENT.fullmatch(noun)
+    if not (is_people(noun) or agent) or whole.after.startswith(":"):
         return None
-    if match["uncounted"] is not None:
-        if EVERYONE.fullmatch(noun) or noun == "frau":
+    if not article:
+        if EVERYONE.fullmatch(noun):
             return None
         whole = Hit(hit.sentence, whole.sentence.text.rindex(noun, 0, whole.end), whole.end)
-        one = bool(_ONE_BY_ENDING.fullmatch(noun)) and noun != "begleitung"
-    elif match["article"] in ("die", "unsere", "meine"):
-        one = bool(_ONE_BY_ENDING.fullmatch(noun))
-    else:
-        one = match["article"].startswith("ein") or not _MANY_BY_ENDING.fullmatch(noun)
     if match["both"] or noun.endswith("paar"):
         return People(whole, 2, noun, dependent=True)
-    return People(whole, 1 if one else None, noun, dependent=True)
+    return People(whole, 1 if is_one(article, noun) else None, noun, dependent=True)
 
 
 def _counted(match: re.Match[str], hit: Hit) -> People | None:
@@ -249,11 +173,8 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     if match["groups"]:
         if _ROOM.search(hit.text + hit.after[:20]):
             return None
-        return People(
-            whole,
-            int(match["groups"]) * int(match["each"]),
-            noun if whole is not hit else "schueler",
-        )
+        number = int(match["groups"]) * int(match["each"])
+        return People(whole, number, noun) if is_people(noun) else People(hit, number, "schueler")
     number = _value(match["number"])
     if 1900 < number < 2100 or (
         "mitglied" in noun and number > 80 and not _TAKE_PART.match(hit.tail)
@@ -262,84 +183,75 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     stated = bool(match["headed"] or _STATED.search(hit.lead))
     spread = bool(match["least"] or _BOUNDED.search(hit.before) or _OR_MORE.match(whole.after))
     if match["headed"]:
-        noun, whole = "", hit
-    elif whole is hit:
-        if _UNITS.fullmatch(noun) and noun.endswith("familien"):
-            return People(Hit(hit.sentence, hit.start, hit.end + len(noun) + 1), None, noun)
-        if match["number"].startswith("0") or number > 2100 or _is_other_unit(hit, noun):
+        return People(hit, number, "", spread, stated)
+    if not is_people(noun):
+        if noun.endswith("familien"):
+            return People(whole, None, noun)
+        if match["number"].startswith("0") or number > 2100 or _OTHER_UNIT.match(hit.after):
             return None
-        if (label := _bare(hit, noun, stated)) is None:
-            likely = (
-                8 <= number <= 150 and _PLURAL.fullmatch(noun) and _BEFORE_A_GROUP.search(hit.lead)
+        label = _label(hit, noun)
+        if label is None and any(kind.fullmatch(noun) for kind in (THING, UNITS, DRIVER)):
+            return None
+        if label is None and (label := _implied(hit, noun, stated)) is None:
+            possible = _may_count(hit, noun) and 2 <= number <= 200
+            return (
+                People(whole, number, noun or "weitere", spread, unsure=True) if possible else None
             )
-            whole = Hit(hit.sentence, hit.start, hit.end + len(noun) + 1)
-            return People(whole, number, noun, spread, unsure=True) if likely else None
-        noun, stated = label, stated or not label or bool(EVERYONE.fullmatch(label))
+        whole, noun = whole if label == noun else hit, label
+        stated = stated or not label or bool(EVERYONE.fullmatch(label))
     return People(whole, number * (2 if COUPLE.fullmatch(noun) else 1), noun, spread, stated)
 
 
-def _is_other_unit(hit: Hit, following: str) -> bool:
-    kinds = (_THING, _UNITS, _DRIVER)
-    return bool(_OTHER_UNIT.match(hit.after)) or any(kind.fullmatch(following) for kind in kinds)
-
-
-def _bare(hit: Hit, following: str, stated: bool) -> str | None:
-    """Whom a number counts that no known noun follows: a noun, everyone (empty), or None."""
+def _label(hit: Hit, noun: str) -> str | None:
+    """Whom the form field before a number counts: a noun, everyone (empty), or None."""
+    if _ROOM.search(hit.lead.rsplit(":", 2)[-2] if ":" in hit.lead else hit.lead):
+        return None
+    if noun and not Hit(hit.sentence, hit.end, hit.end + len(noun) + 1).after.startswith(":"):
+        return None
     if _HOW_MANY.match(hit.sentence.label):
         return ""
-    if (
-        (shared := _SHARED_NOUN.match(hit.text + hit.after))
-        and is_people(shared[1])
-        and "klasse " not in hit.before[-8:]
-    ):
-        return shared[1]
-    if field := _FIELD.search(hit.lead):
-        if _SIZE_LABEL.fullmatch(field["label"]):
-            return None if _ROOM.search(hit.lead) else ""
-        if (
-            is_people(field["label"])
-            and (field["colon"] or not following)
-            and not _ROOM.search(hit.lead)
-        ):
-            return (
-                None
-                if hit.lead[: field.start()].rstrip()[-1:].isdigit() and not field["colon"]
-                else field["label"]
-            )
-    if following and Hit(hit.sentence, hit.end + 1, hit.end + 2).written[:1].isupper():
-        # An unknown noun names the travellers after „wir sind“, or when it is added to them.
-        added = hit.before.endswith(
-            ("und ", "plus ", "+ ", "sowie ", "dazu ")
-        ) and following.endswith(("er", "en"))
-        return following if added or (stated and "sind" in hit.lead) else None
+    if not (field := _FIELD.search(hit.lead)):
+        return None
+    if _SIZE_LABEL.fullmatch(field["label"]):
+        return ""
+    counted = hit.lead[: field.start()].rstrip()[-1:].isdigit()
+    return field["label"] if is_people(field["label"]) and (field["colon"] or not counted) else None
+
+
+def _implied(hit: Hit, noun: str, stated: bool) -> str | None:
+    """Whom a number counts by the words around it: a noun, everyone (empty), or None."""
+    if noun:
+        added = _ADDED.search(hit.before) and noun.endswith(("er", "en"))
+        return noun if added or (stated and "sind" in hit.lead) else None
     if _FURTHER.search(hit.lead) or _FURTHER_AFTER.match(hit.tail):
         return "weitere"
-    stated |= bool(_TAKE_PART.match(hit.tail) and _MODAL.search(hit.lead)) or bool(
-        _OF_US.match(hit.tail)
-    )
-    stated |= (
-        hit.sentence.corrects
-        and not following
-        and bool(_CORRECTED_TO.search(hit.before))
-        and not _ROOM.search(hit.sentence.text)
-    )
-    alone = hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
     if hit.before.endswith(("+", "+ ", "plus ")):
-        return (
-            "weitere"
-            if hit.before.rstrip("+plus ")[-1:].isalnum()
-            and len(hit.text) < 3
-            and "tel" not in hit.before
-            else None
+        summand = hit.before.rstrip("+plus ")[-1:].isalnum() and len(hit.text) < 3
+        return "weitere" if summand and "tel" not in hit.before else None
+    everyone = (
+        stated
+        or (_TAKE_PART.match(hit.tail) and _MODAL.search(hit.lead))
+        or _OF_US.match(hit.tail)
+        or (
+            hit.sentence.corrects
+            and _CORRECTED_TO.search(hit.before)
+            and not _WORD.match(hit.after)
+            and not _ROOM.search(hit.sentence.text)
         )
-    return (
-        ""
-        if stated
-        or alone
+        or hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
         or hit.after.startswith((" +", "+"))
         or hit.before.endswith(("= ", ", also "))
-        else None
     )
+    return "" if everyone else None
+
+
+def _may_count(hit: Hit, noun: str) -> bool:
+    """Whether a number that nothing explains could be a number of people."""
+    if _NO_COUNT.search(hit.lead) or _ROOM.search(hit.lead[-25:]) or _BOUNDED.search(hit.before):
+        return False
+    if noun:
+        return bool(_MAY_BE_PLURAL.fullmatch(noun)) or bool(_OPEN_SLOT.search(hit.before))
+    return bool(_OPEN_SLOT.search(hit.before) and _STANDS_ALONE.match(hit.after))
 
 
 def _value(number: str) -> int:

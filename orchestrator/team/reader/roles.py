@@ -1,5 +1,6 @@
 """Says what each day in a text is: an end of the trip, part of a range, or other business."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from orchestrator.team.reader.days import Day, days
@@ -13,38 +14,32 @@ _UNTIL = pattern(
     rf"""{_TIME}[ ,)]*(?:-+>?|bis~?[:=]?|;~bis[:=]|to)~*
     (?:(?:zum|zu|inkl|und~mit|de[mnr]|darauf\w*|folgenden|nächsten|am|christi)~)*"""
 )
-_AND = pattern(r"~?(?:und|/|\+|&|auf)~?(?:de[mn]~)?")
+_AND = pattern(r"~?(?:und|[/+&,]|auf)~?(?:de[mn]~)?")
 _SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
 _CUE = words(
-    r"""(?P<first>^kommen(?=~$)|anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|hin
-      (?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}
-      | start\w*|(?:reise|fahrt)?beginn\w*|check-?~?in|einchecken|1\.~(?:reise)?tag|aufbrechen
-      | an
-      (?=\W*$|~und)
-      | (?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
-    | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?=:)|rück(?:fahrt|reise|kehr|(?:an)?kunft|weg
-      | flug)\w*
-      | heim(?:fahr|reis|kehr)\w*|heim
-      | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|check-?~?out|auschecken|(?:nach|zu)~hause?
-      | letzter~(?:reise)?tag|daheim
-      | gehen(?=~(?:am~)?$)|verlassen|wieder~(?:ab|weg|da|hier|in)|wieder(?=\W*$)|bis
-      (?=~?[:=]?~?(?:(?:zum|de[mn]|inkl)~)*$))
+    r"""(?P<first>^kommen(?=~$)|anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|aufbrechen
+        | hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}|start\w*|(?:reise|fahrt)?beginn\w*
+        | check-?~?in|einchecken|1\.~(?:reise)?tag|an(?=\W*$|~und)
+        | (?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
+    | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?=:)|heim(?:fahr|reis|kehr)\w*|heim|daheim
+        | rück(?:fahrt|reise|kehr|(?:an)?kunft|weg|flug)\w*|(?:nach|zu)~hause?
+        | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|check-?~?out|auschecken|letzter~(?:reise)?tag
+        | gehen(?=~(?:am~)?$)|verlassen|wieder~(?:ab|weg|da|hier|in)|wieder(?=\W*$)
+        | bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl)~)*$))
     | (?P<leaving>abfahrt\w*|abfahren)"""
 )
 _CLAUSE_END = pattern(r"\bund\b|[,;]")
-_PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
+_AWAY = r"""erreich\w*|\w*büro|betriebsferien|im~urlaub|verreist|abwesend|außer~haus|geschlossen
+    | nicht~(?:da|zu~hause)"""
+_ABSENCE = words(_AWAY)
 _OTHER_BUSINESS = words(
-    r"""\w*antwort\w*|\w*frist|\w*abgabe|rückmeld\w*|(?:anmelde|melde|einsende|redaktions)schluss
-    | deadline|bescheid|erreich\w*
-    | \w*büro|betriebsferien
-    | im~urlaub|verreist|abwesend|außer~haus|nicht~(?:da|zu~hause)|geschlossen|\w*versammlung
-    | \w*sitzung
-    | elternabend|telefon\w*|anruf\w*|rufen|rückruf|geb(?:oren|urtsdatum)?|gegr\w*|eingegangen
-    | gesendet|übermittelt
-    | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)|melden?
-    | entscheid\w*
-    | abstimm\w*|stornier\w*|\w*zahlung|stand(?=:)|besprochen|treffen~wir~uns|tagt"""
+    rf"""{_AWAY}|\w*antwort\w*|\w*frist|\w*abgabe|rückmeld\w*|\w{{5,}}schluss(?<!abschluss)
+    | deadline|bescheid|melden?|entscheid\w*|abstimm\w*|stornier\w*|\w*zahlung
+    | telefon\w*|anruf\w*|rufen|rückruf|\w*versammlung|\w*sitzung|elternabend|besprochen
+    | treffen~wir~uns|tagt|geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
+    | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
 )
+_PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
 _TRAVEL = words(
     r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
 )
@@ -52,7 +47,6 @@ _SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has it
 _DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
 _OFFER = words(r"angebot\w*|preis\w*|info\w*|unterlagen|zahl|\w+zahl|liste|zusage")
 _STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
-_DATELINE = pattern(r"(?:[a-z -]{2,30},~(?:den~)?|datum:~)?")
 _BY_A_FEAST = pattern(
     r"~(?:vor|nach)~(?:ostern|pfingsten|(?:christi~)?himmelfahrt)|~(?:in~)?(?:der~)?kw"
 )
@@ -77,7 +71,12 @@ def roles(part: Part) -> Roles:
         if not index or named[index - 1].hit.sentence is not day.hit.sentence:
             used = 0
         if following and _joined(day, following):
-            if about_trip(day.hit.through(following.hit)):
+            # „15./16./17. Januar“
+            while index + 2 < len(named) and _next_day(following, named[index + 2]):
+                following, index = named[index + 2], index + 1
+            # A deadline or a meeting has one date: only an absence has two, as a trip does.
+            other = _ABSENCE if following.month else _OTHER_BUSINESS
+            if about_trip(day.hit.through(following.hit), other):
                 found.ranges.append((day, following))
             used, index = following.hit.end, index + 2
             continue
@@ -94,16 +93,14 @@ def roles(part: Part) -> Roles:
     return found
 
 
-def about_trip(hit: Hit) -> bool:
+def about_trip(hit: Hit, other: re.Pattern[str] = _OTHER_BUSINESS) -> bool:
     """False for an earlier trip, a deadline, office hours and the like."""
     if hit.sentence.signature or hit.past or rejected(hit):
         return False
     # Of travel and other business, the word nearer to the day says what it is about.
     lead = _TRAVEL.split(_SETTLED.split(hit.lead)[-1])
     tail = _TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
-    return not (
-        _OTHER_BUSINESS.search(lead[-1]) or (len(lead) == 1 and _OTHER_BUSINESS.search(tail))
-    )
+    return not (other.search(lead[-1]) or (len(lead) == 1 and other.search(tail)))
 
 
 def _arrives(firsts: list[Day]) -> bool:
@@ -136,10 +133,15 @@ def _joined(first: Day, last: Day) -> bool:
         return (
             between
             or "auf" in gap
-            or (first.day or -1) + 1 == last.day
+            or _next_day(first, last)
             or (first.weekday, last.weekday) == (5, 6)
         )
     return gap is not None and bool(_UNTIL.fullmatch(gap))
+
+
+def _next_day(day: Day, following: Day) -> bool:
+    gap = day.hit.gap(following.hit)
+    return (day.day or -1) + 1 == following.day and bool(gap and _AND.fullmatch(gap))
 
 
 def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
@@ -174,4 +176,4 @@ def _aside(day: Day) -> bool:
     recent = (
         day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
     )
-    return recent and not hit.after.strip(". ") and bool(_DATELINE.fullmatch(hit.before))
+    return recent and not (_TRAVEL.search(hit.clause) or _CUE.search(hit.clause))

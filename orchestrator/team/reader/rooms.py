@@ -1,9 +1,11 @@
 """Reads the single rooms, and the head count that a list of rooms implies."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from orchestrator.team.reader.finding import Found, rejected
-from orchestrator.team.reader.people import COMPANION, EVERYONE, NUMBER, People, is_people
+from orchestrator.team.reader.nouns import COMPANION, EVERYONE, is_people
+from orchestrator.team.reader.people import NUMBER, People
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
@@ -11,21 +13,22 @@ ALL, HALF = -1, -2
 """Shares of the head count, which a later message may still change."""
 
 _SINGLE = pattern(
-    r"""(?:(?<![a-z])|(?<=\dx))(?:einzelzimmer(?!-?(?:zuschl|aufpr))
-      (?:-?(?:wünsche|bedarf|anzahl))?|e-zimmer|zimmer~einzel|einzel(?=-~|-,|,|\.|$|~und)
-    | einzel(?:belegung|unterbringung|nutzung)|eigene[sn]?~zimmer|zimmer~für~sich|
-    (?:allein|einzeln)e?~(?:schlafen|unterge\w+|wohnen|im~zimmer)
-    | (?:schlafen|schläft)~(?:\w+~)?(?:alleine?|einzeln))(?![a-z])"""
+    r"""(?:(?<![a-z])|(?<=\dx))
+    (?: einzelzimmer(?!-?(?:zuschl|aufpr))(?:-?(?:wünsche|wunsch|bedarf|anzahl|zahl))?
+      | e-zimmer | zimmer~einzel | einzel(?=-~|-,|,|\.|$|~und)
+      | einzel(?:belegung|unterbringung|nutzung) | eigene[sn]?~zimmer | zimmer~für~sich
+      | (?:allein|einzeln)e?~(?:schlafen|unterge\w+|wohnen|im~zimmer)
+      | (?:schlafen|schläft)~(?:\w+~)?(?:alleine?|einzeln) )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
-    rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:weitere|zusätzliche|ruhige|normale
-      | barrierefreie|davon|als)~|doppelzimmer~(?:zur|in|als)~)*$"""
+    rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?
+    (?:(?:weitere|zusätzliche|ruhige|normale|barrierefreie|davon|als)~|doppelzimmer~(?:zur|in|als)~)*$"""
 )
 _NUMBER_AFTER = pattern(
-    rf"""(?:~?\([^)\d]*\))?(?:~(?:bitte|brauchen|benötigen|bräuchten|hätten|gerne?|wir|sie|werden
-      | sind|es|benötigt|gewünscht
-    |anzahl|ca|nur|jetzt|doch|auf|insgesamt|erhöht|sich))*~?(?P<colon>[:=|?(])?~*
-    (?:ja,?~\(?|ca~)?
+    rf"""(?:~?\([^)\d]*\))?
+    (?:~(?:bitte|brauchen|benötigen|bräuchten|hätten|gerne?|wir|sie|werden|sind|es|benötigt|sich
+        | gewünscht|anzahl|ca|nur|jetzt|doch|insgesamt|erhöht|auf|(?:von|statt)~\d+))*
+    ~?(?P<colon>[:=|?(])?~*(?:ja,?~\(?|ca~)?
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))"""
 )
 _ONE = pattern(r"\bein(?:e[mn]?)?~(?:[a-z]+e[sn]~)?$")
@@ -46,6 +49,7 @@ _WHO = pattern(
     | \b(?P<word>[a-z]+)"""
 )
 _ONE_PERSON = pattern(r"ich|mich|mir|einer|jemand")
+_LATTER = words(r"letztere[nr]?|letztgenannten?|diese(?=~[a-z]+en~)")
 _GROWN_UPS = pattern(r"erwachsene\w*|begleit\w*|betreuer\w*|lehr\w+|aufsicht\w*|leitung")
 _RELATIVE = pattern(r"~(?:die|welche)~(?:(?:gerne?|je|jeweils|ein|im)~)*$")
 _WHOLE_GROUP = words(r"wir|sind|mit|für")
@@ -54,17 +58,22 @@ _JOINED = words(r"und|sowie")
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
 _KIND = r"einzel|doppel|(?:drei|vier|fünf|sechs|[2-8]-?)(?:bett|er)-?"
 _ROOMS = pattern(
-    rf"""(?P<number>{NUMBER}|\bein)~?(?:x~?)?(?P<kind>{_KIND})(?:zimmer|-(?=~|,))
+    rf"""(?P<number>{NUMBER}|\bein)~?(?:x~?)?(?:(?:voll~)?[a-z]+te~)?
+        (?P<kind>{_KIND})(?:zimmer|-(?=~|,))
     | \b(?P<label>{_KIND})zimmer:~?(?P<value>{NUMBER})"""
 )
 
 
 def read_einzelzimmer(part: Part, mentions: list[People]) -> Found[int] | None:
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and m.noun != "ich"}
+    ends = [mention.hit.span[1] for mention in mentions]
     total: Found[int] | None = None
     earlier_named = False
     for _, hit in find(_SINGLE, (sentence for sentence in part if not sentence.signature)):
-        if hit.past or (wish := _wish(hit, groups)) is None:
+        wish = _wish(hit, groups)
+        if _LATTER.search(hit.lead) and (earlier := bisect_left(ends, hit.span[0])):
+            wish = mentions[earlier - 1].number or 1, True
+        if hit.past or wish is None:
             continue
         number, named = wish
         adds = _MORE.search(hit.lead) or (earlier_named and named and not hit.sentence.corrects)
@@ -113,7 +122,7 @@ def _for_people(
         sizes = sizes or list(_sizes(hit.before.removesuffix(hit.lead)[-30:], groups))[-1:]
     elif (
         _ONE.search(lead)
-        and _WHOLE_GROUP.search(lead)
+        and (_WHOLE_GROUP.search(lead) or _JOINED.search(lead))
         and not (for_whom or _EACH.search(lead) or any(_sizes(_JOINED.split(lead)[-1], groups)))
     ):
         sizes = []  # „Wir sind 20 Personen und brauchen ein Einzelzimmer“

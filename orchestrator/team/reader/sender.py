@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 
 from orchestrator.team.reader.finding import Found
-from orchestrator.team.reader.sentences import Hit, Part, closing, find
+from orchestrator.team.reader.layout import closing
+from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, fold, pattern, words
 
 _KINDS = {

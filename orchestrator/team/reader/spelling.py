@@ -109,18 +109,23 @@ _ABBREVIATIONS = _table(
     mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
 )
 _VARIANTS = _table(
-    """april: apirl aprill arpil; august: agust augsut auguts; januar: janaur;
-    januar: jänner; februar: feber; märz: marz; juni: juno; juli: julei; samstag: sonnabend;
+    """april: aprill; august: agust; januar: jänner; februar: feber; märz: marz; juni: juno; juli: julei; samstag: sonnabend;
     einzelzimmer: ez ezs einzelzimmern einbettzimmer einzelz einzelzi einerzimmer singlezimmer;
     doppelzimmer: dz dzs doppelzimmern zweibettzimmer zweibettzimmern zweierzimmer;
     personen: persohnen; leute: leuten leut lüüd lüd leit leutchen leutz; schüler: sus schülern;
     lehrer: lul; nächte: nächten übernachtungen; tage: tagen; kw: kalenderwoche;
     inkl: inklusive inclusive einschließlich; plus: zuzüglich; nicht: nich net ned nit;
-    keinen: keen koan koin; wir: wi mia mer; sind: sünd san samma; mit: met; zurück: zruck retour;
+    keinen: keen koan koin; wir: wi mia mer; sind: sünd sin san samma; mit: met; zurück: zruck retour;
     bus: buss reisecar car; silvester: sylvester; ca: circa zirka; für: fuer fur;
-    bis: bit; vom: vun;
+    teilnehmen: teilnehmen; bis: bit bet; vom: vun;
     kopenhagen: copenhagen københavn; hamburg: hh; halbpension: hp; vollpension: vp; nach: noh"""
 )
+_SWAPPED = {
+    word[:i] + word[i + 1] + word[i] + word[i + 2 :]: word
+    for word in (*MONTHS, *WEEKDAYS, "naechte", "leute")
+    if len(word) > 3
+    for i in range(1, len(word) - 1)
+}
 # Long words only: a short one is a slip away from too many others.
 _TYPOS = Typos(
     fold(
@@ -134,6 +139,10 @@ _TYPOS = Typos(
 def _respell(word: str) -> str:
     if word in _NUMBERS:
         return _NUMBERS[word]
+    if word.endswith("mal") and word[:-3] in _NUMBERS:
+        return f"{_NUMBERS[word[:-3]]} mal"
+    if word in _SWAPPED:
+        return _SWAPPED[word]
     if len(word) >= 7 and word not in _VARIANTS:
         word = _TYPOS.correct(word) or word
     return _VARIANTS.get(word, word)

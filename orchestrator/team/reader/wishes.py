@@ -1,11 +1,16 @@
-"""Reads the wishes that steer the choice among offers. Their names are ours, never the writer's."""
+"""Reads the wishes that steer the choice among offers."""
 
 import re
 from decimal import Decimal
+from itertools import islice
 
+from orchestrator.team.reader.extras import extras
+from orchestrator.team.reader.gazetteer import Gazetteer
 from orchestrator.team.reader.finding import Found
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
+
+_MAX_EXTRAS = 8
 
 _VERPFLEGUNG = {
     "Vollpension": r"vollpension|vollverpflegung|alle~mahlzeiten|3~mahlzeiten",
@@ -14,13 +19,13 @@ _VERPFLEGUNG = {
 }
 _FLAGS = {
     "mehrbett": r"""mehrbett\w*|(?:drei|vier|fünf|sechs|[3-8]-?)(?:bett|er)-?zimmer\w*
-    | schlafsa\w+|gruppenzimmer\w*|hostel|jugendherberge""",
-    "barrierefrei": r"""barriere\w+|rollstuhl\w*|rolli\w*|rollator\w*|\w*aufzug|fahrstuhl|lift
-    | stufen(?:los|frei)\w*|ebenerdig\w*|gehbehindert\w*|behindertengerecht\w*|(?:ohne|keine)~
-    (?:treppen|stufen)\w*|schlecht~zu~fuß""",
-    "guenstig": r"""(?:kosten|preis)?günstig\w*|preiswert\w*|billig(?:e\w*)?|
-    (?:nix|nichts|nicht~(?:zu|so))~teu\w+|einfache[sn]?~(?:unterkunft|hotel|haus)|
-    (?:kleine|knappe|schmale)[sn]?~(?:budget|geldbeutel|kasse)|low~budget""",
+        | schlafsa\w+|gruppenzimmer\w*|hostel|jugendherberge""",
+    "barrierefrei": r"""barriere\w+|rollstuhl\w*|rolli\w*|rollator\w*|\w*aufzug|fahrstuhl|(?:hub)?lift
+        | stufen(?:los|frei)\w*|ebenerdig\w*|gehbehindert\w*|behindertengerecht\w*
+        | (?:ohne|keine)~(?:treppen|stufen)\w*|schlecht~zu~fuß""",
+    "guenstig": r"""(?:kosten|preis)?günstig\w*|preiswert\w*|billig(?:e\w*)?|low~budget
+        | (?:nix|nichts|nicht~(?:zu|so))~teu\w+|einfache[sn]?~(?:unterkunft|hotel|haus)
+        | (?:kleine|knappe|schmale)[sn]?~(?:budget|geldbeutel|kasse)""",
 }
 _PROGRAMM = {
     "Stadtführung": r"\w*stadt(?:führung|rundgang)\w*",
@@ -50,6 +55,7 @@ _SONSTIGE = {
     "Lage am Hafen": r"(?:am|beim|nähe)~hafen|hafen(?:nähe|nah\w*|blick)",
     "Lage am Strand": r"(?:am|zum)~(?:strand|meer)|strand(?:nähe|nah\w*|lage)",
     "Zentrale Lage": r"zentral\w*|zentrum\w*|innenstadt\w*|(?:in~der|nahe~der)~altstadt",
+    "Ruhige Lage": r"ruhige[rn]?~lage|ruhig~gelegen\w*",
     "Meerblick": r"(?:meer|see)blick|blick~aufs~meer",
     "Wellnessbereich": r"wellness\w*|sauna|spa",
     "Schwimmbad": r"(?:schwimm|hallen)bad|pool",
@@ -100,11 +106,19 @@ _BUCHUNG = pattern(
 )
 
 
-def read_wishes(part: Part) -> dict[str, Found[bool]]:
+def read_wishes(part: Part, known: Gazetteer) -> dict[str, Found[bool]]:
     """For each wish that the text names, whether it is wanted or declined."""
+    body = [sentence for sentence in part if not sentence.signature]
+    listed = [(_NAMES[(match.lastindex or 1) - 1], hit) for match, hit in find(_WISH, body)]
+    # „Ebenerdige Duschen“ is a wish of the list, by its adjective.
+    others = (
+        (name, hit)
+        for name, hit in extras(body, known)
+        if not _WISH.search(" ".join([*hit.lead.split()[-1:], hit.text]))
+    )
     return {
-        _NAMES[(match.lastindex or 1) - 1]: Found(not _declined(hit), (hit,))
-        for match, hit in find(_WISH, (sentence for sentence in part if not sentence.signature))
+        name: Found(not _declined(hit), (hit,))
+        for name, hit in (*listed, *islice(others, _MAX_EXTRAS))
         if not hit.past
     }
 
@@ -119,13 +133,14 @@ def as_fields(wanted: list[str]) -> dict[str, object]:
         ),
         **{flag: flag in wanted for flag in _FLAGS},
         "programm": tuple([name for name in programm if name != "Programm"] or programm),
-        "sonstige": tuple(name for name in wanted if name in _SONSTIGE),
+        "sonstige": tuple(name for name in wanted if field_of(name) == "sonstige"),
     }
 
 
 def field_of(wish: str) -> str:
-    tables = {"verpflegung": _VERPFLEGUNG, "programm": _PROGRAMM, "sonstige": _SONSTIGE}
-    return next((feld for feld, table in tables.items() if wish in table), wish)
+    tables = {"verpflegung": _VERPFLEGUNG, "programm": _PROGRAMM}
+    other = wish if wish in _FLAGS else "sonstige"
+    return next((feld for feld, table in tables.items() if wish in table), other)
 
 
 def _declined(hit: Hit) -> bool:
