@@ -13,36 +13,22 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor, wait
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from importlib.resources import files
 from multiprocessing import active_children, get_context
 from pathlib import Path
 from typing import Any
 
-import httpx
 import psutil
 import torch
 from transformers import PreTrainedModel
 
-from lab.suppliers import app as supplier
-from orchestrator.harness import Harness, Json, McpServer, Model
+from lab.samples import SAMPLES
+from orchestrator.harness import Json, Model
 from orchestrator.models import load_model
 from orchestrator.models.local.decoder import MAX_NEW_TOKENS, Job, allowed_tokens
 from orchestrator.models.local.loading import find_folder, load_tokenizer
 from orchestrator.models.local.model import LocalModel
 from orchestrator.models.local.weights import load_network, pick_device, pick_dtype
-from orchestrator.team.anfrage import Nachricht, Ziel
-from orchestrator.team.betrieb import Betrieb
-from orchestrator.team.entwurf import Auftrag
-from orchestrator.team.kalkulation import Servers
-from orchestrator.team.run import run_team
-from servers.buchungen import server as buchungen
-from servers.buchungen.store import open_store
-from servers.lieferanten import server as lieferanten
-from servers.lieferanten.labor import Labor
-from servers.rechner import server as rechner
-
-SAMPLES = files("lab") / "samples"
+from tests.rig import open_rig
 
 
 class PlainGenerate:
@@ -84,37 +70,17 @@ class Run:
         return sum(reply[f"{kind}_tokens"] for reply in self.replies)
 
 
-def clock() -> datetime:
-    """The day on which the sample enquiries were received."""
-    return datetime(2026, 12, 25, 9, tzinfo=UTC)
-
-
 async def draft(model: Model, texts: list[str], folder: Path) -> list[Run]:
-    async def adapters() -> list[Labor]:
-        return labor
-
-    labor = []
-    for name in ("hotel", "bus", "programm"):
-        app = supplier.build(name, folder, token="t", lab_token="t", clock=clock)
-        labor.append(Labor(name, supplier.ARTEN[name], "http://lab", "t", httpx.ASGITransport(app)))
-    engine = open_store(f"sqlite:///{folder / 'buchungen.sqlite3'}")
-    ziele = [Ziel(**ziel) for ziel in json.loads((SAMPLES / "ziele.json").read_bytes())]
-    runs = []
-    async with (
-        McpServer(lieferanten.build(adapters, engine, key="k" * 32, deadline=5, clock=clock)) as a,
-        McpServer(rechner.build()) as b,
-        McpServer(buchungen.build(engine)) as c,
-    ):
+    done = []
+    async with open_rig(folder, model) as rig:
         for text in texts:
-            auftrag = Auftrag(nachrichten=(Nachricht(text=text, received=clock().date()),))
-            harness = Harness(model, clock=clock)
             start, cpu = time.perf_counter(), time.process_time()
-            entwurf = await run_team(auftrag, "fall", Betrieb(), ziele, Servers(a, b, c), harness)
-            replies = [event for event in harness.trace.events if event["kind"] == "reply"]
-            runs.append(Run(time.perf_counter() - start, time.process_time() - cpu, replies))
-            if not entwurf.preis or any(reply.get("error") for reply in replies):
-                raise SystemExit(f"The model did not finish this run: {entwurf.hinweise}")
-    return runs
+            run = await rig.quote(text)
+            spent = time.perf_counter() - start, time.process_time() - cpu
+            done.append(Run(*spent, replies := await rig.events(run, "reply")))
+            if not run.entwurf.preis or any(reply["error"] for reply in replies):
+                raise SystemExit(f"The model did not finish this run: {run.entwurf.hinweise}")
+    return done
 
 
 def load_and_draft(name: str, plain: bool, texts: list[str]) -> tuple[float, list[Run]]:

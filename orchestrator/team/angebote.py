@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 
-from orchestrator.harness import Fact, Failure, Json
+from orchestrator.harness import Fact, Failure
 from orchestrator.team.checks import vetted
 from orchestrator.team.entwurf import ARTEN
 from servers.common.errors import ErrorClass
 from servers.lieferanten.schema import Angebot, Bedarf, Stoerung, Verfuegbarkeit
 
-_SHOWN_PER_SUPPLIER = 5
 _STOERUNGEN = {
     "nicht_erreichbar": "ist nicht erreichbar",
     "zeit": "hat nicht rechtzeitig geantwortet",
@@ -72,8 +71,12 @@ def project_angebote(
     fehlt: Callable[[Angebot], dict[str, int]],
     bevorzugt: Callable[[Angebot], bool],
     first_id: int,
+    capable: bool,
 ) -> Iterator[Fact | Failure]:
-    """Offers come best fit first, then cheapest first. The model sees a rank, never our cost."""
+    """Offers come best fit first, then cheapest first. The model sees a rank, never our cost.
+
+    A small model sees less of them, since each token that it reads costs time.
+    """
     yield from map(describe, antwort.stoerungen)
     plausible = []
     for angebot in antwort.angebote:
@@ -89,26 +92,21 @@ def project_angebote(
     )
     shown: Counter[str] = Counter()
     for preisrang, angebot in ranked:
-        if shown[angebot.lieferant] < _SHOWN_PER_SUPPLIER:
-            kennung = f"{bedarf.art[0].upper()}{first_id + shown.total()}"
+        # The cheapest is always among them, for a budget's sake.
+        if shown[angebot.lieferant] < (5 if capable else 2) or preisrang == 1:
+            fields = {
+                "id": f"{bedarf.art[0].upper()}{first_id + shown.total()}",
+                "bezeichnung": angebot.bezeichnung,
+                "ort": angebot.art == "unterkunft" and angebot.ort,
+                "merkmale": capable and angebot.merkmale,
+                "status": angebot.status == "auf_anfrage" and "nicht bestätigt",
+                "preisrang": preisrang,
+                "fehlt": list(fehlt(angebot)),
+            }
             shown[angebot.lieferant] += 1
-            fields = _shown(kennung, angebot, preisrang, list(fehlt(angebot)))
-            yield Fact(fields, angebot.stand, angebot)
+            yield Fact({k: v for k, v in fields.items() if v}, angebot.stand, angebot)
     # A supplier with nothing to show is sold out, which is an answer.
     for angebot in {a.lieferant: a for a in plausible if a.lieferant not in shown}.values():
         yield Fact({"art": bedarf.art, "status": "ausgebucht"}, angebot.stand, angebot)
     if not antwort.angebote and not antwort.stoerungen:
         yield Fact({"art": bedarf.art, "status": "kein Angebot"}, antwort.stand)
-
-
-def _shown(kennung: str, angebot: Angebot, preisrang: int, fehlt: list[str]) -> Json:
-    fields = {
-        "id": kennung,
-        "bezeichnung": angebot.bezeichnung,
-        "ort": angebot.ort if angebot.art == "unterkunft" else "",
-        "merkmale": angebot.merkmale,
-        "status": "nicht bestätigt" if angebot.status == "auf_anfrage" else "",
-        "preisrang": preisrang,
-        "fehlt": fehlt,
-    }
-    return {name: value for name, value in fields.items() if value}

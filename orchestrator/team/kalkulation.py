@@ -182,6 +182,7 @@ class Kalkulation:
             bevorzugt=lambda angebot: self.auftrag.wahl.get(bedarf.art) == Wahl.of(angebot),
             # An id is never used again, so an expired offer cannot be mistaken for a fresh one.
             first_id=100 * len(stand.lookups(bedarf.art)) + 1,
+            capable=self.harness.model.capable,
         )
 
     def _rechnen_schema(self, state: State) -> Json | None:

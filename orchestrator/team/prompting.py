@@ -12,8 +12,11 @@ def prompt(name: str) -> str:
 
 
 def anfragetext(auftrag: Auftrag, capable: bool) -> str:
-    """The customer's words, fenced as data. Endpoints cut a long prompt silently, so we do it."""
-    room = (6000 if capable else 400) // min(len(auftrag.nachrichten), 3)
+    """The customer's words, fenced as data. Endpoints cut a long prompt silently, so we do it.
+
+    A small model gets just enough for the tone. It goes by the wishes that code has read.
+    """
+    room = (6000 if capable else 160) // min(len(auftrag.nachrichten), 3)
     texts = [" ".join(each.text[: room * 2].split())[:room] for each in auftrag.nachrichten[-3:]]
     fenced = "\n".join(texts).replace("<", "‹").replace(">", "›")
     return f"<anfrage>\n{fenced}\n</anfrage>"

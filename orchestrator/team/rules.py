@@ -1,11 +1,9 @@
 """What `rules` does in each agent's seat. It sees the request, as a model would, and no more."""
 
 import json
-from typing import get_args
 
 from orchestrator.harness import Json, Reply, Request, ToolCall
 from orchestrator.models.rules import Rule
-from orchestrator.team.anfrage import Gruppenart
 from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 from orchestrator.team.wuensche import BARRIEREFREI
 
@@ -50,8 +48,7 @@ def _wahl(request: Request, kennungen: dict[str, list[str]]) -> Json | None:
 
 def _texter(request: Request) -> Reply:
     names = (request.response_schema or {})["properties"]["einleitung"]["enum"]
-    einleitung = next((name for name in names if name in get_args(Gruppenart)), "sachlich")
-    wording = {"einleitung": einleitung, "absaetze": ["aenderungen"], "schluss": "sachlich"}
+    wording = {"einleitung": names[0], "absaetze": ["aenderungen"], "schluss": "sachlich"}
     return Reply(json.dumps(wording))
 
 

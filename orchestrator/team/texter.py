@@ -71,9 +71,11 @@ class Texter:
 
     @cached_property
     def _blocks(self) -> dict[str, dict[str, str]]:
-        others = set(get_args(Gruppenart)) - {self.reise.anfrage.gruppenart}
+        """The group's own block first, then those for any group."""
+        own, kinds = self.reise.anfrage.gruppenart, get_args(Gruppenart)
         return {
-            part: {name: text for name, text in blocks.items() if name not in others}
+            part: {name: text for name, text in blocks.items() if name == own}
+            | {name: text for name, text in blocks.items() if name not in kinds}
             for part, blocks in bausteine().items()
         }
 

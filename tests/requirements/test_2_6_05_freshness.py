@@ -87,10 +87,10 @@ async def test_a_result_that_expires_between_two_rounds_leaves_with_its_price(ri
         rig.clock.move(minutes=10)
         return calls(call("preis_berechnen", unterkunft="U1"))
 
-    model = Scripted(kalkulation=[lookup("unterkunft"), price, slowly, by_rules, by_rules])
+    model = Scripted(True, kalkulation=[lookup("unterkunft"), price, slowly, *[by_rules] * 3])
     run = await rig.quote(HOTEL_BUS, model)
 
-    before, after, last = (everything_in(request) for request in model.sent("kalkulation")[2:])
+    before, after, last = (everything_in(request) for request in model.sent("kalkulation")[2:5])
     assert all(word in before for word in (HOUSE, '"U1"', "pro_person"))
     assert not any(word in after for word in (HOUSE, "U1", "pro_person"))
     assert "U101" in last
