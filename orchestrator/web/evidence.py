@@ -8,7 +8,7 @@ from orchestrator.web.labels import FIELDS, WISHES
 
 _LABELS = FIELDS | WISHES
 # A mail program's line break within a sentence, which looks ragged in a narrower column.
-_WRAPPED = re.compile(r"(?<=[^\n]{59}[^\s.:!?])\n(?=\w)")
+_WRAPPED = re.compile(r"\n(?<=[^\n]{59}[^\s.:!?]\n)(?=\w)")
 
 
 def pieces(text: str, nachricht: int, anfrage: Anfrage | None) -> Iterator[tuple[str, list[str]]]:
