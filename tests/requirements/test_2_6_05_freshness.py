@@ -113,7 +113,7 @@ async def test_what_expires_before_the_draft_is_rendered_is_not_confirmed(rig):
 
 async def test_a_suppliers_orders_and_our_costs_stay_out_of_the_prompt(rig):
     await rig.fault("hotel", "inject")
-    model = Scripted()
+    model = Scripted(True)
     run = await rig.quote(model=model)
 
     raw = (await rig.events(run, "call"))[0]["raw"]["angebote"][0]

@@ -1,0 +1,58 @@
+"""Data stored by a release opens, whole, in every later one.
+
+Each `state-*` folder was written by that release's own commands. Its `expected.json` holds what
+that release's API answered.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import httpx
+import pytest
+from mcp import Client
+
+from nordlicht.settings import load_settings
+from nordlicht.wiring import open_desk
+from orchestrator.api.app import build_api
+from orchestrator.desk.exports import export
+from servers.buchungen import server, store
+
+FOLDERS = sorted(Path(__file__).parent.glob("state-*"))
+
+
+def within(old, new):
+    """Whether `new` says all that `old` said. It may have more fields."""
+    if isinstance(old, dict):
+        return all(key in new and within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(within, old, new))
+    return old == new
+
+
+def test_the_first_release_has_a_folder():
+    assert FOLDERS[0].name == "state-1.0"
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+async def test_it_opens(folder, tmp_path):
+    state = shutil.copytree(folder, tmp_path / "state")
+    expected = json.loads((state / "expected.json").read_text("utf-8"))
+    settings = load_settings(state)
+
+    async with open_desk(state, settings) as desk:
+        headers = {"Authorization": f"Bearer {expected['token']}"}
+        transport = httpx.ASGITransport(build_api(desk))
+        async with httpx.AsyncClient(transport=transport, headers=headers) as api:
+            for path, answer in expected["answers"].items():
+                assert within(answer, (await api.get(f"http://api{path}")).json()), path
+        assert (await export(desk, expected["run"], "pdf")).content.startswith(b"%PDF")
+        assert desk.bestand.ziele() == expected["ziele"]
+        [adapter] = await desk.bestand.adapters()
+        assert (await adapter.lookup(expected["hold"])).status == "held"
+
+    engine = store.open_store(settings.url(state, "buchungen"))
+    async with Client(server.build(engine)) as client:
+        found = await client.call_tool("buchung_lesen", {"nummer": expected["buchung"]["nummer"]})
+    engine.dispose()
+    assert within(expected["buchung"], found.structured_content)
