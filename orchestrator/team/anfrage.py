@@ -38,9 +38,9 @@ class Nachricht(Wire):
 class Korrektur(Wire):
     """Fields that the clerk has set. They win over every message."""
 
-    ziel: str | None = Field(default=None, min_length=1, max_length=100)
-    anreise: date | None = None
-    abreise: date | None = None
+    ziel: str | None = Field(default=None, pattern=r"^[^\x00-\x1f]{1,100}$")
+    anreise: date | None = Field(default=None, lt=date(2200, 1, 1))
+    abreise: date | None = Field(default=None, lt=date(2200, 1, 1))
     personen: int | None = Field(default=None, ge=1, le=1000)
     einzelzimmer: int | None = Field(default=None, ge=0, le=1000)
     bus: bool | None = None
