@@ -40,10 +40,10 @@ class Worker:
     def alive(self):
         return bool(self.process) and self.process.is_alive()
 
-    def start(self):
+    def start(self, **variables):
         if not self.alive:
             options = ["--state", str(self._state), "--model", "rules", "--port", str(self._port)]
-            arguments = ["serve", "orchestrator", *options], self._environment, self.log
+            arguments = ["serve", "orchestrator", *options], self._environment | variables, self.log
             self.process = _PROCESSES.Process(target=mortal.nordlicht, args=arguments)
             self.process.start()
             until(lambda: healthy(self.url) or not self.alive, 300)

@@ -147,6 +147,12 @@ def test_the_exercise(config, volumes):
         assert compose.exec("orchestrator", "nordlicht", "fault", "bus", "stale").returncode == 0
         assert unconfirmed(compose.quote("orchestrator", token)) == ["bus"]
 
+        # An operator's own configuration shuts the lab's suppliers out, though they still run.
+        assert compose.exec("orchestrator", "nordlicht", "init").returncode == 0
+        compose.kill("lieferanten")
+        compose.up("lieferanten")
+        assert len(unconfirmed(compose.quote("orchestrator", token))) == 3
+
 
 def test_the_profile_moves_every_service_to_postgres(config, volumes, postgres):
     services = config(MODEL="rules", COMPOSE_PROFILES="postgres")

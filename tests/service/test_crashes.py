@@ -2,6 +2,7 @@
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import timedelta
 from threading import Barrier
@@ -12,6 +13,7 @@ import pytest
 from lab.control import SERVERS, SUPPLIERS
 from nordlicht import wiring
 from nordlicht.settings import load_settings
+from orchestrator.desk.execution import execute
 from orchestrator.desk.settlement import GRACE, settle
 from servers.common.clock import now
 from tests.live import until
@@ -28,6 +30,15 @@ def killed_while_approving(cluster, point):
     assert worker.approve(approval) is None
     until(lambda: not worker.alive)
     return worker.start(), approval
+
+
+@asynccontextmanager
+async def desk_after(cluster, wait):
+    """One more worker's desk, on which that much time has passed."""
+    reach = {"servers": cluster.processes.servers, "database_url": cluster.database_url}
+    settings = load_settings(cluster.state).model_copy(update=reach)
+    async with wiring.open_desk(cluster.state, settings) as desk:
+        yield replace(desk, clock=lambda: now() + wait)
 
 
 def assert_held_once(cluster, worker, approval):
@@ -52,10 +63,8 @@ async def test_sigkill_after_the_claim_loses_the_call_and_never_sends_it(cluster
 
     assert worker.approve(approval).status_code == 409
     assert worker.reaches(path, "unknown", "held", "failed")["status"] == "unknown"
-    reach = {"servers": cluster.processes.servers, "database_url": cluster.database_url}
-    settings = load_settings(cluster.state).model_copy(update=reach)
-    async with wiring.open_desk(cluster.state, settings) as desk:
-        await settle(replace(desk, clock=lambda: now() + GRACE + timedelta(seconds=1)))
+    async with desk_after(cluster, GRACE + timedelta(seconds=1)) as desk:
+        await settle(desk)
 
     assert (worker.get(path)["status"], cluster.record(approval)) == ("failed", None)
     assert cluster.hold_requests(approval) == 0
@@ -106,6 +115,22 @@ def test_an_accepted_run_finishes_after_a_restart(cluster, signal):
     until(lambda: not worker.alive)
 
     assert_resumed(worker.start(), run_id)
+
+
+async def test_a_run_that_is_resumed_late_does_not_use_what_it_had_read(cluster):
+    worker = cluster.one_worker()
+    cluster.die("SIGKILL in round 2")
+    run_id = worker.post()
+    until(lambda: not worker.alive)
+
+    async with desk_after(cluster, timedelta(minutes=16)) as desk:
+        await execute(desk, run_id)
+
+    run = worker.start().ended(run_id)
+    assert (run["positionen"][0]["status"], run["preis"]) == ("unconfirmed", None)
+    events = worker.get(f"/api/runs/{run_id}/trace")["events"]
+    oldest = [event["oldest_fact"] for event in events if event["kind"] == "request"]
+    assert oldest[1] and not any(oldest[2:])
 
 
 def test_twenty_approvals_at_once_on_two_workers_send_one_call(cluster):
