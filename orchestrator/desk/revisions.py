@@ -117,12 +117,14 @@ def _revised(base: Run, aenderung: Aenderung) -> Auftrag:
     auftrag, entwurf = base.auftrag, base.entwurf
     corrected = aenderung.korrektur.model_dump(exclude_none=True) if aenderung.korrektur else {}
     wortlaut = entwurf.wortlaut if entwurf and entwurf.wortlaut else auftrag.wortlaut
-    if prose := aenderung.model_dump(
-        include={"anrede", "einleitung", "schluss"}, exclude_none=True
-    ):
+    parts = {"anrede", "einleitung", "schluss"}
+    if prose := aenderung.model_dump(include=parts, exclude_none=True):
         if wortlaut is None:
             raise Conflict("Es gibt noch kein Angebot, dessen Text sich ändern ließe.")
-        wortlaut = wortlaut.model_copy(update={**prose, "quelle": "sachbearbeitung"})
+        edited = wortlaut.model_copy(update=prose)
+        # A new salutation alone does not make a model's prose the clerk's.
+        own = (edited.einleitung, edited.schluss) != (wortlaut.einleitung, wortlaut.schluss)
+        wortlaut = edited.model_copy(update={"quelle": "sachbearbeitung"}) if own else edited
     personen = corrected.get("personen") or (entwurf and entwurf.anfrage.personen)
     if personen and aenderung.freiplaetze and aenderung.freiplaetze >= personen:
         raise InputError("Es muss mindestens eine zahlende Person bleiben.")
