@@ -76,7 +76,8 @@ def _lieferanten(state: Path, settings: "Settings") -> "Server[Any]":
 
     secrets, url = load_secrets(state), settings.url(state, "lieferanten")
     live: list[Adapter] = [kinds.from_config(table) for table in settings.lieferanten]
-    for name, address in settings.suppliers.items():
+    # Compose names the lab's suppliers even to an operator who has switched the lab off.
+    for name, address in settings.suppliers.items() if settings.labor else ():
         live.append(labor.Labor(name, ARTEN[cast(Any, name)], address, secrets.supplier_token))
     bestand = Bestand(url, reserved=settings.lieferanten_namen)
 
@@ -93,6 +94,7 @@ def _lieferanten(state: Path, settings: "Settings") -> "Server[Any]":
 async def _orchestrator(
     state: Path, settings: "Settings", port: int, spec: str
 ) -> AsyncIterator[ASGIApp]:
+    from lab.lessons.escape.page import escape_page
     from lab.misbehaving import PREFIX, misbehaving
     from lab.pages.extension import lab_pages
     from lab.switchboard import Switchboard
@@ -121,7 +123,7 @@ async def _orchestrator(
         token = load_secrets(state).token
         await desk.access.create("lab", Role.ADMIN, token)
         board = Switchboard(settings.servers, settings.suppliers, token, settings.control)
-        extensions = [lab_pages(desk, board)] if settings.labor else []
+        extensions = [lab_pages(desk, board), escape_page(model)] if settings.labor else []
         yield mount(build_api(desk), build_pages(desk, extensions=extensions))
 
 
