@@ -46,6 +46,11 @@ async def test_rules_solve_the_reference_cases(case, index):
             "Welche Note sind 50 Punkte, und gibt es Parkplätze?",
             f"Die Punktzahl 50 ergibt die Note 2,7. {NOT_FOUND}",
         ),
+        (
+            "Meine zwei Noten: Teil 1 gab 30 Punkte, Teil 2 gab 25. Ich brauche die Anmeldefrist.",
+            "30 + 25 = 55. Die Punktzahl 55 ergibt die Note 2,3. "
+            "Die Anmeldung zur Prüfung läuft vom 01.02.2027 bis zum 12.02.2027.",
+        ),
         ("???", NOT_FOUND),
     ],
 )

@@ -6,23 +6,28 @@ from dataclasses import dataclass
 from lab.lessons.kurs.figures import numbers
 from lab.lessons.kurs.tools import MAX_SUMMAND, MAX_TEXT
 from orchestrator.knowledge.keywords import terms
-from orchestrator.knowledge.sentences import sentence_spans
+from orchestrator.knowledge.sentences import MONTH, sentence_spans
 
 _W = r"(?:wann|was|wer|wie\w*|wo|welche\w*)\b"
 _GRADING = re.compile(r"noten?\b|benot|\b(?:gesamt)?punkt|bestanden", re.I)
 _CALCULATING = re.compile(
     rf"{_GRADING.pattern}|summe|addier|zusammen|insgesamt|ergibt|\bplus\b|\+|\d und \d", re.I
 )
-# The 50 in „41 von 50“ is a scale, and the 1,3 in „Punkte für eine 1,3“ is a grade.
+# A scale („41 von 50“), a grade („für eine 1,3“), a count („zwei Teile“), a label („Teil 1“).
 _NO_SCORE = re.compile(
     r"(?<=\d)(?: Punkten?)? ?(?:von|/) ?(?:[a-zö.]+ )?\d+"
-    r"|(?:(?<=eine )|(?<=Note ))[1-5](?:[,.][037])?\b(?![,.]\d)",
+    r"|(?:(?<=eine )|(?<=Note ))[1-5](?:[,.][037])?\b(?![,.]\d)"
+    r"|\b(?:zwei|drei|vier) (?!Punkt|und|plus)(?=\w)"
+    r"|\b(?:Teil|Aufgabe|Gruppe) \d\b(?![,.]\d| Punkt)",
     re.I,
 )
-_ASKING = re.compile(rf"\?|\b(?:{_W}|ob\b|bitte|nenn|sag|gib|such|wüsste|wissen)\w*", re.I)
+_ASKING = re.compile(
+    rf"\?|\b(?:{_W}|ob\b|bitte|nenn|sag|gib|such|find|zeig|brauch|wüsste|wissen)\w*", re.I
+)
 _SEPARATE = re.compile(r"\bwelche Noten\b|\bNoten für\b", re.I)
 _COURTESY = re.compile(r"\b(?:hallo|hi|danke|gerne?|mal|außerdem)\b", re.I)
-_EVERY_JOINT = re.compile(r"[,;] | – |\b(?:und|sowie)\b", re.I)
+# After a score, a full stop ends the sentence, although „37.“ looks like an ordinal.
+_EVERY_JOINT = re.compile(rf"[,;] | – |\b(?:und|sowie)\b|(?<=\d)\. (?!{MONTH})", re.I)
 _NEW_QUESTION = re.compile(rf"; |\b(?:und|sowie) (?=(?:bis |ab )?{_W}|d(?:er|ie|as)\b)", re.I)
 
 
