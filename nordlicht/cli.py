@@ -1,5 +1,7 @@
 """The `nordlicht` command."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -58,6 +60,10 @@ app.add_typer(lessons.lesson, name="lesson")
 
 
 def main() -> None:
+    # Imports make many objects that live for good. At its default threshold the collector
+    # would scan them over and over, while starting and again while exiting.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would be Windows-1252
             stream.reconfigure(encoding="utf-8", errors="replace")

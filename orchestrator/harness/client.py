@@ -107,6 +107,8 @@ class McpServer:
             timeout=None,
             max_redirects=0,
             trust_env=False,
+            # Loading certificates takes longer than a call, and plain HTTP has no use for them.
+            verify=isinstance(self._target, str) and not self._target.startswith("http://"),
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=16),
         )
 

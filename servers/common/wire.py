@@ -41,6 +41,8 @@ Amount = Annotated[
 def explain(error: ValidationError) -> str:
     """The first few faults in one line, without the input, which may be long or secret."""
     return "; ".join(
-        f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}".removeprefix(": ")
+        f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}".removeprefix(": ").replace(
+            "Value error, ", ""
+        )
         for fault in error.errors()[:3]
     )
