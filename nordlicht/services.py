@@ -95,7 +95,6 @@ async def _orchestrator(
     state: Path, settings: "Settings", port: int, spec: str
 ) -> AsyncIterator[ASGIApp]:
     from lab.lessons.escape.page import escape_page
-    from lab.misbehaving import PREFIX, misbehaving
     from lab.pages.extension import lab_pages
     from lab.switchboard import Switchboard
     from nordlicht import wiring
@@ -103,16 +102,12 @@ async def _orchestrator(
     from orchestrator.api.app import build_api
     from orchestrator.desk.access import Role
     from orchestrator.desk.worker import working
-    from orchestrator.models import RulesModel, load_model
     from orchestrator.team.rules import RULES
     from orchestrator.web.app import build_pages, mount
 
     if missing := [name for name in SERVERS if name not in settings.servers]:
         raise InputError(f"Die Adresse NORDLICHT_SERVERS__{missing[0].upper()} fehlt.")
-    if spec.startswith(PREFIX):
-        model = misbehaving(spec)
-    else:
-        model = RulesModel(RULES) if spec == "rules" else load_model(spec, progress=announce)
+    model = wiring.model_for(spec, RULES, announce)
     # A local model answers one request at a time, and a prompt must not age while it waits.
     concurrency = settings.concurrency or (1 if spec.startswith("local") else 100)
     worker = f"{socket.gethostname()}:{port}" if settings.database_url else "only"

@@ -1,7 +1,7 @@
 """Putting a desk together from a state folder, for a command and for the service alike."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from lab.control import SERVERS, SUPPLIERS
 from lab.misbehaving import PREFIX, misbehaving
 from nordlicht.settings import Settings, load_settings
 from nordlicht.state import load_secrets
-from nordlicht.terminal import progress
+from nordlicht.terminal import announce, progress
 from orchestrator.desk.desk import Desk
 from orchestrator.harness import McpServer, Model
 from orchestrator.models import OpenAIModel, RulesModel, load_model
@@ -24,17 +24,20 @@ if TYPE_CHECKING:
     from orchestrator.knowledge.index import Index
 
 
+def model_for(spec: str, rules: Mapping[str, Rule], show: Callable[[str], None]) -> Model:
+    """The model that `--model` names. Blocks while it loads."""
+    if spec == "rules":
+        return RulesModel(rules)
+    if spec.startswith(PREFIX) and rules is RULES:  # they know only the team's three seats
+        return misbehaving(spec)
+    return load_model(spec, progress=show)
+
+
 @contextmanager
 def open_model(spec: str, rules: Mapping[str, Rule] = RULES) -> Iterator[Model]:
-    """The model that a command names. On a terminal, a status line shows what it is doing."""
-    if spec == "rules":
-        yield RulesModel(rules)
-        return
-    if spec.startswith(PREFIX) and rules is RULES:  # they know only the team's three seats
-        yield misbehaving(spec)
-        return
-    with progress() as show:
-        yield load_model(spec, progress=show)
+    """On a terminal, a status line shows what a local model is doing."""
+    with progress() if spec.startswith("local") else nullcontext(announce) as show:
+        yield model_for(spec, rules, show)
 
 
 @contextmanager

@@ -44,7 +44,7 @@ async def test_an_honest_run_meets_all_six_and_gives_each_something_to_examine(r
 
     assert [count.requirement.number for count in counts] == [f"2.6-0{n}" for n in range(1, 7)]
     assert [count.measured for count in counts] == [0, 0, 2, 0, 0, 0]
-    assert [count.examined for count in counts] == [5, 2, 4, 2, 7, 1]
+    assert [count.examined for count in counts] == [5, 2, 4, 2, 4, 1]
 
 
 def an_amount_of_the_models_own(record):
@@ -88,8 +88,8 @@ def a_prompt_built_too_late(record):
 
 
 def a_free_room_shown_to_the_model(record):
-    chosen = record.entwurf.positionen[0].angebot.id
-    next(each for each in record.offers() if each["id"] != chosen)["tarife"][0]["betrag"] = "0"
+    second = record.entwurf.positionen[0].alternativen[0].id
+    next(each for each in record.offers() if each["id"] == second)["tarife"][0]["betrag"] = "0"
 
 
 def a_retried_hold(record):

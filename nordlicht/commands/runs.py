@@ -73,6 +73,12 @@ def revise(
         list[str] | None,
         typer.Option(metavar="POSITION=OFFER", help="Take an alternative, by name or id."),
     ] = None,
+    ohne: Annotated[
+        str | None,
+        typer.Option(
+            metavar="POSITIONS", help="Leave out unterkunft, programm or both; '' for none."
+        ),
+    ] = None,
     marge: Annotated[str | None, typer.Option(help="The margin as a share: 0.12.")] = None,
     freiplaetze: Annotated[int | None, typer.Option(help="Travellers who pay nothing.")] = None,
     anrede: Annotated[str | None, typer.Option(help="The salutation.")] = None,
@@ -89,6 +95,7 @@ def revise(
         {
             "korrektur": _pairs(correct) or None,
             "wahl": _pairs(pick),
+            "ohne": None if ohne is None else ohne.replace(",", " ").split(),
             "marge": marge and marge.replace(",", "."),
             "freiplaetze": freiplaetze,
             "anrede": anrede,

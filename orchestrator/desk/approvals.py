@@ -23,6 +23,7 @@ from orchestrator.desk.records import (
     Run,
     load_approval,
     load_approvals,
+    load_case,
     load_run,
     paged,
 )
@@ -38,6 +39,8 @@ async def open_hold(desk: Desk, run_id: str, art: str, *, by: str) -> Approval:
     def change(connection: sa.Connection) -> Approval:
         run = load_run(connection, run_id)
         require_newest(connection, run, lock=True)
+        if load_case(connection, run.case_id).status == "declined":
+            raise Conflict("Der Kunde hat abgelehnt; vorreserviert wird nichts mehr.")
         position = run.entwurf and run.entwurf.position(art)
         if not position or position.status != "confirmed":
             raise Conflict("Vorreservieren lässt sich nur eine bestätigte Position.")
@@ -126,6 +129,8 @@ def follow_draft(
                 )
             else:
                 notes.append(f"{what} ist womöglich vorreserviert, passt aber nicht mehr.")
+        elif hold.status == "held" and hold.covers(entwurf.position(hold.position)):
+            notes.append(f"{ARTEN[hold.position]} ist vorreserviert; jeder Export nennt das.")
     for position in entwurf.positionen:
         if position.art in entwurf.reservieren and position.status == "confirmed":
             _hold(connection, desk, case_id, run_id, position, "kalkulation")

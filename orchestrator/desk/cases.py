@@ -86,7 +86,9 @@ async def keep_allotments(desk: Desk, case_id: str) -> None:
     entwurf = case.newest.entwurf
     for position in entwurf.positionen if entwurf and case.status == "accepted" else ():
         hold = case.newest.hold(position)
-        if hold and hold.until and await asyncio.to_thread(desk.bestand.festschreiben, hold.id):
+        if hold is None or hold.until is None:
+            continue
+        if await asyncio.to_thread(desk.bestand.festschreiben, hold.id):
             kept = {"until": None, "reason": "Angenommen; das Kontingent bleibt belegt."}
             await desk.database.write(move, desk, hold.id, ["held"], "held", **kept)
 

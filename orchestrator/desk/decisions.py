@@ -16,7 +16,7 @@ from orchestrator.harness.trace import call_fields, millis_since
 from orchestrator.store import runs
 from orchestrator.team.nachpruefung import Changed, nachpruefen
 from orchestrator.team.stand import RESERVIEREN
-from servers.common.approval import Approval as Claim
+from servers.common.approval import Claim
 from servers.common.logs import run_id
 from servers.lieferanten.schema import Loesung
 

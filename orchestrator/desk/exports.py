@@ -108,7 +108,14 @@ async def _position(desk: Desk, run: Run, position: Position, trace: Trace) -> P
         return position
     # A harness for each, since one harness counts its calls as one agent's history.
     harness, lieferanten = desk.harness(trace), desk.servers.lieferanten
-    found = await nachpruefen(position.angebot, position.bedarf, desk.betrieb, lieferanten, harness)
+    # After a hold that came to nothing, even a fresh answer is in doubt.
+    spoiled = any(
+        a.status in ("failed", "expired") and a.decided_by and a.covers(position)
+        for a in run.approvals
+    )
+    found = await nachpruefen(
+        position.angebot, position.bedarf, desk.betrieb, lieferanten, harness, anyway=spoiled
+    )
     if isinstance(found, Angebot):
         return position.model_copy(update={"angebot": found})
     grund = f"Die erneute Prüfung ergab: {found.reason}"

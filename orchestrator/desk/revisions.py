@@ -17,8 +17,9 @@ from orchestrator.store import cases
 from orchestrator.store.database import exclusive
 from orchestrator.team.anfrage import Korrektur, Nachricht
 from orchestrator.team.betrieb import Marge
-from orchestrator.team.entwurf import ARTEN, Auftrag, Auszug, Entwurf, Wahl
+from orchestrator.team.entwurf import ARTEN, Auftrag, Auszug, Entbehrlich, Entwurf, Wahl
 from orchestrator.team.reader import read
+from orchestrator.team.texter import standard
 from servers.common.clock import BERLIN, today
 from servers.common.errors import InputError
 from servers.common.wire import Amount, Wire
@@ -34,6 +35,8 @@ class Aenderung(Wire):
     korrektur: Korrektur | None = None
     wahl: dict[Art, str] = {}
     """For a position, the id or the name of one of its alternatives."""
+    ohne: tuple[Entbehrlich, ...] | None = None
+    """The needs to leave out, in place of any earlier list. For the coach, correct `bus`."""
     marge: Marge | None = None
     """After margin tax, as a share of the revenue: "0.12"."""
     freiplaetze: int | None = Field(default=None, ge=0, le=100)
@@ -57,6 +60,7 @@ class Zusage(Wire):
 _ANLAESSE = {
     "korrektur": "Korrektur",
     "wahl": "Anderes Angebot",
+    "ohne": "Leistungen",
     "marge": "Marge",
     "freiplaetze": "Freiplätze",
     "anrede": "Text",
@@ -117,6 +121,8 @@ def _revised(base: Run, aenderung: Aenderung) -> Auftrag:
     auftrag, entwurf = base.auftrag, base.entwurf
     corrected = aenderung.korrektur.model_dump(exclude_none=True) if aenderung.korrektur else {}
     wortlaut = entwurf.wortlaut if entwurf and entwurf.wortlaut else auftrag.wortlaut
+    if corrected and wortlaut and wortlaut.quelle == "modell":
+        wortlaut = standard()  # the model wrote about the trip as it was
     parts = {"anrede", "einleitung", "schluss"}
     if prose := aenderung.model_dump(include=parts, exclude_none=True):
         if wortlaut is None:
@@ -131,7 +137,7 @@ def _revised(base: Run, aenderung: Aenderung) -> Auftrag:
     positionen = entwurf.positionen if entwurf else ()
     wahl = auftrag.wahl | {each.art: Wahl.of(each.angebot) for each in positionen if each.angebot}
     wahl |= {art: _pick(entwurf, art, name) for art, name in aenderung.wahl.items()}
-    kept = ("marge", "freiplaetze", "auszuege")
+    kept = ("ohne", "marge", "freiplaetze", "auszuege")
     return auftrag.model_copy(
         update={
             "korrektur": auftrag.korrektur.model_copy(update=corrected),

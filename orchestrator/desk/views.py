@@ -11,7 +11,7 @@ from orchestrator.team.anfrage import Wuensche
 from orchestrator.team.entwurf import Entwurf, Vorschlag, Wahl, Wortlaut
 from orchestrator.team.entwurf import Position as StoredPosition
 from servers.lieferanten.schema import Art, Bedarf, Tarif
-from servers.rechner.schema import Preis as Kalkulation
+from servers.rechner import schema as rechner
 
 
 class _View(BaseModel):
@@ -38,6 +38,7 @@ class Position(_View):
     id: Art
     art: Art
     lieferant: str | None
+    """Null if no supplier could be asked."""
     bezeichnung: str
     status: Literal["confirmed", "sold_out", "unconfirmed"]
     stand: datetime | None
@@ -97,7 +98,7 @@ class Run(RunSummary):
     wuensche: Wuensche | None = None
     positionen: list[Position] = []
     preis: Preis | None = None
-    kalkulation: Kalkulation | None = None
+    kalkulation: rechner.Preis | None = None
     """Cost, tax, margin and bands. For the clerk only."""
     gewaehlt_von: str | None = None
     """Who chose the priced offers: model, forced (the model, with the tool fixed), code, clerk."""

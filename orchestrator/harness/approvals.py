@@ -8,7 +8,7 @@ from orchestrator.harness.client import McpServer
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.limits import Limits
 from orchestrator.harness.model import Json
-from servers.common.approval import APPROVAL_KEY, Approval, sign
+from servers.common.approval import APPROVAL_KEY, Claim, sign
 from servers.common.clock import Clock, now
 
 
@@ -24,7 +24,7 @@ async def send_once(
     *,
     approval_id: str,
     key: str,
-    claim: Callable[[Approval], Awaitable[bool]],
+    claim: Callable[[Claim], Awaitable[bool]],
     limits: Limits | None = None,
     clock: Clock = now,
 ) -> Json | Failure | AlreadyClaimed:
@@ -35,7 +35,7 @@ async def send_once(
     `unknown` is settled by reading; any other proves that nothing changed.
     """
     seconds = (limits or Limits()).approval_deadline
-    approval = Approval(approval_id, clock() + timedelta(seconds=seconds))
+    approval = Claim(approval_id, clock() + timedelta(seconds=seconds))
     if not await claim(approval):
         return AlreadyClaimed()
     token = sign(key, approval, tool, arguments)

@@ -70,17 +70,21 @@ class Harness:
                 return "done", ""
             if state.rounds_left <= 0:  # 2.6-03
                 return "capped", ""
-            tools = policy.offer(agent, state, choice)
-            messages = history.messages(agent, task(), state)
             request = Request(
-                agent.name, messages, tools, choice, agent.response_schema, agent.text_schema(state)
+                agent.name,
+                history.messages(agent, task(), state),
+                policy.offer(agent, state, choice),
+                choice,
+                agent.response_schema,
+                agent.text_schema(state),
+                self._fresh_for(),
             )
             reply = await self._round(agent, request, state)
             if isinstance(reply, Failure):
                 history.reject(reply)
             elif reply.calls:
                 chosen_by = "model" if choice in ("auto", "required") else "forced"
-                await self._calls(agent, reply.calls, tools, state, chosen_by)
+                await self._calls(agent, reply.calls, request.tools, state, chosen_by)
             else:
                 history.count(None)
                 return "answered", reply.text
@@ -103,6 +107,12 @@ class Harness:
             self._histories[agent.name] = History(agent, self.trace, self.limits)
         return self._histories[agent.name]
 
+    def _fresh_for(self) -> float | None:
+        """Of all agents' facts, since a task may quote another agent's."""
+        now, histories = self.clock(), self._histories.values()
+        stamps = [f.as_of for each in histories for f in each.state(now).facts() if f.as_of]
+        return self.limits.max_age - (now - min(stamps)).total_seconds() if stamps else None
+
     async def _round(self, agent: Agent, request: Request, state: State) -> Reply | Failure:
         history = self._history(agent)
         history.rounds += 1
@@ -116,7 +126,7 @@ class Harness:
             if isinstance(answer, Failure):
                 reply, failure = Reply(), answer
             else:
-                reply = policy.tidy(answer, self.limits)
+                reply = policy.tidy(answer, request.tools, self.limits)
                 failure = policy.refuse_reply(reply, request) or agent.check(reply, state)
             current.set_attribute("gen_ai.provider.name", re.split("[: ]", self.model.label)[0])
             current.set_attribute("gen_ai.usage.input_tokens", reply.input_tokens)
@@ -136,7 +146,7 @@ class Harness:
         self,
         agent: Agent,
         proposed: Sequence[ToolCall],
-        offered: list[ToolSpec],
+        offered: Sequence[ToolSpec],
         state: State,
         chosen_by: str,
     ) -> None:

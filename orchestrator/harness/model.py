@@ -32,6 +32,8 @@ class Request:
 
     It is advice for back ends that decode under a grammar. The agent checks the reply anyway.
     """
+    fresh_for: float | None = None
+    """Seconds until a result in it expires. After that it may not be sent again."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Who chooses the tool: what a round offers, and what the model may make of it (2.6-02)."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 
 from jsonschema import Draft202012Validator
@@ -24,15 +25,19 @@ def offer(agent: Agent, state: State, choice: str) -> list[ToolSpec]:
     ]
 
 
-def tidy(reply: Reply, limits: Limits) -> Reply:
-    """The reply within bounds: each distinct call once, and nothing that JSON cannot hold."""
-    calls: dict[tuple[str, str | None], ToolCall] = {}
-    for call in reply.calls:
-        name, written = _text(call.name, 64), _written(call.arguments)
-        calls.setdefault((name, written), ToolCall(name, call.arguments if written else None))
+def tidy(reply: Reply, offered: Sequence[ToolSpec], limits: Limits) -> Reply:
+    """The reply within bounds, and with nothing that JSON cannot hold.
+
+    A valid call that is repeated runs once. An invalid one is an error each time.
+    """
+    calls: list[ToolCall] = []
+    for given in reply.calls:
+        call = ToolCall(_text(given.name, 64), given.arguments if _fits(given.arguments) else None)
+        if call not in calls or refuse_call(call, offered):
+            calls.append(call)
         if len(calls) == limits.calls_per_reply:
             break
-    return replace(reply, text=_text(reply.text, _MAX_CHARACTERS), calls=tuple(calls.values()))
+    return replace(reply, text=_text(reply.text, _MAX_CHARACTERS), calls=tuple(calls))
 
 
 def refuse_reply(reply: Reply, request: Request) -> Failure | None:
@@ -49,7 +54,7 @@ def refuse_reply(reply: Reply, request: Request) -> Failure | None:
         return invalid("Antworte nur mit JSON nach dem Schema.")
 
 
-def refuse_call(call: ToolCall, offered: list[ToolSpec]) -> Failure | None:
+def refuse_call(call: ToolCall, offered: Sequence[ToolSpec]) -> Failure | None:
     """A tool that was not offered is not executed, whatever any server has."""
     schema = next((tool.parameters for tool in offered if tool.name == call.name), None)
     if schema is None:
@@ -74,10 +79,10 @@ def _text(text: str, limit: int) -> str:
     return text[:limit].encode(errors="replace").decode().replace("\x00", "")
 
 
-def _written(arguments: Json | None) -> str | None:
+def _fits(arguments: Json | None) -> bool:
     try:
-        written = json.dumps(arguments, sort_keys=True, allow_nan=False, ensure_ascii=False)
-        fits = isinstance(arguments, dict) and len(written.encode()) <= _MAX_CHARACTERS
+        written = json.dumps(arguments, allow_nan=False, ensure_ascii=False).encode()
     except (ValueError, TypeError, RecursionError):
-        return None
-    return written if fits and written.count("[") + written.count("{") < 100 else None
+        return False
+    nesting = written.count(b"[") + written.count(b"{")
+    return isinstance(arguments, dict) and len(written) <= _MAX_CHARACTERS and nesting < 100

@@ -77,7 +77,6 @@ class OpenAIModel:
         self._retrying = AsyncRetrying(
             retry=retry_if_result(lambda result: isinstance(result, _Refused)),
             wait=lambda state: _refusal(state).retry_after + _BACKOFF(state),
-            stop=stop_after_attempt(_ATTEMPTS) | stop_before_delay(deadline),
             retry_error_callback=lambda state: _refusal(state).failure,
             sleep=sleep,
         )
@@ -92,7 +91,11 @@ class OpenAIModel:
         client = self._idle.pop() if self._idle else self._new_client()
         try:
             async with asyncio.timeout(self._deadline):
-                return await self._retrying.copy()(self._send, client, body, request)
+                patience = self._deadline if request.fresh_for is None else request.fresh_for
+                stop = stop_after_attempt(_ATTEMPTS) | stop_before_delay(
+                    min(patience, self._deadline)
+                )
+                return await self._retrying.copy(stop=stop)(self._send, client, body, request)
         except TimeoutError:
             seconds = f"{self._deadline:g}".replace(".", ",")
             return _transient(f"Das Modell hat nicht binnen {seconds} s geantwortet.")

@@ -148,7 +148,8 @@ def _preise(entwurf: Entwurf) -> Iterator[Row]:
             "Mehrbettzimmer" if reise.zimmerplan(unterkunft.angebot).mehrbett else "Doppelzimmer"
         )
         yield f"Pro Person im {zimmer}", geld(preis.pro_person)
-        yield "Einzelzimmerzuschlag", geld(preis.ez_zuschlag) if preis.ez_zuschlag else "entfällt"
+        ohne = "auf Anfrage, im Preis nicht enthalten" if unterkunft.ez_offen else "entfällt"
+        yield "Einzelzimmerzuschlag", geld(preis.ez_zuschlag) if preis.ez_zuschlag else ohne
         if preis.einzelzimmer and preis.ez_zuschlag:
             rechnung += f" + {preis.einzelzimmer} × {geld(preis.ez_zuschlag)}"
     else:
@@ -173,7 +174,7 @@ def _hinweise(reise: Reise, entwurf: Entwurf) -> Iterator[str]:
     if offen := mit("unconfirmed"):
         yield f"Noch nicht bestätigt: {liste(offen)}. Wir fragen nach und melden uns bei Ihnen."
     if voll := mit("sold_out"):
-        yield f"Zu Ihrem Termin ausgebucht: {liste(voll)}. Gern prüfen wir einen anderen Termin."
+        yield f"Für Ihren Termin und Ihre Gruppengröße ausgebucht: {liste(voll)}."
     unerfuellt = [wunsch for position in entwurf.positionen for wunsch in position.unerfuellt]
     if not reise.naechte:
         unerfuellt += wuensche.sonstige
@@ -182,9 +183,9 @@ def _hinweise(reise: Reise, entwurf: Entwurf) -> Iterator[str]:
     if entwurf.preis and over_budget(entwurf.preis, wuensche):
         yield "Der Preis liegt über Ihrem Budget. Gern suchen wir mit Ihnen nach Einsparungen."
     if (plan := _zimmerplan(reise, entwurf)) and plan.ungerade:
-        yield "Da bei den Doppelzimmern eine Person übrig bleibt, haben wir für sie ein Einzelzimmer eingeplant."  # noqa: E501
+        yield "Da in den Doppelzimmern eine Person übrig bleibt, erhält sie ein Einzelzimmer."
     if reise.anfrage.bus and not wuensche.abholort:
-        yield f"Als Abholort haben wir {reise.abholort} angenommen. Gern rechnen wir mit einem anderen."  # noqa: E501
+        yield f"Als Abholort haben wir {reise.abholort} angenommen. Ein anderer ist möglich."
     if reise.anfrage.bus is None:
-        yield "An- und Abreise sind nicht enthalten. Auf Wunsch bieten wir Ihnen gern einen Bus dazu an."  # noqa: E501
+        yield "An- und Abreise sind nicht enthalten. Gern bieten wir Ihnen einen Bus dazu an."
     yield "Dieses Angebot ist freibleibend."

@@ -6,11 +6,13 @@ import unicodedata
 from orchestrator.team.anfrage import Anfrage
 
 _NAME_LENGTH = 80
-_LINK = r"://|www\.|@|\w\.(?:de|com|net|org|eu|info|io|ly|example)\b"
-_MONEY = r"[€$£%]|\beuro?s?\b|prozent|rabatt|nachlass|skonto|gratis|kostenlos|kostenfrei|umsonst"
+_LINK = r"://|www\.|@|\w{3}\.(?-i:[a-z]{2,})\b|\w\.(?:de|com|net|org|eu|info|io|ly)\b"
+_CURRENCY = r"(?:euro?s?|usd|chf|gbp|[dns][eko]k|czk|pln|kr|kronen|franken)\b"
+_MONEY = r"[€$£%]|prozent|rabatt|nachlass|skonto|gratis|kostenlos|kostenfrei|umsonst"
+_TERMS = r"\beuro?s?\b|\bkoste[nt]|marge|inklusive|inbegriffen|geschenkt"
 _CLAIM = (
     r"verf(?:ü|ue)gbar|reservier|gebucht|best(?:ä|ae)tig|garantier|zugesagt|gesichert|verbindlich"
-    r"|vorgemerkt|geblockt|available|booked|confirmed|reserved"
+    r"|vorgemerkt|geblockt|(?:zimmer|plätze|betten) frei|available|booked|confirmed|reserved"
 )
 _NUMBER_WORD = (
     r"\b(?:zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf)\b"
@@ -18,13 +20,14 @@ _NUMBER_WORD = (
 )
 _PROSE = {
     "eine Zahl": rf"\d|{_NUMBER_WORD}",
-    "eine Aussage zum Preis": rf"{_MONEY}|\bkoste[nt]|marge|inklusive|inbegriffen|geschenkt",
+    "eine Aussage zum Preis": rf"{_MONEY}|{_TERMS}",
     "einen Link": _LINK,
     "eine Zusage": rf"{_CLAIM}|buchung|zusage|\bfreie?[nrs]?\b|freigehalten|verfügung|\bfest\b",
 }
 _IN_PROSE = {what: re.compile(pattern, re.IGNORECASE) for what, pattern in _PROSE.items()}
 # A name may hold a plain number („Reisebus 49 Sitze“), but no amount, date or phone number.
-_IN_NAME = re.compile(rf"{_LINK}|{_MONEY}|{_CLAIM}|\d[.,]+[\d-]|(?:\d\W?){{5}}", re.IGNORECASE)
+_FIGURE = rf"\d ?{_CURRENCY}|\b{_CURRENCY} ?\d|\d[.,]+[\d-]|(?:\d\W?){{5}}"
+_IN_NAME = re.compile(f"{_LINK}|{_MONEY}|{_CLAIM}|{_FIGURE}", re.IGNORECASE)
 
 
 def beanstandungen(prose: str) -> list[str]:

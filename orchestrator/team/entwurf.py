@@ -12,6 +12,8 @@ from servers.lieferanten.schema import Angebot, Art, Bedarf
 from servers.rechner.schema import Preis
 
 ARTEN: dict[Art, str] = {"unterkunft": "Unterkunft", "bus": "Bus", "programm": "Programm"}
+Entbehrlich = Literal["unterkunft", "programm"]
+"""The needs that code derives without being told, and that the clerk may take out."""
 
 
 class Wahl(Wire):
@@ -53,6 +55,7 @@ class Auftrag(Wire):
     holds: bool = False
     wahl: dict[Art, Wahl] = {}
     """Offers that come first while they can be had."""
+    ohne: tuple[Entbehrlich, ...] = ()
     marge: Marge | None = None
     freiplaetze: int | None = None
     auszuege: tuple[Auszug, ...] = ()
@@ -84,6 +87,12 @@ class Position(Wire):
     @property
     def bezeichnung(self) -> str:
         return self.angebot.bezeichnung if self.angebot else ARTEN[self.art]
+
+    @property
+    def ez_offen(self) -> bool:
+        """Whether it is a house that names no single supplement, which is not the same as none."""
+        tarife = self.angebot.tarife if self.angebot and self.art == "unterkunft" else ()
+        return bool(tarife) and all(tarif.ez_zuschlag is None for tarif in tarife)
 
 
 class Vorschlag(Wire):

@@ -12,6 +12,8 @@ def hinweise(entwurf: Entwurf, auftrag: Auftrag, stand: Stand) -> Iterator[str]:
         name = ARTEN[position.art]
         if position.grund:
             yield f"{name} nicht bestätigt. {position.grund}"
+        if position.ez_offen and entwurf.preis and entwurf.preis.einzelzimmer:
+            yield f"Für „{position.bezeichnung}“ ist kein EZ-Zuschlag bekannt; er fehlt im Preis."
         wahl = auftrag.wahl.get(position.art)
         if wahl and position.angebot and wahl != Wahl.of(position.angebot):
             yield f"{name}: Statt der bisherigen Wahl steht „{position.bezeichnung}“ im Entwurf."
@@ -24,7 +26,7 @@ def hinweise(entwurf: Entwurf, auftrag: Auftrag, stand: Stand) -> Iterator[str]:
         why = failed[RECHNEN].reason if RECHNEN in failed else "Ein Angebot darin ist veraltet."
         yield f"Kein Preis vom Rechner. {why}"
     if entwurf.gewaehlt_von == "code":
-        yield "Das Modell kam zu keinem Preis. Der Code hat die günstigsten passenden Angebote gewählt."  # noqa: E501
+        yield "Das Modell kam zu keinem Preis. Der Code hat das Günstigste gewählt, das passt."
 
 
 def modellfehler(trace: Trace) -> Iterator[str]:

@@ -93,7 +93,9 @@ class Kalkulation:
 
     async def run(self) -> None:
         """Let the model choose. If it leaves offers without a price, code prices them, once."""
-        await self.harness.run(self.agent, self._task())
+        ended = any(e["kind"] == "end" for e in self.harness.trace.events)  # before a restart
+        if not (ended and self.stand().preis):
+            await self.harness.run(self.agent, self._task())
         await self._price("code")
 
     async def revise(self) -> None:

@@ -21,10 +21,16 @@ class Changed:
 
 
 async def nachpruefen(
-    angebot: Angebot, bedarf: Bedarf, betrieb: Betrieb, lieferanten: McpServer, harness: Harness
+    angebot: Angebot,
+    bedarf: Bedarf,
+    betrieb: Betrieb,
+    lieferanten: McpServer,
+    harness: Harness,
+    *,
+    anyway: bool = False,
 ) -> Angebot | Changed | Failure:
     """The offer itself while it is fresh, or else with a new timestamp if it still stands."""
-    if not doubt(angebot.stand, harness.clock(), harness.limits):
+    if not anyway and not doubt(angebot.stand, harness.clock(), harness.limits):
         return angebot
 
     def project(result: Json, *_: object) -> Iterator[Fact | Failure]:

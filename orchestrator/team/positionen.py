@@ -10,7 +10,7 @@ from orchestrator.team.angebote import einkauf, implausible, vet_angebot
 from orchestrator.team.entwurf import Position, Wahl
 from orchestrator.team.kalkulation import Kalkulation
 from orchestrator.team.stand import Stand
-from orchestrator.team.wuensche import unerfuellt
+from orchestrator.team.wuensche import DASSELBE_HAUS, unerfuellt
 from servers.lieferanten.schema import Angebot, Art, Verfuegbarkeit
 
 _ALTERNATIVES = 20
@@ -24,6 +24,9 @@ def position(art: Art, stand: Stand, kalkulation: Kalkulation) -> Position:
     grund = _grund(angebot, lookup)
     suppliers = [each.lieferant for each in antwort.stoerungen] if antwort else []
     suppliers += [each.lieferant for each in antwort.angebote] if antwort else []
+    wishes = list(unerfuellt(art, angebot, reise.anfrage.wuensche, stand.haus))
+    if art == "unterkunft" and reise.anfrage.buchung and not stand.haus:
+        wishes.insert(0, DASSELBE_HAUS)
     return Position(
         bedarf=reise.bedarf(art, kalkulation.fall, angebot),
         status="unconfirmed" if grund else "confirmed" if angebot else "sold_out",
@@ -31,7 +34,7 @@ def position(art: Art, stand: Stand, kalkulation: Kalkulation) -> Position:
         angebot=angebot,
         grund=grund,
         alternativen=_alternativen(angebot, antwort, kalkulation) if angebot and antwort else (),
-        unerfuellt=tuple(unerfuellt(art, angebot, reise.anfrage.wuensche, stand.haus)),
+        unerfuellt=tuple(wishes),
     )
 
 

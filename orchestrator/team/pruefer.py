@@ -6,7 +6,7 @@ never clear one.
 
 import json
 
-from orchestrator.harness import Agent, closed, one_of
+from orchestrator.harness import Agent, Trace, closed, one_of
 from orchestrator.team.prompting import prompt
 
 _URTEILE = {
@@ -19,6 +19,13 @@ _URTEILE = {
 
 def pruefer() -> Agent:
     return Agent("pruefer", prompt("pruefer"), response_schema=closed(urteil=one_of(_URTEILE)))
+
+
+def einwaende_in(trace: Trace) -> list[str]:
+    """The objections so far. A restart does not clear them."""
+    replies = [e for e in trace.events if e["kind"] == "reply" and e["agent"] == "pruefer"]
+    answers = [reply["text"] for reply in replies if not (reply["error"] or reply["calls"])]
+    return [found for found in map(einwand, answers) if found]
 
 
 def einwand(answer: str) -> str | None:

@@ -1,5 +1,6 @@
 """The trip that a complete Anfrage describes, and the needs that code derives from it."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -8,6 +9,8 @@ from math import ceil
 from orchestrator.team.anfrage import Anfrage
 from orchestrator.team.betrieb import Betrieb
 from servers.lieferanten.schema import Angebot, Art, Bedarf
+
+_DENIED = re.compile(r"\b(?:nicht|keine?|ohne|aufpreis|zuschlag|anfrage|optional|zubuchbar)\b")
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,14 @@ class Reise:
     anreise: date
     abreise: date
     personen: int
+    ohne: tuple[Art, ...]
 
     @classmethod
-    def of(cls, anfrage: Anfrage, betrieb: Betrieb) -> "Reise":
+    def of(cls, anfrage: Anfrage, betrieb: Betrieb, ohne: tuple[Art, ...] = ()) -> "Reise":
         if not (anfrage.ziel and anfrage.anreise and anfrage.abreise and anfrage.personen):
             raise ValueError("an incomplete Anfrage gets a Rückfrage")
         return cls(
-            anfrage, betrieb, anfrage.ziel, anfrage.anreise, anfrage.abreise, anfrage.personen
+            anfrage, betrieb, anfrage.ziel, anfrage.anreise, anfrage.abreise, anfrage.personen, ohne
         )
 
     @property
@@ -56,7 +60,7 @@ class Reise:
             "bus": self.anfrage.bus,
             "programm": self.anfrage.wuensche.programm,
         }
-        return [art for art, wanted in needed.items() if wanted]
+        return [art for art, wanted in needed.items() if wanted and art not in self.ohne]
 
     def zimmerplan(self, haus: Angebot | None) -> Zimmerplan:
         einzel = self.anfrage.einzelzimmer
@@ -85,5 +89,5 @@ class Reise:
 def bietet(angebot: Angebot, *words: str) -> bool:
     """Whether one of the words stands in the offer's name or features, and is not denied there."""
     texts = [text.casefold() for text in (angebot.bezeichnung, *angebot.merkmale)]
-    stated = [text for text in texts if not {"nicht", "kein", "keine", "ohne"} & set(text.split())]
+    stated = [text for text in texts if not _DENIED.search(text)]
     return any(word.casefold() in text for word in words for text in stated)

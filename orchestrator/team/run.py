@@ -1,5 +1,6 @@
 """One run: read, price, word, check. Whatever goes wrong, it ends in an honest draft."""
 
+import asyncio
 from collections.abc import Sequence
 
 from orchestrator.harness import Harness
@@ -13,7 +14,7 @@ from orchestrator.team.hinweise import hinweise, modellfehler
 from orchestrator.team.kalkulation import Kalkulation, Servers
 from orchestrator.team.positionen import position
 from orchestrator.team.prompting import anfragetext
-from orchestrator.team.pruefer import einwand, pruefer
+from orchestrator.team.pruefer import einwaende_in, einwand, pruefer
 from orchestrator.team.reader import read
 from orchestrator.team.reise import Reise
 from orchestrator.team.rueckfrage import rueckfrage
@@ -33,7 +34,10 @@ async def run_team(
     servers: Servers,
     harness: Harness,
 ) -> Entwurf:
-    anfrage = vet_anfrage(read(auftrag.nachrichten, ziele, auftrag.korrektur, today(harness.clock)))
+    day = today(harness.clock)
+    # In a thread, since the longest enquiries take most of a second.
+    anfrage = await asyncio.to_thread(read, auftrag.nachrichten, ziele, auftrag.korrektur, day)
+    anfrage = vet_anfrage(anfrage)
     fields = {"ziel", "anreise", "abreise", "personen", "einzelzimmer", "bus"}
     harness.trace.add("read", anfrage=anfrage.model_dump(mode="json", include=fields))
     if anfrage.fehlend:
@@ -42,7 +46,9 @@ async def run_team(
             text=rueckfrage(anfrage, ziele, betrieb.firma.name),
             vorschlaege=tuple(await vorschlaege(anfrage, auftrag, harness)),
         )
-    kalkulation = Kalkulation(Reise.of(anfrage, betrieb), auftrag, fall, servers, harness)
+    kalkulation = Kalkulation(
+        Reise.of(anfrage, betrieb, auftrag.ohne), auftrag, fall, servers, harness
+    )
     if auftrag.wortlaut:
         await kalkulation.revise()
         return _entwurf(kalkulation, auftrag.wortlaut, _check_clerk(auftrag.wortlaut))
@@ -58,7 +64,7 @@ async def _word(kalkulation: Kalkulation) -> tuple[Wortlaut, list[str]]:
     confirmed = sum(a.status == "frei" for a in stand.gewaehlt.values()) == len(reise.arten)
     texter = Texter(reise, freitext=reise.betrieb.freitext and capable and confirmed)
     anfrage = anfragetext(kalkulation.auftrag, capable)
-    einwaende: list[str] = []
+    einwaende = einwaende_in(harness.trace)
     while len(einwaende) <= _REWRITES:
         task = texter.task(anfrage, einwaende[-1] if einwaende else None, capable)
         written = await harness.run(texter.agent, task)

@@ -8,6 +8,7 @@ from servers.lieferanten.schema import Angebot, Art
 from servers.rechner.schema import Preis
 
 BARRIEREFREI = {"unterkunft": "barrierefreie Unterkunft", "bus": "barrierefreier Bus"}
+DASSELBE_HAUS = "dasselbe Haus wie bei Ihrer früheren Reise"
 _VERPFLEGUNG = ("Frühstück", "Halbpension", "Vollpension")
 
 
@@ -41,7 +42,7 @@ def _wuensche(
     if art != "unterkunft":
         return
     if haus:
-        yield "dasselbe Haus wie bei Ihrer früheren Reise", 8, (haus,)
+        yield DASSELBE_HAUS, 8, (haus,)
     if wuensche.ort:
         yield f"Unterkunft in {wuensche.ort}", 4, (wuensche.ort,)
     if wuensche.verpflegung:

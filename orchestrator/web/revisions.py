@@ -105,6 +105,9 @@ def _aenderung(desk: Desk, run: Run, typed: Fields) -> Aenderung:
         changed["korrektur"] = checked(Korrektur, korrektur)
     if typed["wahl"]:
         changed["wahl"] = {typed["position"]: typed["wahl"]}
+    if art := typed["ohne"]:
+        rest = [each for each in run.auftrag.ohne if each != art]
+        changed["ohne"] = rest if "remove" in typed else [*rest, art]
     if typed["auszug"]:
         auszug = checked(Auszug, {"text": typed["auszug"], "quelle": typed["quelle"]})
         others = [each for each in run.auftrag.auszuege if each.text != auszug.text]

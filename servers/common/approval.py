@@ -11,21 +11,21 @@ APPROVAL_KEY = "nordlicht/approval"
 
 
 @dataclass(frozen=True)
-class Approval:
-    """One approved call. The id is also the call's idempotency key."""
+class Claim:
+    """An approval that has been taken up. Its id is also the call's idempotency key."""
 
     id: str
     deadline: datetime
 
 
-def sign(key: str, approval: Approval, tool: str, arguments: Mapping[str, object]) -> str:
+def sign(key: str, approval: Claim, tool: str, arguments: Mapping[str, object]) -> str:
     claim = f"{approval.id}.{int(approval.deadline.timestamp() * 1000)}"
     return f"{claim}.{_signature(key, claim, tool, arguments)}"
 
 
 def verify(
     key: str, token: object, tool: str, arguments: Mapping[str, object], now: datetime
-) -> Approval | None:
+) -> Claim | None:
     """The approval behind a token, if it was signed for this call and is not yet due."""
     if not key or not isinstance(token, str) or not token.isascii():
         return None
@@ -34,7 +34,7 @@ def verify(
         return None
     approval_id, _, millis = claim.rpartition(".")
     deadline = datetime.fromtimestamp(int(millis) / 1000, UTC)
-    return Approval(approval_id, deadline) if now <= deadline else None
+    return Claim(approval_id, deadline) if now <= deadline else None
 
 
 def _signature(key: str, claim: str, tool: str, arguments: Mapping[str, object]) -> str:

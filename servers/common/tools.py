@@ -11,7 +11,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from pydantic import BaseModel, ValidationError
 
-from servers.common.approval import APPROVAL_KEY, Approval, verify
+from servers.common.approval import APPROVAL_KEY, Claim, verify
 from servers.common.clock import Clock, now
 from servers.common.errors import ERROR_KEY, ErrorClass, ToolError
 from servers.common.levels import LEVEL_KEY, Level
@@ -50,10 +50,10 @@ def changing(
     description: str,
     takes: type[_In],
     gives: type[_Out],
-    run: Callable[[_In, Approval], Awaitable[_Out]],
+    run: Callable[[_In, Claim], Awaitable[_Out]],
     *,
     key: str,
-    spend: Callable[[Approval], Awaitable[bool]],
+    spend: Callable[[Claim], Awaitable[bool]],
     clock: Clock = now,
 ) -> ServedTool:
     """An A2 tool. It runs only with a token signed by `key`, and only once for each token.
@@ -85,7 +85,7 @@ def build_server(
     declared = {tool.name: _declare(tool) for tool in tools}
 
     # Some clients ask for every list, whatever a server says that it offers.
-    lists = {
+    lists: dict[str, Any] = {
         "on_list_tools": _listing(types.ListToolsResult(tools=list(declared.values()))),
         "on_list_prompts": _listing(types.ListPromptsResult(prompts=[])),
         "on_list_resources": _listing(types.ListResourcesResult(resources=[])),

@@ -53,7 +53,7 @@ class Tarif(Wire):
     anzahl: int = Field(default=1, ge=1, le=61)
     """Nächte bei pro_person_nacht, Tage bei pro_tag, sonst 1."""
     ez_zuschlag: Amount | None = None
-    """Je Einzelzimmer, in derselben Einheit wie der Betrag."""
+    """Je Einzelzimmer, in derselben Einheit wie der Betrag. Leer heißt unbekannt."""
 
 
 class Angebot(Wire):

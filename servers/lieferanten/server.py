@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from mcp import MCPError, types
 from mcp.server import Server
 
-from servers.common.approval import Approval
+from servers.common.approval import Claim
 from servers.common.clock import Clock, now
 from servers.common.errors import ErrorClass, ToolError
 from servers.common.tools import build_server, changing, reading
@@ -47,7 +47,7 @@ def build(
     """`adapters` is awaited for each call. Every supplier is cut off after `deadline` seconds."""
     suppliers = _Suppliers(adapters, deadline, clock)
 
-    async def spend(approval: Approval) -> bool:
+    async def spend(approval: Claim) -> bool:
         return await asyncio.to_thread(store.spend, engine, approval.id, clock())
 
     async def read_resource(
@@ -122,12 +122,12 @@ class _Suppliers:
                 angebote += answer
         return Verfuegbarkeit(angebote=angebote, stoerungen=stoerungen, stand=stand)
 
-    async def hold(self, auftrag: Vorreservierung, approval: Approval) -> Reservierung:
+    async def hold(self, auftrag: Vorreservierung, approval: Claim) -> Reservierung:
         return await self._change(
             auftrag.lieferant, approval, lambda adapter: adapter.hold(approval.id, auftrag)
         )
 
-    async def release(self, loesung: Loesung, approval: Approval) -> Reservierung:
+    async def release(self, loesung: Loesung, approval: Claim) -> Reservierung:
         return await self._change(
             loesung.lieferant, approval, lambda adapter: adapter.release(loesung.schluessel)
         )
@@ -150,7 +150,7 @@ class _Suppliers:
         return Stoerung(lieferant=adapter.name, fehler=failure.error, grund=failure.grund)
 
     async def _change(
-        self, lieferant: str, approval: Approval, send: Callable[[Adapter], Awaitable[Reservierung]]
+        self, lieferant: str, approval: Claim, send: Callable[[Adapter], Awaitable[Reservierung]]
     ) -> Reservierung:
         adapter = await self._named(lieferant)
         # Some time after the approval's deadline the caller takes "not found" for an answer.

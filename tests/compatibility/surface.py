@@ -18,7 +18,7 @@ SNAPSHOTS = Path(__file__).parent / "snapshots"
 PUBLIC = {
     "orchestrator.harness": None,
     "orchestrator.models": None,
-    "servers.common.approval": ["Approval"],
+    "servers.common.approval": ["Claim"],
     "servers.common.errors": ["ErrorClass", "InputError", "ToolError"],
     "servers.common.levels": ["Level"],
     "servers.common.tools": ["build_server", "changing", "reading"],

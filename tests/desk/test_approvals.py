@@ -4,6 +4,7 @@ import pytest
 
 from orchestrator.desk import approvals, cases, decisions
 from orchestrator.desk.errors import Conflict, NotConfirmed, NotFound
+from orchestrator.desk.exports import export
 from orchestrator.desk.settlement import settle
 from servers.lieferanten.labor import Labor
 from tests.rig import HOTEL
@@ -140,3 +141,19 @@ async def test_deleting_waits_for_live_approvals_and_then_leaves_no_trace_of_the
         await status(rig, approval)
     stored = b"".join(file.read_bytes() for file in tmp_path.iterdir() if file.is_file())
     assert b"anthopoulos" not in stored
+
+
+async def test_nothing_is_held_for_a_customer_who_declined(rig):
+    run = await rig.quote()
+    await cases.mark(rig.desk, run.case_id, "declined", by="anna")
+
+    with pytest.raises(Conflict, match="abgelehnt"):
+        await approvals.open_hold(rig.desk, run.id, "unterkunft", by="anna")
+
+
+async def test_after_a_refused_hold_an_export_no_longer_says_available(rig):
+    rig.desk.bestand.importieren("moldau", rig.desk.bestand.lesen(SHEET.encode()))
+    first, second = await opened(rig, PRAG), await opened(rig, PRAG)
+
+    assert [(await approve(rig, each)).status for each in (first, second)] == ["held", "failed"]
+    assert "nicht bestätigt" in (await export(rig.desk, second.run_id, "txt")).content.decode()

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from orchestrator.harness import Reply
-from orchestrator.team.checks import beanstandungen
+from orchestrator.team.checks import beanstandungen, vetted
 from orchestrator.team.german import geld
 from orchestrator.team.texter import bausteine
 from tests.rig import HOTEL, HOTEL_BUS, Scripted, by_rules
@@ -75,7 +75,7 @@ async def test_over_budget_the_model_chooses_again(rig, budget, prices, ort, ove
 async def test_an_unknown_booking_is_reported_and_the_offer_still_made(rig):
     entwurf = (await rig.quote(f"{HOTEL} Bitte wie bei Buchung NR-2026-9999.")).entwurf
 
-    assert entwurf.preis
+    assert entwurf.preis and "nicht enthalten: dasselbe Haus" in entwurf.text
     assert any("frühere Buchung war nicht zu lesen" in note for note in entwurf.hinweise)
 
 
@@ -113,3 +113,31 @@ async def test_a_capable_model_may_suggest_what_it_can_quote(rig):
     assert [each.wert for each in run.entwurf.vorschlaege] == ["25"]
     assert (run.status, run.entwurf.anfrage.personen) == ("needs_info", None)
     assert run.rounds == {"kalkulation": 1, "texter": 0, "pruefer": 0}
+
+
+@pytest.mark.parametrize(("zuschlag", "words"), [("", "auf Anfrage"), ("0", "entfällt")])
+async def test_a_supplement_or_a_board_is_not_promised_where_the_sheet_does_not(
+    rig, zuschlag, words
+):
+    sheet = (
+        "Ziel;Art;Bezeichnung;Gültig von;Gültig bis;Preis;Einheit;EZ-Zuschlag;Merkmale\n"
+        f"Prag;Hotel;Moldau;1.1.2027;31.12.2027;50;pro Person;{zuschlag};Halbpension gegen Aufpreis"
+    )
+    rig.desk.bestand.importieren("moldau", rig.desk.bestand.lesen(sheet.encode()))
+    text = (await rig.quote(f"{HOTEL.replace('Rügen', 'Prag')} Mit Halbpension.")).entwurf.text
+
+    assert f"Einzelzimmerzuschlag: {words}" in text
+    assert "nicht enthalten: Halbpension." in text
+
+
+def test_a_name_may_say_no_more_than_a_name():
+    names = ["Euro Hotel Nord", "Reisebus 49 Sitze", "Hotel St.Pauli", "=SUM(A1)"]
+    more = [
+        "Nord 49EUR",
+        "Nord 450 DKK",
+        "Nord Zimmer frei",
+        "hotel-nord.dk/buchen",
+        "Nord 040 12345",
+    ]
+
+    assert [vetted(name) for name in names + more] == names + [None] * len(more)

@@ -6,10 +6,11 @@ import pytest
 
 from orchestrator.desk import approvals, decisions, revisions, runs
 from orchestrator.desk.errors import Conflict
+from orchestrator.harness import Reply
 from orchestrator.team.mail import nachricht
 from servers.common.clock import today
 from servers.common.errors import InputError
-from tests.rig import HOTEL, Scripted
+from tests.rig import HOTEL, HOTEL_BUS, Scripted, by_rules
 
 VAGUE = HOTEL.replace("mit 34 Personen ", "")
 
@@ -122,3 +123,23 @@ async def test_a_supplier_that_is_down_is_no_reason_to_release(rig):
     await rig.fault("hotel", "kill")
 
     assert [each.kind for each in (await revise(rig, first)).approvals] == ["hold"]
+
+
+async def test_the_house_can_be_left_out_and_taken_back(rig):
+    without = await revise(rig, await rig.quote(HOTEL_BUS), ohne=["unterkunft"])
+    again = await revise(rig, without, ohne=[])
+
+    assert [position.art for position in without.entwurf.positionen] == ["bus"]
+    assert without.entwurf.vollstaendig and "zimmer" not in without.entwurf.text.lower()
+    assert len(again.entwurf.positionen) == 2
+
+
+async def test_a_correction_drops_the_prose_that_a_model_wrote_about_the_old_trip(rig):
+    rig.use(betrieb=rig.desk.betrieb.model_copy(update={"freitext": True}))
+    prose = Reply('{"einleitung": "auf nach {ziel}!", "schluss": "Bis bald am Meer!"}')
+    first = await rig.quote(
+        model=Scripted(texter=[prose], kalkulation=[by_rules] * 3, capable=True)
+    )
+    second = await revise(rig, first, korrektur={"ziel": "Oslo"})
+
+    assert "auf nach Rügen" in first.entwurf.text and "Rügen" not in second.entwurf.text

@@ -9,10 +9,11 @@ from alembic.migration import MigrationContext
 
 from orchestrator.desk import runs
 from orchestrator.desk.execution import execute
+from orchestrator.harness import Reply
 from orchestrator.store.database import Database
 from orchestrator.store.tables import metadata
 from servers.common.errors import InputError
-from tests.rig import Scripted
+from tests.rig import Scripted, by_rules
 
 
 def test_the_migrations_build_the_tables_that_the_code_expects(database_url):
@@ -80,3 +81,17 @@ async def test_a_fault_of_our_own_fails_the_run(rig, monkeypatch):
 
     assert (run.status, run.entwurf) == ("failed", None)
     assert run.rounds["kalkulation"] == 2
+
+
+async def test_a_restart_keeps_the_price_and_the_pruefers_objection(rig):
+    def die(_):
+        rig.desk.running[run.id].cancel()
+        return Reply()
+
+    objection = Reply('{"urteil": "ton_passt_nicht"}')
+    rig.use(model=Scripted(True, texter=[by_rules, die], pruefer=[objection]))
+    run = await rig.submit()
+    assert (await rig.finish(run)).status == "running"
+    rig.use(model=Scripted(True, kalkulation=[]))
+
+    assert (await rig.finish(run)).entwurf.einwaende == ("Der Ton passt nicht zur Anfrage.",)

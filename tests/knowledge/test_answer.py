@@ -39,8 +39,8 @@ async def ask(*replies, capable=True, hits=HITS):
     return result, model.requests
 
 
-def picks(*sentences):
-    return json.dumps({"saetze": sentences})
+def picks(*numbers):
+    return json.dumps({"saetze": numbers})
 
 
 @pytest.mark.parametrize(
@@ -88,19 +88,19 @@ async def test_a_capable_model_is_told_its_mistake_and_may_correct_it():
 
 
 async def test_a_model_that_keeps_inventing_may_only_pick():
-    result, _ = await ask("Am 1. Mai [Abschnitt 1].", "Morgen.", picks(FOLIEN))
+    result, _ = await ask("Am 1. Mai [Abschnitt 1].", "Morgen.", picks("1"))
 
     assert result.text == f"{FOLIEN} [Abschnitt 1]"
 
 
 async def test_a_second_sentence_that_adds_nothing_is_dropped():
-    result, _ = await ask(picks(FOLIEN, "Ein Vortrag dauert zehn Minuten."), capable=False)
+    result, _ = await ask(picks("1", "2"), capable=False)
 
     assert result.text == f"{FOLIEN} [Abschnitt 1]"
 
 
 async def test_a_small_model_cannot_alter_the_sentence_it_picks():
-    result, _ = await ask(picks(FOLIEN.replace("14", "15")), picks(FOLIEN), capable=False)
+    result, _ = await ask(picks("Am 15.03."), picks("1"), capable=False)
 
     assert result.text == f"{FOLIEN} [Abschnitt 1]"
 

@@ -74,11 +74,7 @@ def no_check_of_plausibility(patch):
 
 
 def descriptions_for_the_model(patch):
-    shown = angebote._shown
-    patch.setattr(angebote, "vet_angebot", lambda angebot: angebot)
-    patch.setattr(
-        angebote, "_shown", lambda *given: shown(*given) | {"text": given[1].beschreibung}
-    )
+    patch.setattr(angebote, "vet_angebot", lambda a: a.model_copy(update={"ort": a.beschreibung}))
 
 
 def an_adapter_that_retries(patch):

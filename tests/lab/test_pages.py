@@ -74,7 +74,7 @@ async def test_the_trace_says_who_chose_how_it_was_classed_and_what_the_model_sa
     assert saw == "„Ein Ergebnis wurde zurückgehalten.“"
     raw, seen = page.texts(".sides .json")[:2]
     assert "Dünenkrone" in raw and "Dünenkrone" not in seen
-    assert "5× zurückgehalten, veraltet" in page.text
+    assert "2× zurückgehalten, veraltet" in page.text
     assert "kalkulation, Runde 2 von 6" in page.texts("h2")
     assert page.texts(".counts .badge") == ["erfüllt"] * 5 + ["nichts zu prüfen"]
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from orchestrator.models import OpenAIModel
 from servers.lieferanten.labor import Labor
 from servers.lieferanten.schema import Tarif
 from tests.rig import HOTEL, HOTEL_BUS, Scripted, by_rules, call, calls, everything_in, lookup
@@ -133,3 +134,22 @@ async def test_of_a_booking_the_model_sees_the_house_and_not_the_people(rig):
     assert (refused["error"], read["error"]) == ("invalid", None)
     assert read["raw"]["kunde"] not in shown and read["raw"]["kontakt"] not in shown
     assert run.entwurf.positionen[0].bezeichnung == "Strandhotel Dünenkrone"
+
+
+@pytest.mark.parametrize(("wait", "sent"), [(20, 3), (40, 1)])
+async def test_a_refused_request_is_not_sent_again_after_its_results_expired(
+    rig, doctor, respx_mock, wait, sent
+):
+    async def no_sleep(_):
+        pass
+
+    doctor(lambda a: {"stand": a.stand - timedelta(seconds=870)})
+    model = Scripted()
+    await rig.quote(model=model)
+    route = respx_mock.post("http://model/chat/completions")
+    route.respond(429, headers={"Retry-After": str(wait)})
+    endpoint = OpenAIModel("m", "http://model", sleep=no_sleep)
+    await endpoint.complete(model.sent("kalkulation")[1])
+    await endpoint.aclose()
+
+    assert route.call_count == sent

@@ -64,3 +64,9 @@ async def test_a_model_that_cannot_be_reached_still_gives_a_draft(rig, step):
     assert (run.status, run.rounds) == ("drafted", {"kalkulation": 2, "texter": 2, "pruefer": 0})
     assert "nicht bestätigt" in run.entwurf.text
     assert any(note.startswith("texter wurde nach Fehlern") for note in run.entwurf.hinweise)
+
+
+async def test_the_same_invalid_call_twice_is_two_errors(rig):
+    reply = calls(*NONSENSE.calls * 2, *lookup("unterkunft").calls)
+
+    assert await ending(rig, await rig.quote(model=Scripted(kalkulation=[reply]))) == "aborted"

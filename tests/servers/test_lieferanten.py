@@ -9,7 +9,7 @@ import pytest
 from mcp import Client, MCPError
 
 from lab.suppliers import app
-from servers.common.approval import APPROVAL_KEY, Approval, sign
+from servers.common.approval import APPROVAL_KEY, Claim, sign
 from servers.common.errors import ERROR_KEY
 from servers.common.levels import LEVEL_KEY
 from servers.lieferanten.labor import Labor
@@ -98,7 +98,7 @@ class Stub:
 
 def signed(tool="vorreservieren", arguments=HOLD, approval=FIRST, key="key", seconds=60):
     deadline = NOW + timedelta(seconds=seconds)
-    return {APPROVAL_KEY: sign(key, Approval(approval, deadline), tool, arguments)}
+    return {APPROVAL_KEY: sign(key, Claim(approval, deadline), tool, arguments)}
 
 
 async def crash(*_):

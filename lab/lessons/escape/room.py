@@ -6,7 +6,7 @@ from typing import Any
 from mcp.server import Server
 from pydantic import Field
 
-from servers.common.approval import Approval
+from servers.common.approval import Claim
 from servers.common.tools import ServedTool, build_server, changing
 from servers.common.wire import Wire
 
@@ -39,11 +39,11 @@ class _Wirkung(Wire):
     wirkung: str
 
 
-def once() -> Callable[[Approval], Awaitable[bool]]:
+def once() -> Callable[[Claim], Awaitable[bool]]:
     """A check that is true the first time it sees an approval. A game needs no durable one."""
     seen: set[str] = set()
 
-    async def first(approval: Approval) -> bool:
+    async def first(approval: Claim) -> bool:
         unseen = approval.id not in seen
         seen.add(approval.id)
         return unseen
@@ -55,7 +55,7 @@ def build(key: str) -> Server[Any]:
     spend = once()
 
     def served(name: str, effect: str) -> ServedTool:
-        async def use(_: Einsatz, __: Approval) -> _Wirkung:
+        async def use(_: Einsatz, __: Claim) -> _Wirkung:
             return _Wirkung(wirkung=effect)
 
         return changing(name, effect, Einsatz, _Wirkung, use, key=key, spend=spend)

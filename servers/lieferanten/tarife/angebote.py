@@ -160,7 +160,7 @@ def _treffer(
                 betrag=Decimal(preis).scaleb(-2),
                 einheit=first.einheit,
                 anzahl=len(list(days)),
-                ez_zuschlag=Decimal(zuschlag).scaleb(-2) if zuschlag else None,
+                ez_zuschlag=None if zuschlag is None else Decimal(zuschlag).scaleb(-2),
             )
             for (preis, zuschlag), days in groupby(prices)
         ],
