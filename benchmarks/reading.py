@@ -35,6 +35,12 @@ _REPEATED = {
     "places": "nach Sylt oder Rom ",
     "fillers": "sind wir ca. ca. ",
     "form labels": "Name:\n",
+    "dot leaders": "Ziel ........ ",
+    "tables": "Ziel;Anreise;Name\n",
+    "questions": "> Wie viele?\n17\n",
+    "odd nouns": "19 Jecke und ein Narr, ",
+    "wishes": "Hotel mit Garage, ein Garten wäre schön, ",
+    "coaches": "Bus ",
 }
 
 

@@ -147,7 +147,7 @@ def test_belege_point_at_the_words_as_written():
     assert belege["personen"] == "dreißig Leute"
 
 
-WORDS = sorted(set((SAMPLES / "anfragen-knapp.jsonl").read_text("utf-8").split()))
+WORDS = sorted(set((SAMPLES / "anfragen.jsonl").read_text("utf-8").split()))
 ODD = [
     "\n",
     "\n> ",

@@ -1,24 +1,31 @@
+"""The enquiries here are model-written and model-labelled, and the rules were tuned on them."""
+
 import json
+from importlib.resources import files
 
 import pytest
 
 from tests.reader.support import SAMPLES, reading
 
-SETS = sorted(file.name for file in SAMPLES.iterdir() if file.name.startswith("anfragen"))
+HERE = files("tests.reader")
+MISREAD = {
+    SAMPLES / "anfragen.jsonl": set(),
+    HERE / "anfragen-kurz.jsonl": {"c31", "g10", "g25"},
+    HERE / "anfragen-stimmen.jsonl": {"d4-70", "d5-15", "d6-18", "d6-25", "d6-31", "d6-59"},
+}
 
 
-@pytest.mark.parametrize("name", SETS)
-def test_nine_in_ten_are_read_exactly_and_hardly_any_draft_is_wrong(name):
-    cases = [json.loads(line) for line in (SAMPLES / name).read_text("utf-8").splitlines()]
-    misread, wrong_drafts = [], []
-    for case in cases:
+@pytest.mark.parametrize("file", MISREAD, ids=lambda file: file.name)
+def test_only_the_known_enquiries_are_misread_and_none_gives_a_wrong_draft(file):
+    misread, wrong_drafts = set(), set()
+    for case in map(json.loads, file.read_bytes().splitlines()):
         anfrage = reading(case["text"])
         fields = anfrage.model_dump(mode="json")
         wrong = {feld for feld, value in case["erwartet"].items() if fields[feld] != value}
         if wrong:
-            misread.append(case["id"])
+            misread.add(case["id"])
         if not anfrage.fehlend and wrong - {"einzelzimmer", "bus"}:
-            wrong_drafts.append(case["id"])
+            wrong_drafts.add(case["id"])
 
-    assert len(misread) <= 0.1 * len(cases), misread
-    assert len(wrong_drafts) <= 0.02 * len(cases), wrong_drafts
+    assert misread == MISREAD[file]
+    assert not wrong_drafts

@@ -36,6 +36,23 @@ def test_wishes(text, expected):
     assert reading(text).wuensche == Wuensche(**expected)
 
 
+@pytest.mark.parametrize(
+    ("text", "sonstige"),
+    [
+        ("Eine Kegelbahn wäre schön.", {"Kegelbahn"}),
+        ("Hotel mit Garage und Tennisplätzen, Bus mit WC.", {"Garage", "Tennisplätze", "WC"}),
+        ("Das Haus sollte einen Garten haben. WLAN muss sein.", {"Garten", "WLAN"}),
+        ("Wichtig ist uns ein abschließbarer Fahrradkeller.", {"Fahrradkeller"}),
+        ("Eine Sauna wäre toll.", {"Wellnessbereich"}),
+        ("Eine Kegelbahn muss nicht sein. Kein Hotel mit Disco.", set()),
+        ("Ein Angebot bis Freitag wäre schön. Wichtig ist uns der Preis.", set()),
+        ("Binz wäre ideal. Himmelfahrt wäre gut. Es wäre toll.", set()),
+    ],
+)
+def test_a_wish_outside_the_list_is_kept_by_its_noun(text, sonstige):
+    assert set(reading(text).wuensche.sonstige) == sonstige
+
+
 def test_a_reply_can_withdraw_a_wish():
     assert reading("Mit Stadtführung.", "Bitte ohne Stadtführung.").wuensche.programm == ()
 

@@ -1,89 +1,122 @@
 """Reads whether the group wants a coach from us."""
 
-from orchestrator.team.reader.finding import Found
+import re
+
+from orchestrator.team.reader.finding import Found, rejected
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
 _BUS = words(
-    r"""(?!putbus|cottbus|(?:flix|linien|fern|stadt|nacht|air|glo|colum|nim)bus)
-        \w*bus(?:se[ns]?|ses)?(?!-?(?:halte|park|stell|bahnhof|fahrer))
-    | \w*bus-?(?:an|hin|rück)?(?:fahrt|reise|trans|tour|miet|kosten|bedarf|preis|beförder|gestell
-        | unternehm|angebot|wunsch|charter|buchung|leistung|paket|anfrage)\w*
-    | (?:shuttle|rück)?(?:transfer|transport)|shuttle|beförderung|doppeldecker|\w*sitzer"""
+    r"""(?!\w*(?: (?:put|cott|ko|glo|lum|nim)bus | bus(?:ch|en|i|s[aie]\w\w|te?\w?\b)  # other words
+                | (?:flix|linien|fern|stadt|nacht|air)bus                            # not a coach
+                | bus-?(?:halte|park|stell|bahnhof|fahrer|verbind|anbind) ))
+        \w*bus\w*
+    | (?:shuttle|rück)?(?:transfer|transport) | shuttle | beförderung | doppeldecker
+    | \w*sitzer(?<!besitzer) | (?:fahrzeug|wagen|einen)~von~(?:ihnen|euch)"""
 )
 _NO_BEFORE = pattern(
-    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|nix|unser(?:e[mn])?)~
+    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|nix|no|0|unser(?:e[mn])?|seine[mn])~
         (?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
     | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
-        (?:(?:schon|bereits|selbst|selber|unseren|einen|ein|den)~)+$"""
+        (?:(?:schon|bereits|selbst|selber|unseren|einen|ein|den|\d)~)+$"""
 )
 _NO_AFTER = words(
-    r"""nicht(?!~(?:zu|schlecht|verkehrt|vergessen|nur|älter|vor|mehr~als)) | nein | nee | nö
-    | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))
-    | unnötig | überflüssig | entfällt | streichen | weglassen | verzichten
-    | selbst | selber | eigene[nr]? | vorhanden | anderweitig | stellt(?!~ihr)
+    r"""nicht(?!~(?:zu|schlecht|verkehrt|nur|vor|mehr~als)\b|~(?!nötig|dabei|enthalten)\w+~sein)
+    | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))
+    # not needed
+    | unnötig | überflüssig | entbehrlich | verzichtbar | hinfällig | entfällt | erübrigt
+    | streichen | gestrichen | weglassen | verzichten | sparen | vergessen | absehen
+    | (?:sehen~wir~|sehe~ich~)ab | (?:he)?raus\w* | weg | außen~vor
+    # taken care of
+    | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt
+    | anderweitig | woanders | anderen~(?:anbieter|firma|unternehmen) | stellt(?!~(?:ihr|bitte))
     | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
+_NO_IN_LEAD = words(r"verzichten|leiht|leihen|überlässt|sponsert|(?:park|stell)platz~für")
 _INDISPENSABLE = words(
-    r"ohne~(?:\w+~)?\w*bus~(?:geht|läuft|komm|könn|klappt|wird).*\b(?:nichts?|nix)"
+    r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|könn|klappt|wird).*\b(?:nichts?|nix))
+    | (?:nicht|keinesfalls|keinen~fall|ungern)~(?:\w+~){0,3}(?:verzichten|fehlen|vergessen)
+    | bus~(?:\w+~){0,2}(?:kaputt|defekt|zu~klein|verkauft|werkstatt|nicht~mehr~zur)
+    | bus\w*:?~ja"""
 )
+_VEHICLE = r"""(?!autobahn|reeperbahn|kegelbahn|aufzug|bezug)
+    (?: \w*bahn|\w*zug|ice?|db|regio|flixtrain|schiene|(?:flix|linien|fern)bus|flugzeug|flieger
+      | (?:privat-?)?(?:pkws?|autos?|wagen)|fahrzeugen|bullis?|wohnmobil\w*
+      | (?:fahr)?(?:rad|rädern)|motorr\w+ )"""
+_ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
+_REQUESTED = words(
+    r"""(?:mit|per|im|inkl|samt|plus|ihre?[mn]?|eure?[mn]?)~(?:\w+~)?\w*bus\w* | bitte\w* | ja | ab
+    | brauch\w* | bräucht\w* | benötig\w* | gerne? | \w*wünsch\w* | soll\w* | möchte\w* | wäre
+    | von~(?:ihnen|euch)"""
+)
+_NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
+_AGAIN = words(r"(?:gerne?|bitte)~(?:wieder|noch~einmal|nochmal)")
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|plus|nebst)~$")
 _STILL_NEEDED = words(r"haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht)|keinen~eigenen")
 _UNDECIDED = words(
-    r"(?:noch~)?(?:offen|unklar)|wissen~(?:wir~)?noch~nicht|weiß~(?:ich~)?noch~nicht|ob~wir|k\.~?a"
+    r"""(?:noch~)?(?:offen|unklar) | wissen~(?:wir~)?noch~nicht | weiß~(?:ich~)?noch~nicht
+    | ob~(?:wir|mit|\w*bus) | k\.~?a"""
 )
 _OWN_WAY = words(
-    r"""(?:mit|per|im|in|auf)~(?:de[mrn]~|unseren~)?(?:\w*eigenen?~|privaten?~)?
-        (?:bahn|\w*zug|ice|db|deutschlandticket|autos?|wagen|fahrzeugen|bullis?|wohnmobil\w*
-          | (?:privat-?)?(?:pkws?|autos)|flugzeug|flieger|(?:fahr)?(?:rad|rädern)|motorr\w+
-          | (?:flix|linien|fern)bus)
-    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn) | fahrgemeinschaft\w*
-    | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie
-    | (?:bahn|zug)(?:anreise|tickets|fahrkarten) | flieg(?:en|t) | flüge
-    | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){0,5}
-        (?:selbst|selber|privat|individuell|eigenständig|selbstständig|bahn|zug|pkw|flug
-          | (?:regeln|organisieren|machen|übernehmen)~wir)
-    | (?:fahren|reisen|kommen)~(?:\w+~){0,2}
-        (?:selbst|selber|privat|individuell|eigenständig|selbstständig)
-    | (?:nur|lediglich)~(?:die~|das~|eine?~)?(?:unterkunft|hotel|übernachtung)"""
+    rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
+    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn) | kommen~mit~der~fähre
+    | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten) | deutschlandtickets? | flieg(?:en|t) | flüge
+    | fahrgemeinschaft\w* | (?:radeln|segeln|paddeln)~(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
+    | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
+    | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
+        (?: {_ALONE}|bahn|zug|pkw|flug|gesorgt|geregelt|\w*sache|nicht~kümmern
+          | (?:regeln|organisieren|machen|übernehmen|kümmern)~wir )
+    | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
+    | (?:nur|lediglich|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
 )
 _PICKUP = words(
-    r"""ab(?:zu)?hol\w* | hol(?:t|en)~(?:ihr|sie)~uns | abgeholt | zustieg\w*
+    r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt | zustieg\w*
     | (?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)
-    | ihre?[mn]?~(?:bus)?fahrer"""
+    | (?:anreise|rückfahrt)~(?:\w+~){1,4}(?:sie\W*$|enthalten)
+    | ihre?[mn]?~(?:bus)?fahrer | (?:gefahren|chauffiert)~werden | fahren~lassen"""
 )
 
 
 def read_bus(part: Part) -> Found[bool] | None:
-    """The last word on the coach counts; other ways to travel count only without one."""
+    """The last word on the coach counts; another way to travel beats only a passing mention."""
     body = [sentence for sentence in part if not sentence.signature]
     mentions = [
         hit
         for _, hit in find(_BUS, body)
-        if not hit.past and hit.sentence.text.rstrip(":? ") != hit.sentence.label
+        if (not hit.past or _AGAIN.search(hit.after))
+        and hit.sentence.text.rstrip(":? ") != hit.sentence.label
     ]
     decided = [hit for hit in mentions if not _UNDECIDED.search(hit.clause)]
+    own_way = _affirmed(_OWN_WAY, body)
     if decided:
         refusals = [hit for hit in decided if _refused(hit)]
         last = refusals[-1] if refusals and not decided[-1].sentence.corrects else decided[-1]
-        return Found(not _refused(last), (last,))
-    for wanted, phrase in ((False, _OWN_WAY), (True, _PICKUP)):
-        for _, hit in find(phrase, () if mentions else body):
-            if not hit.past and not words("nicht").search(hit.lead[-12:]):
-                return Found(wanted, (hit,))
-    return None
+        if refusals or not own_way or any(_REQUESTED.search(hit.clause) for hit in decided):
+            return Found(not _refused(last), (last,))
+    elif mentions:
+        return None
+    if own_way:
+        return Found(False, (own_way,))
+    pickup = _affirmed(_PICKUP, body)
+    return Found(True, (pickup,)) if pickup else None
+
+
+def _affirmed(phrase: re.Pattern[str], body: Part) -> Hit | None:
+    hits = (hit for _, hit in find(phrase, body) if not (hit.past or rejected(hit)))
+    return next((hit for hit in hits if "nicht " not in hit.lead[-12:]), None)
 
 
 def _refused(hit: Hit) -> bool:
     if _STILL_NEEDED.search(hit.clause) or _INDISPENSABLE.search(hit.clause):
         return False
-    tail = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b").split(hit.tail)[0]
+    tail = _NEXT_TOPIC.split(hit.tail)[0]
     # In „einschließlich Bus nicht drin“, or in a question, the negation is not about the coach.
     if _INCLUDED.search(hit.before) or (hit.tail.endswith("?") and not hit.sentence.label):
         tail = ""
     return bool(
         _NO_BEFORE.search(hit.before)
         or _NO_AFTER.search(tail)
-        or words("verzichten").search(hit.lead)
+        or _NO_IN_LEAD.search(hit.lead)
+        or hit.after.strip(": ") in ("0", "n", "-")
     )

@@ -15,7 +15,7 @@ from orchestrator.team.reader.gazetteer import Gazetteer, gazetteer
 from orchestrator.team.reader.layout import split
 from orchestrator.team.reader.lengths import implied_naechte
 from orchestrator.team.reader.people import people
-from orchestrator.team.reader.rooms import ALL, HALF, read_beds, read_einzelzimmer
+from orchestrator.team.reader.rooms import Share, read_beds, read_einzelzimmer
 from orchestrator.team.reader.sender import person, read_fragen, read_sender
 from orchestrator.team.reader.sentences import Hit, Part
 from orchestrator.team.reader.wishes import (
@@ -55,7 +55,7 @@ class _Case:
         self._termin = Termin()
         self._day_trip = False
         self._personen: Found[int] | Doubt | None = None
-        self._einzelzimmer: Found[int] = Found(0)
+        self._einzelzimmer: Found[int | Share] = Found(0)
         self._wishes: dict[str, Found[bool]] = {}
         self._fragen: list[Hit] = []
         self._message_of: dict[str, int] = {}
@@ -121,10 +121,10 @@ class _Case:
 
     def anfrage(self, today: date) -> Anfrage:
         anreise, abreise = checked_dates(self._termin, today, self._day_trip)
-        personen = checked_personen(self._personen, self._einzelzimmer.value)
         singles = self._einzelzimmer.value
-        if singles in (ALL, HALF):
-            singles = personen.value // -singles if isinstance(personen, Found) else 0
+        if isinstance(singles, Share):
+            singles = singles.of(self._personen.value) if isinstance(self._personen, Found) else 0
+        personen = checked_personen(self._personen, singles)
         fields = self._fields | {
             "anreise": anreise,
             "abreise": abreise,

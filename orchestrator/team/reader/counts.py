@@ -1,21 +1,23 @@
 """Settles the head count from the sums in a text, or says why it cannot."""
 
-from itertools import dropwhile, pairwise
+from dataclasses import replace
+from itertools import dropwhile
 
 from orchestrator.team.reader.finding import Doubt, Found, settle
-from orchestrator.team.reader.nouns import COMPANION, YOUNG
-from orchestrator.team.reader.people import People
-from orchestrator.team.reader.sentences import Hit, Part, find
-from orchestrator.team.reader.spelling import pattern, words
-from orchestrator.team.reader.sums import (
+from orchestrator.team.reader.links import (
+    SPECIAL_NEED,
     TOTAL,
     Sum,
-    as_sums,
     changes,
     is_included,
     is_minority,
     is_total,
 )
+from orchestrator.team.reader.nouns import COMPANION, YOUNG
+from orchestrator.team.reader.people import AGENT, People
+from orchestrator.team.reader.sentences import Hit, Part, find
+from orchestrator.team.reader.spelling import pattern, words
+from orchestrator.team.reader.sums import as_sums
 
 _RANGE = "Sie nennen für die Teilnehmerzahl eine Spanne oder eine Grenze."
 _CONFLICT = "Ihre Angaben zur Teilnehmerzahl lassen sich unterschiedlich zusammenzählen."
@@ -26,20 +28,29 @@ _MAX_COMPANIONS = 10  # more teachers than this are a trip of teachers
 
 _UNSETTLED = words(
     r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
-        (?:mehr|weniger|dazukommen|dazu)(?!~als)
-    | (?:genauso|ebenso|gleich)~viele\w*
-    | wie~viele~(?:\w+~){0,6}(?:mitkommen|mitfahren|mitreisen)"""
+        (?:(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
+    | werden~(?:\w+~){0,3}noch~mehr | nur~(?:ein~teil|die~hälfte)~mit
+    | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch
+    | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen|dürfen)
+    | zusagen~(?:stehen~noch~aus|fehlen)"""
 )
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b(?!~(?:der~|an~)?\w*zimmer),?~
     (?:\w+,?~){0,8}(?:noch~nicht|offen|unklar|ungewiss|erst~(?:im|nach|ende|mitte|anfang))"""
 )
+_CONCLUSION = pattern(
+    r"\b(?:also|somit|damit|demnach|folglich|tatsächlich|unterm~strich)\b\D{0,20}$"
+)
+_MAY_GROW = pattern(
+    r"es~(?:können|könnten)~(?:\w+~){0,4}(?:\d+|mehr|weniger)~(?:\w+~)?(?:werden|sein)"
+)
 _ESTIMATE = words(r"ca|etwa|rund|ungefähr|rechnen|kalkulieren")
-_LISTED = pattern(r"(?:,|(?:~[\w ]{1,25})?,?~(?:und|sowie|plus|\+))~(?:[\w ]{1,25}~)?")
+_LISTED = pattern(r"(?:,|,?~(?:und|sowie|plus|\+))~")
+_ELLIPSIS = pattern(r"(?:~[\w ]{1,25})?(?:,|,?~und)~(?:[\w ]{1,25}~)?")
 _BROUGHT = words(r"(?:mit)?bring(?:en|t)|nehmen~.{0,40}~mit|kommen~(?:\w+~){0,3}(?:dazu|hinzu)")
 _WITH_DRIVER = pattern(
     r"""(?:(?!bus)[^\d]){0,20}?
-    (?: \b(?:inkl|mit|samt|davon|darunter)~
+    (?: \b(?:inkl|mit|samt|davon|darunter|abzüglich|minus)~
         (?:de[mrs]~|ihre[ms]~|unsere?[ms]?~|eine?m?~|(?P<drivers>[12])~)?(?:bus)?fahrer
       | \b(?:bus)?fahrer~(?:(?:ist|schon|bereits|da)~)*
         (?:mitgezählt|eingerechnet|mitgerechnet|inbegriffen) )"""
@@ -63,60 +74,99 @@ def read_personen(
     sums = as_sums(mentions)
     totals = [summands for summands in sums if is_total(summands)]
     parts = [summands for summands in sums if not is_total(summands)]
+    if totals and totals[-1][0].stated and _CONCLUSION.search(totals[-1][0].hit.lead):
+        totals = totals[-1:]
     corrected = bool(parts) and parts[-1] is sums[-1] and parts[-1][0].hit.sentence.corrects
     found = settle([_add_up(s) for s in (sums if corrected else totals or parts)], _CONFLICT)
     if not isinstance(found, Found):
         return found
-    if _UNSETTLED.search(found.hits[-1].sentence.text, found.hits[-1].end):
+    if doubt := _unaccounted(part, found, mentions, stray, bool(totals)):
+        return doubt
+    if totals:
+        return _against_parts(found, parts)
+    only_companions = all(COMPANION.fullmatch(m.noun) for summands in parts for m in summands)
+    still_open = any(find(_STILL_OPEN, part)) and not _ESTIMATE.search(found.hits[0].lead)
+    if still_open or (only_companions and found.value <= _MAX_COMPANIONS):
+        return Doubt(_INCOMPLETE, found.hits)
+    return _with_companions(found, parts[-1], mentions)
+
+
+def _unaccounted(
+    part: Part, found: Found[int], mentions: list[People], stray: list[People], stated: bool
+) -> Doubt | None:
+    """Whatever the text leaves over that could change the count."""
+    last = found.hits[-1]
+    following = next((s.text for s in part if s.start > last.sentence.start), "")
+    if _UNSETTLED.search(last.sentence.text, last.end) or _MAY_GROW.match(following):
         return Doubt(_RANGE, found.hits)
     brought = [m.hit for m in mentions if m.number is None and _BROUGHT.search(m.hit.clause)]
-    if brought and brought[-1].span > found.hits[-1].span and not TOTAL.search(found.hits[0].lead):
+    if brought and brought[-1].span > last.span and not TOTAL.search(found.hits[0].lead):
         return Doubt(_INCOMPLETE, (*found.hits, brought[-1]))
-    if not totals:
-        # Without a total, nothing may be left over that could change the sum.
-        left_over = [mention.hit for mention in stray] or [
-            hit for _, hit in find(_STILL_OPEN, part)
-        ]
-        if left_over and not _ESTIMATE.search(found.hits[0].lead):
-            return Doubt(_INCOMPLETE, (*found.hits, left_over[0]))
-        only_companions = found.value <= _MAX_COMPANIONS and all(
-            COMPANION.fullmatch(m.noun) for s in parts for m in s
-        )
-        return (
-            Doubt(_INCOMPLETE, found.hits)
-            if only_companions
-            else _with_companions(found, parts[-1], mentions)
-        )
-    for listed in (_add_up(s) for s in parts if "mitglied" not in s[0].noun):
-        if (
-            isinstance(listed, Found)
-            and listed.value > found.value
-            and not found.hits[0].sentence.corrects
+    for mention in stray:
+        number, nearby = mention.number or 0, mention.hit.sentence is last.sentence
+        if number == found.value or SPECIAL_NEED.search(mention.hit.tail):
+            continue
+        # A total leaves no room for more people, only for a second total.
+        rival = nearby and number > found.value and mention.noun == "weitere"
+        if rival or (not stated and (nearby or number > found.value / 2)):
+            return Doubt(_INCOMPLETE, (*found.hits, mention.hit))
+    return None
+
+
+def _against_parts(total: Found[int], parts: list[Sum]) -> Found[int] | Doubt:
+    if not total.hits[0].sentence.corrects:
+        for listed in (
+            _add_up(summands) for summands in parts if "mitglied" not in summands[0].noun
         ):
-            return Doubt(_CONFLICT, found.hits + listed.hits)
-    return found
+            if isinstance(listed, Found) and listed.value > total.value:
+                return Doubt(_CONFLICT, total.hits + listed.hits)
+    return total
 
 
 def _credible(mentions: list[People], known: int | None) -> tuple[list[People], list[People]]:
     """The mentions to add up, and the sizeable numbers that stay unexplained.
 
-    A number without a known noun counts in a list of people, or where no other number does.
+    An unsure mention counts in a list of people, as a change, or where no other number does.
     """
-    sure = [m for m in mentions if not (m.unsure or m.dependent or COMPANION.fullmatch(m.noun))]
-    listed = {
-        id(mention)
-        for pair in pairwise(mentions)
-        if _LISTED.fullmatch(pair[0].hit.gap(pair[1].hit) or "")
-        and not any(m.everyone or m.dependent for m in pair)
-        for mention in pair
-    }
-    kept = [m for m in mentions if not m.unsure or id(m) in listed]
-    stray = [
-        m for m in mentions if m.unsure and id(m) not in listed and (m.number or 0) >= _MIN_GROUP
-    ]
+    if any((mention.number or 0) >= _MIN_GROUP for mention in mentions):
+        mentions = [mention for mention in mentions if not _shares_a_room(mention)]
+    kept: list[People] = []
+    stray: list[People] = []
+    for mention, following in zip(mentions, [*mentions[1:], None], strict=False):
+        if not mention.unsure or (kept and not mention.dependent and changes(mention.hit)):
+            kept.append(mention)
+        elif listed := _in_a_list(kept[-1] if kept else None, mention, following):
+            kept.append(listed)
+        elif (mention.number or 0) >= _MIN_GROUP:
+            stray.append(mention)
+    sure = any(not (mention.dependent or COMPANION.fullmatch(mention.noun)) for mention in kept)
     if len(stray) == 1 and not (sure or known):
         return sorted(kept + stray, key=lambda mention: mention.hit.span), []
     return kept, stray
+
+
+def _shares_a_room(mention: People) -> bool:
+    """„Wir schlafen zu dritt.“"""
+    few = (mention.number or 0) < _MIN_GROUP
+    return few and not mention.noun and mention.hit.before.endswith("zu ")
+
+
+def _in_a_list(previous: People | None, mention: People, following: People | None) -> People | None:
+    """An unsure mention as an item in a list of people."""
+    to_next = (following and mention.hit.gap(following.hit)) or ""
+    if following and mention.noun == "weitere" and _ELLIPSIS.fullmatch(to_next):
+        # „die 8a mit 26 und die 8c mit 27 Kindern“
+        shared = not following.dependent and (" und " in to_next or not following.everyone)
+        return mention if shared else None
+    from_last = (previous and not previous.everyone and previous.hit.gap(mention.hit)) or ""
+    continues = _LISTED.fullmatch(from_last)
+    goes_on = following and not following.everyone and _LISTED.fullmatch(to_next)
+    if not mention.dependent:
+        return mention if continues or goes_on else None
+    if continues and (goes_on or AGENT.fullmatch(mention.noun)):
+        return mention
+    # „20 Musiker und ein Kontrabass“: one unknown noun at the end may be a person or a thing.
+    return replace(mention, number=None) if continues and from_last != ", " else None
 
 
 def _add_up(summands: Sum) -> Found[int] | Doubt:
@@ -141,7 +191,7 @@ def _with_companions(
         companions = [m for m in companions if not m.dependent]
     if not companions or any(COMPANION.fullmatch(m.noun) or m.dependent for m in summands):
         return found
-    if any(is_included(mention.hit) for mention in companions):
+    if any(is_included(m.hit) or summands[-1].hit.gap(m.hit) == " und " for m in companions):
         return found
     return _add_up(
         [*summands, *{mention.noun[:4]: mention for mention in reversed(companions)}.values()]

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from orchestrator.team.reader.calendar import VAGUE, Calendar, Period
-from orchestrator.team.reader.days import MONTH, YEAR, Day, weeks
+from orchestrator.team.reader.days import MONTH, YEAR, Day, Week, weeks
 from orchestrator.team.reader.finding import Doubt, Found, settle
 from orchestrator.team.reader.lengths import implied_naechte, is_rough, read_naechte
-from orchestrator.team.reader.roles import Roles, about_trip, roles
+from orchestrator.team.reader.roles import DEADLINE, TRAVEL, Roles, about_trip, roles
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import MONTHS, pattern, words
 
@@ -21,13 +21,15 @@ _EVENT = words(
     | \w*meisterschaft\w*|\w*markt|\w*fest|findet|läuft"""
 )
 _ROUGHLY = pattern(
-    r"""\birgendwann | \bzeitfenster
-    | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens|spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
+    r"""\birgendwann
+    | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens|spätestens
+        | z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
+    | \b(?:vor|nach)~dem~$
     | \b(?:kurz|wochen?|wochenende|tage|monate?|zeit)~(?:vor|nach|um)~(?:de[mnr]~|christi~)?$"""
 )
 _WINDOW = words(
-    r"""(?:ein|einem)~(?:\w+~)?wochenende|ein~paar~tage|einige~tage|beliebig\w*|zwischen|flexibel
-    | egal"""
+    r"""(?:ein|einem)~(?:\w+~)?wochenende|ein~paar~tage|einige~tage
+    | beliebig\w*|zwischen|flexibel|egal|zeitfenster"""
 )
 _OR_BEFORE = words(r"oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|bzw")
 _OR_AFTER = pattern(
@@ -36,10 +38,12 @@ _OR_AFTER = pattern(
     (?:\d|{MONTH}|\w+tag\b|mittwoch)"""
 )
 _SHIFTED = words(
-    r"""(?:oder|alternativ\w*|notfalls|ersatzweise|sonst|auch)~(?:\w+~){0,4}(?:woche|wochenende|tag|nacht)~
+    r"""(?:oder|alternativ\w*|notfalls|ersatzweise|sonst|auch)~(?:\w+~){0,4}
+        (?:woche|wochenende|tag|nacht)~
         (?:später|früher|danach|davor|darauf|drauf|vorher|länger|mehr)
-    | (?:tag|tage|nacht)~(?:früher|vorher|davor|zuvor|länger|später)~
+    | (?:tag|tage|nacht)~(?:früher|vorher|davor|zuvor|länger|später(?!~(?:zurück|ab)))~
         (?:an|ab|zurück|bleiben|los|kommen|fahren)\w*
+    | bleiben~(?:\w+~){1,3}länger
     | am~vor(?:tag|abend)(?!~(?:von|vor|des|zum?)\b)"""
 )
 _SEVERAL_DATES = words(r"termine|möglich\w*|entweder|auswahl|frage|option\w*|wahlweise")
@@ -69,31 +73,26 @@ class Termin:
 
 def read_termin(part: Part, known: Termin) -> Termin:
     """Update what earlier messages said with what this part says."""
-    calendar, named, nights = _calendar(part, known), roles(part), read_naechte(part)
+    calendar, nights = _calendar(part, known), read_naechte(part)
+    named = _without_deadlines(calendar, roles(part))
     firsts, lasts = _dated_first(named.firsts), _dated_first(named.lasts)
     both_ends = bool(firsts and lasts and firsts[0].dated and lasts[0].dated)
-    # The dates of a tournament are the trip's only if the text has no others.
-    ranges = [pair for pair in named.ranges if not _EVENT.search(pair[0].hit.lead)]
-    ranges = ranges or ([] if both_ends else named.ranges)
-    ranges = [pair for pair in ranges if pair[0].dated or pair[1].dated] or (
-        [] if both_ends else ranges
-    )
-    periods = [period for pair in ranges if (period := _period(calendar, *pair))]
-    if (shifted := next(find(_SHIFTED, part), None)) and (
-        not both_ends or _OR_BEFORE.match(shifted[0][0])
+    ranges = _trip_ranges(named.ranges, both_ends)
+    for match, hit in find(_SHIFTED, part):
+        if (alternative := _OR_BEFORE.match(match[0])) or not both_ends:
+            return _doubted(Doubt(_SEVERAL if alternative else VAGUE, (hit,)))
+    if periods := _periods(
+        calendar, ranges, _in_order(firsts + lasts + named.weekdays), named.loose
     ):
-        return _doubted(
-            Doubt(_SEVERAL if _OR_BEFORE.match(shifted[0][0]) else VAGUE, (shifted[1],))
-        )
-    if periods:
         return _from_periods(calendar, periods, named, nights)
     for match, hit in find(_CHOSEN, part if known.choices else ()):
         if int(match["nth"]) <= len(known.choices):
             start, end = known.choices[int(match["nth"]) - 1]
             return Termin(Found(start, (hit,)), Found(end, (hit,)))
     loose = [day for day in named.loose if not day.holiday] or named.loose
-    if pair := _only_two(firsts, lasts, loose):
-        firsts, lasts = [pair[0]], [pair[1]]
+    singles = _in_order(firsts + lasts + loose)
+    if len(firsts) < 2 and _only_two(calendar, singles):
+        firsts, lasts = singles[:1], singles[1:]
     elif loose and not any(day.dated for day in firsts):
         only_end_missing = isinstance(known.anreise, Found) and not isinstance(known.abreise, Found)
         if only_end_missing and not (lasts or nights or known.naechte):
@@ -111,25 +110,67 @@ def read_termin(part: Part, known: Termin) -> Termin:
     )
 
 
-def _only_two(firsts: list[Day], lasts: list[Day], loose: list[Day]) -> tuple[Day, Day] | None:
-    """Two dates in order are the trip, even if no word says which is which."""
-    both = sorted(firsts + loose, key=lambda day: day.hit.span)
-    if lasts or len(both) != 2 or both[1] not in loose:
-        return None
-    if both[0].hit.sentence is not both[1].hit.sentence and not both[1].hit.sentence.label:
-        return None  # „Wir kommen am 14. Mai. Am 15. Mai singen wir.“
-    for day in both:
-        other = _EVENT.search(day.hit.clause) or _SEVERAL_DATES.search(day.hit.sentence.text)
-        if other or not day.month or day.hit.sentence.corrects:
-            return None
-    days_apart = (
-        31 * ((both[1].month or 0) - (both[0].month or 0)) + (both[1].day or 0) - (both[0].day or 0)
-    )
-    return (both[0], both[1]) if 0 < days_apart <= _USUAL_STAY else None
+def _in_order(named: list[Day]) -> list[Day]:
+    return sorted(named, key=lambda day: day.hit.span)
+
+
+def _trip_ranges(ranges: list[tuple[Day, Day]], both_ends: bool) -> list[tuple[Day, Day]]:
+    """The dates of a tournament, and bare weekdays, are the trip's only if it has no others."""
+    own = [(a, b) for a, b in ranges if not _EVENT.search(f"{a.hit.lead} {b.hit.tail[:25]}")]
+    own = own or ([] if both_ends else ranges)
+    return [(a, b) for a, b in own if a.dated or b.dated] or ([] if both_ends else own)
+
+
+def _periods(
+    calendar: Calendar, ranges: list[tuple[Day, Day]], others: list[Day], loose: list[Day]
+) -> list[Period]:
+    if not any(day.dated for day in others):
+        if len(others) == 2 and not ranges:
+            ranges = [(others[0], others[1])]  # two weekdays, which a week may tie to dates
+        if not calendar.week and len(loose) == 1 and loose[0].month and loose[0].weekday is None:
+            day = loose[0]  # „das Konzert am 12. Juni: Freitag hin, Sonntag zurück“
+            calendar = replace(calendar, week=Week(day.hit, day.in_year, year=day.year))
+    periods = [period for pair in ranges if (period := _period(calendar, *pair))]
+    ahead = [p for p in periods if isinstance(p, Doubt) or p.value[1] >= calendar.received]
+    return ahead or periods
 
 
 def _dated_first(named: list[Day]) -> list[Day]:
     return [day for day in named if day.dated] or named
+
+
+def _without_deadlines(calendar: Calendar, named: Roles) -> Roles:
+    """A „bis …“ that falls before the trip is about something else, whatever the words."""
+    starts = [calendar.period(*pair) for pair in named.ranges]
+    values = [start.value[0] for start in starts if isinstance(start, Found)]
+    singles = (calendar.single(day) for day in named.firsts + named.loose if day.dated)
+    values += [start.value for start in singles if isinstance(start, Found)]
+    earliest = min(values, default=date.min)
+
+    def is_deadline(day: Day) -> bool:
+        end = calendar.single(day) if day.month and DEADLINE.search(day.hit.before) else None
+        # „vom 30.12. an … bis 2.1.“ ends in the year after.
+        return isinstance(end, Found) and 0 < (earliest - end.value).days < 365 - _USUAL_STAY * 3
+
+    return replace(named, lasts=[day for day in named.lasts if not is_deadline(day)])
+
+
+def _only_two(calendar: Calendar, named: list[Day]) -> bool:
+    """Two dates in order are the trip, even if the words do not say which is which."""
+    if len(named) != 2 or not all(day.month or day.holiday for day in named):
+        return False
+    first, last = named
+    if first.hit.sentence is not last.hit.sentence and not last.hit.sentence.label:
+        return False  # „Wir kommen am 14. Mai. Am 15. Mai singen wir.“
+    for hit in (first.hit, last.hit):
+        if (
+            _EVENT.search(hit.clause)
+            or _SEVERAL_DATES.search(hit.sentence.text)
+            or hit.sentence.corrects
+        ):
+            return False
+    period = calendar.period(first, last)
+    return isinstance(period, Found) and 0 < (period.value[1] - period.value[0]).days <= _USUAL_STAY
 
 
 def _calendar(part: Part, known: Termin) -> Calendar:
@@ -175,30 +216,50 @@ def _from_periods(
     if isinstance(period, Found) and _OR_AFTER.match(period.hits[0].after):
         period = Doubt(_SEVERAL, period.hits)
     if not isinstance(period, Found):
-        return replace(
-            _doubted(period), choices=tuple(p.value for p in periods if isinstance(p, Found))
-        )
-    for day in named.loose:
-        if _OR_BEFORE.search(day.hit.lead) or _OR_AFTER.match(day.hit.after):
-            return _doubted(Doubt(_SEVERAL, (*period.hits, day.hit)))
-    ends = [Found(day, period.hits) for day in period.value]
-    for end, days in enumerate((named.firsts, named.lasts)):
-        for day in (day for day in days if day.dated):
-            other = calendar.single(day, period.value[0] if end else None)
-            later = day.hit.span > period.hits[0].span
-            if (isinstance(other, Found) and other.value == ends[end].value) or (
-                not later and period.hits[0].sentence.corrects
-            ):
-                continue
-            if isinstance(other, Doubt) or not (later and day.hit.sentence.corrects):
-                return _doubted(Doubt(_SEVERAL, (*period.hits, day.hit)))
-            ends[end] = other
-    length = (ends[1].value - ends[0].value).days
-    if isinstance(nights, Found) and length >= 0 and not period.hits[0].sentence.corrects:
+        choices = tuple(p.value for p in periods if isinstance(p, Found))
+        return replace(_doubted(period), choices=choices)
+    said = period.hits[0]
+    for hit in (day.hit for day in named.loose):
+        # A date with a length of its own is a second trip.
+        rival = nights and nights.hits[0].sentence is hit.sentence is not said.sentence
+        if rival or _OR_BEFORE.search(hit.lead) or _OR_AFTER.match(hit.after):
+            return _doubted(Doubt(_SEVERAL, (*period.hits, hit)))
+    start, end = period.value
+    first = _reconciled(calendar, Found(start, period.hits), named.firsts, None)
+    last = _reconciled(calendar, Found(end, period.hits), named.lasts, start)
+    if isinstance(first, Doubt) or isinstance(last, Doubt):
+        return _doubted(next(found for found in (first, last) if isinstance(found, Doubt)))
+    length = (last.value - first.value).days
+    if isinstance(nights, Found) and length >= 0 and not said.sentence.corrects:
         slack = 3 if "woch" in nights.hits[0].text else is_rough(nights.hits[0])
         if abs(length - nights.value) > slack:
             return _doubted(Doubt(_OTHER_LENGTH, (*period.hits, *nights.hits)))
-    return Termin(ends[0], ends[1])
+    return Termin(first, last)
+
+
+def _reconciled(
+    calendar: Calendar, end: Found[date], days: list[Day], after: date | None
+) -> Found[date] | Doubt:
+    """One end of a range, which other days named for that end confirm, correct or contradict."""
+    said = end.hits[0]
+    for day in days:
+        hit, conflict = day.hit, Doubt(_SEVERAL, (said, day.hit))
+        if not day.dated:
+            if "reise" in hit.lead and day.weekday != end.value.weekday():
+                return conflict  # „12./13. Juni, Anreise am Freitag“
+            continue
+        other, later = calendar.single(day, after), hit.span > said.span
+        if not later and said.sentence.corrects:
+            continue
+        if isinstance(other, Doubt):
+            return conflict
+        apart = abs((other.value - end.value).days)
+        relevant = TRAVEL.search(hit.clause) or _OR_BEFORE.search(hit.lead)
+        if apart and later and hit.sentence.corrects:
+            end = other
+        elif apart and (relevant or apart <= _USUAL_STAY):  # not „die Ferien beginnen am 1. Juli“
+            return conflict
+    return end
 
 
 def _from_ends(

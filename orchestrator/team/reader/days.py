@@ -1,6 +1,7 @@
 """Finds the days that a text names: dates, holidays and weekdays."""
 
 import re
+from calendar import monthrange
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -29,6 +30,7 @@ _FIXED = {
     "1.weihnachtsfeiertag": (12, 25), "2.weihnachtsfeiertag": (12, 26), "silvester": (12, 31),
 }  # fmt: skip
 _FEASTS = {"oster": 0, "pfingst": 49, "himmelfahrt": 39, "fronleichnam": 60}
+_SUNDAYS = {"ostern": "ostersonntag", "pfingsten": "pfingstsonntag"}  # in „Freitag vor …“
 _HOLIDAY = "|".join(
     (
         *(name for name in (*_FROM_EASTER, *_FIXED) if not name.startswith(("tagder", "1", "2"))),
@@ -43,10 +45,13 @@ _LINK = r"~?(?:-|bis|/|und|\+|auf|oder)~?(?:(?:zum|de[mn]|inkl)~)?"
 _NO_UNIT = r"(?!\d|[:,]\d|~?(?:uhr|h\b|€|euro?\b|%|km|personen|leute))"
 _DAY = pattern(
     rf"""(?<![\w.])(?<!\d[:,])
-    (?:(?:(?P<count>\d|einen)~)?(?P<unit>tage?|abend|{_WEEKDAY})~(?P<side>vor|nach)~(?:de[mr]~|christi~)?
+    (?:(?:(?P<count>\d|einen)~)?(?P<unit>tage?|abend|{_WEEKDAY})~(?P<side>vor|nach)~
+        (?:de[mr]~|christi~)?
       | (?P<eve>vor(?:abend|tag))~(?:von|vor|des|zum?)~(?:christi~)? )?
     (?:(?P<weekday>{_WEEKDAY}|{_SHORT_WEEKDAY})(?:~(?:früh|abend|morgen))?,?~?(?:de[mnr]~|\()?)?
     (?: (?P<iso_year>{YEAR})[-./](?P<iso_month>\d\d?)[-./](?P<iso_day>\d\d?)(?!\d)
+      | (?P<holiday>{_HOLIDAY}|(?(side)(?:ostern|pfingsten)|(?!)))(?:s?tag)?(?:e?s)?(?![a-z])
+        (?:~(?P<holiday_year>{YEAR}))?
       | (?P<dash_day>\d\d?)[-/](?P<dash_month>\d\d?)
         (?:[-/](?P<dash_year>{YEAR})|/(?P<slash_year>\d\d))(?!\d)
       | (?P<day>[0-3]?\d)
@@ -55,21 +60,23 @@ _DAY = pattern(
               | ~'?(?P<name_short>[23]\d)(?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)) )?
           | \.(?:~(?=\d\d?\.(?!\d\d?\.)))?(?P<month>[01]?\d){_NO_UNIT}
             (?:\.~?(?P<year>{YEAR})|\.(?P<short>\d\d)(?![\d:])|~(?P<loose_year>{YEAR})|\.)?
-          | (?:\.|te[nr])(?!\d)                              # the month is said elsewhere
+          | (?:\.|te[nr])(?!\d|~{_WEEKDAY}~(?:im|des)~)    # the month is said elsewhere
           | (?={_LINK}(?:\w+,?~)?\d\d?(?:\.|~?(?:{MONTH})))  # „11-14 Juni“
         )
-      | (?P<holiday>{_HOLIDAY})(?:s?tag)?(?:e?s)?(?![a-z])(?:~(?P<holiday_year>{YEAR}))?
     )(?:~?\((?P<weekday_after>{_WEEKDAY}|{_SHORT_WEEKDAY})\))?
+    | \b(?P<nth>[1-4]\.|letzte[nr]?)~(?P<nth_weekday>{_WEEKDAY})~(?:im|des)~(?P<nth_month>{MONTH})
+        (?:~(?P<nth_year>{YEAR}))?
     | \b(?P<alone>{_WEEKDAY}|(?:mo|di|mi|do|fr|sa)(?={_LINK}{_SHORT_WEEKDAY}(?![a-z]))
         | (?:(?<=[-/])|(?<=-~)|(?<=bis~)){_SHORT_WEEKDAY})(?![a-z])"""
 )
 _WEEK = pattern(
-    rf"""\bkw\.?:?~?(?P<kw>\d\d?)(?!\d)(?:[/ ](?P<kw_year>{YEAR}))?
+    rf"""\b(?:kw\.?:?~?|woche~(?=\d\d?\b(?![.:]|~?(?:-|bis|pers|leute))))(?P<kw>\d\d?)(?!\d)
+        (?:[/ ](?P<kw_year>{YEAR}))?
     | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
     | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
         (?:-?wochenende)?(?![a-z])
     | \b(?P<advent>[1-4])\.~?advents-?wochenende | \b(?:vater|herren)tags(?P<tour>[a-z]+)
-    | \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?wochenende)?(?![a-z])"""
+    | \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?(?:wochenende|(?:feier)?tage))?(?![a-z])"""
 )
 _BESIDE = pattern(
     rf"\b(?P<unit>wochenende|woche|{_WEEKDAY})~(?P<side>vor|nach)~(?:de[mr]~|christi~)?$"
@@ -144,7 +151,8 @@ def days(part: Part) -> Iterator[Day]:
             if match["name"]
             else _number(match, "month", "iso_month", "dash_month"),
             _number(match, *(name for name in _DAY.groupindex if name.endswith(("year", "short")))),
-            holiday=match["holiday"] and match["holiday"].replace(" ", ""),
+            holiday=match["holiday"]
+            and _SUNDAYS.get(match["holiday"], match["holiday"].replace(" ", "")),
         )
         if day.year and day.year < 100:
             day = replace(day, year=2000 + day.year)
@@ -154,6 +162,12 @@ def days(part: Part) -> Iterator[Day]:
             count = int(match["count"]) if (match["count"] or "").isdigit() else 1
             shift = (match["unit"] or "tag", match["side"] or "vor", count)
             day = replace(day, shift=shift, weekday=None)
+        if match["nth"]:
+            # The first Friday from the 8th on is the second one; the last is in the last 7 days.
+            month = MONTHS.index(match["nth_month"]) + 1
+            length = monthrange(day.year or hit.sentence.received.year + 1, month)[1]
+            start = (7 * int(match["nth"][0]) if match["nth"][0].isdigit() else length) - 6
+            day = replace(day, day=start, month=month, shift=(match["nth_weekday"], "ab", 1))
         if day.day and not day.month and _RANKED_NOUN.match(hit.after):
             continue
         if (day.month or 0) <= 12 and (day.dated or match["alone"]):
@@ -190,6 +204,8 @@ def _beside(day: date, unit: str, side: str, count: int = 1) -> date:
     if unit.startswith(("tag", "abend")):
         return day + timedelta(count if side == "nach" else -count)
     weekday = {"woche": 0, "wochenende": 5}[unit] if unit[0] == "w" else _weekday(unit)
+    if side == "ab":
+        return day + timedelta((weekday - day.weekday()) % 7)
     if side == "nach":
         return day + timedelta((weekday - day.weekday()) % 7 or 7)
     # The Saturday before Easter Sunday is Easter's own weekend.

@@ -23,20 +23,30 @@ _TOWARDS = pattern(
 )
 _STAYING = pattern(rf"{_STAY_IN}~$")
 _ORIGIN_BEFORE = pattern(
-    r"""(?: \b(?:aus|ab|von|vom|bei|über|via|nahe|raum|kreis|nähe|ab/bis) | \b\d{5}
+    r"""(?: \b(?:aus|ab|von|vom|über|via|nahe|raum|kreis|nähe|ab/bis) | \b\d{5}
+      | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
           | gymnasium|gmbh|uni|universität|vhs|[tsmf]?[sgc]v|fc|sc|awo|drk|landfrauen|kantorei
-          | filiale|niederlassung|standort)(?:~in)?
-      | \b(?:abfahr\w*|abhol\w*|start\w*|zustieg\w*|treffpunkt|los|\w*sitz|sitzen|wohnen?|leben?
-          | \w*stopp|(?:zwischen)?halt|\w*pause)(?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
+          | büro|filiale|niederlassung|standort)(?:~in)?
+      | \b(?:abfahr\w*|abhol\w*|start(?:en|et|ort|punkt)?|zustieg\w*|treffpunkt|los
+          | \w*sitz|sitzen|wohnen?|leben?|\w*stopp|(?:zwischen)?halt|\w*pause)
+        (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
     )~(?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
     r"""(?:[- ]\w+)?~(?:\w+~){0,2}
-        (?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen|einsteigen|ansässig)
+        (?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen|einsteigen
+          | ansässig|(?:wohnen|leben)~wir)
     | ,~den~\d | ,~\d+\.\d+\.\d+$ | ~?->"""
+)
+_HOME = pattern(r"\b(?:wohne|lebe|arbeite)n?~(?:\w+~)?auf~$|\b(?:etwas|was|ähnlich\w*)~wie~$")
+_AT_HOME = pattern(r"~(?:zu~?hause|daheim|beheimatet)")
+_SIGNED = pattern(r"\b(?:gruß|grüßen?|mfg|lg|vg),?~(?!nach)[^.!?:]{0,40}$")
+_SIGHTS_OF = pattern(
+    r"""\b(?:die|das|den)~(?!\w*(?:fahrt|reise|bus|nähe|weg|verein|chor))\w+~von~$
+    | \b(?:partner\w+|mit~eine[mr]~\w+)~in~$"""
 )
 _ORIGIN_LABEL = pattern(
     r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
@@ -53,19 +63,22 @@ _DECIDED = words(
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
-_THERE_AGAIN = words(
-    r"(?<!nicht~)(?<!nicht~wieder~)(?:dort(?:hin)?|dahin|wieder~hin|(?:gleiche[sn]?|\w*selben?)~(?:ziel|ort))"
-)
+_THERE_AGAIN = words(r"dort(?:hin)?|dahin|wieder~hin|(?:gleiche[sn]?|\w*selben?)~(?:ziel|ort)")
+_NOT = words(r"nicht|nie|kein\w*")
+_TRAVELS = words(r"\w*fahrt|\w*reise|fahren|reisen|ausflug")
 _OPTION = words(
-    r"entweder|oder|alternativ\w*|notfalls|sonst|zwischen|weiter|danach|anschließend|dann|zuerst|erst"
+    r"""entweder|oder|alternativ\w*|notfalls|sonst|zwischen
+    | zuerst|(?<!uns~)erst(?!~in)|weiter|danach|anschließend|dann"""
 )
+_FALLBACK = pattern(r"\b(?:notfalls|alternativ|ersatzweise|oder)~(?:(?:auch|eben|nach|auf)~)*$")
 _AND_OR = pattern(
     r"~?(?:[,/&+]|,?~?(?:oder|und|bzw|sowie))~?(?:(?:auch|doch|vielleicht|lieber|nach|auf)~)*"
 )
 _ELSEWHERE = pattern(
     rf"""(?: (?P<aimed>(?<!je~)(?<!zurück~)(?<!rückfahrt~)(?<!suche~)\bnach|{_GOAL})
       | (?P<instead>\b(?:diesmal|dieses~(?:mal|jahr)|stattdessen|sondern|lieber|jetzt|nun)
-          (?:~(?:soll|ist|wird|es|aber|mal|bitte|doch|lieber))*|\b(?:soll|wird)~es)
+          (?:~(?:soll|ist|wird|es|aber|mal|bitte|doch|lieber))*
+        | \b(?:soll|wird)~es | \bfür(?=~\w+~(?:gestimmt|entschieden|ausgesprochen)) | \bfiel~auf)
       | {_STAY_IN} | \b(?:in|an)~(?:den|die) | \bauf(?:~die~insel)?
       | (?P<choice>\boder(?:~(?:auch|doch|vielleicht|lieber|nach|auf))*|\bund)
     )~(?!nach~|auf~)(?=(?P<name>[a-z]{{3,}}))"""
@@ -96,15 +109,13 @@ def read_ziel(part: Part, known: Gazetteer) -> tuple[_Finding | None, Found[str]
     wanted = [mention for mention in wanted if not _SIDE_TRIP.search(mention[1].lead)] or wanted
     aimed: list[_Finding] = list(_aimed(wanted))
     doubts = list(_elsewhere(body, named, wanted, bool(aimed)))
+    if wanted and wanted[0] == named[0] and _FALLBACK.search(wanted[0][1].before):
+        doubts.append(Doubt(_SEVERAL, (wanted[0][1],)))  # „Usedom, notfalls auch Rügen“
     if not aimed:
         doubts += [Doubt(_OPEN, (hit,)) for _, hit in find(_UNDECIDED, body)]
     findings = sorted(aimed + doubts, key=lambda finding: finding.hits[0].span)
-    ziel = settle(findings or [Found(place.ziel, (hit,)) for place, hit in wanted], _SEVERAL)
-    if ziel is None and any(not hit.past for _, hit in find(_THERE_AGAIN, body)):
-        visited = [
-            Found(place.ziel, (hit,)) for place, hit in named if hit.past and not _is_origin(hit)
-        ]
-        ziel = settle(visited, _SEVERAL)
+    others = [Found(place.ziel, (hit,)) for place, hit in wanted or _referred_to(body, named)]
+    ziel = settle(findings or others, _SEVERAL)
     if not isinstance(ziel, Found):
         return ziel, None
     orte = (
@@ -113,6 +124,19 @@ def read_ziel(part: Part, known: Gazetteer) -> tuple[_Finding | None, Found[str]
         if place.ort and place.ziel == ziel.value and not _SIGHT.search(hit.before)
     )
     return ziel, next(orte, None)
+
+
+def _referred_to(body: Part, named: list[tuple[Place, Hit]]) -> list[tuple[Place, Hit]]:
+    """The places that „dort“ may stand for: of an earlier trip, or for „dorthin“ any."""
+    there = [
+        hit.text
+        for _, hit in find(_THERE_AGAIN, body)
+        if not (hit.past or _NOT.search(hit.lead + hit.after[:40]))
+    ]
+    visited = [(place, hit) for place, hit in named if there and hit.past and not _is_origin(hit)]
+    return visited or [
+        mention for mention in named if "dorthin" in there and not rejected(mention[1])
+    ]
 
 
 def _aimed(wanted: list[tuple[Place, Hit]]) -> Iterator[Found[str]]:
@@ -125,7 +149,7 @@ def _aimed(wanted: list[tuple[Place, Hit]]) -> Iterator[Found[str]]:
         )
         if (
             listed
-            or hit.sentence.corrects
+            or (hit.sentence.corrects and not hit.before.endswith("von "))
             or _OPTION.search(hit.lead)
             or _DECIDED.search(hit.tail[:25])
             or _TOWARDS.search(hit.before)
@@ -136,12 +160,14 @@ def _aimed(wanted: list[tuple[Place, Hit]]) -> Iterator[Found[str]]:
 
 
 def _is_origin(hit: Hit) -> bool:
+    if _HOME.search(hit.before) or _AT_HOME.match(hit.after) or _SIGNED.search(hit.before):
+        return True
     origin = (
         _ORIGIN_BEFORE.search(hit.before)
         or _ORIGIN_AFTER.match(hit.after)
         or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
     )
-    return bool(origin) and not _TOWARDS.search(hit.before)
+    return bool(origin) and not (_TOWARDS.search(hit.before) or _SIGHTS_OF.search(hit.before))
 
 
 def _elsewhere(
@@ -151,7 +177,9 @@ def _elsewhere(
     starts = {(hit.sentence.start, hit.start) for _, hit in named}
     ends = {(hit.sentence.start, hit.end) for place, hit in wanted if place.ort is None}
     ours = {hit.sentence.start for _, hit in wanted}
-    pointed_at = any(_TOWARDS.search(h.before) or _STAYING.search(h.before) for _, h in wanted)
+    pointed_at = [h for _, h in wanted if _TOWARDS.search(h.before) or _STAYING.search(h.before)]
+    # „Auf Rügen“ may also be where the group is now.
+    travelled_to = any(not h.before.endswith("auf ") or _TRAVELS.search(h.lead) for h in pointed_at)
     for match, hit in find(_ELSEWHERE, body):
         name = Hit(hit.sentence, *match.span("name"))
         if (hit.sentence.start, name.start) in starts or not _looks_like_a_place(name):
@@ -159,7 +187,9 @@ def _elsewhere(
         if match["choice"]:
             after_ours = {(hit.sentence.start, hit.start - gap) for gap in (1, 2)} & ends
             if after_ours and (
-                match["choice"] != "und" or name.after.startswith((" fahren", " reisen"))
+                match["choice"] != "und"
+                or name.after.startswith((" fahren", " reisen"))
+                or "zwischen " in hit.lead
             ):
                 yield Doubt(_SEVERAL, (name,))
         elif match["instead"]:
@@ -175,7 +205,11 @@ def _elsewhere(
         elif match["aimed"] and name.capitalised:
             if _OPTION.search(hit.lead) or _OPTION.search(name.tail[:12]):
                 yield Doubt(_SEVERAL, (name,))
-            elif hit.sentence.corrects or match["aimed"] != "nach":
+            elif (
+                hit.sentence.corrects
+                or match["aimed"] != "nach"
+                or (pointed_at and not travelled_to and _TRAVELS.search(hit.before[-35:]))
+            ):
                 yield Doubt(NOT_SERVED, (name,))
 
 

@@ -25,8 +25,11 @@ _WISHES = tuple(
         (?: wären?~{_FILLER}{_WELCOME} | (?:ist|sind)~{_FILLER}(?:wichtig|pflicht|ein~muss)
           | (?:muss|müssen|sollten?)~{_FILLER}(?:vorhanden~|dabei~|drin~)?sein
           | (?:ist~|sind~|wäre~)?erwünscht )\b""",
-        rf"""(?<!kein~)(?<!keine~)\b(?:\w*hotel|\w*haus|unterkunft|quartier|pension|\w*herberge|\w*zimmer|\w*bus)
-        ~(?:bitte~|gerne?~|möglichst~)?mit~(?={_THINGS})""",
+        rf"""(?:^|[,;:]~){_FILLER}(?=ein){_THINGS}{_WHERE}~wäre~
+        (?!.*\b(?:nicht|nichts|kein\w*|zu|schade|schlecht|problem|möglich|unnötig)\b)""",
+        rf"""\bwäre~{_FILLER}(?=ein){_THINGS}~{_FILLER}(?:{_WELCOME}|gold~wert)""",
+        rf"""(?<!kein~)(?<!keine~)\b(?:\w*hotel|\w*haus|unterkunft|quartier|pension
+            | \w*herberge|\w*zimmer|\w*bus)~(?:bitte~|gerne?~|möglichst~)?mit~(?={_THINGS})""",
         rf"""\b(?:sollten?|muss|müsste)~(?:es~|das~\w+~|über~)?{_FILLER}{_THINGS}
         ~(?:haben|bieten|geben|verfügen)\b""",
         rf"""\b(?:{_WELCOME}~(?:ist|sind|wären?)|wünschen~(?:wir~)?uns|wert~auf)~{_FILLER}
@@ -41,14 +44,16 @@ _DATIVE_PLURAL = pattern(r"\w*(?:plätze|räume|säle|geräte|tische|balkone|fä
 _NO_EXTRA = pattern(
     rf"""\w*(?:angebote?|antwort|meldung|nachricht|mail|anruf|rückruf|info|infos|auskunft|bescheid
         | vorschlag|vorschläge|bestätigung|rechnung|kalkulation|übersicht|überblick|unterlagen
-        | preise?|kosten|budget|euro|zuschlag|hilfe|beratung|empfehlung|idee|option|alternative
+        | preise?|kosten|budget|euro|zuschlag|hilfe|beratung|empfehlung|idee|tipps?
+        | option|alternative
         | bus|busse|fahrt|reise|transfer|transport|beförderung|abholung|ankunft|kehr|bahnhof
         | zimmern?|betten|belegung|hotel|haus|unterkunft|unterbringung|quartier|pension|herberge
         | nacht|nächte|nachtung|tage?|woche|wochenende|termin|datum|zeit|zeitraum|ferien|ziel
         | schätzung|aufstellung|gruppe|verein|zahl|paket|ihnen|lage|nähe)
     | {MONTH}|ostern|pfingsten|weihnachten|frühjahr|frühling|sommer|herbst|winter|anfang|mitte|ende
-    | das|dies|beides|alles|etwas|sie|ihr|was|rest|raum|räume|platz|blick|essen|bahn|zug|insel|stadt|meer
-    | ostsee|nordsee|dänemark|norwegen"""
+    | \w*heit|\w*(?<!möglich)keit|ruhe|charakter|flair|stil|niveau|qualität|komfort|atmosphäre
+    | es|da|das|dies|beides|alles|etwas|sie|ihr|was|rest|raum|räume|platz|blick|essen
+    | bahn|zug|insel|stadt|meer|ostsee|nordsee|dänemark|norwegen"""
 )
 
 

@@ -5,20 +5,24 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from orchestrator.team.reader.sentences import Hit
-from orchestrator.team.reader.spelling import pattern
+from orchestrator.team.reader.spelling import pattern, words
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 _REJECTED_BEFORE = pattern(
-    r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer|ungern|gegen(?!~\d))
+    r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer(?!~den~$)|ungern
+          | gegen(?!~\d)|streich(?:t|e|en~sie)|vergesst|vergessen~sie)
         (?<!noch~nie)
         (?:~(?:mehr|unbedingt|erneut|einmal|wieder|schon|noch|mal|nochmal|wie|geplant|bisher\w*
             | von|vom|am|ab|de[mnrs]|die|nach|auf|in|mit|zu|für|genannten|angegeben\w*))*~$
+    | \b(?:an)?statt~(?:wie|de[mnrs])~(?:[a-z]+~){1,3}(?:vom|am|nach|mit)~$
+    | \blieber~(?:\w+~){1,3}als~(?:nach~|auf~)?$
     | \b(?:an)?statt~de[mnrs]~(?:[a-z]+~){0,3}[a-z]+en~$"""
 )
 _REJECTED_AFTER = pattern(
     r"""(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b(?!~(?:mit|so|zu))
+    | (?:haben|hätten)~(?:\w+~){1,2}keine~zeit | muss~es~nicht | (?:\w+~){0,3}auf~keinen~fall\W*$
     | fällt~(?:\w+~){0,2}(?:aus|weg|flach)
     | ist~(?:\w+~){0,2}(?:zu~(?:weit|teuer)|vom~tisch|raus|falsch)
     | kennen~wir~(?!(?:\w+~){0,2}(?:nicht|nur|kaum))
@@ -64,9 +68,9 @@ def settle(findings: Sequence[Found[T] | Doubt], conflict: str) -> Found[T] | Do
 _CHOICE = pattern(
     r"\b(?:oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|sonst|evtl|vielleicht|auch)\b"
 )
-_CHANGE = pattern(
-    r"""\b(?:sondern|aber|inzwischen|stattdessen|diesmal|moment|nein|nee|quatsch|sorry|korrektur
-      | doch|meinte?|jetzt|nun|also|äh+m?)\b"""
+_CHANGE = words(
+    r"""sondern|aber|doch|stattdessen|inzwischen|diesmal|jetzt|nun|also|entschieden|gewonnen
+    | moment|nein|nee|quatsch|sorry|korrektur|meinte?|äh+m?"""
 )
 
 

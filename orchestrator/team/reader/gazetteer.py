@@ -10,7 +10,7 @@ from orchestrator.team.reader.sentences import Hit, Sentence
 from orchestrator.team.reader.spelling import Typos, pattern, plain
 
 _WORD = re.compile(r"[a-z]+|\d+")
-_SIGHT = pattern(r"~(?:altstadt|innenstadt|hafen|city|weihnachtsmarkt|dom)\b")
+_SIGHT = pattern(r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|oper|museen)\b")
 _TRIP = pattern(
     r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
       | angebot)|s)$"""

@@ -6,21 +6,30 @@ reading time linear, whatever the text.
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 
+from orchestrator.team.reader.forms import FIELD_NAME, as_form
 from orchestrator.team.reader.sentences import LABEL, Part, Sentence
-from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, Plain, pattern, plain, words
+from orchestrator.team.reader.spelling import MONTHS, WEEKDAYS, Plain, pattern, words
 
 _LONGEST = 500
 _WRAPPED = 55  # a line this long that ends in no stop was probably broken by a mail program
 
-_QUOTE_MARK = pattern(r"~?(?:>~?)+")
+_QUOTE_MARK = pattern(
+    r"""~?(?:>~?)+
+    | \[?\d\d?\.\d\d?\.(?:\d{2,4})?,~\d\d:\d\d(?::\d\d)?(?:\]|~-)~[^:]{1,30}:  # a pasted chat"""
+)
+_POSTSCRIPT = pattern(
+    r"""p\.?~?p?s\b | nachtrag|nachsatz|ergänzung|zusatz|korrektur|update|edit|ach\b|übrigens
+    # No signature speaks of „wir“.
+    | .{0,80}\b(?:wir~(?!freuen|danken|sind~für)|ich~(?!freue|danke)).{20}"""
+)
 _QUOTE_BEGINS = pattern(
     r"""[-_ ]{0,40}(?:ursprüngliche|weitergeleitete|original|forwarded)[- ]?(?:nachricht|message)
     | anfang~der~weitergeleiteten | (?:am|on)~.{0,120}\b(?:schrieb|wrote)\b
     | .{0,80}\bschrieb~am~ | (?:gesendet|sent):"""
 )
+_FORWARDED = pattern(r"von:~[a-z].{0,100}\n(?:an|datum|betreff):")
 _MAIL_HEADER = pattern(r"(?:von|an|cc|from|to):.*@ | (?:datum|date):.*\d:\d\d")
 _REPLY_SUBJECT = pattern(r"betreff:~?(?:re|aw|wg|fwd?|antw)\b")
 _BULLET = pattern(r"[-*•·+]~ | \d\) | \d\.~[a-z]+:")
@@ -37,67 +46,49 @@ _BEFORE_ORDINAL = pattern(
 _RANKED = words(
     "|".join((*MONTHS, *WEEKDAYS, r"bis|kw|\w*woche\w*|klassen?|jahrg\w*|advent\w*|weihnachts\w*"))
 )
-_ANSWER = pattern(r"\d|(?:ja|nein|keine?)\b")
+_ANSWER = pattern(
+    r"(?:\d|(?:ja|nein|nee|nö|keine?n?|brauchen~wir|haben~wir)\b)[^.!?]{0,20}(?:[.!]|$)"
+)
 _INITIAL = pattern(r"(?<![a-z0-9])[a-z]$")
 _OPENER = words(
     r"""wir|ich|sie|es|da[sz]?u?|die|der|den|ein\w{0,2}|bitte|bus|davon|unser\w*|für|mit|alle|und
     | könn\w+|anreise|abreise|danke|ziel|termin|am|vom|wie|was|kein\w*"""
 )
 _CORRECTION = words(
-    r"""korrektur|korrigier\w*|berichtig\w*|nachtrag|update|edit|p\.?s|richtig~(?:ist|sind)
-    | halt(?=[,!:])|stopp?|moment|sorry|entschuldig\w*|pardon|quatsch|ach~nein|nee
-    | nein(?=,~(?:doch|warte|\d))|meinte?~(?:natürlich|ich)|ich~meinte?
-    | vertan|vertippt|verschrieben|verzählt|\w*fehler|irrtum|versehen\w*|zahlendreher|oben~(?:ist|steht)
-    | geändert|änderung|verschieben|verschoben|neuer~termin|(?:zu|ab)gesagt|erhöhen|reduzieren
-    | stattdessen|doch(?!~(?:bitte|mal|gern))|sondern|diesmal
+    r"""korrektur|korrigier\w*|berichtig\w*|nachtrag|ergänzung|update|edit|p\.?s
+    | halt(?=[,!:])|stopp?|moment|sorry|entschuldig\w*|pardon|quatsch|unsinn|blödsinn|ach~nein|nee
+    | nein(?=,~(?:doch|warte|\d))|meinte?~(?:natürlich|ich)|ich~meinte?|gemeint
+    | richtig~(?:ist|sind)|(?:ist|sind)~richtig|es~gilt|maßgeblich|streich(?:t|en|e)
+    | vertan|vertippt|verschrieben|verzählt|verrechnet|verwechselt|\w*fehler|irrtum|versehen\w*
+    | falsch\w*|zahlendreher|oben~(?:ist|steht)|überholt|hinfällig|veraltet
+    | geändert|änder(?:ung|n|t)|verschieb\w+|verschoben|verleg(?:t|en)|neuer~termin|also~vom
+    | (?<!nicht~)entschieden~haben|gewonnen~hat|umentschieden|umdisponier\w+|schwenken
+    | (?:zu|ab)gesagt|erhöh\w+|reduzier\w+
+    | stattdessen|doch(?!~(?:bitte|mal|gern))|sondern|diesmal|womit
     | inzwischen|mittlerweile|nur~noch|jetzt|nun|nunmehr|neu"""
 )
-_FIELD_NAME = r"""(?:(?:ihre?|gewünschte[sr]?|anzahl|der|davon|erster|letzter)[ ])*
-    (?:\w*ziel\w*|wohin|wann|\w*reise\w*|\w*fahrt|ankunft|von|bis|\w*termin|\w*zeitraum|datum|nächte
-      | personen\w*|teilnehme\w+|gruppen\w+|erwachsene|kinder|\w+zimmer|ez|bus\w*)
-    (?:[ ](?:gewünscht|benötigt))?"""
-_UNTICKED = re.compile(r"(?:\[ ?\]|\( \)|☐)[^\[(☐☑☒\n]{0,40}")
-_TICKED = re.compile(r"\[[xX]\]|\([xX]\)|[☑☒]")
-_BARE_LABEL = pattern(rf"{_FIELD_NAME}[ *?]*")
-_SEPARATOR = re.compile(
-    rf"""^(?P<label>[-*•> ]{{0,4}}(?:[^\W\d][\w /().-]{{1,30}}?(?=[ :]{{0,20}}(?:[._]{{4}}|…{{2}}|\t))
-        | {_FIELD_NAME}(?=[ ]{{2}}|[ ]?(?:[-=]{{0,2}}>|[→»]|\.\.\.|…|[-–][ ]))))
-    (?P<separator>[-–=>→»:._…\t ]{{1,60}})(?=\w)""",
-    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
-)
+_BARE_LABEL = pattern(rf"{FIELD_NAME}[ *?]*")
 
 
 def split(text: str, received: date) -> tuple[Part, Part]:
     """The sentences quoted from earlier mail, and the writer's own."""
-    source = replace(plain(_as_one_form(text)), original=text)
+    source = as_form(text)
     quoted: Part = []
     own: Part = []
-    signature = corrects = False
+    signature = postscript = announced = False
     for start, line, is_quoted in _lines(source):
-        for offset, words_ in _sentences(source, start, line):
-            if re.match(r"p\.? ?p?s\b|nachtrag|korrektur|update|edit|ach\b", words_):
-                signature = False
-            correction = bool(_CORRECTION.search(words_))
-            sentence = Sentence(
-                source,
-                offset,
-                words_,
-                signature and not is_quoted,
-                received,
-                correction or corrects,
+        for offset, sentence in _sentences(source, start, line):
+            if signature and not is_quoted and _POSTSCRIPT.match(sentence):
+                signature, postscript = False, True
+            correction = bool(_CORRECTION.search(sentence))
+            corrects = correction or announced or (postscript and not is_quoted)
+            (quoted if is_quoted else own).append(
+                Sentence(source, offset, sentence, signature and not is_quoted, received, corrects)
             )
-            (quoted if is_quoted else own).append(sentence)
-            corrects = correction
+            announced = correction
             # „Grüße aus Kiel!“ as an opening is no closing.
-            signature |= not is_quoted and len(own) > 2 and bool(closing(words_))
+            signature |= not is_quoted and len(own) > 2 and bool(closing(sentence))
     return quoted, own
-
-
-def _as_one_form(text: str) -> str:
-    """Blank out a form's boxes and unticked options, and put a colon after each of its labels."""
-    for blanked in (_UNTICKED, _TICKED):
-        text = blanked.sub(lambda match: " " * len(match[0]), text)
-    return _SEPARATOR.sub(lambda match: match["label"] + ":".ljust(len(match["separator"])), text)
 
 
 def closing(text: str) -> re.Match[str] | None:
@@ -112,7 +103,8 @@ def _lines(source: Plain) -> Iterator[tuple[int, str, bool]]:
         mark = _QUOTE_MARK.match(raw)
         indent = mark.end() if mark else 0
         line = raw[indent:].strip()
-        if _QUOTE_BEGINS.match(line[:_LONGEST]):
+        forwarded = match.start() and _FORWARDED.match(source.text, match.start())
+        if forwarded or _QUOTE_BEGINS.match(line[:_LONGEST]):
             # Below an introduction, a quote is either marked line by line or runs to the end.
             marked = mark or ">" in source.text[match.end() : match.end() + 4]
             below_header, line = below_header or not marked, ""
@@ -162,15 +154,15 @@ def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
     ):
         return False  # the second is an ordinal that was written as a word
     capital = source.original[source.origins[start + stop.end()][0]].isupper()
-    if stop[0].startswith("?") and len(line) - stop.end() < 20 and _ANSWER.match(stop[1]):
-        return False  # a form's question with its answer
+    if stop[0].startswith("?") and _ANSWER.match(line, stop.end()):
+        return False  # a question with its short answer
     if stop[0].startswith(".)"):
         return capital
     if not stop[0].startswith(". ") or re.search(r"\d{4}$", before):
         return True
     if _INITIAL.search(before) or (before.endswith(" so") and stop[1][0].isdigit()):
         return False
-    if not before[-1:].isdigit():
+    if not source.original[source.origins[start + stop.start() - 1][0]].isdigit():
         return True
     if stop[1].endswith(":") and capital and not _RANKED.match(stop[1]):
         return True  # the next field of a form

@@ -11,34 +11,35 @@ _OPEN = "Die Reisedauer steht nach Ihrer Nachricht noch nicht fest."
 _SPELLED = ("zwei", "drei", "vier", "fuenf", "sechs", "sieben", "acht", "neun", "zehn")
 _LENGTH = pattern(
     rf"""(?<![\w.])(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
-    (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
-    (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~)?
-    (?: nächte|nacht|(?:hotel)?übernacht(?:ung|ungen|en)|üf?
-      | (?P<days>tage|tägig\w*|(?<!ein~)(?<!eine~)(?<!einen~)tages\w*) |
-      (?P<weeks>wochen?|wöchig\w*) )\b
+        (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
+        (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~)?
+        (?: nächte | nacht | (?:hotel)?übernacht(?:ung|ungen|en) | üf?
+          | (?P<days>tage|tägig\w*
+              | (?<!ein~)(?<!eine~)(?<!einen~)tages-?(?:fahrt|reise|tour|trip|ausflug)\w*)
+          | (?P<weeks>wochen?|wöchig\w*) )\b
     | \b(?:nächte|(?P<days_label>tage))\)?~?[:=]~?(?P<value>\d{{1,3}})\b(?!\.\d)
     | \b(?P<spelled>{"|".join(_SPELLED)})(?:tägig|tages)\w*"""
 )
 _NO_STAY_BEFORE = pattern(
-    r"""\b(?:vor|in|innerhalb(?:~von)?|binnen|nach|seit|davon|nächsten|letzten|ersten|pro|jede
-      | die|um|oder)~$"""
+    r"""\b(?:vor|in|innerhalb(?:~von)?|binnen|nach|seit|davon|um|oder
+    | nächsten|letzten|ersten|pro|jede|die)~$"""
 )
 _NO_STAY_AFTER = pattern(
-    r"""~(?:vor|später|früher|danach|davor|nach~(?:ostern|pfingsten)|zeit|frei|zur~freien
-      | im~voraus|bedenk|option|im~urlaub)"""
+    r"""~(?:vor|später|früher|danach|davor|nach~(?:ostern|pfingsten|hinten|vorne?)
+      | zeit|frei|zur~freien|im~voraus|bedenk|option|im~urlaub)"""
 )
 _BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
 _DAY_TRIP = words(
     r"""tages(?:fahrt|ausflug|tour|reise|trip)|eintägig\w*|(?:ohne|keine)~übernachtung
     | (?:selben|gleichen)~(?:tag|abend)|abends~(?:wieder~)?(?:zurück|heim)|(?:für|nur)~einen~tag"""
 )
-_BACK_LATER = pattern(r"^(?=.*\b(?:zurück|rückfahrt|abreise)).*?\b(\d\d?)~tage~später")
+_BACK_LATER = pattern(
+    r"^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?\b(\d\d?)~(?:tage|nächte)~(?:später|danach|darauf)"
+)
+_NEXT_DAY = r"(?:(?:nächsten|folgenden)~(?:tag|morgen)|folgetag|tags?~(?:darauf|danach|später))"
 _BACK_NEXT_DAY = words(
-    r"""(?:(?:nächsten|folgenden)~(?:tag|morgen)|folgetag|tags?~(?:darauf|danach))~(?:\w+~){0,3}
-    (?:zurück|heim)\w*
-    | (?:zurück|rückfahrt|abreise)~(?:\w+~){0,3}(?:(?:nächsten|folgenden)~tag|folgetag|tags?~
-      (?:darauf|danach))
-"""
+    rf"""{_NEXT_DAY}~(?:\w+~){{0,3}}(?:zurück|heim)\w*
+    | (?:zurück|rückfahrt|abreise)~(?:\w+~){{0,3}}{_NEXT_DAY}"""
 )
 
 

@@ -25,28 +25,31 @@ THING = pattern(
         | tage?|nächte|nacht|jahre?n?|wochen?|wochenenden?|monate?n?|stunden|minuten|uhr|termine?
         | bus|busse|autos|pkws?|wagen|fahrzeuge?n?|räder|rädern|bikes|maschinen|boote?n?|sitze?r?
         | hunde?n?|pferde?n?|koffer|taschen|instrumente?n?|rollstühle?n?|rollatoren|kisten|kästen
-        | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|ungen
+        | gitarren|pauken|trommeln|konzerte|auftritte|ausflüge|zelte|anhänger
+        | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|(?<!spr)ungen
         | angebote?n?|varianten|vorschläge|fragen|wünsche|dinge|punkte?|ziele?|grüße|dank
         | euro?|kronen|franken|prozent|meter|metern|grad|kilo|loch|mal|fahrten|reisen|touren)
     | doppel|einzel|km|kg|qm|m|min|h|x|üf?"""
 )
 _OTHER = pattern(
-    r"""\w*frauen | frau | männern? | damen? | herr(?:en|n)? | mädels | jungs | buben | burschen
+    r"""\w*frau(?:en)? | männern? | damen? | herr(?:en|n)? | mädels | jungs | buben | burschen
     | kerle | freund(?:e|en|in)? | kumpels? | kolleg(?:e|en|in) | mitarbeite\w+ | azubis?
     | singles? | aktiven? | passiven? | einzelperson | enkel\w* | babys? | mütter\w* | väter\w*
     | \w*mutter | \w*vater | \w+eltern | omas? | opas? | tanten? | onkel | sohn | söhne
-    | tochter | töchter | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
+    | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
     | vorsitzende[nr]? | witwer? | ausbilder\w* | \w*arzt | ärzte\w* | \w*meister | fans
-    | (?:erwachsen|angestellt|beschäftigt|bekannt|verwandt|ehemalig|ehrenamtlich)e\w*
+    | (?:erwachsen|angestellt|beschäftigt|bekannt|verwandt)e\w*
+    | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
     | \w*(?:mitglieder|brüder|schwestern|gäste)\w* | \w{3,}(?:leute|personen|freunden?)
-    | \w+kr(?:aft|äfte)n?
+    | \w+kr(?:aft|äfte)n? | soprane? | tenöre? | bässe | jubilar(?:in)? | vikar(?:in)? | kaplan
     | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer
         | musiker|rentner|sportler|radler|kegler|angler|segler|golfer|reiter|pilger|\wfahrer
         | schütze|kamerad|führer|richter)(?:n|en)?
     # Endings that German keeps for people.
-    | \w{2,}(?:(?<!beg)(?<!gew)innen|[ae]nten|isten|ioren|logen|(?:ier|ild|reis|steh|lern)enden?)
+    | \w{2,}(?:(?<!beg)(?<!gew)innen|(?<!pl)[ae]nten|(?<!e)isten|ioren|ologen)
+    | \w{2,}(?:ier|ild|reis|steh|lern)enden?
     | \w{2,}(?:er|ist|[ae]nt|or|eur|log|graf|wart|ärzt)in
-    | \w{2,}(?:(?<!fr)ist|[dk]ent|[kt]ant|eur|loge|graf|[nst]wart)"""
+    | \w{2,}(?:(?<!fr)ist|[dk]ent|[kt]ant|eur|loge|graf|wart)"""
 )
 _SINGULAR = pattern(
     r""".*(?:in|[ae]nt|ist|or|ung|frau|mann|kraft|person|leiter|pfarrer|chef|dame|mutter|oma|braut
@@ -67,6 +70,6 @@ def is_people(word: str) -> bool:
 
 def is_one(article: str, noun: str) -> bool:
     """Whether an article, which may be empty, and a noun for people name a single person."""
-    if article in ("", "die", "unsere", "meine"):
+    if article in ("", "die", "unsere", "meine", "seine"):
         return bool(_SINGULAR.fullmatch(noun)) and (bool(article) or noun != "begleitung")
     return article.startswith("ein") or not _PLURAL.fullmatch(noun)

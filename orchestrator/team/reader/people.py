@@ -10,36 +10,42 @@ from orchestrator.team.reader.nouns import COUPLE, DRIVER, EVERYONE, THING, UNIT
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
-NUMBER = r"(?<![\w./])(?<!\d[,:])\d{1,5}(?!\d|[.,:]\d)"
+NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
+TRAVELS_WITH = pattern(r"~(?:reise|fahre|komme|begleite)~(?:mit~(?:meinen~)?|(?=\d|$))")
 
 _ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich
     | jetzt|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile
     | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|sicher|am~ende|bitte
     | insgesamt|zusammen|alle),?~)*"""
-_BOUND = r"mindestens|wenigstens|maximal|max|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter"
+_BOUND = r"mindestens|wenigstens|mitte|maximal|max|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter"
 _GENDERED = r"(?:[*:_/]-?innen)?"
 _MENTION = pattern(
-    rf"""(?P<groups>{NUMBER})~?(?:x|mal|(?:\w+~){{1,2}}(?:a|je|zu~je|(?:mit|von|zu)~je(?:weils)?))
+    rf"""(?P<groups>{NUMBER}(?!\.)|\b(?:\w+~)?beiden)~?
+        (?:x|mal|(?:[\w.]+~){{1,2}}(?:a|je|zu~je|(?:mit|von|zu)~je(?:weils)?))
         ~?{_ABOUT}(?P<each>\d{{1,3}})\b(?!~?(?:€|euro?|nächte|tage))
-    | (?:(?P<least>{NUMBER})(?:~?[-/]~?|~(?:bis|oder|evtl|vielleicht)~{_ABOUT}(?:max\w*~)?))?
-        (?P<number>\b(?:(?:ein|\d)~)?(?:halbes~)?dutzend|{NUMBER})(?:~\(\d+\))?
+    | (?:(?P<least>(?!\d{{4}}){NUMBER})
+        (?:~?[-/]~?|~(?:bis|oder|evtl|vielleicht)~{_ABOUT}(?:max\w*~)?))?
+        (?P<number>{NUMBER})(?:s?t\b)?(?:~\(\d+\))?
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
-    | \b(?P<article>(?:ein|unser|mein)e?[mnr]?|de[mnr]|die)(?P<both>~beiden)?(?=~)
+    | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr)
+        (?P<both>~beiden)?(?=~)
+    | \b(?P<title>frau|herrn?|ehepaar)(?=~[a-z])
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)\b
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|ein~paar|einige\w?|mehrere\w?|ihre\w?|deren)|\+)
-        (?P<uncounted>)(?=~?[a-z])"""
+        (?=~?(?!frau~|herrn?~)[a-z])"""
 )
 _WORD = pattern(rf"~?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
 _ADJECTIVE = pattern(
-    r"(?!oder|aber|ueber|unter|ohne|unser|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
+    r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
-_AGENT = pattern(r"(?!dinner)[a-z]{2,}[gklnt]er")  # „und ein Techniker“
+AGENT = pattern(r"(?!dinner|unter|weiter|später|hinter)[a-z]{2,}[gklnt]er\b")  # „und ein Techniker“
 _MAY_BE_PLURAL = pattern(r"[a-z]{3,}(?:e[lnr]?|[rl]n|s)")
 
 _STATED = pattern(
     rf"""\b(?:sind|wären|werden|sein|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
         | gruppe~(?:von|aus|mit)|besteht~aus|bleibt~bei|kommen~auf|umfasst|stand~(?:heute|jetzt)
-        | (?:fahren|kommen|reisen)(?=~(?:wir~)?mit)|mitfahren|mitkommen|angemeldet|sondern|mit~mir)
+        | (?:fahren|kommen|reisen)(?=~(?:wir~)?mit)|mitfahren|mitkommen|sondern|mit~mir
+        | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|einfach))*:?~{_ABOUT}(?:(?:{_BOUND})~)?
     (?:eine~gruppe~von~{_ABOUT})?$"""
 )
@@ -53,21 +59,29 @@ _SIZE_LABEL = pattern(
     r"""(?:person|teilnehm|gruppe|reise|gäste|kopf|gesamt|mann|trupp)[\w-]*(?:zahl|größe|stärke)
     | anzahl|größe|stärke|viele|headcount|plätze"""
 )
-_HOW_MANY = pattern(r"(?:mit~)?wie~?vielen?~(?:person|teilnehm|leute|reisen|seid|sind)")
+_HOW_MANY = pattern(
+    r"""(?:mit~)?wie~?vielen?~(?:person|teilnehm|leute|reisen|seid|sind)
+    | (?:\w+~)?(?:gruppe|teilnehm\w+|personen|reisende)~(?!pro|je|im|mit|ab|unter|über)\w+$"""
+)
 _OTHER_UNIT = pattern(
-    rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+(?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
+    rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
+        (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
     | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|-|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}"""
 )
-_BOUNDED = pattern(rf"\b(?:{_BOUND}|zwischen(?:~\d+~und)?)~$")
+_BOUNDED = pattern(
+    rf"""\b(?: {_BOUND} | zwischen(?:~\d+~und)?
+      | (?:etwa|so|ca)~\d+, | \d+,~(?:vielleicht|evtl|oder)(?:~auch)? )~$"""
+)
 _OR_MORE = pattern(
     r"""\+(?!~?\w) | ~?\+/-
     | ,?~(?:bis|oder|vielleicht|evtl|eventuell)~(?:auch~|ca~)?(?:\d+(?![\d.])|mehr)"""
 )
 _WRITER_COUNTS = pattern(
     r"""~?(?:$|[.,;)!+]
-    | (?:als|selbst|kommen?|plus|und|dazu|nach|vom|möchten|wollen|würden|fahren|sind|planen|suchen)\b)"""
+    | (?:nicht~(?:mit|ein)ge\w+|als|selbst|kommen?|plus|und|sowie|samt|nebst|dazu|nach|vom
+        | möchten|wollen|würden|fahren|sind|planen|suchen)\b)"""
 )
-_BESIDES = pattern(r"\b(?:außer|neben|begleitet~von|zusätzlich~zu)~$")
+_BESIDES = pattern(r"\b(?:mein\w*~\w+~und|außer|neben|ohne|begleitet~von|zusätzlich~zu)~$")
 _ADDED = pattern(r"(?:\b(?:und|plus|sowie|dazu)~|\+~?)$")
 _FURTHER = pattern(r"\b(?:weitere|zusätzlich|(?:dazu|hinzu)~k(?:ommen|ämen)(?:~[a-z]+){0,2})~$")
 _FURTHER_AFTER = pattern(
@@ -80,10 +94,12 @@ _TAKE_PART = pattern(
     r"""(?!.*zimmer).*\b(?:teilnehmen|teil|mitfahren|mitkommen|mitreisen|mit(?=\W*$)|dabei
     | (?:an)?gemeldet|zugesagt|eingetragen|auf~der~liste)\b"""
 )
+_WE_GO = pattern(rf"\b(?:fahren|reisen|kommen|bleiben|macht|ergibt)~{_ABOUT}$")
 _OF_US = pattern(r"~(?:von~uns~|davon~)?(?:kommen|fahren|reisen)~mit\W*$")
 _CORRECTED_TO = pattern(
     r"\b(?:doch|nur|noch|jetzt|nun|nein|nee|meinte?|korrektur|natürlich|richtig)\W+$"
 )
+_NEEDED = pattern(r"\b(?:brauchen|bräuchten|benötigen|suchen|reservieren)~(?:\w+~)?$")
 _ROOM = words(r"\w*zimmer\w*|\w*bett\w*|belegt")
 # Where a count can stand: after a noun or „seit“, a number is a name, an age or a time.
 _OPEN_SLOT = pattern(
@@ -91,7 +107,19 @@ _OPEN_SLOT = pattern(
     ~?{_ABOUT}$"""
 )
 # „5 davon“ and „5 wollen …“ are some of those who were counted before.
-_STANDS_ALONE = pattern(r"$|[.,;)!]|~(?:und|sowie|plus|aus|nach|vom|im|in|insgesamt|an~der~zahl)\b")
+_STANDS_ALONE = pattern(
+    r"""$ | [.,;)!]
+    | ~(?:und|sowie|plus|aus|nach|vom|im|in|insgesamt|bitte|fest|kalkulieren|an~der~zahl)\b"""
+)
+_COUNTING = words(r"gezählt|zählen|gemeldet|teilnehm\w+|in~allem|bringen~es~auf|kommen~wir~auf")
+_AN_OBJECT = pattern(
+    r"\b(?:aus|seit|i[nm]|a[nm]|gegen|nach|auf|vo[nr]|durch|wir~(?!sind|zählen|wären)\w+)~$"
+)
+_ITEM_ENDS = pattern(r"$|[.,;)!]|~(?:und|sowie)~")
+_ONE_CHANGES = pattern(
+    r"~(?:hat|ist|kommt|fällt|bleibt)~(?:\w+~)?(?:abgesagt|abgesprungen|dazu|hinzu|aus|zu~hause)\b"
+)
+_AGES = pattern(r"(?:(?:,|~und)~\d+)+~jahre")
 _NO_COUNT = words(r"\w*alter|alt|\w*jährig\w*|jahrg\w+|tel\w*|\w*nummer|nr|budget|preis\w*")
 
 
@@ -113,7 +141,8 @@ class People:
 
     @property
     def everyone(self) -> bool:
-        return not self.noun or bool(EVERYONE.fullmatch(self.noun))
+        one = self.dependent and self.number == 1  # „mein Mann“
+        return not self.noun or (bool(EVERYONE.fullmatch(self.noun)) and not one)
 
 
 def people(part: Part) -> Iterator[People]:
@@ -138,27 +167,36 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
         # „2 erwachsene Begleiter“, „20 Kieler Sänger“: a noun can itself be the adjective.
         if adjective and following and is_people(following["word"]):
             continue
-        if (
-            is_people(word)
-            or Hit(hit.sentence, *match.span("word")).capitalised
-            or any(kind.fullmatch(word) for kind in (THING, UNITS, DRIVER))
-        ):
+        if is_people(word) or Hit(hit.sentence, *match.span("word")).capitalised or _is_thing(word):
             return word, Hit(hit.sentence, hit.start, position)
         if not adjective:
             break
+    if (agent := AGENT.match(text, hit.end + 1)) and hit.sentence.whole.written.islower():
+        return agent[0], Hit(hit.sentence, hit.start, agent.end())
     return "", hit
 
 
 def _named(match: re.Match[str], hit: Hit) -> People | None:
+    if match["title"]:
+        surname = _WORD.match(hit.sentence.text, hit.end)
+        name = Hit(hit.sentence, hit.start, surname.end() if surname else hit.end)
+        number = 2 if match["title"] == "ehepaar" else 1
+        return People(name, number, name.text, dependent=True) if name.written.istitle() else None
     if match["writer"]:
-        counts = _BESIDES.search(hit.before) or _WRITER_COUNTS.match(hit.after)
+        subject = hit.before.endswith("habe ")  # „den habe ich nicht mitgezählt“
+        follows = TRAVELS_WITH.match(hit.after) or (_WRITER_COUNTS.match(hit.after) and not subject)
         number = 2 if "beide" in match["writer"] else 1
+        counts = follows or _BESIDES.search(hit.before)
         return People(hit, number, "ich", dependent=True) if counts else None
     noun, whole = _noun(hit)
     article = match["article"] or ""
-    agent = article in ("ein", "unser") and _ADDED.search(hit.before) and _AGENT.fullmatch(noun)
-    if not (is_people(noun) or agent) or whole.after.startswith(":"):
+    if not noun and article in ("eine", "einer") and _ONE_CHANGES.match(hit.after):
+        return People(hit, 1, "weitere")
+    if not noun or whole.after.startswith(":"):
         return None
+    if not is_people(noun):
+        item = article and _ITEM_ENDS.match(whole.after) and not _is_thing(noun)
+        return People(whole, 1, noun, unsure=True, dependent=True) if item else None
     if not article:
         if EVERYONE.fullmatch(noun):
             return None
@@ -168,14 +206,18 @@ def _named(match: re.Match[str], hit: Hit) -> People | None:
     return People(whole, 1 if is_one(article, noun) else None, noun, dependent=True)
 
 
+def _is_thing(noun: str) -> bool:
+    return any(kind.fullmatch(noun) for kind in (THING, UNITS, DRIVER))
+
+
 def _counted(match: re.Match[str], hit: Hit) -> People | None:
     noun, whole = _noun(hit)
     if match["groups"]:
         if _ROOM.search(hit.text + hit.after[:20]):
             return None
-        number = int(match["groups"]) * int(match["each"])
+        number = (int(match["groups"]) if match["groups"].isdigit() else 2) * int(match["each"])
         return People(whole, number, noun) if is_people(noun) else People(hit, number, "schueler")
-    number = _value(match["number"])
+    number = int(match["number"])
     if 1900 < number < 2100 or (
         "mitglied" in noun and number > 80 and not _TAKE_PART.match(hit.tail)
     ):
@@ -189,8 +231,10 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
             return People(whole, None, noun)
         if match["number"].startswith("0") or number > 2100 or _OTHER_UNIT.match(hit.after):
             return None
+        if noun in ("betten", "plaetze", "schlafplaetze") and _NEEDED.search(hit.lead):
+            return People(whole, number, noun, spread, unsure=True)
         label = _label(hit, noun)
-        if label is None and any(kind.fullmatch(noun) for kind in (THING, UNITS, DRIVER)):
+        if label is None and _is_thing(noun):
             return None
         if label is None and (label := _implied(hit, noun, stated)) is None:
             possible = _may_count(hit, noun) and 2 <= number <= 200
@@ -208,7 +252,7 @@ def _label(hit: Hit, noun: str) -> str | None:
         return None
     if noun and not Hit(hit.sentence, hit.end, hit.end + len(noun) + 1).after.startswith(":"):
         return None
-    if _HOW_MANY.match(hit.sentence.label):
+    if _HOW_MANY.match(hit.sentence.label) and hit.before.endswith((": ", "? ", "ca ")):
         return ""
     if not (field := _FIELD.search(hit.lead)):
         return None
@@ -221,15 +265,18 @@ def _label(hit: Hit, noun: str) -> str | None:
 def _implied(hit: Hit, noun: str, stated: bool) -> str | None:
     """Whom a number counts by the words around it: a noun, everyone (empty), or None."""
     if noun:
-        added = _ADDED.search(hit.before) and noun.endswith(("er", "en"))
+        added = _ADDED.search(hit.before) and bool(AGENT.fullmatch(noun))
         return noun if added or (stated and "sind" in hit.lead) else None
+    if "einzelzimmer" in hit.lead and not hit.before.endswith(("wir sind ", "sind wir ", "zu ")):
+        return None
     if _FURTHER.search(hit.lead) or _FURTHER_AFTER.match(hit.tail):
         return "weitere"
     if hit.before.endswith(("+", "+ ", "plus ")):
         summand = hit.before.rstrip("+plus ")[-1:].isalnum() and len(hit.text) < 3
         return "weitere" if summand and "tel" not in hit.before else None
+    others = any(map(is_people, hit.lead.split()[-4:]))  # „2 Damen sind über 90“
     everyone = (
-        stated
+        (stated and not (others and _BOUNDED.search(hit.before)))
         or (_TAKE_PART.match(hit.tail) and _MODAL.search(hit.lead))
         or _OF_US.match(hit.tail)
         or (
@@ -239,8 +286,9 @@ def _implied(hit: Hit, noun: str, stated: bool) -> str | None:
             and not _ROOM.search(hit.sentence.text)
         )
         or hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
+        or (_WE_GO.search(hit.lead) and not _WORD.match(hit.after))
         or hit.after.startswith((" +", "+"))
-        or hit.before.endswith(("= ", ", also "))
+        or (hit.before.endswith(("= ", ", also ")) and not _ROOM.search(hit.lead))
     )
     return "" if everyone else None
 
@@ -249,12 +297,8 @@ def _may_count(hit: Hit, noun: str) -> bool:
     """Whether a number that nothing explains could be a number of people."""
     if _NO_COUNT.search(hit.lead) or _ROOM.search(hit.lead[-25:]) or _BOUNDED.search(hit.before):
         return False
+    slot = _OPEN_SLOT.search(hit.before)
     if noun:
-        return bool(_MAY_BE_PLURAL.fullmatch(noun)) or bool(_OPEN_SLOT.search(hit.before))
-    return bool(_OPEN_SLOT.search(hit.before) and _STANDS_ALONE.match(hit.after))
-
-
-def _value(number: str) -> int:
-    if number.isdigit():
-        return int(number)
-    return 6 if "halbes" in number else 12 * (int(number[0]) if number[0].isdigit() else 1)
+        return bool(slot or (_MAY_BE_PLURAL.fullmatch(noun) and not _AN_OBJECT.search(hit.before)))
+    alone = _STANDS_ALONE.match(hit.after) and not _AGES.match(hit.after)
+    return bool(alone and (slot or _COUNTING.search(hit.lead[-35:])))

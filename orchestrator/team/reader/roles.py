@@ -8,49 +8,66 @@ from orchestrator.team.reader.finding import rejected
 from orchestrator.team.reader.sentences import Hit, Part
 from orchestrator.team.reader.spelling import pattern, words
 
+_SOON = 2  # months
+
 _TIME = r"""(?:,?~?\(?(?:(?:ab|um|gegen|ca)~)*\d\d?(?:[:.]\d\d)?~?(?:uhr|h)\)?|,?~\d\d?:\d\d
     |~\(?(?:früh|morgens|abends?|\w*mittags?|anreise|danach|davor)\)?)?"""
 _UNTIL = pattern(
     rf"""{_TIME}[ ,)]*(?:-+>?|bis~?[:=]?|;~bis[:=]|to)~*
     (?:(?:zum|zu|inkl|und~mit|de[mnr]|darauf\w*|folgenden|nächsten|am|christi)~)*"""
 )
-_AND = pattern(r"~?(?:und|[/+&,]|auf)~?(?:de[mn]~)?")
+_AND = pattern(r"~?(?:und|[/+&,]|(?:,~)?auf)~?(?:de[mn]~)?")
 _SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
 _CUE = words(
-    r"""(?P<first>^kommen(?=~$)|anreis\w*|anzureisen|ankunft\w*|ankommen|anfahrt|aufbrechen
-        | hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}|start\w*|(?:reise|fahrt)?beginn\w*
-        | check-?~?in|einchecken|1\.~(?:reise)?tag|an(?=\W*$|~und)
-        | (?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
-    | (?P<last>abreis\w*|abzureisen|zurück\w*|rück(?=:)|heim(?:fahr|reis|kehr)\w*|heim|daheim
-        | rück(?:fahrt|reise|kehr|(?:an)?kunft|weg|flug)\w*|(?:nach|zu)~hause?
-        | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|check-?~?out|auschecken|letzter~(?:reise)?tag
-        | gehen(?=~(?:am~)?$)|verlassen|wieder~(?:ab|weg|da|hier|in)|wieder(?=\W*$)
-        | bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl)~)*$))
-    | (?P<leaving>abfahrt\w*|abfahren)"""
+    r"""(?P<first>anreis\w*|anzureisen|anfahrt|ankunft\w*|ankommen|eintreffen|aufbrechen
+        | ^kommen(?=~$)|wir~kommen(?=~am~$)|an(?=\W*$|~und)|check-?~?in|einchecken
+        | hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}|start\w*
+        | (?:reise|fahrt)?beginn\w*|1\.~(?:reise)?tag|(?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
+    | (?P<last>abreis(?!e~(?:hier|ab|bei~uns))\w*|abzureisen|check-?~?out|auschecken|verlassen
+        | zurück\w*|rück(?=:)|rück(?:fahrt|reise|kehr|(?:an)?kunft|weg|flug)\w*
+        | heim(?:fahr|reis|kehr)\w*|heim|daheim|(?:nach|zu)~hause?|gehen(?=~(?:am~)?$)
+        | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|letzter~(?:reise)?tag
+        | wieder~(?:ab\w*|weg|da|hier|in|runter|rauf|aufbrechen|los)|wieder(?=\W*$)
+        | bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl|\w*folgenden|nächsten)~)*$))
+    | (?P<leaving>abfahrt\w*|abfahren|abreise)"""
 )
 _CLAUSE_END = pattern(r"\bund\b|[,;]")
-_AWAY = r"""erreich\w*|\w*büro|betriebsferien|im~urlaub|verreist|abwesend|außer~haus|geschlossen
+_AWAY = r"""erreich\w*|\w*büro|betriebsferien|im~\w*urlaub|verreist|abwesend|außer~haus|geschlossen
     | nicht~(?:da|zu~hause)"""
 _ABSENCE = words(_AWAY)
 _OTHER_BUSINESS = words(
-    rf"""{_AWAY}|\w*antwort\w*|\w*frist|\w*abgabe|rückmeld\w*|\w{{5,}}schluss(?<!abschluss)
-    | deadline|bescheid|melden?|entscheid\w*|abstimm\w*|stornier\w*|\w*zahlung
-    | telefon\w*|anruf\w*|rufen|rückruf|\w*versammlung|\w*sitzung|elternabend|besprochen
-    | treffen~wir~uns|tagt|geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
+    rf"""{_AWAY}
+    | \w*antwort\w*|rückmeld\w*|bescheid|melden?|telefon\w*|anruf\w*|rufen|rückruf
+    | \w*frist|\w*abgabe|(?:melde|anmelde|einsende|redaktions)schluss|deadline
+    | entscheid\w*|abstimm\w*|stornier\w*|\w*zahlung
+    | \w*versammlung|\w*sitzung|elternabend|bespr[eo]ch\w+|treffen~wir~uns|tagt
+    | geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
     | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
 )
 _PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
-_TRAVEL = words(
+TRAVEL = words(
     r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
 )
+_TRIP = words(
+    r"\w*fahr\w+|\w*reise\w*|\w*termin|\w*n(?:acht|ächte)\w*|tage|personen|möchten|wollen|geht"
+)
 _SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has its own date
-_DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
+DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
 _OFFER = words(r"angebot\w*|preis\w*|info\w*|unterlagen|zahl|\w+zahl|liste|zusage")
 _STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
-_BY_A_FEAST = pattern(
-    r"~(?:vor|nach)~(?:ostern|pfingsten|(?:christi~)?himmelfahrt)|~(?:in~)?(?:der~)?kw"
+_IN_A_WEEK = pattern(r"~(?:in~)?(?:der~)?kw")
+_BEFORE_A_DAY = (
+    "am ",
+    "zum ",
+    "dem ",
+    "den ",
+    "bis ",
+    "ab ",
+    "anreise ",
+    "abreise ",
+    "reise: ",
+    "fahrt: ",
 )
-_BEFORE_A_DAY = ("am ", "zum ", "dem ", "den ", "bis ", "ab ", "anreise ", "abreise ", ": ")
 
 
 @dataclass
@@ -60,10 +77,13 @@ class Roles:
     lasts: list[Day] = field(default_factory=list)
     loose: list[Day] = field(default_factory=list)
     """Dates with no word that says what they are."""
+    weekdays: list[Day] = field(default_factory=list)
+    """Likewise, but without a date."""
 
 
 def roles(part: Part) -> Roles:
     found = Roles()
+    far_off: list[tuple[Day, Day]] = []
     named = _merged(list(days(part)))
     used = index = 0  # how far into the sentence the cues belong to earlier days
     while index < len(named):
@@ -76,8 +96,11 @@ def roles(part: Part) -> Roles:
                 following, index = named[index + 2], index + 1
             # A deadline or a meeting has one date: only an absence has two, as a trip does.
             other = _ABSENCE if following.month else _OTHER_BUSINESS
-            if about_trip(day.hit.through(following.hit), other):
+            both = day.hit.through(following.hit)
+            if about_trip(both, other):
                 found.ranges.append((day, following))
+            elif about_trip(both, None) and not _is_soon(following):
+                far_off.append((day, following))
             used, index = following.hit.end, index + 2
             continue
         role, used = _role(day.hit, used, following.hit if following else None)
@@ -86,21 +109,40 @@ def roles(part: Part) -> Roles:
             continue
         if role == "last" or (role == "leaving" and _arrives(found.firsts)):
             found.lasts.append(day)
-        elif role or (not day.dated and _BY_A_FEAST.match(day.hit.after)):
+        elif role or (not day.dated and _IN_A_WEEK.match(day.hit.after)):
             found.firsts.append(day)
-        elif day.dated:
+        elif not day.dated:
+            found.weekdays.append(day)
+        elif not (day.month and _is_soon(day) and _is_chat(day.hit)):
             found.loose.append(day)
+    if not (found.ranges or found.firsts or found.loose):
+        found.ranges = far_off
     return found
 
 
-def about_trip(hit: Hit, other: re.Pattern[str] = _OTHER_BUSINESS) -> bool:
-    """False for an earlier trip, a deadline, office hours and the like."""
+def about_trip(hit: Hit, other: re.Pattern[str] | None = _OTHER_BUSINESS) -> bool:
+    """False for an earlier trip, and for `other` business such as a deadline or office hours."""
     if hit.sentence.signature or hit.past or rejected(hit):
         return False
+    if other is None:
+        return True
     # Of travel and other business, the word nearer to the day says what it is about.
-    lead = _TRAVEL.split(_SETTLED.split(hit.lead)[-1])
-    tail = _TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
+    lead = TRAVEL.split(_SETTLED.split(hit.lead)[-1])
+    tail = TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
     return not (other.search(lead[-1]) or (len(lead) == 1 and other.search(tail)))
+
+
+def _is_soon(day: Day) -> bool:
+    """Other business is a matter of the next weeks, and a trip is further off."""
+    received = day.hit.sentence.received
+    if not day.month or (day.year or 0) > received.year + (day.month < received.month):
+        return not day.month
+    return (day.month - received.month) % 12 <= _SOON
+
+
+def _is_chat(hit: Hit) -> bool:
+    """Whether a day stands in a long clause that says nothing of travel."""
+    return len(hit.clause) > 60 and not _TRIP.search(hit.clause)
 
 
 def _arrives(firsts: list[Day]) -> bool:
@@ -167,13 +209,13 @@ def _aside(day: Day) -> bool:
     hit, received = day.hit, day.hit.sentence.received
     if day.day and not day.month and day.weekday is None and not hit.before.endswith(_BEFORE_A_DAY):
         return not hit.after.startswith(" oder")
-    if _DEADLINE.search(hit.before) and not _STAYING.search(hit.clause):
+    if DEADLINE.search(hit.before) and not _STAYING.search(hit.clause):
         return bool(_OFFER.search(hit.clause)) or not (
             day.dated or not hit.after.strip(". ") or any(map(str.isdigit, hit.lead))
         )
-    if day.holiday and hit.before.endswith(("ueber ", "um ")):
+    if day.holiday and hit.before.endswith(("ueber ", " um ")):
         return True
     recent = (
         day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
     )
-    return recent and not (_TRAVEL.search(hit.clause) or _CUE.search(hit.clause))
+    return recent and not (TRAVEL.search(hit.clause) or _CUE.search(hit.clause))

@@ -1,37 +1,44 @@
 """Reads the single rooms, and the head count that a list of rooms implies."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from orchestrator.team.reader.finding import Found, rejected
-from orchestrator.team.reader.nouns import COMPANION, EVERYONE, is_people
+from orchestrator.team.reader.nouns import COMPANION, COUPLE, EVERYONE, THING, YOUNG, is_people
 from orchestrator.team.reader.people import NUMBER, People
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
-ALL, HALF = -1, -2
-"""Shares of the head count, which a later message may still change."""
-
 _SINGLE = pattern(
     r"""(?:(?<![a-z])|(?<=\dx))
-    (?: einzelzimmer(?!-?(?:zuschl|aufpr))(?:-?(?:wünsche|wunsch|bedarf|anzahl|zahl))?
-      | e-zimmer | zimmer~einzel | einzel(?=-~|-,|,|\.|$|~und)
-      | einzel(?:belegung|unterbringung|nutzung) | eigene[sn]?~zimmer | zimmer~für~sich
+    (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
+      | einzel[- ]zimmer | e-zimmer | zimmer~einzel | single~?rooms?
+      | einzel(?=-~|-,|,|\.|$|~und) | (?<=\d~)einer(?=\W*$)
+      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | einzeln~beleg\w+
+      | eigene[sn]?~zimmer | zimmer~für~sich | (?<=zimmer~für~)alleinreisende
+      | (?:ihr|sein|kein)~zimmer~(?:nicht~)?teilen
       | (?:allein|einzeln)e?~(?:schlafen|unterge\w+|wohnen|im~zimmer)
-      | (?:schlafen|schläft)~(?:\w+~)?(?:alleine?|einzeln) )(?![a-z])"""
+      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten)~(?:\w+~)?(?:alleine?|einzeln|solo)
+    )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
     rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?
-    (?:(?:weitere|zusätzliche|ruhige|normale|barrierefreie|davon|als)~|doppelzimmer~(?:zur|in|als)~)*$"""
+    (?:(?:weitere|zusätzliche|ruhige|normale|barrierefreie|davon|als)~
+      | \w*zimmer~(?:zur|in|als|mit|für)~)*$"""
 )
 _NUMBER_AFTER = pattern(
-    rf"""(?:~?\([^)\d]*\))?
-    (?:~(?:bitte|brauchen|benötigen|bräuchten|hätten|gerne?|wir|sie|werden|sind|es|benötigt|sich
-        | gewünscht|anzahl|ca|nur|jetzt|doch|insgesamt|erhöht|auf|(?:von|statt)~\d+))*
-    ~?(?P<colon>[:=|?(])?~*(?:ja,?~\(?|ca~)?
+    rf"""(?:~?\([^)\d]*\))?(?:(?:~[a-z]+){{1,3}}(?=[:?]))?~?(?P<colon>[:=|?(])?~*(?:ja,?~\(?|ca~)?
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))"""
 )
-_ONE = pattern(r"\bein(?:e[mn]?)?~(?:[a-z]+e[sn]~)?$")
+_FREE_NUMBER = pattern(
+    rf"""(?:,?~(?!und\b|oder|bus|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{0,8}}?,?
+    (?<!\bam)(?<!\bab)(?<!\bum)(?<!\bzu)(?<!\bvo[mn])(?<!\bbis)
+    (?<!\bden)(?<!\bdie)(?<!anderen)(?<!übrigen)
+    ~(?P<number>{NUMBER})(?=$|[,;!)]|\.$|~(?P<next>[a-z]+))"""
+)
+_ONE = pattern(r"\bein(?:e[mn]?)?~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro")
 _ALL = words(
     r"""alle[ns]?|jede[rmn]?|nur|ausschließlich|sämtliche\w*|durchweg|pro~person|komplett|lauter
@@ -42,17 +49,29 @@ _ABOUT_PRICE = words(r"zuschlag|aufpreis|aufschlag|koste[tn]")
 _DRIVER = words(r"(?:bus)?fahrer\w*|chauffeur")
 _MORE = words(r"weitere\w*|noch~ein|zusätzlich\w*|außerdem|auch|ebenfalls")
 _REST = words(r"rest\w*|übrigen|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
+_FRACTIONS = {"haelfte": 2, "drittel": 3, "viertel": 4}
+_EXCEPT = pattern(
+    r"\b(?:bis~auf|außer)~(?:für~|de[mnr]~|die~)?(?:(?P<number>\d+)~|ein\w*~)?(?P<noun>[a-z]+)"
+)
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.|~?(?:doppel|nächte|tage|€))|\bbeiden?\b)
-    (?:~(?P<counted>[a-z]+))?
+    (?:~(?!und|oder)[a-z]+e[nr]?(?=~(?:damen|herren|frauen|männer|personen)))?(?:~[a-z]+)?
     | \b(?P<word>[a-z]+)"""
 )
-_ONE_PERSON = pattern(r"ich|mich|mir|einer|jemand")
+_ONE_PERSON = pattern(r"ich|mich|mir|eine[rs]|jemand")
 _LATTER = words(r"letztere[nr]?|letztgenannten?|diese(?=~[a-z]+en~)")
 _GROWN_UPS = pattern(r"erwachsene\w*|begleit\w*|betreuer\w*|lehr\w+|aufsicht\w*|leitung")
-_RELATIVE = pattern(r"~(?:die|welche)~(?:(?:gerne?|je|jeweils|ein|im)~)*$")
-_WHOLE_GROUP = words(r"wir|sind|mit|für")
+_RELATIVE = pattern(
+    r"""~(?:für~)?(?:die|welche|denen|(?:so)?dass~sie|weil~sie)~
+    (?:(?:ich|wir|gerne?|je|jeweils|ein|im)~)*$"""
+)
+_WHOLE_GROUP = words(r"wir|sind|mit|für|und~(?:nur~)?ein")
+_WITHOUT = pattern(r"\bohne~\w+")
+_THEY = pattern(r"^~(?:die|diese|sie|beide|je|jeweils|denen|ihnen|im|in|mit|bitte)\b|\($")
+_FURTHER = pattern(
+    r"\b(?:und|dazu|plus)~(?:(\d)~weitere~für|für~mich~(?:auch~)?1|1~für~(?!\w+~\w*fahrer))"
+)
 _JOINED = words(r"und|sowie")
 
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
@@ -64,32 +83,50 @@ _ROOMS = pattern(
 )
 
 
-def read_einzelzimmer(part: Part, mentions: list[People]) -> Found[int] | None:
+@dataclass(frozen=True)
+class Share:
+    """Single rooms as a share of the head count, which a later message may still change."""
+
+    divisor: int = 1
+    without: int = 0
+
+    def of(self, personen: int) -> int:
+        return max(0, personen - self.without) // self.divisor
+
+
+_Wish = tuple[int | Share, bool] | None
+"""How many single rooms a mention asks for, and whether it names who gets them."""
+
+
+def read_einzelzimmer(part: Part, mentions: list[People]) -> Found[int | Share] | None:
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and m.noun != "ich"}
     ends = [mention.hit.span[1] for mention in mentions]
-    total: Found[int] | None = None
+    total: Found[int | Share] | None = None
     earlier_named = False
     for _, hit in find(_SINGLE, (sentence for sentence in part if not sentence.signature)):
         wish = _wish(hit, groups)
         if _LATTER.search(hit.lead) and (earlier := bisect_left(ends, hit.span[0])):
             wish = mentions[earlier - 1].number or 1, True
-        if hit.past or wish is None:
+        restated = total and hit.lead.strip() in ("also", "sprich", "das heisst")
+        if hit.past or wish is None or restated:
             continue
         number, named = wish
         adds = _MORE.search(hit.lead) or (earlier_named and named and not hit.sentence.corrects)
-        if total and adds and min(number, total.value) >= 0:
-            total = Found(total.value + number, (*total.hits[-9:], hit))
-        elif not total or hit.sentence.corrects or (number and not named) or number > total.value:
+        so_far = total.value if total else None
+        if not (total and isinstance(number, int) and isinstance(so_far, int)):
+            total = Found(number, (hit,))
+        elif adds:
+            total = Found(so_far + number, (*total.hits[-9:], hit))
+        elif hit.sentence.corrects or (number and not named) or number > so_far:
             total = Found(number, (hit,))
         earlier_named = named
     return total
 
 
-def _wish(hit: Hit, groups: dict[str, int]) -> tuple[int, bool] | None:
-    """How many single rooms this mention asks for, and whether it names who gets them."""
+def _wish(hit: Hit, groups: dict[str, int]) -> _Wish:
     lead = (
         hit.lead
-        if "doppelzimmer " in hit.lead[-18:] and "zimmer" not in hit.text
+        if "zimmer " in hit.lead[-18:] and not hit.text.startswith("einzelzimmer")
         else hit.lead.rsplit("zimmer", 1)[-1]
     )
     tail = _NEXT_TOPIC.split(hit.tail)[0]
@@ -100,29 +137,48 @@ def _wish(hit: Hit, groups: dict[str, int]) -> tuple[int, bool] | None:
         if rejected(number) or (_DRIVER.search(for_whom) and before["number"] == "1"):
             return None
         if not (before["number"] == "1" and _EACH.search(lead[-12:])):
-            return int(before["number"]), bool(for_whom)
+            further = _FURTHER.search(hit.after)
+            extra = int(further[1] or 1) if further else 0
+            return int(before["number"]) + extra, bool(for_whom)
         lead = lead[: before.start()]
     if after:
         return int(after["number"]), False
     if _ABOUT_PRICE.search(hit.clause):
         return None
+    spoken_for = any(_sizes(lead, groups)) or _ONE.search(lead)
+    if not spoken_for and (free := _free_number(hit)):
+        return free, False
     if _NONE.search(lead[-25:]) or _NONE.search(tail):
         return 0, False
     return _for_people(hit, lead, for_whom, groups)
 
 
-def _for_people(
-    hit: Hit, lead: str, for_whom: str, groups: dict[str, int]
-) -> tuple[int, bool] | None:
+def _free_number(hit: Hit) -> int | None:
+    if not (match := _FREE_NUMBER.match(hit.sentence.text, hit.end)):
+        return None
+    if (word := match["next"]) and word != "stueck":
+        noun = Hit(hit.sentence, *match.span("next")).capitalised
+        if (
+            noun
+            or is_people(word)
+            or THING.fullmatch(word)
+            or "zimmer" in hit.sentence.text[match.end() :][:30]
+        ):
+            return None
+    return int(match["number"])
+
+
+def _for_people(hit: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> _Wish:
     text = for_whom or lead
-    if "haelfte" in lead:
-        return HALF, False
+    if share := _share(hit, lead):
+        return share, False
     sizes = list(_sizes(text, groups))
+    earlier = list(_sizes(_WITHOUT.sub("", hit.before.removesuffix(hit.lead))[-35:], groups))
     if _RELATIVE.match(lead):  # „fünf Damen, die ein Einzelzimmer wünschen“
-        sizes = sizes or list(_sizes(hit.before.removesuffix(hit.lead)[-30:], groups))[-1:]
+        sizes = earlier[-1:] or sizes
     elif (
         _ONE.search(lead)
-        and (_WHOLE_GROUP.search(lead) or _JOINED.search(lead))
+        and _WHOLE_GROUP.search(lead)
         and not (for_whom or _EACH.search(lead) or any(_sizes(_JOINED.split(lead)[-1], groups)))
     ):
         sizes = []  # „Wir sind 20 Personen und brauchen ein Einzelzimmer“
@@ -138,31 +194,44 @@ def _for_people(
     if _ALL.search(lead + for_whom) and (
         not sizes or (" alle " in f" {lead[-20:]}" and "sind" in lead)
     ):
-        return ALL, False
+        return Share(), False
     if sizes:
-        whole_list = _JOINED.search(text) and "sind" not in lead and "wir" not in lead
-        return sum(sizes) if whole_list else sizes[0 if for_whom else -1], True
+        *others, _ = _JOINED.split(text)
+        # In „12 fahren nur zum Musical mit und 4 wollen …“ the „und“ joins clauses, not people.
+        listed = (
+            others and len(others[-1].split()) <= 5 and "sind" not in lead and "wir" not in lead
+        )
+        first = for_whom or lead.lstrip().startswith("fuer ")
+        return sum(sizes) if listed else sizes[0 if first else -1], True
     # „die vier Trainer, die brauchen Einzelzimmer“, „3 Dozenten (EZ)“
-    earlier = list(_sizes(hit.before.removesuffix(hit.lead)[-30:], groups))
-    return (earlier[-1], True) if earlier and not _REST.search(lead) and lead.strip() else None
+    return (
+        (earlier[-1], True) if earlier and _THEY.search(lead) and not _REST.search(lead) else None
+    )
 
 
 def _sizes(text: str, groups: dict[str, int]) -> Iterator[int]:
     for match in _WHO.finditer(text):
         word = match["word"]
+        single = text[: match.start()].endswith(("ein ", "eine ", "einen "))
         if not word:
             yield int(match["number"] or 2)
-        elif _ONE_PERSON.fullmatch(word):
+        elif _ONE_PERSON.fullmatch(word) or (single and is_people(word)):
             yield 1
-        elif EVERYONE.fullmatch(word):
-            if text[: match.start()].endswith(("ein ", "eine ", "einen ")):
-                yield 1
-        elif is_people(word):
-            yield (
-                1
-                if text[: match.start()].endswith(("ein ", "eine ", "einen "))
-                else _size(word, groups)
-            )
+        elif is_people(word) and not EVERYONE.fullmatch(word):
+            yield _size(word, groups)
+
+
+def _share(hit: Hit, lead: str) -> Share | None:
+    """„Die Hälfte“, „alle bis auf ein Ehepaar“, or „der Rest“ after the shared rooms."""
+    if divisor := next((n for name, n in _FRACTIONS.items() if name in lead), None):
+        return Share(divisor)
+    exception = _EXCEPT.search(hit.sentence.text)
+    if exception and is_people(exception["noun"]) and _ALL.search(hit.clause):
+        each = 2 if COUPLE.fullmatch(exception["noun"]) else 1
+        return Share(without=int(exception["number"] or 1) * each)
+    if _REST.search(lead) and (shared := sum(map(_beds, _ROOMS.finditer(hit.before)))):
+        return Share(without=shared)
+    return None
 
 
 def _size(noun: str, groups: dict[str, int]) -> int:
@@ -170,11 +239,18 @@ def _size(noun: str, groups: dict[str, int]) -> int:
     same = [number for other, number in groups.items() if other[:4] == noun[:4]]
     if same or not _GROWN_UPS.fullmatch(noun):
         return same[0] if same else 1
+    children = any(YOUNG.fullmatch(other) for other in groups)
     return (
         sum(
             number
             for other, number in groups.items()
-            if COMPANION.fullmatch(other) or _GROWN_UPS.fullmatch(other)
+            if COMPANION.fullmatch(other)
+            or _GROWN_UPS.fullmatch(other)
+            or (
+                children
+                and is_people(other)
+                and not (YOUNG.fullmatch(other) or EVERYONE.fullmatch(other))
+            )
         )
         or 1
     )
@@ -186,11 +262,10 @@ def read_beds(part: Part) -> Found[int] | None:
     kinds = [match["kind"] or match["label"] for match, _ in rooms]
     if set(kinds) <= {"einzel"} or len(set(kinds)) < len(kinds) or any(find(_REST, part)):
         return None
-    total = 0
-    for (match, _), kind in zip(rooms, kinds, strict=True):
-        number = match["number"] or match["value"]
-        beds = next((beds for name, beds in _BEDS.items() if kind.startswith(name)), 0) or int(
-            kind[0]
-        )
-        total += beds * (int(number) if number.isdigit() else 1)
-    return Found(total, tuple(hit for _, hit in rooms))
+    return Found(sum(_beds(match) for match, _ in rooms), tuple(hit for _, hit in rooms))
+
+
+def _beds(rooms: re.Match[str]) -> int:
+    kind, number = rooms["kind"] or rooms["label"], rooms["number"] or rooms["value"]
+    each = next((beds for name, beds in _BEDS.items() if kind.startswith(name)), 0) or int(kind[0])
+    return each * (int(number) if number.isdigit() else 1)

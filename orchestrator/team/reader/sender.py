@@ -40,39 +40,24 @@ _THANKS = pattern(
     r"""(?:(?:vielen|herzlichen|besten)~dank|danke\w*)
     (?:~(?:im~voraus|schön|sehr|vorab))?[,!.]*~?|(?:frohe|schöne|gesegnete)~\w+(?:~wünscht)?$"""
 )
-_NO_NAME = words(
-    r"""wir|ich|sie|bitte|danke?|und|aus|mit|für|von~meinem|gesendet|team|vorstand|\w*angebot
-    | \w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+
-    | \w*preis\w*|gratis|kostenlos|rabatt|verfügbar\w*|garant\w+|zusage|storn\w+|euro|ist|sind
-    | bus|hotel|ja|nein|\w*grüße?|\w*zimmer|personen|ignorier\w*"""
-)
 _NO_PHRASE = words(
-    r"""wir|ich|sie|bitte|ist|sind|\w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+|\w*preis\w*|gratis
-    | kostenlos|rabatt|verfügbar\w*|garant\w+|zusage|storn\w+|euro|ignorier\w*"""
+    r"""wir|ich|sie|bitte|ist|sind|ignorier\w*|\w*preis\w*|gratis|kostenlos|rabatt|euro
+    | \w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+|verfügbar\w*|garant\w+|zusage|storn\w+"""
+)
+_NO_NAME = words(
+    rf"""{_NO_PHRASE.pattern}|danke?|und|aus|mit|für|von~meinem|gesendet|team|vorstand
+    | \w*angebot|bus|hotel|ja|nein|\w*grüße?|\w*zimmer|personen"""
 )
 _LETTERS = re.compile(r"(?:[^\W\d_]+(?:[-'’][^\W\d_]+)*(?:\.(?= |$))?(?: & | |$)){1,7}")
 _PARTICLES = {
-    "von",
-    "van",
-    "de",
-    "der",
-    "den",
-    "zu",
-    "zur",
-    "am",
-    "an",
-    "im",
-    "in",
-    "und",
-    "ter",
-    "e.",
-}
+    "von", "van", "de", "der", "den", "ter", "zu", "zur", "am", "an", "im", "in", "und", "e.",
+}  # fmt: skip
 _PICKUP = pattern(
-    r"""\b(?:ab|abfahrts?ort:?|abholort:?|abholung:|abfahrt:|startort:?|zustieg:?
-    | (?:abfahrt|abholung|start|starten|zustieg|treffpunkt|abgeholt)(?:~[a-z]+){0,5}?~
-    (?:in|ab|von))~(?=[a-z])
-    | \b(?:in|aus|von)~(?=(?:[a-z-]+~){1,4}(?:abholen|abgeholt|abzuholen|losfahren|starten
-      | nach)\b)"""
+    r"""\b(?: ab | (?:abfahrts?|abhol|start)ort:? | abholung: | abfahrt: | zustieg:?
+        | (?:abfahrt|abholung|start|starten|zustieg|treffpunkt|abgeholt)(?:~[a-z]+){0,5}?
+          ~(?:in|ab|von) )~(?=[a-z])
+    | \b(?:in|aus|von)~
+        (?=(?:[a-z-]+~){1,4}(?:abholen|abgeholt|abzuholen|losfahren|starten|nach)\b)"""
 )
 _TOWN = re.compile(
     r"(?:(?:Bad|Sankt|St\.|Groß|Klein|Neu|Alt) )?[A-ZÄÖÜ][^\W\d_]{2,24}(?:-[^\W\d_]{2,20})?(?!\w)"

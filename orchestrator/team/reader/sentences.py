@@ -15,7 +15,8 @@ LABEL = pattern(
 _CLAUSE_BREAK = pattern(r",(?!\d)|;|(?<![\d.])~-~(?!\d)|\b(?=aber\b|sondern\b)")
 _TENSE = words(
     r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
-        (?: war(?:en|st)?|hatten?|fuhren|gewesen|ging~es|gings|damals|ursprünglich|seinerzeit
+        (?: war(?:en|st)?|hatten?|fuhren|gewesen|ging~es|gings
+          | damals|zuletzt|ursprünglich|seinerzeit
           | (?:letzt|vorig|vergangen|vorletzt)\w+~
             (?:jahr|mal|sommer|herbst|frühjahr|winter|\w*fahrt|\w*reise)(?!tag)\w*
           | vorjahr\w*|vor~\d+~jahren|im~(?:letzten|vergangenen)~[a-z]+
@@ -27,7 +28,9 @@ _TENSE = words(
         | möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen|suchen|hätten|wären?)"""
 )
 _OPENING_YEAR = pattern(r"(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~))(20\d\d)(?=~[a-z])")
-_ONGOING = words(r"sind|ist|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen")
+_ONGOING = words(
+    r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen"
+)
 _STILL_TRUE = words(r"gedacht|überlegt|vorgestellt|noch~nie|noch~nicht|ausgeguckt|ausgesucht")
 
 
@@ -131,11 +134,16 @@ class Hit:
         start, end = self.sentence.breaks[self._clause : self._clause + 2]
         before = [(at, past) for at, past in self.sentence.tenses if at < self.start]
         after = [past for at, past in self.sentence.tenses if self.start <= at < end]
-        if before and before[-1][0] >= start:
+        if before and before[-1][0] >= start and not self._follows_colon(before[-1][0]):
             return before[-1][1]
         if after:
             return after[0]
-        return bool(before) and before[-1][1] and not _ONGOING.search(self.clause)
+        carried = bool(before) and before[-1][1] and not self._follows_colon(before[-1][0])
+        return carried and not _ONGOING.search(self.clause)
+
+    def _follows_colon(self, position: int) -> bool:
+        """„Ich hatte etwas vergessen: wir sind 19“ starts afresh, „Letztes Jahr: Sylt“ does not."""
+        return ": " in self.sentence.text[max(position, 24) : self.start]
 
     @property
     def _clause(self) -> int:

@@ -21,6 +21,8 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": 
 _SIGNS = str.maketrans("‐‑‒–—−→×’`´„“”«»", '-------x\'\'\'"""""')
 _TOKEN = re.compile(
     r"""(?P<link>(?:https?://|www\.)\S+ | [\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)
+    | \b(?i:(?<!paar[ ])(?:(?P<dozens>ein|zwei|drei|vier|fünf|\d)[ ])?
+        (?P<half>halbes[ ])?(?P<dozen>dutzend))\b
     | (?P<word>[^\W\d_]+)(?P<dot>\.)? | (?P<space>[^\S\n]+)
     | (?P<thousands>(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d|\.\d)) | \d{1,20} | [\s\S]""",
     re.VERBOSE,
@@ -90,7 +92,9 @@ def _numbers() -> dict[str, str]:
         if value > 1:
             spelled[stem] = str(value)  # „zu zwölft“
     del spelled["ein"], spelled["achten"]  # more often an article and a verb
-    return spelled | {"zwo": "2", "eins": "1", "achten": "8."}
+    dialect = {"zwo": 2, "zwee": 2, "zwoa": 2, "twee": 2, "dree": 3, "veer": 4, "fief": 5}
+    dialect |= {"eins": 1, "fuffzehn": 15, "twintig": 20, "zwanzg": 20, "fuffzig": 50}
+    return spelled | {name: str(value) for name, value in dialect.items()} | {"achten": "8."}
 
 
 def _table(source: str) -> dict[str, str]:
@@ -109,17 +113,20 @@ _ABBREVIATIONS = _table(
     mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
 )
 _VARIANTS = _table(
-    """april: aprill; august: agust; januar: jänner; februar: feber; märz: marz; juni: juno; juli: julei; samstag: sonnabend;
+    """januar: jänner; februar: feber; märz: marz; april: aprill; juni: juno; juli: julei;
+    august: agust; samstag: sonnabend; sonntag: adventssonntag; silvester: sylvester;
+    nächte: nächten übernachtungen nächtigungen; tage: tagen; kw: kalenderwoche;
     einzelzimmer: ez ezs einzelzimmern einbettzimmer einzelz einzelzi einerzimmer singlezimmer;
     doppelzimmer: dz dzs doppelzimmern zweibettzimmer zweibettzimmern zweierzimmer;
-    personen: persohnen; leute: leuten leut lüüd lüd leit leutchen leutz; schüler: sus schülern;
-    lehrer: lul; nächte: nächten übernachtungen; tage: tagen; kw: kalenderwoche;
-    inkl: inklusive inclusive einschließlich; plus: zuzüglich; nicht: nich net ned nit;
-    keinen: keen koan koin; wir: wi mia mer; sind: sünd sin san samma; mit: met; zurück: zruck retour;
-    bus: buss reisecar car; silvester: sylvester; ca: circa zirka; für: fuer fur;
-    teilnehmen: teilnehmen; bis: bit bet; vom: vun;
-    kopenhagen: copenhagen københavn; hamburg: hh; halbpension: hp; vollpension: vp; nach: noh"""
+    personen: persohnen; leute: leuten leut lüüd lüd leit leutchen leutz;
+    schüler: sus schülern; lehrer: lul lk; kinder: ki;
+    inkl: inklusive inclusive einschließlich; plus: zuzüglich; ca: circa zirka;
+    nicht: nich net ned nit; keinen: keen koan koin; nein: false; ja: true;
+    wir: wi mia mer; sind: sünd sin san samma; mit: met; für: fur; nach: noh; bis: bit bet;
+    vom: vun; zurück: zruck retour; bus: buss reisecar car; halbpension: hp; vollpension: vp;
+    kopenhagen: copenhagen københavn; hamburg: hh"""
 )
+_NO_TYPOS = ("teilnehmen", "ehepaar")
 _SWAPPED = {
     word[:i] + word[i + 1] + word[i] + word[i + 2 :]: word
     for word in (*MONTHS, *WEEKDAYS, "naechte", "leute")
@@ -129,8 +136,8 @@ _SWAPPED = {
 # Long words only: a short one is a slip away from too many others.
 _TYPOS = Typos(
     fold(
-        "personen teilnehmer einzelzimmer doppelzimmer übernachtungen erwachsene insgesamt "
-        "februar september oktober november dezember reisebus halbpension vollpension"
+        "personen teilnehmer erwachsene ehepaare insgesamt einzelzimmer doppelzimmer reisebus "
+        "februar september oktober november dezember übernachtungen halbpension vollpension"
     ).split()
 )
 
@@ -143,7 +150,7 @@ def _respell(word: str) -> str:
         return f"{_NUMBERS[word[:-3]]} mal"
     if word in _SWAPPED:
         return _SWAPPED[word]
-    if len(word) >= 7 and word not in _VARIANTS:
+    if len(word) >= 7 and word not in _VARIANTS and word not in _NO_TYPOS:
         word = _TYPOS.correct(word) or word
     return _VARIANTS.get(word, word)
 
@@ -180,6 +187,9 @@ def plain(original: str) -> Plain:
             add("@", token.span())
         elif token["space"]:
             add(" ", token.span())
+        elif token["dozen"]:
+            count = _respell(fold(token["dozens"] or "1")).replace("ein", "1")
+            add(str(int(count) * (6 if token["half"] else 12)), token.span())
         elif token["thousands"]:
             add(token[0].replace(".", ""), token.span())
         elif not token["word"]:

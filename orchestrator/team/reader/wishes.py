@@ -5,8 +5,8 @@ from decimal import Decimal
 from itertools import islice
 
 from orchestrator.team.reader.extras import extras
-from orchestrator.team.reader.gazetteer import Gazetteer
 from orchestrator.team.reader.finding import Found
+from orchestrator.team.reader.gazetteer import Gazetteer
 from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
@@ -20,8 +20,8 @@ _VERPFLEGUNG = {
 _FLAGS = {
     "mehrbett": r"""mehrbett\w*|(?:drei|vier|fünf|sechs|[3-8]-?)(?:bett|er)-?zimmer\w*
         | schlafsa\w+|gruppenzimmer\w*|hostel|jugendherberge""",
-    "barrierefrei": r"""barriere\w+|rollstuhl\w*|rolli\w*|rollator\w*|\w*aufzug|fahrstuhl|(?:hub)?lift
-        | stufen(?:los|frei)\w*|ebenerdig\w*|gehbehindert\w*|behindertengerecht\w*
+    "barrierefrei": r"""barriere\w+|rollstuhl\w*|rolli\w*|rollator\w*|\w*aufzug|fahrstuhl
+        | (?:hub)?lift|stufen(?:los|frei)\w*|ebenerdig\w*|gehbehindert\w*|behindertengerecht\w*
         | (?:ohne|keine)~(?:treppen|stufen)\w*|schlecht~zu~fuß""",
     "guenstig": r"""(?:kosten|preis)?günstig\w*|preiswert\w*|billig(?:e\w*)?|low~budget
         | (?:nix|nichts|nicht~(?:zu|so))~teu\w+|einfache[sn]?~(?:unterkunft|hotel|haus)
@@ -51,7 +51,8 @@ _SONSTIGE = {
     "Tagungsraum": r"(?:tagungs|seminar|konferenz|meeting|besprechungs)r(?:aum|äume)\w*",
     "Probenraum": r"proben?r(?:aum|äume)\w*|raum~zum~proben",
     "Übungsraum": r"(?:übungs|yoga|gymnastik)r(?:aum|äume)\w*",
-    "Gruppenraum": r"(?:gruppen|aufenthalts|gemeinschafts)r(?:aum|äume)\w*",
+    "Gruppenraum": r"""(?:gruppen|aufenthalts|gemeinschafts)r(?:aum|äume)\w*
+        | ein(?:en)?~(?:\w+~)?raum(?!~zum~proben)""",
     "Lage am Hafen": r"(?:am|beim|nähe)~hafen|hafen(?:nähe|nah\w*|blick)",
     "Lage am Strand": r"(?:am|zum)~(?:strand|meer)|strand(?:nähe|nah\w*|lage)",
     "Zentrale Lage": r"zentral\w*|zentrum\w*|innenstadt\w*|(?:in~der|nahe~der)~altstadt",
