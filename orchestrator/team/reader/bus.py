@@ -29,7 +29,8 @@ _NO_AFTER = words(
     | (?:sehen~wir~|sehe~ich~)ab | (?:he)?raus\w* | weg | außen~vor
     # taken care of
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt
-    | anderweitig | woanders | anderen~(?:anbieter|firma|unternehmen) | stellt(?!~(?:ihr|bitte))
+    | anderweitig | woanders | anderen~(?:anbieter|firma|unternehmen)
+    | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden))
     | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
@@ -41,7 +42,7 @@ _INDISPENSABLE = words(
     | bus\w*:?~ja"""
 )
 _VEHICLE = r"""(?!autobahn|reeperbahn|kegelbahn|aufzug|bezug)
-    (?: \w*bahn|\w*zug|ice?|db|regio|flixtrain|schiene|(?:flix|linien|fern)bus|flugzeug|flieger
+    (?: \w*bahn|\w*zug|ice?|db|regio|flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
       | (?:privat-?)?(?:pkws?|autos?|wagen)|fahrzeugen|bullis?|wohnmobil\w*
       | (?:fahr)?(?:rad|rädern)|motorr\w+ )"""
 _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
@@ -52,7 +53,7 @@ _REQUESTED = words(
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
 _AGAIN = words(r"(?:gerne?|bitte)~(?:wieder|noch~einmal|nochmal)")
-_INCLUDED = pattern(r"\b(?:inkl|samt|mit|plus|nebst)~$")
+_INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst)~$")
 _STILL_NEEDED = words(r"haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht)|keinen~eigenen")
 _UNDECIDED = words(
     r"""(?:noch~)?(?:offen|unklar) | wissen~(?:wir~)?noch~nicht | weiß~(?:ich~)?noch~nicht
@@ -60,7 +61,8 @@ _UNDECIDED = words(
 )
 _OWN_WAY = words(
     rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
-    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn) | kommen~mit~der~fähre
+    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
+    | kommen~mit~de[mr]~(?:fähre|schiff)
     | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten) | deutschlandtickets? | flieg(?:en|t) | flüge
     | fahrgemeinschaft\w* | (?:radeln|segeln|paddeln)~(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
     | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust

@@ -204,7 +204,8 @@ def _period(calendar: Calendar, first: Day, last: Day) -> Period | None:
     period = calendar.period(first, last)
     if isinstance(period, Found):
         long = (period.value[1] - period.value[0]).days > 7
-        if _ROUGHLY.search(first.hit.lead) or (long and _WINDOW.search(first.hit.sentence.text)):
+        window = _WINDOW.search(first.hit.sentence.text) or first.hit.lead.endswith("ferien (")
+        if _ROUGHLY.search(first.hit.lead) or (long and window):
             return Doubt(VAGUE, period.hits)
     return period
 

@@ -1,6 +1,7 @@
 """Tells the destination from the home town, last year's trip and a stop on the way."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from orchestrator.team.reader.finding import Doubt, Found, rejected, settle
 from orchestrator.team.reader.gazetteer import Gazetteer, Place
@@ -29,9 +30,9 @@ _ORIGIN_BEFORE = pattern(
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
           | gymnasium|gmbh|uni|universität|vhs|[tsmf]?[sgc]v|fc|sc|awo|drk|landfrauen|kantorei
-          | büro|filiale|niederlassung|standort)(?:~in)?
+          | büro|zentrale|filiale|niederlassung|standort)(?:~in)?
       | \b(?:abfahr\w*|abhol\w*|start(?:en|et|ort|punkt)?|zustieg\w*|treffpunkt|los
-          | \w*sitz|sitzen|wohnen?|leben?|\w*stopp|(?:zwischen)?halt|\w*pause)
+          | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)
         (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
     )~(?:[a-z]+-)?$"""
 )
@@ -58,7 +59,8 @@ _SIDE_TRIP = words(
 )
 _SIGHT = pattern(r"\b(?:durch|über|zu[mr]|besuch|besichtigung)~(?:d\w\w~)?$")
 _DECIDED = words(
-    r"ausgesucht|ausgewählt|gewählt|entschieden|werden|sein|erkunden|besuchen|sehen|dran|plan"
+    r"""ausgesucht|ausgewählt|gewählt|entschieden|werden|sein|dran|plan
+    | erkunden|besuchen|sehen|kennenlernen|entdecken|erleben"""
 )
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
@@ -70,7 +72,10 @@ _OPTION = words(
     r"""entweder|oder|alternativ\w*|notfalls|sonst|zwischen
     | zuerst|(?<!uns~)erst(?!~in)|weiter|danach|anschließend|dann"""
 )
-_FALLBACK = pattern(r"\b(?:notfalls|alternativ|ersatzweise|oder)~(?:(?:auch|eben|nach|auf)~)*$")
+_FALLBACK = pattern(
+    r"""\b(?:notfalls|alternativ|ersatzweise|oder|zum~beispiel|z\.~?b\.|auswahl~stehen)~
+    (?:(?:auch|eben|nach|auf)~)*$"""
+)
 _AND_OR = pattern(
     r"~?(?:[,/&+]|,?~?(?:oder|und|bzw|sowie))~?(?:(?:auch|doch|vielleicht|lieber|nach|auf)~)*"
 )
@@ -78,7 +83,8 @@ _ELSEWHERE = pattern(
     rf"""(?: (?P<aimed>(?<!je~)(?<!zurück~)(?<!rückfahrt~)(?<!suche~)\bnach|{_GOAL})
       | (?P<instead>\b(?:diesmal|dieses~(?:mal|jahr)|stattdessen|sondern|lieber|jetzt|nun)
           (?:~(?:soll|ist|wird|es|aber|mal|bitte|doch|lieber))*
-        | \b(?:soll|wird)~es | \bfür(?=~\w+~(?:gestimmt|entschieden|ausgesprochen)) | \bfiel~auf)
+        | \b(?:(?:soll|wird)~es|es~soll)
+        | \bfür(?=~\w+~(?:gestimmt|entschieden|ausgesprochen)) | \bfiel~auf)
       | {_STAY_IN} | \b(?:in|an)~(?:den|die) | \bauf(?:~die~insel)?
       | (?P<choice>\boder(?:~(?:auch|doch|vielleicht|lieber|nach|auf))*|\bund)
     )~(?!nach~|auf~)(?=(?P<name>[a-z]{{3,}}))"""
@@ -91,7 +97,7 @@ _NO_PLACE = pattern(
     | noch|offen|egal|unklar|wie|vor|oben|unten|mit|für|nicht|auch|etwas
     | ostern|pfingsten|weihnachten|himmelfahrt|silvester|{"|".join(MONTHS + WEEKDAYS)}
     | hause?|norden|ostsee|nordsee|küste|meer|strand|wasser|hafen|oper|insel|hotel|bahn|zug
-    | feierabend|lust|maß|deutsch|englisch
+    | feierabend|ruhe|sonne|lust|maß|deutsch|englisch
     | dänemark|norwegen|skandinavien|\w*deutschland|schleswig|mecklenburg|frankreich|italien
     | österreich|tschechien|bayern"""
 )
@@ -141,14 +147,16 @@ def _referred_to(body: Part, named: list[tuple[Place, Hit]]) -> list[tuple[Place
 
 def _aimed(wanted: list[tuple[Place, Hit]]) -> Iterator[Found[str]]:
     """The mentions that the words around them mark as a goal, or as one of several."""
-    previous: Hit | None = None
+    listed = {
+        hit.span
+        for (_, first), (_, second) in pairwise(wanted)
+        if _AND_OR.fullmatch(first.gap(second) or "")
+        for hit in (first, second)
+    }
     for place, hit in wanted:
-        gap = previous.gap(hit) if previous else None
-        listed = (gap is not None and _AND_OR.fullmatch(gap)) or hit.after.startswith(
-            (" oder ", " und ", "/")
-        )
         if (
-            listed
+            hit.span in listed
+            or hit.after.startswith((" oder ", "/"))
             or (hit.sentence.corrects and not hit.before.endswith("von "))
             or _OPTION.search(hit.lead)
             or _DECIDED.search(hit.tail[:25])
@@ -156,7 +164,6 @@ def _aimed(wanted: list[tuple[Place, Hit]]) -> Iterator[Found[str]]:
             or _STAYING.search(hit.before)
         ):
             yield Found(place.ziel, (hit,))
-            previous = hit
 
 
 def _is_origin(hit: Hit) -> bool:

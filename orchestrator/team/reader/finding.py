@@ -20,13 +20,14 @@ _REJECTED_BEFORE = pattern(
     | \blieber~(?:\w+~){1,3}als~(?:nach~|auf~)?$
     | \b(?:an)?statt~de[mnrs]~(?:[a-z]+~){0,3}[a-z]+en~$"""
 )
+_REPLACED = pattern(r"~auf~(?:den~)?\d")
 _REJECTED_AFTER = pattern(
     r"""(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b(?!~(?:mit|so|zu))
     | (?:haben|hätten)~(?:\w+~){1,2}keine~zeit | muss~es~nicht | (?:\w+~){0,3}auf~keinen~fall\W*$
     | fällt~(?:\w+~){0,2}(?:aus|weg|flach)
-    | ist~(?:\w+~){0,2}(?:zu~(?:weit|teuer)|vom~tisch|raus|falsch)
+    | ist~(?:\w+~){0,2}(?:zu~(?:weit|teuer)|vom~tisch|raus|falsch|belegt|ausgebucht)
     | kennen~wir~(?!(?:\w+~){0,2}(?:nicht|nur|kaum))
-    | entfällt|scheidet|ausgeschlossen|gestrichen|verworfen|abgewählt"""
+    | entfällt|scheidet|ausgeschlossen|gestrichen|verworfen|abgewählt|(?:\w+~){2}abgehakt"""
 )
 
 
@@ -45,7 +46,9 @@ class Doubt:
 
 def rejected(hit: Hit) -> bool:
     """Whether the words name what is not wanted: „statt Sylt“, „der 3. Mai klappt nicht“."""
-    return bool(_REJECTED_BEFORE.search(hit.before) or _REJECTED_AFTER.match(hit.tail.lstrip()))
+    replaced = hit.before.endswith(("von ", "vom ")) and _REPLACED.match(hit.after)
+    after = _REJECTED_AFTER.match(hit.tail.lstrip(" )"))
+    return bool(replaced or after or _REJECTED_BEFORE.search(hit.before))
 
 
 def settle(findings: Sequence[Found[T] | Doubt], conflict: str) -> Found[T] | Doubt | None:

@@ -25,7 +25,7 @@ _NO_STAY_BEFORE = pattern(
     | nächsten|letzten|ersten|pro|jede|die)~$"""
 )
 _NO_STAY_AFTER = pattern(
-    r"""~(?:vor|später|früher|danach|davor|nach~(?:ostern|pfingsten|hinten|vorne?)
+    r"""~(?:vor|später|früher|danach|davor|da?rauf|nach~(?:ostern|pfingsten|hinten|vorne?)
       | zeit|frei|zur~freien|im~voraus|bedenk|option|im~urlaub)"""
 )
 _BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")

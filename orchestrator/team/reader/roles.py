@@ -26,7 +26,7 @@ _CUE = words(
     | (?P<last>abreis(?!e~(?:hier|ab|bei~uns))\w*|abzureisen|check-?~?out|auschecken|verlassen
         | zurück\w*|rück(?=:)|rück(?:fahrt|reise|kehr|(?:an)?kunft|weg|flug)\w*
         | heim(?:fahr|reis|kehr)\w*|heim|daheim|(?:nach|zu)~hause?|gehen(?=~(?:am~)?$)
-        | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|letzter~(?:reise)?tag
+        | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|letzter~(?:reise)?tag|wir~ab(?=\.)
         | wieder~(?:ab\w*|weg|da|hier|in|runter|rauf|aufbrechen|los)|wieder(?=\W*$)
         | bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl|\w*folgenden|nächsten)~)*$))
     | (?P<leaving>abfahrt\w*|abfahren|abreise)"""

@@ -27,11 +27,14 @@ _TENSE = words(
     | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|nächste\w*|kommende\w*|wieder|bitte
         | möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen|suchen|hätten|wären?)"""
 )
-_OPENING_YEAR = pattern(r"(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~))(20\d\d)(?=~[a-z])")
+_OPENING_YEAR = pattern(r"(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~))(20\d\d)(?=~(?!euro)[a-z])")
 _ONGOING = words(
     r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen"
 )
-_STILL_TRUE = words(r"gedacht|überlegt|vorgestellt|noch~nie|noch~nicht|ausgeguckt|ausgesucht")
+_STILL_TRUE = words(
+    r"""gedacht|überlegt|vorgestellt|vorgenommen|ausgeguckt|ausgesucht|beschlossen
+    | vorschlag|sieger|favorit|noch~nie|noch~nicht"""
+)
 
 
 @dataclass(frozen=True)
@@ -131,6 +134,8 @@ class Hit:
         """Whether the words belong to an earlier trip, or to a plan given up."""
         if not self.sentence.tenses or _STILL_TRUE.search(self.clause):
             return False
+        if self.text.endswith(str(self.sentence.received.year + 1)):
+            return False  # „der einzige freie Termin war der 11. bis 14. Juni“ of next year
         start, end = self.sentence.breaks[self._clause : self._clause + 2]
         before = [(at, past) for at, past in self.sentence.tenses if at < self.start]
         after = [past for at, past in self.sentence.tenses if self.start <= at < end]

@@ -115,7 +115,7 @@ _ABBREVIATIONS = _table(
 _VARIANTS = _table(
     """januar: jänner; februar: feber; märz: marz; april: aprill; juni: juno; juli: julei;
     august: agust; samstag: sonnabend; sonntag: adventssonntag; silvester: sylvester;
-    nächte: nächten übernachtungen nächtigungen; tage: tagen; kw: kalenderwoche;
+    nächte: nächten übernachtungen nächtigungen; tage: tagen; tag: brückentag; kw: kalenderwoche;
     einzelzimmer: ez ezs einzelzimmern einbettzimmer einzelz einzelzi einerzimmer singlezimmer;
     doppelzimmer: dz dzs doppelzimmern zweibettzimmer zweibettzimmern zweierzimmer;
     personen: persohnen; leute: leuten leut lüüd lüd leit leutchen leutz;
@@ -188,8 +188,9 @@ def plain(original: str) -> Plain:
         elif token["space"]:
             add(" ", token.span())
         elif token["dozen"]:
-            count = _respell(fold(token["dozens"] or "1")).replace("ein", "1")
-            add(str(int(count) * (6 if token["half"] else 12)), token.span())
+            count = _respell(fold(token["dozens"] or ""))
+            size = 6 if token["half"] else 12
+            add(str(size * (int(count) if count.isdecimal() else 1)), token.span())
         elif token["thousands"]:
             add(token[0].replace(".", ""), token.span())
         elif not token["word"]:
