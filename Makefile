@@ -26,9 +26,7 @@ setup: .venv/has-dev
 EXTRAS_local := [local]
 EXTRAS_dev := [local,postgres,otel,dev]
 
-# The pip that comes with Python 3.11 loses its way among these extras, and tries version after version.
 .venv/has-%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet "pip>=25"
 	$(BIN)/python -m pip install --constraint constraints.txt --editable ".$(EXTRAS_$*)"
 	@echo installed > $@
 
