@@ -42,12 +42,15 @@ async def desk_in_process(
     ),
 ) -> AsyncIterator[Desk]:
     """Real servers and suppliers, without sockets. `connect` makes the way to each supplier."""
-    live = []
-    for name, art in suppliers.ARTEN.items():
-        app = suppliers.build(cast(Any, name), folder, token=token, lab_token=token, clock=clock)
-        live.append(Labor(name, art, f"http://{name}", token, connect(name, app)))
     url, key = database_url or f"sqlite:///{folder / 'lab.db'}", secrets.token_hex()
     async with AsyncExitStack() as stack:
+        live = []
+        for name, art in suppliers.ARTEN.items():
+            app = suppliers.build(
+                cast(Any, name), folder, token=token, lab_token=token, clock=clock
+            )
+            live.append(Labor(name, art, f"http://{name}", token, connect(name, app)))
+            stack.callback(app.state.books.close)
         bestand = stack.enter_context(closing(Bestand(url, clock, reserved=suppliers.ARTEN)))
         spent, booked = store.open_store(url), bookings.open_store(url)
         stack.callback(spent.dispose)

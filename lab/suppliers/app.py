@@ -69,7 +69,7 @@ def build(
         supplier.mode = wanted.mode
         return _json(wanted)
 
-    return Starlette(
+    app = Starlette(
         routes=[
             Route("/health", _json({"status": "ok"})),
             business("read", "POST", "/angebote", supplier.read),
@@ -83,6 +83,8 @@ def build(
         ],
         exception_handlers={ValidationError: _refuse, ClientDisconnect: _refuse},
     )
+    app.state.books = books
+    return app
 
 
 class _Supplier:

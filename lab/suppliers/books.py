@@ -33,6 +33,9 @@ class Books:
         self._db.executescript(_SCHEMA)
         self._clock = clock
 
+    def close(self) -> None:
+        self._db.close()
+
     def note(self, op: str, key: str | None, mode: str) -> None:
         row = (op, key, mode, self._clock().isoformat())
         self._db.execute("INSERT INTO calls VALUES (?, ?, ?, ?)", row)
