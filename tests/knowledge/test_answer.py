@@ -39,8 +39,8 @@ async def ask(*replies, capable=True, hits=HITS):
     return result, model.requests
 
 
-def picks(*numbers):
-    return json.dumps({"saetze": numbers})
+def picks(number):
+    return json.dumps({"satz": number})
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ async def test_a_model_that_keeps_inventing_may_only_pick():
 
 
 async def test_a_second_sentence_that_adds_nothing_is_dropped():
-    result, _ = await ask(picks("1", "2"), capable=False)
+    result, _ = await ask(picks("1"), capable=False)
 
     assert result.text == f"{FOLIEN} [Abschnitt 1]"
 
@@ -105,11 +105,14 @@ async def test_a_small_model_cannot_alter_the_sentence_it_picks():
     assert result.text == f"{FOLIEN} [Abschnitt 1]"
 
 
-@pytest.mark.parametrize(
-    ("reply", "capable"), [(picks(), False), (f"{NOT_FOUND} Wohl am 1. Mai [Abschnitt 9].", True)]
-)
-async def test_a_refusal_carries_nothing_else(reply, capable):
-    result, _ = await ask(reply, capable=capable)
+async def test_code_adds_the_sentence_that_a_poor_pick_leaves_out():
+    result, _ = await ask(picks("2"), capable=False)
+
+    assert result.text.endswith(f" {FOLIEN} [Abschnitt 1]")
+
+
+async def test_a_refusal_carries_nothing_else():
+    result, _ = await ask(f"{NOT_FOUND} Wohl am 1. Mai [Abschnitt 9].")
 
     assert (result.text, result.found, result.failure) == (NOT_FOUND, False, None)
 
