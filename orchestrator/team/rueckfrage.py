@@ -5,12 +5,11 @@ Apart from the vetted name, it holds only our own words, dates and numbers.
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date
 
 from orchestrator.team.anfrage import Anfrage, Ziel
+from orchestrator.team.german import liste, tag
 
 _MAX_ZIELE = 12  # a longer list would drown the question
-_WEEKDAYS = ("Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag", "Sonntag")
 _TITLE = re.compile(r"Dr\.|Prof\.|(?:Pastor|Pfarrer|Diakon|Professor)(?:in)?")
 _PARTICLES = {"von", "van", "de", "der", "den", "zu", "zur", "ter"}
 
@@ -50,11 +49,7 @@ def _questions(anfrage: Anfrage, ziele: Sequence[Ziel]) -> Iterator[str]:
 
     if anfrage.ziel is None:
         names = [ziel.name for ziel in ziele]
-        offer = (
-            f" Zur Wahl stehen {', '.join(names[:-1])} und {names[-1]}."
-            if 1 < len(names) <= _MAX_ZIELE
-            else ""
-        )
+        offer = f" Zur Wahl stehen {liste(names)}." if 1 < len(names) <= _MAX_ZIELE else ""
         yield asked(f"Wohin soll die Reise gehen?{offer}", "ziel")
     if anfrage.anreise is None and anfrage.abreise is None:
         yield asked(
@@ -73,9 +68,9 @@ def _understood(anfrage: Anfrage) -> Iterator[str]:
     if anfrage.ziel:
         yield f"Reiseziel: {anfrage.ziel}" + (f" ({wuensche.ort})" if wuensche.ort else "")
     if anfrage.anreise:
-        yield f"Anreise: {_day(anfrage.anreise)}"
+        yield f"Anreise: {tag(anfrage.anreise)}"
     if anfrage.abreise:
-        yield f"Abreise: {_day(anfrage.abreise)}"
+        yield f"Abreise: {tag(anfrage.abreise)}"
     if anfrage.personen:
         yield f"Personen: {anfrage.personen}"
     if anfrage.einzelzimmer:
@@ -91,7 +86,3 @@ def _understood(anfrage: Anfrage) -> Iterator[str]:
     )
     if any(named):
         yield f"Wünsche: {', '.join(filter(None, named))}"
-
-
-def _day(day: date) -> str:
-    return f"{_WEEKDAYS[day.weekday()]}, {day:%d.%m.%Y}"

@@ -21,10 +21,41 @@ from tests.reader.support import COMPLETE, reading
         ("Von 30 Angemeldeten sind zwei abgesprungen.", 28),
         ("20 Musiker und ein Kontrabass.", None),
         ("Wir sind 20 Personen. Es könnten aber auch 30 werden.", None),
+        ("Im Bus sollen 50 Leute Platz haben.", None),
+        ("Haben Sie Platz für 20 Personen?", 20),
+        ("Wir wären 30, zwei können aber nicht.", 28),
+        ("Wir sind nur noch 22, zwei haben abgesagt.", 22),
+        ("Wir sind 20 Personen. PS: Holger hat abgesagt.", None),
+        ("Wir sind 20 Personen. PS: Unser Hotel hat abgesagt.", 20),
+        ("Zwei Klassen mit je 20 Schülern und je zwei Lehrern", 44),
+        ("30 Sänger, Männer und Frauen", 30),
     ],
 )
 def test_people_are_counted_without_a_known_noun_and_leftovers_are_asked(text, personen):
     assert reading(text).personen == personen
+
+
+@pytest.mark.parametrize(
+    ("text", "ziel"),
+    [
+        ("Vielleicht Sylt, vielleicht Amrum.", None),
+        ("Wir möchten nach Sylt. Rügen käme ebenfalls in Frage.", None),
+        ("Wir möchten nach Sylt, vielleicht mit einem Ausflug nach Amrum.", "Sylt"),
+        ("Wir möchten nach Rügen. Sylt ist auch schön, aber zu teuer.", "Rügen"),
+    ],
+)
+def test_a_second_destination_is_asked_about_while_it_is_in_play(text, ziel):
+    assert reading(text).ziel == ziel
+
+
+@pytest.mark.parametrize(
+    "words", ["6 Einzelzimmer", "sechs EZ", "Einzelzimmer: 6", "ein Einzelzimmer"]
+)
+def test_the_beleg_for_single_rooms_has_their_number(words):
+    text = f"{COMPLETE}\n{words}"
+
+    belege = {beleg.feld: text[beleg.start : beleg.end] for beleg in reading(text).belege}
+    assert belege["einzelzimmer"] == words
 
 
 @pytest.mark.parametrize(
@@ -48,6 +79,7 @@ def test_single_rooms(text, einzelzimmer):
         ("Am zweiten Freitag im Juni für zwei Nächte.", date(2027, 6, 11)),
         ("Rund um das Konzert am 12. Juni: Freitag hin, Sonntag zurück.", date(2027, 6, 11)),
         ("11. bis 13. Juni. Die Ferien beginnen am 1. Juli.", date(2027, 6, 11)),
+        ("11. bis 13. Juni. Pardon, ich meinte Juli.", None),
         ("In der Woche nach dem 11. Juni, drei Nächte.", None),
         ("Das Wochenende 12./13. Juni, Anreise schon am Freitag.", None),
     ],

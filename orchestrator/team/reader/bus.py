@@ -9,7 +9,7 @@ from orchestrator.team.reader.spelling import pattern, words
 _BUS = words(
     r"""(?!\w*(?: (?:put|cott|ko|glo|lum|nim)bus | bus(?:ch|en|i|s[aie]\w\w|te?\w?\b)  # other words
                 | (?:flix|linien|fern|stadt|nacht|air)bus                            # not a coach
-                | bus-?(?:halte|park|stell|bahnhof|fahrer|verbind|anbind) ))
+                | bus-?(?:halte|park|stell|bahnhof|fahrer|verbind|anbind|verein) ))
         \w*bus\w*
     | (?:shuttle|rück)?(?:transfer|transport) | shuttle | beförderung | doppeldecker
     | \w*sitzer(?<!besitzer) | (?:fahrzeug|wagen|einen)~von~(?:ihnen|euch)"""
@@ -21,7 +21,8 @@ _NO_BEFORE = pattern(
         (?:(?:schon|bereits|selbst|selber|unseren|einen|ein|den|\d)~)+$"""
 )
 _NO_AFTER = words(
-    r"""nicht(?!~(?:zu|schlecht|verkehrt|nur|vor|mehr~als)\b|~(?!nötig|dabei|enthalten)\w+~sein)
+    r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
+        | ~(?!nötig|dabei|enthalten)\w+~sein)
     | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))
     # not needed
     | unnötig | überflüssig | entbehrlich | verzichtbar | hinfällig | entfällt | erübrigt
@@ -29,22 +30,27 @@ _NO_AFTER = words(
     | (?:sehen~wir~|sehe~ich~)ab | (?:he)?raus\w* | weg | außen~vor
     # taken care of
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt
+    | (?<=^~)(?:meine[sr]|unsere[sr](?!~wahl))
     | anderweitig | woanders | anderen~(?:anbieter|firma|unternehmen)
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden))
-    | haben~wir(?!~(?:noch~)?(?:nicht|kein))
+    | kümmern~wir | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
-_NO_IN_LEAD = words(r"verzichten|leiht|leihen|überlässt|sponsert|(?:park|stell)platz~für")
+_NO_IN_LEAD = words(
+    r"""verzichten|(?:er)?sparen~(?:wir~)?uns|\w+~stellt~uns|leiht|leihen|überlässt|sponsert
+    | (?:park|stell)platz~für"""
+)
+_NO_NEXT = pattern(r"[^,]{0,25},~(?:den~)?(?:brauchen|benötigen|wollen)~wir~(?:\w+~)?nicht\W*$")
 _INDISPENSABLE = words(
-    r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|könn|klappt|wird).*\b(?:nichts?|nix))
+    r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|käm|könn|klappt|wird).*\b(?:nichts?|nix))
     | (?:nicht|keinesfalls|keinen~fall|ungern)~(?:\w+~){0,3}(?:verzichten|fehlen|vergessen)
     | bus~(?:\w+~){0,2}(?:kaputt|defekt|zu~klein|verkauft|werkstatt|nicht~mehr~zur)
     | bus\w*:?~ja"""
 )
 _VEHICLE = r"""(?!autobahn|reeperbahn|kegelbahn|aufzug|bezug)
     (?: \w*bahn|\w*zug|ice?|db|regio|flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
-      | (?:privat-?)?(?:pkws?|autos?|wagen)|fahrzeugen|bullis?|wohnmobil\w*
-      | (?:fahr)?(?:rad|rädern)|motorr\w+ )"""
+      | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|bullis?|vans?
+      | wohnmobil\w*|(?:fahr)?(?:rad|rädern)|motorr\w+ )"""
 _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
 _REQUESTED = words(
     r"""(?:mit|per|im|inkl|samt|plus|ihre?[mn]?|eure?[mn]?)~(?:\w+~)?\w*bus\w* | bitte\w* | ja | ab
@@ -53,7 +59,7 @@ _REQUESTED = words(
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
 _AGAIN = words(r"(?:gerne?|bitte)~(?:wieder|noch~einmal|nochmal)")
-_INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst)~$")
+_INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _STILL_NEEDED = words(r"haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht)|keinen~eigenen")
 _UNDECIDED = words(
     r"""(?:noch~)?(?:offen|unklar) | wissen~(?:wir~)?noch~nicht | weiß~(?:ich~)?noch~nicht
@@ -63,7 +69,8 @@ _OWN_WAY = words(
     rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
     | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
     | kommen~mit~de[mr]~(?:fähre|schiff)
-    | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten) | deutschlandtickets? | flieg(?:en|t) | flüge
+    | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten|card) | (?:deutschland|gruppen)tickets?
+    | flieg(?:en|t) | flüge | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
     | fahrgemeinschaft\w* | (?:radeln|segeln|paddeln)~(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
     | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
@@ -73,9 +80,11 @@ _OWN_WAY = words(
     | (?:nur|lediglich|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
 )
 _PICKUP = words(
-    r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt | zustieg\w*
+    r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
+    | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
     | (?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)
     | (?:anreise|rückfahrt)~(?:\w+~){1,4}(?:sie\W*$|enthalten)
+    | sie~(?:\w+~)?die~(?:anreise|fahrt)~(?:übernehmen|organisieren)
     | ihre?[mn]?~(?:bus)?fahrer | (?:gefahren|chauffiert)~werden | fahren~lassen"""
 )
 
@@ -94,7 +103,9 @@ def read_bus(part: Part) -> Found[bool] | None:
     if decided:
         refusals = [hit for hit in decided if _refused(hit)]
         last = refusals[-1] if refusals and not decided[-1].sentence.corrects else decided[-1]
-        if refusals or not own_way or any(_REQUESTED.search(hit.clause) for hit in decided):
+        revoked = own_way and own_way.sentence.corrects and own_way.span > decided[-1].span
+        requested = not own_way or any(_REQUESTED.search(hit.clause) for hit in decided)
+        if (refusals or requested) and not revoked:
             return Found(not _refused(last), (last,))
     elif mentions:
         return None
@@ -119,6 +130,7 @@ def _refused(hit: Hit) -> bool:
     return bool(
         _NO_BEFORE.search(hit.before)
         or _NO_AFTER.search(tail)
+        or _NO_NEXT.match(hit.after)
         or _NO_IN_LEAD.search(hit.lead)
         or hit.after.strip(": ") in ("0", "n", "-")
     )

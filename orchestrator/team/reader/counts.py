@@ -5,6 +5,7 @@ from itertools import dropwhile
 
 from orchestrator.team.reader.finding import Doubt, Found, settle
 from orchestrator.team.reader.links import (
+    NEW_TOTAL,
     SPECIAL_NEED,
     TOTAL,
     Sum,
@@ -29,20 +30,29 @@ _MAX_COMPANIONS = 10  # more teachers than this are a trip of teachers
 _UNSETTLED = words(
     r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
         (?:(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
-    | werden~(?:\w+~){0,3}noch~mehr | nur~(?:ein~teil|die~hälfte)~mit
-    | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch
+    | werden~(?:\w+~){0,4}(?<!nicht~)mehr(?!~als) | (?:liste|anmeldung)~(?:ist|läuft)~noch
+    | (?:ein~teil|die~hälfte)~mit(?=\W*$) | (?:sonst|ansonsten|andernfalls|ohne)~\d+(?=\W*$)
+    | weitere~folgen | kommen~noch~(?:etliche|einige|welche|ein~paar|weitere)(?=\W*$|~dazu)
+    | \w*(?:klasse|gruppe|chor|mannschaft)~kommt~(?:auch|noch)~(?:mit|dazu)(?=\W*$)
+    | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | wackel\w+
     | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen|dürfen)
     | zusagen~(?:stehen~noch~aus|fehlen)"""
 )
 _STILL_OPEN = words(
-    r"""(?:\w*zahl|wie~viele|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b(?!~(?:der~|an~)?\w*zimmer),?~
-    (?:\w+,?~){0,8}(?:noch~nicht|offen|unklar|ungewiss|erst~(?:im|nach|ende|mitte|anfang))"""
+    r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
+    (?!~(?:der~|an~)?\w*zimmer),?~(?:\w+,?~){0,8}
+    (?:noch~nicht|wir~noch|offen|unklar|ungewiss|folgt|erst~(?:im|nach|ende|mitte|anfang))"""
 )
 _CONCLUSION = pattern(
     r"\b(?:also|somit|damit|demnach|folglich|tatsächlich|unterm~strich)\b\D{0,20}$"
 )
 _MAY_GROW = pattern(
-    r"es~(?:können|könnten)~(?:\w+~){0,4}(?:\d+|mehr|weniger)~(?:\w+~)?(?:werden|sein)"
+    r"""es~(?:können|könnten)~(?:\w+~){0,4}(?:\d+|mehr|weniger)~(?:\w+~)?(?:werden|sein)
+    | ob~(?:\w+~){1,6}mit(?:kommen|fahren|reisen)"""
+)
+_SOMEONE_CHANGES = words(  # „PS: Holger hat abgesagt.“
+    r"""(?:^|(?<=[:,]~))[a-z]+~(?: (?:hat|ist)~(?:\w+~){0,2}(?:abgesagt|abgesprungen)
+        | (?:kommt|fährt)~(?:auch|doch)~(?:\w+~)?mit(?=\W*$) )"""
 )
 _ESTIMATE = words(r"ca|etwa|rund|ungefähr|rechnen|kalkulieren")
 _LISTED = pattern(r"(?:,|,?~(?:und|sowie|plus|\+))~")
@@ -53,7 +63,7 @@ _WITH_DRIVER = pattern(
     (?: \b(?:inkl|mit|samt|davon|darunter|abzüglich|minus)~
         (?:de[mrs]~|ihre[ms]~|unsere?[ms]?~|eine?m?~|(?P<drivers>[12])~)?(?:bus)?fahrer
       | \b(?:bus)?fahrer~(?:(?:ist|schon|bereits|da)~)*
-        (?:mitgezählt|eingerechnet|mitgerechnet|inbegriffen) )"""
+        (?:mit(?:ge)?(?:zählt|rechnet)|ein(?:ge)?rechnet|inbegriffen) )"""
 )
 
 _DRIVER_FIRST = pattern(
@@ -74,7 +84,7 @@ def read_personen(
     sums = as_sums(mentions)
     totals = [summands for summands in sums if is_total(summands)]
     parts = [summands for summands in sums if not is_total(summands)]
-    if totals and totals[-1][0].stated and _CONCLUSION.search(totals[-1][0].hit.lead):
+    if totals and _CONCLUSION.search(totals[-1][0].hit.lead):
         totals = totals[-1:]
     corrected = bool(parts) and parts[-1] is sums[-1] and parts[-1][0].hit.sentence.corrects
     found = settle([_add_up(s) for s in (sums if corrected else totals or parts)], _CONFLICT)
@@ -99,6 +109,9 @@ def _unaccounted(
     following = next((s.text for s in part if s.start > last.sentence.start), "")
     if _UNSETTLED.search(last.sentence.text, last.end) or _MAY_GROW.match(following):
         return Doubt(_RANGE, found.hits)
+    later = (s for s in part if s.corrects and s.start > mentions[-1].hit.sentence.start)
+    if any(find(_SOMEONE_CHANGES, later)) and not NEW_TOTAL.search(last.lead):
+        return Doubt(_INCOMPLETE, found.hits)
     brought = [m.hit for m in mentions if m.number is None and _BROUGHT.search(m.hit.clause)]
     if brought and brought[-1].span > last.span and not TOTAL.search(found.hits[0].lead):
         return Doubt(_INCOMPLETE, (*found.hits, brought[-1]))
@@ -139,7 +152,8 @@ def _credible(mentions: list[People], known: int | None) -> tuple[list[People], 
             kept.append(listed)
         elif (mention.number or 0) >= _MIN_GROUP:
             stray.append(mention)
-    sure = any(not (mention.dependent or COMPANION.fullmatch(mention.noun)) for mention in kept)
+    sizeable = (m for m in kept if m.stated or (m.number or _MIN_GROUP) >= _MIN_GROUP)
+    sure = any(not (m.dependent or COMPANION.fullmatch(m.noun)) for m in sizeable)
     if len(stray) == 1 and not (sure or known):
         return sorted(kept + stray, key=lambda mention: mention.hit.span), []
     return kept, stray
@@ -163,7 +177,8 @@ def _in_a_list(previous: People | None, mention: People, following: People | Non
     goes_on = following and not following.everyone and _LISTED.fullmatch(to_next)
     if not mention.dependent:
         return mention if continues or goes_on else None
-    if continues and (goes_on or AGENT.fullmatch(mention.noun)):
+    woman = mention.hit.text.startswith("eine ") and mention.noun.endswith("in")
+    if continues and (goes_on or woman or AGENT.fullmatch(mention.noun)):
         return mention
     # „20 Musiker und ein Kontrabass“: one unknown noun at the end may be a person or a thing.
     return replace(mention, number=None) if continues and from_last != ", " else None
@@ -173,7 +188,8 @@ def _add_up(summands: Sum) -> Found[int] | Doubt:
     hits = tuple(mention.hit for mention in summands)
     if any(mention.spread for mention in summands):
         return Doubt(_RANGE, hits)
-    if any(mention.number is None for mention in summands):
+    # „Diesmal sind es 2 mehr“ builds on a count that we lack.
+    if hits[0].after.startswith(" mehr") or any(mention.number is None for mention in summands):
         return Doubt(_INCOMPLETE, hits)
     driver = _WITH_DRIVER.match(hits[-1].after)
     drivers = int(driver["drivers"] or 1) if driver else bool(_DRIVER_FIRST.search(hits[0].lead))

@@ -38,14 +38,18 @@ _OR_AFTER = pattern(
     (?:\d|{MONTH}|\w+tag\b|mittwoch)"""
 )
 _SHIFTED = words(
-    r"""(?:oder|alternativ\w*|notfalls|ersatzweise|sonst|auch)~(?:\w+~){0,4}
+    r"""(?:oder|alternativ\w*|notfalls|ersatzweise|sonst|auch|nicht~(?:klappt|geht),)~(?:\w+~){0,4}
         (?:woche|wochenende|tag|nacht)~
         (?:später|früher|danach|davor|darauf|drauf|vorher|länger|mehr)
     | (?:tag|tage|nacht)~(?:früher|vorher|davor|zuvor|länger|später(?!~(?:zurück|ab)))~
         (?:an|ab|zurück|bleiben|los|kommen|fahren)\w*
-    | bleiben~(?:\w+~){1,3}länger
+    | (?:evtl|eventuell|vielleicht)~(?:\w+~){0,4}(?:tage?|nacht|nächte)~(?:länger|früher|mehr)
+    | (?:verschieb|verleg|verschob)\w+~(?:\w+~){0,3}um~\w+~(?:woche|tag)\w*
+    | neue[nsr]?~(?:datum|termin)~(?:\w+~){0,3}(?:noch~nicht|offen)
+    | kein\w*~neue\w~(?:datum|termin) | bleiben~(?:\w+~){1,3}länger
     | am~vor(?:tag|abend)(?!~(?:von|vor|des|zum?)\b)"""
 )
+_SPELLED_OUT = pattern(r"\D{0,40}(?:\b(?:also|auf|nämlich|bis)|:)~\D{0,25}\d\d?\.")
 _SEVERAL_DATES = words(r"termine|möglich\w*|entweder|auswahl|frage|option\w*|wahlweise")
 _YEAR = pattern(
     rf"""(?<![\w./-])(?P<year>{YEAR})(?!~?(?:€|euro?)|-\d)|\b(?P<after>über)?
@@ -53,6 +57,10 @@ _YEAR = pattern(
 )
 _PART_OF_A_DATE = pattern(rf"(?:\d\.|\d\.?~?(?:{MONTH}))~$")
 _MONTH = words(rf"({MONTH})(?:-?woche(?:nende)?)?")
+_OTHER_MONTH = words(
+    rf"""(?:meinte?|gemeint|sondern|alternativ\w*|ausweich\w*|notfalls|wahlweise
+        | (?:ginge|geht)~(?:\w+~)?auch)~(?:[a-z]+~){{0,4}}({MONTH})"""
+)
 _CHOSEN = pattern(
     r"\b(?P<nth>[1-4])\.(?:~(?:termin|vorschlag|variante|wochenende|option)|\W*$|~bitte)"
 )
@@ -79,12 +87,13 @@ def read_termin(part: Part, known: Termin) -> Termin:
     both_ends = bool(firsts and lasts and firsts[0].dated and lasts[0].dated)
     ranges = _trip_ranges(named.ranges, both_ends)
     for match, hit in find(_SHIFTED, part):
-        if (alternative := _OR_BEFORE.match(match[0])) or not both_ends:
+        spelled_out = both_ends or _SPELLED_OUT.match(hit.after)
+        if (alternative := _OR_BEFORE.match(match[0])) or not spelled_out:
             return _doubted(Doubt(_SEVERAL if alternative else VAGUE, (hit,)))
     if periods := _periods(
         calendar, ranges, _in_order(firsts + lasts + named.weekdays), named.loose
     ):
-        return _from_periods(calendar, periods, named, nights)
+        return _unless_other_month(part, _from_periods(calendar, periods, named, nights))
     for match, hit in find(_CHOSEN, part if known.choices else ()):
         if int(match["nth"]) <= len(known.choices):
             start, end = known.choices[int(match["nth"]) - 1]
@@ -108,6 +117,17 @@ def read_termin(part: Part, known: Termin) -> Termin:
     return _from_ends(
         calendar, firsts, lasts, nights or (None if lasts else implied_naechte(part)), known
     )
+
+
+def _unless_other_month(part: Part, termin: Termin) -> Termin:
+    """„Es ginge auch im Juli“ and „ich meinte Juli“ leave the dates before them in doubt."""
+    first, last = termin.anreise, termin.abreise
+    if isinstance(first, Found) and isinstance(last, Found):
+        for match, hit in find(_OTHER_MONTH, part):
+            other = MONTHS.index(match[1]) + 1 not in (first.value.month, last.value.month)
+            if other and hit.span > first.hits[-1].span and about_trip(hit):
+                return _doubted(Doubt(_SEVERAL, (*first.hits, hit)))
+    return termin
 
 
 def _in_order(named: list[Day]) -> list[Day]:
@@ -246,7 +266,8 @@ def _reconciled(
     for day in days:
         hit, conflict = day.hit, Doubt(_SEVERAL, (said, day.hit))
         if not day.dated:
-            if "reise" in hit.lead and day.weekday != end.value.weekday():
+            arrives = "reise" in hit.lead or hit.lead.endswith("schon am ")
+            if arrives and day.weekday != end.value.weekday():
                 return conflict  # „12./13. Juni, Anreise am Freitag“
             continue
         other, later = calendar.single(day, after), hit.span > said.span

@@ -62,6 +62,7 @@ _DAY = pattern(
             (?:\.~?(?P<year>{YEAR})|\.(?P<short>\d\d)(?![\d:])|~(?P<loose_year>{YEAR})|\.)?
           | (?:\.|te[nr])(?!\d|~{_WEEKDAY}~(?:im|des)~)    # the month is said elsewhere
           | (?={_LINK}(?:\w+,?~)?\d\d?(?:\.|~?(?:{MONTH})))  # „11-14 Juni“
+            (?!~(?:oder|und)~\d+\.(?!\d|~?(?:{MONTH}|\d\d?\.|bis|-)))  # „wir sind 25 oder 30.“
         )
     )(?:~?\((?P<weekday_after>{_WEEKDAY}|{_SHORT_WEEKDAY})\))?
     | \b(?P<nth>[1-4]\.|letzte[nr]?)~(?P<nth_weekday>{_WEEKDAY})~(?:im|des)~(?P<nth_month>{MONTH})

@@ -13,7 +13,7 @@ NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
 _OPEN = "Das Reiseziel steht nach Ihrer Nachricht noch nicht fest."
 _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 
-_STAY_IN = r"""\b(?:hotel|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte
+_STAY_IN = r"""\b(?:hotels?|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte
     | tage|wochenende|quartier)~(?:[\w.]+~){0,6}in"""
 _GOAL = r"""\b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?
     | \bwohin\W* | \bdestination:"""
@@ -29,17 +29,18 @@ _ORIGIN_BEFORE = pattern(
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
+          | (?:orts|kreis|bezirks)gruppe|sektion|\w*innung
           | gymnasium|gmbh|uni|universität|vhs|[tsmf]?[sgc]v|fc|sc|awo|drk|landfrauen|kantorei
           | büro|zentrale|filiale|niederlassung|standort)(?:~in)?
-      | \b(?:abfahr\w*|abhol\w*|start(?:en|et|ort|punkt)?|zustieg\w*|treffpunkt|los
+      | \b(?:\w*ab(?:fahr|hol)\w*|start(?:en|et|ort|punkt)?|(?:zu|ein)stieg\w*|treffpunkt|los(?!:)
           | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)
-        (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre))?
+        (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre|\w*bahnhof|hbf|zob|flughafen))?
     )~(?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
     r"""(?:[- ]\w+)?~(?:\w+~){0,2}
         (?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen|einsteigen
-          | ansässig|(?:wohnen|leben)~wir)
+          | bereitstehen|zu\W*$|ansässig|(?:wohnen|leben)~wir)
     | ,~den~\d | ,~\d+\.\d+\.\d+$ | ~?->"""
 )
 _HOME = pattern(r"\b(?:wohne|lebe|arbeite)n?~(?:\w+~)?auf~$|\b(?:etwas|was|ähnlich\w*)~wie~$")
@@ -55,13 +56,12 @@ _ORIGIN_LABEL = pattern(
 )
 _SIDE_TRIP = words(
     r"""(?:tages)?ausflug|abstecher|tagestour|tagesfahrt|unterwegs|rückweg|hinweg|zwischenstopp
-    | von~(?:dort|da)~aus|einen~tag"""
+    | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
 _SIGHT = pattern(r"\b(?:durch|über|zu[mr]|besuch|besichtigung)~(?:d\w\w~)?$")
-_DECIDED = words(
-    r"""ausgesucht|ausgewählt|gewählt|entschieden|werden|sein|dran|plan
-    | erkunden|besuchen|sehen|kennenlernen|entdecken|erleben"""
-)
+_VISIT = "erkunden|besuchen|sehen|kennenlernen|entdecken|erleben"
+_VISITED = pattern(rf"~(?:{_VISIT})\b")
+_DECIDED = words(rf"ausgesucht|ausgewählt|gewählt|entschieden|werden|sein|dran|plan|{_VISIT}")
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
@@ -71,6 +71,16 @@ _TRAVELS = words(r"\w*fahrt|\w*reise|fahren|reisen|ausflug")
 _OPTION = words(
     r"""entweder|oder|alternativ\w*|notfalls|sonst|zwischen
     | zuerst|(?<!uns~)erst(?!~in)|weiter|danach|anschließend|dann"""
+)
+_IN_PLAY = words(
+    r"""vielleicht|evtl|eventuell|auch|ebenfalls|genauso|alternativ\w*|notfalls|ersatzweise|option
+    | anderen?|hälfte|manche|einige|oder|zwischen|und~für|vergleich\w*"""
+)
+_OUT_OF_PLAY = words(r"für~\w+~entschieden|gewonnen|aber~(?:zu|leider)")
+# Often weighed against ours, and hardly ever a German group's home.
+_RIVAL = words(
+    r"""amrum|föhr|usedom|fehmarn|norderney|borkum|juist|langeoog|spiekeroog|wangerooge|bornholm
+    | darß|stockholm|göteborg|helsinki|amsterdam|prag|wien|paris|london|danzig|woanders(?:hin)?"""
 )
 _FALLBACK = pattern(
     r"""\b(?:notfalls|alternativ|ersatzweise|oder|zum~beispiel|z\.~?b\.|auswahl~stehen)~
@@ -87,17 +97,18 @@ _ELSEWHERE = pattern(
         | \bfür(?=~\w+~(?:gestimmt|entschieden|ausgesprochen)) | \bfiel~auf)
       | {_STAY_IN} | \b(?:in|an)~(?:den|die) | \bauf(?:~die~insel)?
       | (?P<choice>\boder(?:~(?:auch|doch|vielleicht|lieber|nach|auf))*|\bund)
-    )~(?!nach~|auf~)(?=(?P<name>[a-z]{{3,}}))"""
+    )~(?!nach~|auf~)(?=(?P<name>[a-z]{{3,}}|st\b))"""
 )
 _NO_PLACE = pattern(
     rf"""\w*(?:ung|ungen|heit|keit|schaft|ion|tät|nis|sprache|bedarf|nähe|wunsch|wahl|lage|plan
-        | essen|stück|ende|fahrt|reise|kunft|zimmer|ferien|woche|zeit|preis|gebot|jahre?n?|stand
+        | essen|stück|(?<!mu)ende|fahrt|reise|kunft|zimmer|ferien|woche|zeit|preis|gebot|stand
+        | jahre?n?|schluss|beginn|ablauf|erhalt|eingang|tag|abend|termin|probe|spiel
         | weg|basis|antwort|anfrage|bus|programm|(?:alt|innen|hanse|haupt)stadt)
     | de[mnr]|die|das|eine?[mnr]?|(?:unser|ihr|eur|euch|ihn|mein)\w*|uns|sie|jeden
     | noch|offen|egal|unklar|wie|vor|oben|unten|mit|für|nicht|auch|etwas
     | ostern|pfingsten|weihnachten|himmelfahrt|silvester|{"|".join(MONTHS + WEEKDAYS)}
     | hause?|norden|ostsee|nordsee|küste|meer|strand|wasser|hafen|oper|insel|hotel|bahn|zug
-    | feierabend|ruhe|sonne|lust|maß|deutsch|englisch
+    | \w*seebad|feierabend|ruhe|sonne|lust|maß|deutsch|englisch
     | dänemark|norwegen|skandinavien|\w*deutschland|schleswig|mecklenburg|frankreich|italien
     | österreich|tschechien|bayern"""
 )
@@ -109,14 +120,14 @@ def read_ziel(part: Part, known: Gazetteer) -> tuple[_Finding | None, Found[str]
     """The destination, and the place within it."""
     body = [sentence for sentence in part if not sentence.signature]
     named = [mention for sentence in body for mention in known.mentions(sentence)]
-    wanted = [
-        (place, hit) for place, hit in named if not (hit.past or rejected(hit) or _is_origin(hit))
-    ]
+    wanted = [(place, hit) for place, hit in named if _is_wanted(hit)]
     wanted = [mention for mention in wanted if not _SIDE_TRIP.search(mention[1].lead)] or wanted
     aimed: list[_Finding] = list(_aimed(wanted))
     doubts = list(_elsewhere(body, named, wanted, bool(aimed)))
     if wanted and wanted[0] == named[0] and _FALLBACK.search(wanted[0][1].before):
         doubts.append(Doubt(_SEVERAL, (wanted[0][1],)))  # „Usedom, notfalls auch Rügen“
+    rivals = (hit for _, hit in find(_RIVAL, body) if wanted and _is_wanted(hit))
+    doubts += [Doubt(_SEVERAL, (hit,)) for hit in rivals if _in_play(hit)]
     if not aimed:
         doubts += [Doubt(_OPEN, (hit,)) for _, hit in find(_UNDECIDED, body)]
     findings = sorted(aimed + doubts, key=lambda finding: finding.hits[0].span)
@@ -130,6 +141,17 @@ def read_ziel(part: Part, known: Gazetteer) -> tuple[_Finding | None, Found[str]
         if place.ort and place.ziel == ziel.value and not _SIGHT.search(hit.before)
     )
     return ziel, next(orte, None)
+
+
+def _is_wanted(hit: Hit) -> bool:
+    return not (hit.past or rejected(hit) or _is_origin(hit))
+
+
+def _in_play(hit: Hit) -> bool:
+    """„Vielleicht Amrum“, „Rügen ginge auch“, but not „vielleicht ein Ausflug nach Amrum“."""
+    nearby = hit.lead[-30:] + hit.text + hit.after[:25].split(",")[0]
+    out = _SIDE_TRIP.search(hit.clause) or _OUT_OF_PLAY.search(hit.after)
+    return bool(_IN_PLAY.search(nearby) and not out)
 
 
 def _referred_to(body: Part, named: list[tuple[Place, Hit]]) -> list[tuple[Place, Hit]]:
@@ -159,6 +181,7 @@ def _aimed(wanted: list[tuple[Place, Hit]]) -> Iterator[Found[str]]:
             or hit.after.startswith((" oder ", "/"))
             or (hit.sentence.corrects and not hit.before.endswith("von "))
             or _OPTION.search(hit.lead)
+            or (place.ort is None and _in_play(hit))
             or _DECIDED.search(hit.tail[:25])
             or _TOWARDS.search(hit.before)
             or _STAYING.search(hit.before)
@@ -174,7 +197,8 @@ def _is_origin(hit: Hit) -> bool:
         or _ORIGIN_AFTER.match(hit.after)
         or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
     )
-    return bool(origin) and not (_TOWARDS.search(hit.before) or _SIGHTS_OF.search(hit.before))
+    goal = _TOWARDS.search(hit.before) or _SIGHTS_OF.search(hit.before) or _VISITED.match(hit.after)
+    return bool(origin and not goal)
 
 
 def _elsewhere(

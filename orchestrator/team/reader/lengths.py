@@ -33,8 +33,10 @@ _DAY_TRIP = words(
     r"""tages(?:fahrt|ausflug|tour|reise|trip)|eintägig\w*|(?:ohne|keine)~übernachtung
     | (?:selben|gleichen)~(?:tag|abend)|abends~(?:wieder~)?(?:zurück|heim)|(?:für|nur)~einen~tag"""
 )
+_RETURN = words(r"zurück\w*|rück(?:fahrt|reise|kehr)|abreis\w+|heim\w*|nach~hause")
 _BACK_LATER = pattern(
-    r"^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?\b(\d\d?)~(?:tage|nächte)~(?:später|danach|darauf)"
+    r"""^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?
+    \b(?:(\d\d?)~(?:tage|nächte)|eine~woche)~(?:später|danach|darauf)"""
 )
 _NEXT_DAY = r"(?:(?:nächsten|folgenden)~(?:tag|morgen)|folgetag|tags?~(?:darauf|danach|später))"
 _BACK_NEXT_DAY = words(
@@ -57,7 +59,7 @@ def is_rough(hit: Hit) -> bool:
 
 def implied_naechte(part: Part) -> Found[int] | None:
     for match, hit in find(_BACK_LATER, part):
-        return Found(int(match[1]), (hit,))
+        return Found(int(match[1] or 7), (hit,))
     for nights, phrase in ((1, _BACK_NEXT_DAY), (0, _DAY_TRIP)):
         for _, hit in find(phrase, part):
             if not hit.past and not rejected(hit):
@@ -67,6 +69,8 @@ def implied_naechte(part: Part) -> Found[int] | None:
 
 def _is_stay(hit: Hit) -> bool:
     aside = _NO_STAY_BEFORE.search(hit.before) or _NO_STAY_AFTER.match(hit.after)
+    if hit.before.endswith("nach ") and _RETURN.search(hit.clause):
+        aside = None  # „Rückreise nach vier Nächten“
     return not (aside or hit.past or hit.sentence.signature or rejected(hit))
 
 

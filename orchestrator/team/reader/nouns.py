@@ -37,6 +37,7 @@ _OTHER = pattern(
     | singles? | aktiven? | passiven? | einzelperson | enkel\w* | babys? | mütter\w* | väter\w*
     | \w*mutter | \w*vater | \w+eltern | omas? | opas? | tanten? | onkel | sohn | söhne
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
+    | \w*zahler | ermäßigte | (?:steuer|ob|tor|kamera|haupt)mann
     | vorsitzende[nr]? | witwer? | ausbilder\w* | \w*arzt | ärzte\w* | \w*meister | fans
     | (?:erwachsen|angestellt|beschäftigt|bekannt|verwandt)e\w*
     | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
@@ -44,11 +45,11 @@ _OTHER = pattern(
     | \w+kr(?:aft|äfte)n? | soprane? | tenöre? | bässe | jubilar(?:in)? | vikar(?:in)? | kaplan
     | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer
         | musiker|rentner|sportler|radler|kegler|angler|segler|golfer|reiter|pilger|\wfahrer
-        | schütze|kamerad|führer|richter)(?:n|en)?
+        | schütze|kamerad|führer|richter|darsteller|züchter|sammler|gärtner|jäger|künstler)(?:n|en)?
     # Endings that German keeps for people.
     | \w{2,}(?:(?<!beg)(?<!gew)innen|(?<!pl)[ae]nten|(?<!e)isten|ioren|ologen)
     | \w{2,}(?:ier|ild|reis|steh|lern)enden?
-    | \w{2,}(?:er|ist|[ae]nt|or|eur|log|graf|wart|ärzt)in
+    | \w{2,}(?:(?<!schw)er|är|ist|[ae]nt|or|eur|log|graf|wart|ärzt)in
     | \w{2,}(?:(?<!fr)ist|[dk]ent|[kt]ant|eur|loge|graf|wart)"""
 )
 _SINGULAR = pattern(

@@ -11,7 +11,10 @@ from orchestrator.team.reader.sentences import Hit, Part, find
 from orchestrator.team.reader.spelling import pattern, words
 
 NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
-TRAVELS_WITH = pattern(r"~(?:reise|fahre|komme|begleite)~(?:mit~(?:meinen~)?|(?=\d|$))")
+DROPS_OUT = r"""abgesagt|abgesprungen|abgemeldet|verhindert|weniger
+    | (?:fallen|fällt)~(?:\w+~)?(?:aus|weg) | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$)
+    | nicht~(?:mehr~)?mit | bleib(?:t|en)~(?:\w+~)?(?:zu~hause|daheim)"""
+TRAVELS_WITH = pattern(r"~(?:reise|fahre|komme|begleite)~(?:mit~(?:meinen~)?|(?=\d|$))|~laden?~")
 
 _ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich
     | jetzt|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile
@@ -23,6 +26,7 @@ _MENTION = pattern(
     rf"""(?P<groups>{NUMBER}(?!\.)|\b(?:\w+~)?beiden)~?
         (?:x|mal|(?:[\w.]+~){{1,2}}(?:a|je|zu~je|(?:mit|von|zu)~je(?:weils)?))
         ~?{_ABOUT}(?P<each>\d{{1,3}})\b(?!~?(?:€|euro?|nächte|tage))
+        (?:~\w+~(?:und|plus|sowie)~je(?:weils)?~(?P<each_also>\d|eine[mr]?)\b)?
     | (?:(?P<least>(?!\d{{4}}){NUMBER})
         (?:~?[-/]~?|~(?:bis|oder|evtl|vielleicht)~{_ABOUT}(?:max\w*~)?))?
         (?P<number>{NUMBER})(?:s?t\b)?(?:~\(\d+\))?
@@ -30,8 +34,9 @@ _MENTION = pattern(
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr)
         (?P<both>~beiden)?(?=~)
     | \b(?P<title>frau|herrn?|ehepaar)(?=~[a-z])
-    | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)\b
-    | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|ein~paar|einige\w?|mehrere\w?|ihre\w?|deren)|\+)
+    | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide|(?:er|sie)~selbst(?=,|~und))\b
+    | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|ein~paar|einige\w?|mehrere\w?|ihre\w?|deren
+            | (?:hinzu|dazu)~komm(?:en|t)) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
 _WORD = pattern(rf"~?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
@@ -70,22 +75,25 @@ _OTHER_UNIT = pattern(
 )
 _BOUNDED = pattern(
     rf"""\b(?: {_BOUND} | zwischen(?:~\d+~und)?
+      | für~\d+(?:,~\d+)*~(?:und|bzw) | einmal~(?:mit|für)
       | (?:etwa|so|ca)~\d+, | \d+,~(?:vielleicht|evtl|oder)(?:~auch)? )~$"""
 )
 _OR_MORE = pattern(
     r"""\+(?!~?\w) | ~?\+/-
-    | ,?~(?:bis|oder|vielleicht|evtl|eventuell)~(?:auch~|ca~)?(?:\d+(?![\d.])|mehr)"""
+    | ,?~(?:bis|oder|vielleicht|evtl|eventuell|sonst|ansonsten|andernfalls)~(?:auch~|ca~|nur~)?
+        (?:\d+(?!\d|\.~?\w)|mehr)"""
 )
 _WRITER_COUNTS = pattern(
     r"""~?(?:$|[.,;)!+]
     | (?:nicht~(?:mit|ein)ge\w+|als|selbst|kommen?|plus|und|sowie|samt|nebst|dazu|nach|vom
-        | möchten|wollen|würden|fahren|sind|planen|suchen)\b)"""
+        | möchten|wollen|würden|fahren|sind|planen|suchen|laden)\b)"""
 )
 _BESIDES = pattern(r"\b(?:mein\w*~\w+~und|außer|neben|ohne|begleitet~von|zusätzlich~zu)~$")
 _ADDED = pattern(r"(?:\b(?:und|plus|sowie|dazu)~|\+~?)$")
 _FURTHER = pattern(r"\b(?:weitere|zusätzlich|(?:dazu|hinzu)~k(?:ommen|ämen)(?:~[a-z]+){0,2})~$")
 _FURTHER_AFTER = pattern(
-    r"~(?:weitere|mehr|weniger|dazu|hinzu|(?:haben~|sind~)?(?:leider~)?(?:abgesagt|abgesprungen))\b"
+    rf"""~(?:weitere|mehr|dazu|hinzu|zu(?=\W*$)
+    | (?:(?:haben|sind|davon|von~uns|leider|schon|aber|wieder|inzwischen)~)*(?:{DROPS_OUT}))\b"""
 )
 _MODAL = pattern(
     r"(?:^~?|\b(?:wollen|möchten|werden|kommen|fahren|nehmen|haben|sich|davon|wir)~)" + _ABOUT + "$"
@@ -97,13 +105,14 @@ _TAKE_PART = pattern(
 _WE_GO = pattern(rf"\b(?:fahren|reisen|kommen|bleiben|macht|ergibt)~{_ABOUT}$")
 _OF_US = pattern(r"~(?:von~uns~|davon~)?(?:kommen|fahren|reisen)~mit\W*$")
 _CORRECTED_TO = pattern(
-    r"\b(?:doch|nur|noch|jetzt|nun|nein|nee|meinte?|korrektur|natürlich|richtig)\W+$"
+    r"\b(?:doch|nur|noch|jetzt|nun|nein|nee|meinte?|korrektur|natürlich|richtig|moment|sorry)\W+$"
 )
-_NEEDED = pattern(r"\b(?:brauchen|bräuchten|benötigen|suchen|reservieren)~(?:\w+~)?$")
+_NEEDED = pattern(r"\b(?:brauchen|bräuchten|benötigen|suchen|reservieren|insgesamt)~(?:\w+~)?$")
 _ROOM = words(r"\w*zimmer\w*|\w*bett\w*|belegt")
 # Where a count can stand: after a noun or „seit“, a number is a name, an age or a time.
 _OPEN_SLOT = pattern(
-    rf"""(?:^|[(,;!]|\s-|\b(?:mit|für|wir|uns|sind|und|sowie|plus|unsere\w?|die|den|wer:|gruppe:))
+    rf"""(?:^|[(,;!]|\s-|\b(?:mit|für|wir|uns|sind|und|sowie|plus|unsere\w?|die|den|wer:|gruppe:
+        | aus~[a-z]+|\d\d?[a-f]))
     ~?{_ABOUT}$"""
 )
 # „5 davon“ and „5 wollen …“ are some of those who were counted before.
@@ -117,10 +126,10 @@ _AN_OBJECT = pattern(
 )
 _ITEM_ENDS = pattern(r"$|[.,;)!]|~(?:und|sowie)~")
 _ONE_CHANGES = pattern(
-    r"~(?:hat|ist|kommt|fällt|bleibt)~(?:\w+~)?(?:abgesagt|abgesprungen|dazu|hinzu|aus|zu~hause)\b"
+    rf"(?:~(?:hat|ist|kommt))?~(?:(?:leider|noch|gerade|schon)~)?(?:dazu|hinzu|mehr|{DROPS_OUT})\b"
 )
 _AGES = pattern(r"(?:(?:,|~und)~\d+)+~jahre")
-_NO_COUNT = words(r"\w*alter|alt|\w*jährig\w*|jahrg\w+|tel\w*|\w*nummer|nr|budget|preis\w*")
+_NO_COUNT = words(r"\w*alter|alt|\w*jährig\w*|jahrg\w+|tel\w*|\w*nummer|nr|budget|preis\w*|\w+wahl")
 
 
 @dataclass(frozen=True)
@@ -148,7 +157,9 @@ class People:
 def people(part: Part) -> Iterator[People]:
     for match, hit in find(_MENTION, (sentence for sentence in part if not sentence.signature)):
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
-        if found and not found.hit.past and (found.noun == "ich" or not rejected(found.hit)):
+        # „Ohne mich“ and „2 können nicht“ are negations that change the count.
+        changes = found and (found.noun == "ich" or _FURTHER_AFTER.match(hit.tail))
+        if found and not found.hit.past and (changes or not rejected(found.hit)):
             yield found
 
 
@@ -198,7 +209,9 @@ def _named(match: re.Match[str], hit: Hit) -> People | None:
         item = article and _ITEM_ENDS.match(whole.after) and not _is_thing(noun)
         return People(whole, 1, noun, unsure=True, dependent=True) if item else None
     if not article:
-        if EVERYONE.fullmatch(noun):
+        # „30 Sänger, Männer und Frauen“ says who they are; „…, Trainerin und …“ is one more.
+        one_more = is_one("", noun) or noun.endswith(("trainer", "betreuer", "lehrer"))
+        if EVERYONE.fullmatch(noun) or (hit.text == "," and not one_more):
             return None
         whole = Hit(hit.sentence, whole.sentence.text.rindex(noun, 0, whole.end), whole.end)
     if match["both"] or noun.endswith("paar"):
@@ -215,7 +228,9 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     if match["groups"]:
         if _ROOM.search(hit.text + hit.after[:20]):
             return None
-        number = (int(match["groups"]) if match["groups"].isdigit() else 2) * int(match["each"])
+        also = match["each_also"] or "0"
+        each = int(match["each"]) + (int(also) if also.isdigit() else 1)
+        number = (int(match["groups"]) if match["groups"].isdigit() else 2) * each
         return People(whole, number, noun) if is_people(noun) else People(hit, number, "schueler")
     number = int(match["number"])
     if 1900 < number < 2100 or (
@@ -226,7 +241,7 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     spread = bool(match["least"] or _BOUNDED.search(hit.before) or _OR_MORE.match(whole.after))
     if match["headed"]:
         return People(hit, number, "", spread, stated)
-    if not is_people(noun):
+    if not (is_people(noun) or (DRIVER.fullmatch(noun) and number > 4)):  # so many are cyclists
         if noun.endswith("familien"):
             return People(whole, None, noun)
         if match["number"].startswith("0") or number > 2100 or _OTHER_UNIT.match(hit.after):
@@ -269,12 +284,15 @@ def _implied(hit: Hit, noun: str, stated: bool) -> str | None:
         return noun if added or (stated and "sind" in hit.lead) else None
     if "einzelzimmer" in hit.lead and not hit.before.endswith(("wir sind ", "sind wir ", "zu ")):
         return None
-    if _FURTHER.search(hit.lead) or _FURTHER_AFTER.match(hit.tail):
+    from_elsewhere = _ADDED.search(hit.before) and hit.after.startswith(" aus ")
+    if from_elsewhere or _FURTHER.search(hit.lead) or _FURTHER_AFTER.match(hit.tail):
         return "weitere"
     if hit.before.endswith(("+", "+ ", "plus ")):
         summand = hit.before.rstrip("+plus ")[-1:].isalnum() and len(hit.text) < 3
         return "weitere" if summand and "tel" not in hit.before else None
     others = any(map(is_people, hit.lead.split()[-4:]))  # „2 Damen sind über 90“
+    text = hit.sentence.text
+    about_rooms = _ROOM.search(hit.lead) or ("einzelzimmer" in text and "doppel" not in text)
     everyone = (
         (stated and not (others and _BOUNDED.search(hit.before)))
         or (_TAKE_PART.match(hit.tail) and _MODAL.search(hit.lead))
@@ -288,7 +306,7 @@ def _implied(hit: Hit, noun: str, stated: bool) -> str | None:
         or hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
         or (_WE_GO.search(hit.lead) and not _WORD.match(hit.after))
         or hit.after.startswith((" +", "+"))
-        or (hit.before.endswith(("= ", ", also ")) and not _ROOM.search(hit.lead))
+        or (hit.before.endswith(("= ", ", also ")) and not about_rooms)
     )
     return "" if everyone else None
 

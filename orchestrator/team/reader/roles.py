@@ -20,27 +20,28 @@ _AND = pattern(r"~?(?:und|[/+&,]|(?:,~)?auf)~?(?:de[mn]~)?")
 _SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
 _CUE = words(
     r"""(?P<first>anreis\w*|anzureisen|anfahrt|ankunft\w*|ankommen|eintreffen|aufbrechen
-        | ^kommen(?=~$)|wir~kommen(?=~am~$)|an(?=\W*$|~und)|check-?~?in|einchecken
+        | ^kommen(?=~$)|wir~kommen(?=~(?:schon~)?am~$)|an(?=\W*$|~und)|check-?~?in|einchecken
         | hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}|start\w*
         | (?:reise|fahrt)?beginn\w*|1\.~(?:reise)?tag|(?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
     | (?P<last>abreis(?!e~(?:hier|ab|bei~uns))\w*|abzureisen|check-?~?out|auschecken|verlassen
         | zurück\w*|rück(?=:)|rück(?:fahrt|reise|kehr|(?:an)?kunft|weg|flug)\w*
         | heim(?:fahr|reis|kehr)\w*|heim|daheim|(?:nach|zu)~hause?|gehen(?=~(?:am~)?$)
         | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|letzter~(?:reise)?tag|wir~ab(?=\.)
-        | wieder~(?:ab\w*|weg|da|hier|in|runter|rauf|aufbrechen|los)|wieder(?=\W*$)
+        | absetzen|wieder~(?:ab\w*|weg|da|hier|in|runter|rauf|aufbrechen|los)|wieder(?=\W*$)
         | bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl|\w*folgenden|nächsten)~)*$))
     | (?P<leaving>abfahrt\w*|abfahren|abreise)"""
 )
 _CLAUSE_END = pattern(r"\bund\b|[,;]")
-_AWAY = r"""erreich\w*|\w*büro|betriebsferien|im~\w*urlaub|verreist|abwesend|außer~haus|geschlossen
-    | nicht~(?:da|zu~hause)"""
+_AWAY = r"""erreichbar|(?:zu|sie|mich|uns)~erreichen|erreich(?:en~sie|t~ihr)
+    | \w*büro(?!~(?:fährt|fliegt|plant|reist|möchte|will))|betriebsferien|im~\w*urlaub|verreist
+    | abwesend|außer~haus|geschlossen|nicht~(?:da|zu~hause)"""
 _ABSENCE = words(_AWAY)
 _OTHER_BUSINESS = words(
     rf"""{_AWAY}
     | \w*antwort\w*|rückmeld\w*|bescheid|melden?|telefon\w*|anruf\w*|rufen|rückruf
     | \w*frist|\w*abgabe|(?:melde|anmelde|einsende|redaktions)schluss|deadline
     | entscheid\w*|abstimm\w*|stornier\w*|\w*zahlung
-    | \w*versammlung|\w*sitzung|elternabend|bespr[eo]ch\w+|treffen~wir~uns|tagt
+    | \w*versammlung|\w*sitzung|elternabend|bespr[eo]ch\w+|treffen~wir~uns|tagt(?!~in~$)
     | geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
     | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
 )
@@ -53,7 +54,9 @@ _TRIP = words(
 )
 _SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has its own date
 DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
-_OFFER = words(r"angebot\w*|preis\w*|info\w*|unterlagen|zahl|\w+zahl|liste|zusage")
+_OFFER = words(
+    r"angebot\w*|preis\w*|info\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden"
+)
 _STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
 _IN_A_WEEK = pattern(r"~(?:in~)?(?:der~)?kw")
 _BEFORE_A_DAY = (

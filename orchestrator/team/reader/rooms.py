@@ -24,7 +24,7 @@ _SINGLE = pattern(
     )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
-    rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?
+    rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:an)?statt~(?:[a-z]+~){{0,2}}\d+~)?
     (?:(?:weitere|zusätzliche|ruhige|normale|barrierefreie|davon|als)~
       | \w*zimmer~(?:zur|in|als|mit|für)~)*$"""
 )
@@ -38,11 +38,12 @@ _FREE_NUMBER = pattern(
     (?<!\bden)(?<!\bdie)(?<!anderen)(?<!übrigen)
     ~(?P<number>{NUMBER})(?=$|[,;!)]|\.$|~(?P<next>[a-z]+))"""
 )
-_ONE = pattern(r"\bein(?:e[mn]?)?~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
+_ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
+_COUNT = pattern(rf"{NUMBER}|\bein\b")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro")
 _ALL = words(
-    r"""alle[ns]?|jede[rmn]?|nur|ausschließlich|sämtliche\w*|durchweg|pro~person|komplett|lauter
-    | unterbringung"""
+    r"""alle[ns]?|jede[rmn]?|nur|ausschließlich|sämtlich\w*|allesamt|ausnahmslos|durchweg
+    | pro~person|komplett|lauter|unterbringung"""
 )
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand")
 _ABOUT_PRICE = words(r"zuschlag|aufpreis|aufschlag|koste[tn]")
@@ -56,6 +57,7 @@ _EXCEPT = pattern(
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.|~?(?:doppel|nächte|tage|€))|\bbeiden?\b)
+    (?:~(?:der|unserer|von~den))?
     (?:~(?!und|oder)[a-z]+e[nr]?(?=~(?:damen|herren|frauen|männer|personen)))?(?:~[a-z]+)?
     | \b(?P<word>[a-z]+)"""
 )
@@ -64,7 +66,8 @@ _LATTER = words(r"letztere[nr]?|letztgenannten?|diese(?=~[a-z]+en~)")
 _GROWN_UPS = pattern(r"erwachsene\w*|begleit\w*|betreuer\w*|lehr\w+|aufsicht\w*|leitung")
 _RELATIVE = pattern(
     r"""~(?:für~)?(?:die|welche|denen|(?:so)?dass~sie|weil~sie)~
-    (?:(?:ich|wir|gerne?|je|jeweils|ein|im)~)*$"""
+    (?:(?:ich|wir|gerne?|je|jeweils|ein|im)~)*$
+    | ~(?:wünsch|möcht|brauch|benötig)\w+~(?:je~|jeweils~)?ein~$"""
 )
 _WHOLE_GROUP = words(r"wir|sind|mit|für|und~(?:nur~)?ein")
 _WITHOUT = pattern(r"\bohne~\w+")
@@ -72,10 +75,16 @@ _THEY = pattern(r"^~(?:die|diese|sie|beide|je|jeweils|denen|ihnen|im|in|mit|bitt
 _FURTHER = pattern(
     r"\b(?:und|dazu|plus)~(?:(\d)~weitere~für|für~mich~(?:auch~)?1|1~für~(?!\w+~\w*fahrer))"
 )
+_GETS = pattern(r"~(?:brauch|benötig|bekomm|erhalt|erhält|möcht|wünsch)\w+~(?!wir|ich)")
+_CORRECTED = pattern(
+    r"""(?::?~\d+)?\W+(?:ach~)?(?:nein|nee|quatsch|sorry|pardon|besser)\W+
+    (?:doch~|lieber~)?(\d+)(?:[,!]|\.?$)"""
+)
 _JOINED = words(r"und|sowie")
 
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
 _KIND = r"einzel|doppel|(?:drei|vier|fünf|sechs|[2-8]-?)(?:bett|er)-?"
+_RANGE = pattern(r"(?:\d~?(?:-|bis|oder)|\b(?:mindestens|höchstens|maximal|max|bis~zu))~?$")
 _ROOMS = pattern(
     rf"""(?P<number>{NUMBER}|\bein)~?(?:x~?)?(?:(?:voll~)?[a-z]+te~)?
         (?P<kind>{_KIND})(?:zimmer|-(?=~|,))
@@ -111,16 +120,28 @@ def read_einzelzimmer(part: Part, mentions: list[People]) -> Found[int | Share] 
         if hit.past or wish is None or restated:
             continue
         number, named = wish
-        adds = _MORE.search(hit.lead) or (earlier_named and named and not hit.sentence.corrects)
-        so_far = total.value if total else None
+        more = _MORE.search(hit.lead) or hit.after.startswith((" mehr", " dazu", " zusaetzlich"))
+        adds = more or (earlier_named and named and not hit.sentence.corrects)
+        so_far, said = total.value if total else None, _with_number(hit, number)
         if not (total and isinstance(number, int) and isinstance(so_far, int)):
-            total = Found(number, (hit,))
+            total = Found(number, (said,))
         elif adds:
-            total = Found(so_far + number, (*total.hits[-9:], hit))
+            total = Found(so_far + number, (*total.hits[-9:], said))
         elif hit.sentence.corrects or (number and not named) or number > so_far:
-            total = Found(number, (hit,))
+            total = Found(number, (said,))
         earlier_named = named
     return total
+
+
+def _with_number(hit: Hit, number: int | Share) -> Hit:
+    """The words from the rooms to their number, if it is written in the same clause."""
+    start, end = hit.start - len(hit.lead), hit.end + len(hit.tail)
+    written = [
+        hit.through(Hit(hit.sentence, *match.span()))
+        for match in _COUNT.finditer(hit.sentence.text, start, end)
+        if number == (int(match[0]) if match[0].isdigit() else 1)
+    ]
+    return min(written, key=lambda words: len(words.text), default=hit)
 
 
 def _wish(hit: Hit, groups: dict[str, int]) -> _Wish:
@@ -130,16 +151,16 @@ def _wish(hit: Hit, groups: dict[str, int]) -> _Wish:
         else hit.lead.rsplit("zimmer", 1)[-1]
     )
     tail = _NEXT_TOPIC.split(hit.tail)[0]
-    for_whom = tail if "fuer" in tail[:25] else ""
+    for_whom = tail if "fuer" in tail[:25] or (not lead.strip() and _GETS.match(tail)) else ""
+    if corrected := _CORRECTED.match(hit.after):
+        return int(corrected[1]), False
     after = _NUMBER_AFTER.match(hit.after)
     if (before := _NUMBER_BEFORE.search(lead)) and not (after and after["colon"] in (":", "=")):
         number = Hit(hit.sentence, hit.start - len(lead) + before.start(), hit.end)
         if rejected(number) or (_DRIVER.search(for_whom) and before["number"] == "1"):
             return None
         if not (before["number"] == "1" and _EACH.search(lead[-12:])):
-            further = _FURTHER.search(hit.after)
-            extra = int(further[1] or 1) if further else 0
-            return int(before["number"]) + extra, bool(for_whom)
+            return int(before["number"]) + _further(hit), bool(for_whom)
         lead = lead[: before.start()]
     if after:
         return int(after["number"]), False
@@ -153,10 +174,16 @@ def _wish(hit: Hit, groups: dict[str, int]) -> _Wish:
     return _for_people(hit, lead, for_whom, groups)
 
 
+def _further(hit: Hit) -> int:
+    """„… und eins für den Chorleiter“."""
+    further = _FURTHER.search(hit.after)
+    return int(further[1] or 1) if further else 0
+
+
 def _free_number(hit: Hit) -> int | None:
     if not (match := _FREE_NUMBER.match(hit.sentence.text, hit.end)):
         return None
-    if (word := match["next"]) and word != "stueck":
+    if (word := match["next"]) and word not in ("stueck", "mal"):
         noun = Hit(hit.sentence, *match.span("next")).capitalised
         if (
             noun
@@ -190,7 +217,7 @@ def _for_people(hit: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> _
         and (for_whom or not sizes)
         and "alle" not in lead.split()
     ):
-        return 1, True
+        return 1 + _further(hit), True
     if _ALL.search(lead + for_whom) and (
         not sizes or (" alle " in f" {lead[-20:]}" and "sind" in lead)
     ):
@@ -198,9 +225,8 @@ def _for_people(hit: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> _
     if sizes:
         *others, _ = _JOINED.split(text)
         # In „12 fahren nur zum Musical mit und 4 wollen …“ the „und“ joins clauses, not people.
-        listed = (
-            others and len(others[-1].split()) <= 5 and "sind" not in lead and "wir" not in lead
-        )
+        short = others and len(others[-1].split()) <= 5 and "paare" not in others[-1]
+        listed = short and "sind" not in lead and "wir" not in lead
         first = for_whom or lead.lstrip().startswith("fuer ")
         return sum(sizes) if listed else sizes[0 if first else -1], True
     # „die vier Trainer, die brauchen Einzelzimmer“, „3 Dozenten (EZ)“
@@ -260,7 +286,8 @@ def read_beds(part: Part) -> Found[int] | None:
     """The beds in a list of rooms, if the list is complete."""
     rooms = [(match, hit) for match, hit in find(_ROOMS, part) if not (hit.past or rejected(hit))]
     kinds = [match["kind"] or match["label"] for match, _ in rooms]
-    if set(kinds) <= {"einzel"} or len(set(kinds)) < len(kinds) or any(find(_REST, part)):
+    open_ended = any(find(_REST, part)) or any(_RANGE.search(hit.before) for _, hit in rooms)
+    if set(kinds) <= {"einzel"} or len(set(kinds)) < len(kinds) or open_ended:
         return None
     return Found(sum(_beds(match) for match, _ in rooms), tuple(hit for _, hit in rooms))
 

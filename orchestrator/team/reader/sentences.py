@@ -12,27 +12,34 @@ from orchestrator.team.reader.spelling import Plain, pattern, words
 LABEL = pattern(
     r"(?:[-*•·]|\d[.)])?~?([a-z][a-z /()*.-]{0,40}?)~?\??~?(?::|=|\||\?~(?=ja|nein|\d))"
 )
-_CLAUSE_BREAK = pattern(r",(?!\d)|;|(?<![\d.])~-~(?!\d)|\b(?=aber\b|sondern\b)")
+_CLAUSE_BREAK = pattern(
+    r",(?!\d)|;|(?<![\d.])~-~(?!\d)|(?<!können~)(?<!haben~)\b(?=aber\b|sondern\b)"
+)
 _TENSE = words(
     r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
         (?: war(?:en|st)?|hatten?|fuhren|gewesen|ging~es|gings
           | damals|zuletzt|ursprünglich|seinerzeit
           | (?:letzt|vorig|vergangen|vorletzt)\w+~
-            (?:jahr|mal|sommer|herbst|frühjahr|winter|\w*fahrt|\w*reise)(?!tag)\w*
+            (?:jahr|mal|sommer|herbst|frühjahr|winter|\w*(?:fahrt|reise|tour|ausflug))(?!tag)\w*
           | vorjahr\w*|vor~\d+~jahren|im~(?:letzten|vergangenen)~[a-z]+
           | wollten~wir~(?:erst|eigentlich|zuerst|zunächst)
           | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)
           | (?:gefahren|gereist)(?!~(?:werden|wird))
-          | (?:gut|sehr|so)~gefallen|(?:freude|spaß)~gemacht|erinner\w+|geschwärmt ))
+          | (?:gut|sehr|so)~gefallen|(?:freude|spaß)~gemacht|(?<!zur~)erinner\w+|geschwärmt ))
     | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|nächste\w*|kommende\w*|wieder|bitte
+        | daher|deshalb|deswegen|darum
         | möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen|suchen|hätten|wären?)"""
 )
-_OPENING_YEAR = pattern(r"(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~))(20\d\d)(?=~(?!euro)[a-z])")
+_OPENING_YEAR = pattern(
+    r"""(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~)|(?<=wir~)im~(?!nov|dez)[a-z]+~)
+    (20\d\d)(?=~(?!euro)[a-z])"""
+)
 _ONGOING = words(
     r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen"
 )
 _STILL_TRUE = words(
     r"""gedacht|überlegt|vorgestellt|vorgenommen|ausgeguckt|ausgesucht|beschlossen
+    | ihnen~(?:\w+~){1,4}(?:genannt|gemeldet|mitgeteilt)
     | vorschlag|sieger|favorit|noch~nie|noch~nicht"""
 )
 

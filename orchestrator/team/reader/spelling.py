@@ -93,7 +93,7 @@ def _numbers() -> dict[str, str]:
             spelled[stem] = str(value)  # „zu zwölft“
     del spelled["ein"], spelled["achten"]  # more often an article and a verb
     dialect = {"zwo": 2, "zwee": 2, "zwoa": 2, "twee": 2, "dree": 3, "veer": 4, "fief": 5}
-    dialect |= {"eins": 1, "fuffzehn": 15, "twintig": 20, "zwanzg": 20, "fuffzig": 50}
+    dialect |= {"eins": 1, "zweier": 2, "fuffzehn": 15, "twintig": 20, "zwanzg": 20, "fuffzig": 50}
     return spelled | {name: str(value) for name, value in dialect.items()} | {"achten": "8."}
 
 
@@ -137,7 +137,8 @@ _SWAPPED = {
 _TYPOS = Typos(
     fold(
         "personen teilnehmer erwachsene ehepaare insgesamt einzelzimmer doppelzimmer reisebus "
-        "februar september oktober november dezember übernachtungen halbpension vollpension"
+        "februar september oktober november dezember übernachtungen halbpension vollpension "
+        "hinfahrt rückfahrt"
     ).split()
 )
 
