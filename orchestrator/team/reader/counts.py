@@ -36,6 +36,7 @@ _UNSETTLED = words(
     | \w*(?:klasse|gruppe|chor|mannschaft)~kommt~(?:auch|noch)~(?:mit|dazu)(?=\W*$)
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | wackel\w+
     | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen|dürfen)
+    | (?:aus|von|vom)~(?:[a-z]+~){1,3}\d{1,3}(?=\W*$)  # „…, aus Plön 12“
     | zusagen~(?:stehen~noch~aus|fehlen)"""
 )
 _STILL_OPEN = words(

@@ -176,7 +176,9 @@ class _Step:
             return Link.UNRELATED if subtotal else Link.NEW
         share = self.gap and _OUT_OF.search(last.hit.lead)  # „von den 36 Reisenden sind 11 …“
         if MINUS.search(hit.tail) and (share or not mention.stated) and mention.number:
-            return Link.LEAVES
+            # „22 fahren mit, drei können nicht“: those three were never among the 22.
+            apart = self.gap is not None and last.hit.tail.rstrip(" ,").endswith(" mit")
+            return Link.UNRELATED if apart else Link.LEAVES
         if (
             (self.gap and _ON_TOP_OF.search(last.hit.before))
             or (mention.dependent and EACH_BRINGS.search(self.between))
