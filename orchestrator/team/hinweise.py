@@ -8,6 +8,10 @@ from orchestrator.team.stand import BUCHUNG, RECHNEN, Stand
 
 
 def hinweise(entwurf: Entwurf, auftrag: Auftrag, stand: Stand) -> Iterator[str]:
+    # Sums are what the reader gets wrong most often.
+    summanden = [beleg for beleg in entwurf.anfrage.belege if beleg.feld == "personen"]
+    if len(summanden) > 1 and auftrag.korrektur.personen is None:
+        yield "Die Personenzahl ergibt sich aus mehreren Angaben. Bitte prüfen Sie sie."
     for position in entwurf.positionen:
         name = ARTEN[position.art]
         if position.grund:

@@ -141,3 +141,10 @@ def test_a_name_may_say_no_more_than_a_name():
     ]
 
     assert [vetted(name) for name in names + more] == names + [None] * len(more)
+
+
+async def test_the_clerk_is_asked_to_check_a_head_count_that_was_added_up(rig):
+    added = await rig.quote(HOTEL.replace("34 Personen", "31 Schülern und 3 Lehrkräften"))
+
+    assert "aus mehreren Angaben" in added.entwurf.hinweise[0]
+    assert (await rig.quote()).entwurf.hinweise == ()
