@@ -117,10 +117,14 @@ class Kalkulation:
         stand = self.stand(state)
         if stand.kann_rechnen and not stand.preis and (not stand.offen or state.rounds_left == 1):
             return RECHNEN
+        # A small model forgets the booking, and prices the first need over and over if it may.
+        if stand.offen and not self.harness.model.capable:
+            if self._buchung_schema(state):
+                return BUCHUNG
+            if stand.angebote:
+                return LESEN
         if stand.offen:
-            # A small model does not think of the booking by itself.
-            first = not self.harness.model.capable and self._buchung_schema(state)
-            return BUCHUNG if first else "required"
+            return "required"
         return "auto" if self._reservieren_schema(state) or self._may_choose_again(stand) else None
 
     def _may_choose_again(self, stand: Stand) -> bool:

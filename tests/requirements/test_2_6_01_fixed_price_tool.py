@@ -96,3 +96,10 @@ async def test_a_price_that_does_not_add_up_is_withheld(rig):
 
     assert run.entwurf.preis is None
     assert [each["error"] for each in await prices(rig, run)] == ["implausible"]
+
+
+async def test_a_small_model_cannot_price_while_a_need_is_unchecked(rig):
+    model = Scripted(kalkulation=[lookup("unterkunft"), lookup("bus"), by_rules])
+    await rig.quote(HOTEL_BUS, model)
+
+    assert [tool.name for tool in model.sent()[1].tools] == ["verfuegbarkeit_lesen"]
