@@ -24,11 +24,13 @@ async def test_a_local_model_reaches_a_priced_draft_without_one_invalid_reply(
     replies = await rig.events(run, "reply")
     assert {reply["agent"] for reply in replies} == {"kalkulation", "texter", "pruefer"}
     assert [reply["reason"] for reply in replies if reply["error"]] == []
-    assert [(call["tool"], call["chosen_by"]) for call in await rig.events(run, "call")] == [
-        ("verfuegbarkeit_lesen", "model"),
-        ("verfuegbarkeit_lesen", "model"),
-        ("preis_berechnen", "forced"),
-    ]
+    calls = await rig.events(run, "call")
+    assert [call["tool"] for call in calls] == [*["verfuegbarkeit_lesen"] * 2, "preis_berechnen"]
+    # The second lookup is `model` in the first reply, or `forced` in a round of its own.
+    assert [call["chosen_by"] for call in calls] in (
+        ["model", "model", "forced"],
+        ["model", "forced", "forced"],
+    )
 
 
 async def test_an_endpoint_that_ignores_tools_still_gives_an_honest_draft(rig, served_smol):
