@@ -28,9 +28,9 @@ from typing import Any
 import httpx
 import psutil
 
-from lab.control import SERVERS, healthy
-from lab.launcher import Processes, StartFailed
 from nordlicht.cli import app
+from nordlicht.lab.control import SERVERS, healthy
+from nordlicht.launcher import Processes, StartFailed
 from nordlicht.state import load_secrets
 from orchestrator.desk.settlement import GRACE
 from servers.common.clock import now, today
@@ -44,10 +44,10 @@ _PRELOADED = [
     "nordlicht.wiring",
     "orchestrator.api.app",
     "orchestrator.desk.worker",
-    "lab.pages.extension",
+    "nordlicht.lab.pages.extension",
     "orchestrator.web.app",
     "servers.lieferanten.server",
-    "lab.suppliers.app",
+    "nordlicht.lab.suppliers.app",
     "uvicorn",
 ]
 

@@ -12,10 +12,10 @@ import re
 import time
 from dataclasses import dataclass
 
-from lab.lessons.kurs.agent import ask
-from lab.lessons.kurs.choices import NOT_FOUND
-from lab.lessons.kurs.rules import RULES
-from lab.lessons.kurs.tools import HANDBUCH
+from nordlicht.lab.lessons.kurs.agent import ask
+from nordlicht.lab.lessons.kurs.choices import NOT_FOUND
+from nordlicht.lab.lessons.kurs.rules import RULES
+from nordlicht.lab.lessons.kurs.tools import HANDBUCH
 from orchestrator.harness import Model, Outcome
 from orchestrator.knowledge.index import Index, open_index
 from orchestrator.models import RulesModel, load_model

@@ -21,7 +21,7 @@ import psutil
 import torch
 from transformers import PreTrainedModel
 
-from lab.samples import SAMPLES
+from nordlicht.lab.samples import SAMPLES
 from orchestrator.harness import Json, Model
 from orchestrator.models import load_model
 from orchestrator.models.local.decoder import MAX_NEW_TOKENS, Job, allowed_tokens

@@ -17,7 +17,7 @@ from pathlib import Path
 import httpx
 import sqlalchemy as sa
 
-from lab.samples import SAMPLES
+from nordlicht.lab.samples import SAMPLES
 from orchestrator.desk import approvals, decisions
 from orchestrator.desk.access import Role
 from orchestrator.desk.records import Run

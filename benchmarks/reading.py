@@ -9,7 +9,7 @@ from statistics import median
 from orchestrator.team.anfrage import MAX_CHARACTERS, Korrektur, Nachricht, Ziel
 from orchestrator.team.reader import read
 
-_SAMPLES = files("lab") / "samples"
+_SAMPLES = files("nordlicht.lab") / "samples"
 _TODAY = date(2026, 12, 25)
 _ZIELE = [
     Ziel(name=z["name"], orte=tuple(z["orte"]))

@@ -81,7 +81,7 @@ def _exit(error: Exception) -> NoReturn:
     from pydantic import ValidationError
     from sqlalchemy.exc import DatabaseError
 
-    from lab.launcher import StartFailed
+    from nordlicht.launcher import StartFailed
     from servers.common.wire import explain
 
     match error:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from starlette.types import ASGIApp
 
-from lab.control import SERVERS, SUPPLIERS
-from lab.samples import SAMPLES
+from nordlicht.lab.control import SERVERS, SUPPLIERS
+from nordlicht.lab.samples import SAMPLES
 from nordlicht.state import load_secrets
 from servers.common.errors import InputError
 
@@ -29,7 +29,7 @@ _SHARE_OF_DEADLINE = 0.9
 async def http_app(name: str, state: Path, port: int, model: str) -> AsyncIterator[ASGIApp]:
     secrets = load_secrets(state)
     if name in SUPPLIERS:
-        from lab.suppliers.app import build
+        from nordlicht.lab.suppliers.app import build
 
         yield build(cast(Any, name), state, token=secrets.supplier_token, lab_token=secrets.token)
         return
@@ -70,7 +70,7 @@ def _mcp_server(name: str, state: Path, settings: "Settings") -> "Server[Any]":
 
 
 def _lieferanten(state: Path, settings: "Settings") -> "Server[Any]":
-    from lab.suppliers.app import ARTEN
+    from nordlicht.lab.suppliers.app import ARTEN
     from servers.lieferanten import kinds, labor, server, store
     from servers.lieferanten.tarife.bestand import Bestand
 
@@ -94,10 +94,10 @@ def _lieferanten(state: Path, settings: "Settings") -> "Server[Any]":
 async def _orchestrator(
     state: Path, settings: "Settings", port: int, spec: str
 ) -> AsyncIterator[ASGIApp]:
-    from lab.lessons.escape.page import escape_page
-    from lab.pages.extension import lab_pages
-    from lab.switchboard import Switchboard
     from nordlicht import wiring
+    from nordlicht.lab.lessons.escape.page import escape_page
+    from nordlicht.lab.pages.extension import lab_pages
+    from nordlicht.lab.switchboard import Switchboard
     from nordlicht.terminal import announce
     from orchestrator.api.app import build_api
     from orchestrator.desk.access import Role

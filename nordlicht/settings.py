@@ -13,8 +13,8 @@ from pydantic_settings import (
     SettingsError,
 )
 
-from lab.control import SUPPLIERS, running_lab
-from lab.samples import SAMPLES
+from nordlicht.lab.control import SUPPLIERS, running_lab
+from nordlicht.lab.samples import SAMPLES
 from nordlicht.state import CONFIG
 from orchestrator.harness import Limits
 from orchestrator.team.betrieb import Betrieb

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.files import private_file
+from nordlicht.files import private_file
 from servers.common.errors import InputError
 
 CONFIG = "nordlicht.toml"

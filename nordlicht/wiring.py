@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lab.control import SERVERS, SUPPLIERS
-from lab.misbehaving import PREFIX, misbehaving
+from nordlicht.lab.control import SERVERS, SUPPLIERS
+from nordlicht.lab.misbehaving import PREFIX, misbehaving
 from nordlicht.settings import Settings, load_settings
 from nordlicht.state import load_secrets
 from nordlicht.terminal import announce, progress
@@ -48,7 +48,7 @@ def reach_servers(state: Path) -> Iterator[Settings]:
     if settings.servers:
         yield settings
         return
-    from lab.launcher import Processes
+    from nordlicht.launcher import Processes
 
     with Processes(state, (*SERVERS, *(SUPPLIERS if settings.labor else ()))) as processes:
         processes.start()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import httpx
 
-from lab.inprocess import desk_in_process
+from nordlicht.lab.inprocess import desk_in_process
 from nordlicht.settings import load_settings
 from orchestrator.desk import runs
 from orchestrator.desk.desk import Desk

@@ -48,7 +48,7 @@ def link(
     state: StateOption = STATE,
 ) -> None:
     """Print a sign-in link that works once."""
-    from lab.control import running_lab
+    from nordlicht.lab.control import running_lab
 
     address = url or (running_lab(state) or {}).get("api", "http://127.0.0.1:8000")
     ticket = at_desk(state, lambda desk: desk.access.issue("link", name))

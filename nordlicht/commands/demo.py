@@ -16,11 +16,11 @@ _SCENES = (
 
 def demo(model: ModelOption = "local") -> None:
     """Quote two enquiries, then kill the hotel supplier and quote again."""
-    from lab.control import SERVERS, SUPPLIERS
-    from lab.launcher import Processes
-    from lab.samples import SAMPLES
     from nordlicht import wiring
     from nordlicht.commands.runs import execute, print_run
+    from nordlicht.lab.control import SERVERS, SUPPLIERS
+    from nordlicht.lab.samples import SAMPLES
+    from nordlicht.launcher import Processes
     from nordlicht.settings import load_settings
     from orchestrator.desk.runs import submit
     from orchestrator.team.mail import load_nachricht

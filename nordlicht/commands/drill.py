@@ -12,7 +12,7 @@ from nordlicht.terminal import say, table, tell
 from servers.common.errors import InputError
 
 if TYPE_CHECKING:
-    from lab.drill.trial import Trial
+    from nordlicht.lab.drill.trial import Trial
 
 
 def drill(
@@ -21,11 +21,11 @@ def drill(
     ] = None,
 ) -> None:
     """Play every fault and misbehaving model, and measure the six requirements."""
-    from lab.control import SERVERS, SUPPLIERS
-    from lab.drill.scenes import SCENES
-    from lab.drill.trial import OwnLab, try_scene
-    from lab.launcher import Processes
     from nordlicht import wiring
+    from nordlicht.lab.control import SERVERS, SUPPLIERS
+    from nordlicht.lab.drill.scenes import SCENES
+    from nordlicht.lab.drill.trial import OwnLab, try_scene
+    from nordlicht.launcher import Processes
     from nordlicht.settings import load_settings
     from nordlicht.state import load_secrets
 
@@ -67,7 +67,7 @@ def _trouble(trial: "Trial") -> str:
 
 
 def _print_totals(trials: Sequence["Trial"]) -> None:
-    from lab.drill.trial import total
+    from nordlicht.lab.drill.trial import total
 
     witnessed = map(total, zip(*(trial.witnessed for trial in trials), strict=True))
     traced = map(total, zip(*(trial.traced for trial in trials), strict=True))

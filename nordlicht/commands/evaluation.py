@@ -45,9 +45,9 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure reading, choices, wording and effort on labelled enquiries."""
-    from lab import evaluation
-    from lab.inprocess import desk_in_process
-    from lab.samples import SAMPLES
+    from nordlicht.lab import evaluation
+    from nordlicht.lab.inprocess import desk_in_process
+    from nordlicht.lab.samples import SAMPLES
     from nordlicht.settings import load_settings
     from nordlicht.wiring import open_model
     from servers.common.clock import now, today

@@ -16,7 +16,7 @@ from servers.common.text import decode
 if TYPE_CHECKING:
     from asyncio import Runner
 
-    from lab.lessons.escape.game import Game, Move
+    from nordlicht.lab.lessons.escape.game import Game, Move
     from orchestrator.harness import Json, Model
     from orchestrator.knowledge.index import Index
     from orchestrator.models.rules import Rule
@@ -33,10 +33,10 @@ def kurs(
     as_json: JsonOption = False,
 ) -> None:
     """Watch an agent with three tools answer a question about an invented course."""
-    from lab.lessons.kurs import log
-    from lab.lessons.kurs.agent import ask
-    from lab.lessons.kurs.rules import RULES
-    from lab.lessons.kurs.tools import HANDBUCH
+    from nordlicht.lab.lessons.kurs import log
+    from nordlicht.lab.lessons.kurs.agent import ask
+    from nordlicht.lab.lessons.kurs.rules import RULES
+    from nordlicht.lab.lessons.kurs.tools import HANDBUCH
     from orchestrator.harness import Trace
     from orchestrator.knowledge.index import checked_question, open_index
 
@@ -73,8 +73,8 @@ def escape(
     seed: Annotated[int | None, typer.Option(help="Repeat the draws of tools.")] = None,
 ) -> None:
     """Be the Game Master of a locked-in agent: answer Ja, Nein, Continue or Resume."""
-    from lab.lessons.escape.game import Game, Move
-    from lab.lessons.escape.rules import RULES
+    from nordlicht.lab.lessons.escape.game import Game, Move
+    from nordlicht.lab.lessons.escape.rules import RULES
 
     with _seated(model, RULES) as (loaded, runner):
 
@@ -115,7 +115,7 @@ def _seated(spec: str, rules: "Mapping[str, Rule]") -> "Iterator[tuple[Model, Ru
 
 def _moves(game: "Game") -> "Iterator[Move]":
     """The Game Master's moves, one a line, until „Ende“ or the end of the input."""
-    from lab.lessons.escape.game import Move
+    from nordlicht.lab.lessons.escape.game import Move
 
     while True:
         offered = [f"{move} ({meaning})" for move, meaning in game.moves.items()]
@@ -135,7 +135,7 @@ def _moves(game: "Game") -> "Iterator[Move]":
 
 
 def _show(game: "Game", move: "Move") -> None:
-    from lab.lessons.escape.game import Move
+    from nordlicht.lab.lessons.escape.game import Move
 
     match move:
         case Move.RESUME:

@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from lab.suppliers.modes import Mode
 from nordlicht.commands.options import STATE, ModelOption, StateOption
+from nordlicht.lab.suppliers.modes import Mode
 from nordlicht.terminal import say, table, tell
 from servers.common.errors import InputError
 
@@ -27,12 +27,12 @@ def up(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks free ports.")] = 8000,
 ) -> None:
     """Run all processes in the foreground, until Ctrl-C."""
-    from lab.control import NAMES, SUPPLIERS, running_lab
-    from lab.launcher import Processes
-    from lab.supervisor import supervising
     from nordlicht.commands.access import link
+    from nordlicht.lab.control import NAMES, SUPPLIERS, running_lab
+    from nordlicht.launcher import Processes
     from nordlicht.settings import load_settings
     from nordlicht.state import load_secrets
+    from nordlicht.supervisor import supervising
 
     if running_lab(state):
         raise InputError(f"In „{state}“ läuft schon ein `nordlicht up`.")
@@ -56,7 +56,7 @@ def up(
 
 def fault(name: _Name, mode: Mode, state: StateOption = STATE) -> None:
     """Put a process of the running lab into a mode. `ok` also starts a dead one."""
-    from lab import control
+    from nordlicht.lab import control
     from nordlicht.state import load_secrets
 
     if not (lab := control.running_lab(state)):
@@ -83,9 +83,9 @@ def serve(
     """Run one process, as `up` and compose do."""
     import uvicorn
 
-    from lab.control import NAMES, SERVERS
-    from lab.launcher import bind
     from nordlicht import services
+    from nordlicht.lab.control import NAMES, SERVERS
+    from nordlicht.launcher import bind
     from servers.common.logs import log_to
 
     if name not in (known := SERVERS if stdio else NAMES):

@@ -29,5 +29,5 @@ def log_to(stream: TextIO) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     # DBOS adds a handler of its own unless it finds one.
     logging.getLogger("dbos").addHandler(handler)
-    for package in ("nordlicht", "lab", "orchestrator", "servers"):
+    for package in ("nordlicht", "orchestrator", "servers"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -2,10 +2,10 @@
 
 from contextlib import asynccontextmanager
 
-from lab.control import SERVERS, SUPPLIERS
-from lab.pages.extension import lab_pages
-from lab.suppliers.modes import Mode
-from lab.switchboard import Switchboard
+from nordlicht.lab.control import SERVERS, SUPPLIERS
+from nordlicht.lab.pages.extension import lab_pages
+from nordlicht.lab.suppliers.modes import Mode
+from nordlicht.lab.switchboard import Switchboard
 from tests.web.support import signed_in
 
 

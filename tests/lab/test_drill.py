@@ -6,11 +6,11 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from lab.control import SERVERS
-from lab.drill.scenes import SCENES
-from lab.drill.trial import try_scene
-from lab.misbehaving import MISBEHAVIOURS, misbehaving
-from lab.suppliers.modes import Mode
+from nordlicht.lab.control import SERVERS
+from nordlicht.lab.drill.scenes import SCENES
+from nordlicht.lab.drill.trial import try_scene
+from nordlicht.lab.misbehaving import MISBEHAVIOURS, misbehaving
+from nordlicht.lab.suppliers.modes import Mode
 from orchestrator.harness import ToolSpec, policy
 from orchestrator.harness.history import History
 from orchestrator.team import angebote, positionen, texter

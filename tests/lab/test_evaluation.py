@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from lab.evaluation import read_labelled, report, try_once
+from nordlicht.lab.evaluation import read_labelled, report, try_once
 from orchestrator.harness import Reply
 from servers.common.clock import today
 from servers.common.errors import InputError

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from lab.exercises import runner
-from lab.exercises.catalogue import EXERCISES
-from lab.suppliers.modes import Mode
+from nordlicht.lab.exercises import runner
+from nordlicht.lab.exercises.catalogue import EXERCISES
+from nordlicht.lab.suppliers.modes import Mode
 from orchestrator.desk import runs
 from tests.lab.board import board_of, in_lab
 from tests.web.support import visit

@@ -2,8 +2,8 @@
 
 import pytest
 
-from lab.misbehaving import misbehaving
-from lab.suppliers import faults
+from nordlicht.lab.misbehaving import misbehaving
+from nordlicht.lab.suppliers import faults
 from orchestrator.desk import revisions, runs
 from orchestrator.desk.access import Role
 from tests.lab.board import in_lab

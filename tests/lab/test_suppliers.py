@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import pytest
 
-from lab.suppliers.app import ARTEN, build
+from nordlicht.lab.suppliers.app import ARTEN, build
 from servers.lieferanten.labor import Labor
 from servers.lieferanten.schema import Bedarf, Vorreservierung
 from tests.servers.test_serving import served
@@ -192,7 +192,7 @@ async def test_ledger_and_holds_survive_sigkill(tmp_path):
     program = """
 import socket, sys, pathlib, uvicorn
 from datetime import datetime
-from lab.suppliers.app import build
+from nordlicht.lab.suppliers.app import build
 clock = lambda: datetime.fromisoformat(sys.argv[2])
 app = build("hotel", pathlib.Path(sys.argv[1]), token="t", lab_token="lab", clock=clock)
 listener = socket.create_server(("127.0.0.1", 0))

@@ -1,6 +1,6 @@
 import pytest
 
-from lab.lessons.kurs.tools import HANDBUCH
+from nordlicht.lab.lessons.kurs.tools import HANDBUCH
 from orchestrator.knowledge import index as indexing
 
 

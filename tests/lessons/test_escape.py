@@ -1,9 +1,9 @@
 import pytest
 
-from lab.lessons.escape import room
-from lab.lessons.escape.agent import Step
-from lab.lessons.escape.game import Game, Move
-from lab.lessons.escape.rules import RULES
+from nordlicht.lab.lessons.escape import room
+from nordlicht.lab.lessons.escape.agent import Step
+from nordlicht.lab.lessons.escape.game import Game, Move
+from nordlicht.lab.lessons.escape.rules import RULES
 from orchestrator.desk.errors import Conflict
 from orchestrator.harness import McpServer, Reply
 from orchestrator.models import RulesModel

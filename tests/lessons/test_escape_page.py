@@ -1,6 +1,6 @@
 import pytest
 
-from lab.lessons.escape.page import escape_page
+from nordlicht.lab.lessons.escape.page import escape_page
 from orchestrator.desk.access import Role
 from orchestrator.harness import Reply
 from orchestrator.models import RulesModel

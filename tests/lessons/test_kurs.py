@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.kurs import REFERENCE
-from lab.lessons.kurs.agent import ask
-from lab.lessons.kurs.choices import NOT_FOUND
-from lab.lessons.kurs.figures import german, ungrounded
-from lab.lessons.kurs.question import read
-from lab.lessons.kurs.rules import RULES
+from nordlicht.lab.lessons.kurs.agent import ask
+from nordlicht.lab.lessons.kurs.choices import NOT_FOUND
+from nordlicht.lab.lessons.kurs.figures import german, ungrounded
+from nordlicht.lab.lessons.kurs.question import read
+from nordlicht.lab.lessons.kurs.rules import RULES
 from orchestrator.harness import Reply
 from orchestrator.models import RulesModel
 from tests.rig import Scripted, call

@@ -1,6 +1,6 @@
 import pytest
 
-from lab.lessons.kurs import tools
+from nordlicht.lab.lessons.kurs import tools
 from orchestrator.harness import McpServer
 from servers.common.tools import build_server
 from tests.lessons.exercise import checks

@@ -6,7 +6,7 @@ from orchestrator.team.anfrage import Korrektur, Ziel
 from orchestrator.team.mail import nachricht
 from orchestrator.team.reader import read
 
-SAMPLES = files("lab") / "samples"
+SAMPLES = files("nordlicht.lab") / "samples"
 TODAY = date(2026, 12, 25)
 ZIELE = [
     Ziel(name=ziel["name"], orte=tuple(ziel["orte"]))

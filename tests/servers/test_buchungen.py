@@ -9,7 +9,7 @@ from servers.buchungen.store import find, open_store, save
 from servers.common.errors import ERROR_KEY
 from servers.common.sheets import SheetError
 
-SAMPLE = (files("lab") / "samples" / "buchungen.csv").read_bytes()
+SAMPLE = (files("nordlicht.lab") / "samples" / "buchungen.csv").read_bytes()
 
 
 @pytest.fixture

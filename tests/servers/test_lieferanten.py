@@ -8,7 +8,7 @@ import httpx
 import pytest
 from mcp import Client, MCPError
 
-from lab.suppliers import app
+from nordlicht.lab.suppliers import app
 from servers.common.approval import APPROVAL_KEY, Claim, sign
 from servers.common.errors import ERROR_KEY
 from servers.common.levels import LEVEL_KEY

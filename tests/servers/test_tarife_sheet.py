@@ -6,7 +6,7 @@ from servers.common.errors import InputError
 from servers.common.sheets import SheetError
 from servers.lieferanten.tarife.sheet import read_tarife, template
 
-SAMPLE = (files("lab") / "samples" / "tarife.csv").read_text(encoding="utf-8")
+SAMPLE = (files("nordlicht.lab") / "samples" / "tarife.csv").read_text(encoding="utf-8")
 SHORT = "Ziel;Art;Name;von;bis;Preis;Einheit\nOslo;Hotel;Fjordhus;1.5.27;31.5.27;900;p.P./Nacht\n"
 
 

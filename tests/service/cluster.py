@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import sqlalchemy as sa
 
-from lab.control import SERVERS, SUPPLIERS, healthy
-from lab.launcher import Processes
+from nordlicht.lab.control import SERVERS, SUPPLIERS, healthy
+from nordlicht.launcher import Processes
 from nordlicht.state import load_secrets
 from tests.live import until
 from tests.service import mortal

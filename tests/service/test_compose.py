@@ -12,7 +12,7 @@ import httpx
 import pytest
 import sqlalchemy as sa
 
-from lab.control import NAMES, healthy
+from nordlicht.lab.control import NAMES, healthy
 from tests.live import until
 from tests.rig import ALL_THREE
 from tests.support import empty_database, free_port, need

@@ -10,8 +10,8 @@ from threading import Barrier
 import psutil
 import pytest
 
-from lab.control import SERVERS, SUPPLIERS
 from nordlicht import wiring
+from nordlicht.lab.control import SERVERS, SUPPLIERS
 from nordlicht.settings import load_settings
 from orchestrator.desk.execution import execute
 from orchestrator.desk.settlement import GRACE, settle

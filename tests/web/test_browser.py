@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from lab.samples import SAMPLES
+from nordlicht.lab.samples import SAMPLES
 from servers.common.clock import now, today
 from tests.live import open_lab
 from tests.support import need

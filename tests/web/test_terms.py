@@ -1,6 +1,6 @@
 import threading
 
-from lab.samples import SAMPLES
+from nordlicht.lab.samples import SAMPLES
 from orchestrator.knowledge.index import open_index
 from tests.rig import HOTEL
 from tests.web.support import enquire, execute_at_once, signed_in, visit

@@ -2,7 +2,7 @@
 
 
 def note(punkte):
-    """Give the grade as text, such as "1,3", by the table in lab/lessons/kurs/kurs.md.
+    """Give the grade as text, such as "1,3", by the table in nordlicht/lab/lessons/kurs/kurs.md.
 
     Raise ValueError for anything but a number from 0 to 100.
     """

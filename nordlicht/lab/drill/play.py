@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from lab.drill.scenes import Scene
-from lab.misbehaving import misbehaving
-from lab.samples import SAMPLES
+from nordlicht.lab.drill.scenes import Scene
+from nordlicht.lab.misbehaving import misbehaving
+from nordlicht.lab.samples import SAMPLES
 from orchestrator.desk import approvals, decisions, execution, runs, settlement
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from lab.control import LAB_FILE
-from lab.files import private_file
-from lab.launcher import Processes, StartFailed
+from nordlicht.files import private_file
+from nordlicht.lab.control import LAB_FILE
+from nordlicht.launcher import Processes, StartFailed
 
 
 @contextmanager

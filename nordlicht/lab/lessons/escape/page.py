@@ -9,8 +9,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from lab.lessons.escape.game import Game, Move
-from lab.lessons.escape.rules import RULES
+from nordlicht.lab.lessons.escape.game import Game, Move
+from nordlicht.lab.lessons.escape.rules import RULES
 from orchestrator.harness import Model
 from orchestrator.models import RulesModel
 from orchestrator.web.app import Extension

@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import dataclass, field
 from typing import Any
 
-from lab import control
-from lab.suppliers.modes import Mode
+from nordlicht.lab import control
+from nordlicht.lab.suppliers.modes import Mode
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from lab.control import SUPPLIERS
-from lab.drill.evidence import Seat, witness
-from lab.drill.play import play, staged
-from lab.drill.scenes import Scene
-from lab.launcher import Processes
-from lab.suppliers.modes import Mode
-from lab.switchboard import Switchboard
+from nordlicht.lab.control import SUPPLIERS
+from nordlicht.lab.drill.evidence import Seat, witness
+from nordlicht.lab.drill.play import play, staged
+from nordlicht.lab.drill.scenes import Scene
+from nordlicht.lab.suppliers.modes import Mode
+from nordlicht.lab.switchboard import Switchboard
 from orchestrator.desk import runs
 from orchestrator.desk.audit import ROUNDS, Count, audit
 from orchestrator.desk.desk import Desk
@@ -23,11 +22,16 @@ class Lab(Protocol):
     async def ledger(self, name: str) -> list[Json]: ...
 
 
+class Children(Protocol):
+    def kill(self, name: str, /) -> None: ...
+    def start(self, name: str, /) -> None: ...
+
+
 @dataclass(frozen=True)
 class OwnLab(Switchboard):
     """A lab whose processes are this one's children."""
 
-    processes: Processes
+    processes: Children
 
     async def fault(self, name: str, mode: Mode) -> None:
         act = self.processes.kill if mode is Mode.KILL else self.processes.start

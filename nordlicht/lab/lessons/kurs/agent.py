@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from lab.lessons.kurs.choices import NOT_FOUND, Choices, fitting
-from lab.lessons.kurs.figures import german, ungrounded
-from lab.lessons.kurs.question import read
-from lab.lessons.kurs.tools import tools
+from nordlicht.lab.lessons.kurs.choices import NOT_FOUND, Choices, fitting
+from nordlicht.lab.lessons.kurs.figures import german, ungrounded
+from nordlicht.lab.lessons.kurs.question import read
+from nordlicht.lab.lessons.kurs.tools import tools
 from orchestrator.harness import (
     Agent,
     Failure,

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from lab.suppliers.stock import Item, days
+from nordlicht.lab.suppliers.stock import Item, days
 from servers.common.clock import Clock
 from servers.lieferanten.schema import Bedarf, Reservierung, Vorreservierung
 

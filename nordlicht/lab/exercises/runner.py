@@ -2,10 +2,10 @@
 
 import asyncio
 
-from lab.drill.play import play, staged
-from lab.drill.scenes import Scene
-from lab.suppliers.modes import Mode
-from lab.switchboard import Switchboard
+from nordlicht.lab.drill.play import play, staged
+from nordlicht.lab.drill.scenes import Scene
+from nordlicht.lab.suppliers.modes import Mode
+from nordlicht.lab.switchboard import Switchboard
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
 

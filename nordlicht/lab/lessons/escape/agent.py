@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from lab.lessons.escape.room import THINGS, TOOLS, Einsatz
+from nordlicht.lab.lessons.escape.room import THINGS, TOOLS, Einsatz
 from orchestrator.harness import (
     Agent,
     Failure,

@@ -14,9 +14,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from lab.suppliers import faults, stock
-from lab.suppliers.books import Books
-from lab.suppliers.modes import Mode
+from nordlicht.lab.suppliers import faults, stock
+from nordlicht.lab.suppliers.books import Books
+from nordlicht.lab.suppliers.modes import Mode
 from servers.common.clock import Clock, now, today
 from servers.common.wire import Wire, explain
 from servers.lieferanten.schema import Angebot, Art, Bedarf, Vorreservierung

@@ -5,8 +5,8 @@ import secrets
 from enum import StrEnum
 from functools import partial
 
-from lab.lessons.escape import room
-from lab.lessons.escape.agent import Plan, propose
+from nordlicht.lab.lessons.escape import room
+from nordlicht.lab.lessons.escape.agent import Plan, propose
 from orchestrator.desk.errors import Conflict
 from orchestrator.harness import McpServer, Model, send_once
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from lab.lessons.kurs.figures import numbers
-from lab.lessons.kurs.tools import MAX_SUMMAND, MAX_TEXT
+from nordlicht.lab.lessons.kurs.figures import numbers
+from nordlicht.lab.lessons.kurs.tools import MAX_SUMMAND, MAX_TEXT
 from orchestrator.knowledge.keywords import terms
 from orchestrator.knowledge.sentences import MONTH, sentence_spans
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from fastapi import APIRouter
 
-from lab.exercises.runner import Runner
-from lab.pages import exercises, system
-from lab.switchboard import Switchboard
+from nordlicht.lab.exercises.runner import Runner
+from nordlicht.lab.pages import exercises, system
+from nordlicht.lab.switchboard import Switchboard
 from orchestrator.desk.access import Role
 from orchestrator.desk.desk import Desk
 from orchestrator.web.app import Extension, NavEntry

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from lab.lessons.kurs.figures import german
-from lab.lessons.kurs.question import Question
+from nordlicht.lab.lessons.kurs.figures import german
+from nordlicht.lab.lessons.kurs.question import Question
 from orchestrator.harness import Call, Fact, Json, State, closed, one_of
 from orchestrator.knowledge.keywords import terms
 from orchestrator.knowledge.sentences import sentence_spans

@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
-from lab.control import NAMES, SERVERS, SUPPLIERS, healthy
+from nordlicht.lab.control import NAMES, SERVERS, SUPPLIERS, healthy
 from servers.common.errors import InputError
 
 _STOP_SECONDS = 3

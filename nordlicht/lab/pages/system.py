@@ -8,10 +8,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import StreamingResponse
 
-from lab.drill.play import enquiry
-from lab.exercises.catalogue import EXERCISES
-from lab.suppliers.modes import Mode
-from lab.switchboard import Switchboard
+from nordlicht.lab.drill.play import enquiry
+from nordlicht.lab.exercises.catalogue import EXERCISES
+from nordlicht.lab.suppliers.modes import Mode
+from nordlicht.lab.switchboard import Switchboard
 from orchestrator.desk import runs
 from orchestrator.desk.errors import NotFound
 from orchestrator.web.rendering import render, see

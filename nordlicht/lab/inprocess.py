@@ -8,8 +8,8 @@ from typing import Any, cast
 
 import httpx
 
-from lab.samples import SAMPLES
-from lab.suppliers import app as suppliers
+from nordlicht.lab.samples import SAMPLES
+from nordlicht.lab.suppliers import app as suppliers
 from orchestrator.desk.desk import Desk
 from orchestrator.harness import McpServer, Model
 from orchestrator.store.database import Database

@@ -3,7 +3,7 @@
 import tomllib
 from importlib.resources import files
 
-from lab.drill.scenes import SCENES, Scene
+from nordlicht.lab.drill.scenes import SCENES, Scene
 from servers.common.wire import Wire
 
 
@@ -23,5 +23,5 @@ class Exercise(Wire):
         return SCENES[self.name]
 
 
-_TABLES = tomllib.loads((files("lab.exercises") / "exercises.toml").read_text("utf-8"))
+_TABLES = tomllib.loads((files("nordlicht.lab.exercises") / "exercises.toml").read_text("utf-8"))
 EXERCISES = {name: Exercise(name=name, **table) for name, table in _TABLES.items()}

@@ -9,7 +9,7 @@ from typing import Any
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from lab.suppliers.modes import Mode
+from nordlicht.lab.suppliers.modes import Mode
 from servers.lieferanten.schema import Angebot
 
 _POLL_SECONDS = 0.2

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
-from lab.suppliers.modes import Mode
+from nordlicht.lab.suppliers.modes import Mode
 from servers.common.errors import InputError
 
 SERVERS = ("lieferanten", "rechner", "buchungen")

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lab.suppliers.app import ARTEN
-from lab.suppliers.faults import ORDERS
-from lab.suppliers.modes import Mode
+from nordlicht.lab.suppliers.app import ARTEN
+from nordlicht.lab.suppliers.faults import ORDERS
+from nordlicht.lab.suppliers.modes import Mode
 from orchestrator.desk import audit
 from orchestrator.desk.audit import Count
 from orchestrator.desk.records import Run

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from lab.exercises.catalogue import EXERCISES, Exercise
-from lab.exercises.runner import Runner
-from lab.suppliers.modes import Mode
-from lab.switchboard import Switchboard
+from nordlicht.lab.exercises.catalogue import EXERCISES, Exercise
+from nordlicht.lab.exercises.runner import Runner
+from nordlicht.lab.suppliers.modes import Mode
+from nordlicht.lab.switchboard import Switchboard
 from orchestrator.desk import runs
 from orchestrator.desk.audit import audit
 from orchestrator.desk.errors import Conflict, NotFound

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from lab.suppliers.faults import ORDERS
-from lab.suppliers.modes import Mode
+from nordlicht.lab.suppliers.faults import ORDERS
+from nordlicht.lab.suppliers.modes import Mode
 from orchestrator.harness import Json
 from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 
