@@ -20,9 +20,9 @@ from typing import TypeVar
 
 import psutil
 
-from servers.common.sheets import MAX_BYTES, MAX_ROWS, SheetError
 from servers.lieferanten.schema import Bedarf
 from servers.lieferanten.tarife.bestand import Bestand
+from servers.sheets import MAX_BYTES, MAX_ROWS, SheetError
 
 _T = TypeVar("_T")
 _HEADER = (

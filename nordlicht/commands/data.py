@@ -52,8 +52,8 @@ def tarife(
     as_json: JsonOption = False,
 ) -> None:
     """Import a rate sheet, all or nothing."""
-    from servers.common.sheets import MAX_BYTES
     from servers.lieferanten.tarife.sheet import read_tarife
+    from servers.sheets import MAX_BYTES
 
     zeilen = read_tarife(read_file(file, MAX_BYTES))
     changed = None
@@ -77,7 +77,7 @@ def buchungen(
 ) -> None:
     """Import earlier bookings, all or nothing."""
     from servers.buchungen import sheet, store
-    from servers.common.sheets import MAX_BYTES
+    from servers.sheets import MAX_BYTES
 
     rows = sheet.read_buchungen(read_file(file, MAX_BYTES))
     changed = None

@@ -227,7 +227,7 @@ def _nachricht(file: str) -> "Nachricht":
 
 def _amount(typed: str) -> Decimal:
     """As in a rate sheet, so that 1.100 is refused rather than taken for 1.10."""
-    from servers.common.sheets.values import Notation, money
+    from servers.common.values import Notation, money
 
     try:
         found = money(typed, Notation())

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 from starlette.datastructures import UploadFile
 
 from orchestrator.web.labels import FIELDS
+from servers.common import values
 from servers.common.errors import InputError
-from servers.common.sheets import values
 
 _T = TypeVar("_T")
 _Model = TypeVar("_Model", bound=BaseModel)

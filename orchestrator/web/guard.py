@@ -5,7 +5,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from orchestrator.team.mail import MAX_BYTES as MAX_MAIL
-from servers.common.sheets import MAX_BYTES as MAX_SHEET
+from servers.sheets.schema import MAX_BYTES as MAX_SHEET
 
 MAX_FORM = 1_000_000
 MAX_UPLOAD = max(MAX_MAIL, MAX_SHEET)

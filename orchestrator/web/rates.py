@@ -16,7 +16,7 @@ from orchestrator.web.forms import Typed, upload
 from orchestrator.web.rendering import download, render, see
 from orchestrator.web.session import Approver, AtDesk
 from servers.common.errors import InputError
-from servers.common.sheets import MAX_BYTES, SheetError
+from servers.sheets.schema import MAX_BYTES, SheetError
 
 router = APIRouter(prefix="/rates")
 _FIELD = 1_000_000  # Starlette refuses a longer field

@@ -5,8 +5,9 @@ from datetime import date
 from pydantic import ValidationError
 
 from servers.buchungen.schema import Buchung, Buchungsnummer
-from servers.common.sheets import Column, Faults, read_table, values, write_template
-from servers.common.sheets.cells import Cell
+from servers.common import values
+from servers.common.cells import Cell
+from servers.sheets import Column, Faults, read_table, write_template
 
 
 def _nummer(cell: Cell, notation: values.Notation) -> str:

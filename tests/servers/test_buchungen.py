@@ -7,7 +7,7 @@ from servers.buchungen.server import build
 from servers.buchungen.sheet import read_buchungen, template
 from servers.buchungen.store import find, open_store, save
 from servers.common.errors import ERROR_KEY
-from servers.common.sheets import SheetError
+from servers.sheets import SheetError
 
 SAMPLE = (files("nordlicht.lab") / "samples" / "buchungen.csv").read_bytes()
 

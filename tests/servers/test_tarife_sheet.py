@@ -3,8 +3,8 @@ from importlib.resources import files
 import pytest
 
 from servers.common.errors import InputError
-from servers.common.sheets import SheetError
 from servers.lieferanten.tarife.sheet import read_tarife, template
+from servers.sheets import SheetError
 
 SAMPLE = (files("nordlicht.lab") / "samples" / "tarife.csv").read_text(encoding="utf-8")
 SHORT = "Ziel;Art;Name;von;bis;Preis;Einheit\nOslo;Hotel;Fjordhus;1.5.27;31.5.27;900;p.P./Nacht\n"

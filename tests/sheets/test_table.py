@@ -9,16 +9,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 from openpyxl.utils.datetime import MAC_EPOCH
 
-from servers.common.sheets import (
-    MAX_BYTES,
-    MAX_ROWS,
-    Column,
-    Faults,
-    SheetError,
-    read_table,
-    values,
-)
-from servers.common.sheets.xlsx import MAX_UNPACKED
+from servers.common import values
+from servers.sheets import MAX_BYTES, MAX_ROWS, Column, Faults, SheetError, read_table
+from servers.sheets.xlsx import MAX_UNPACKED
 
 COLUMNS = (
     Column("ziel", "Ziel", values.text, "Reiseziel", required=True),

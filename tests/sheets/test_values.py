@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from servers.common.sheets import values
-from servers.common.sheets.cells import Number
-from servers.common.sheets.values import Notation, learn_notation
+from servers.common import values
+from servers.common.cells import Number
+from servers.common.values import Notation, learn_notation
 
 PLAIN = Notation()
 

@@ -4,7 +4,7 @@ import pytest
 
 from orchestrator.web import rates
 from servers.common.errors import InputError
-from servers.common.sheets import MAX_BYTES
+from servers.sheets import MAX_BYTES
 from tests.rig import HOTEL
 from tests.web.support import enquire, visit
 

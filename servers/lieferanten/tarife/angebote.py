@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from servers.common.sheets import fold
+from servers.common.cells import fold
 from servers.lieferanten.schema import Angebot, Bedarf, Tarif
 from servers.lieferanten.tarife.saisons import Saison
 from servers.lieferanten.tarife.tables import RESERVIERUNGEN, SAISONS, ZUSAGEN

@@ -8,10 +8,10 @@ from decimal import Decimal
 
 import sqlalchemy as sa
 
+from servers.common.cells import fold
 from servers.common.clock import Clock, now
 from servers.common.database import lock
 from servers.common.errors import InputError
-from servers.common.sheets import fold
 from servers.common.text import normalise
 from servers.lieferanten.adapter import Adapter
 from servers.lieferanten.schema import Bedarf, Tarifzeile

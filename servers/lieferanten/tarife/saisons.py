@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from servers.common.sheets import fold
+from servers.common.cells import fold
 from servers.lieferanten.schema import Art, Einheit, Tarifzeile
 from servers.lieferanten.tarife.sheet import identity
 from servers.lieferanten.tarife.tables import LISTEN, SAISONS

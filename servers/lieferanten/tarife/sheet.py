@@ -5,19 +5,12 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from servers.common import values
+from servers.common.cells import fold
 from servers.common.clock import now, today
-from servers.common.sheets import (
-    Column,
-    Fault,
-    Faults,
-    Row,
-    fold,
-    read_table,
-    values,
-    write_template,
-)
-from servers.common.sheets.template import Value
 from servers.lieferanten.schema import Tarifzeile
+from servers.sheets import Column, Fault, Faults, Row, read_table, write_template
+from servers.sheets.template import Value
 
 _ART = values.choice(
     {

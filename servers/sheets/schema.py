@@ -1,9 +1,15 @@
-"""What is wrong with a sheet, and where."""
+"""What callers know of a sheet: its limits, and the faults that it is refused with."""
 
 from dataclasses import dataclass
 
 from servers.common.errors import InputError
 
+MAX_BYTES = 32 * 2**20
+MAX_ROWS = 100_000
+MAX_COLUMNS = 100
+HEADER_WITHIN = 50
+"""The header is one of this many first rows that are not empty."""
+TOO_LONG = f"Die Tabelle hat mehr als {MAX_ROWS:_} Zeilen. Bitte aufteilen.".replace("_", ".")
 _MAX_FAULTS = 50
 
 

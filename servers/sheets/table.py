@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from servers.common.sheets.cells import MAX_BYTES, MAX_ROWS, TOO_LONG, Cell, Grid, Unreadable
-from servers.common.sheets.delimited import read_delimited
-from servers.common.sheets.faults import Fault, Faults, refusal
-from servers.common.sheets.header import Column, Header, Place
-from servers.common.sheets.values import Notation, hints_foreign, learn_notation
+from servers.common.cells import Cell, Grid, Unreadable
 from servers.common.text import normalise
+from servers.common.values import Notation, hints_foreign, learn_notation
+from servers.sheets.delimited import read_delimited
+from servers.sheets.header import Column, Header, Place
+from servers.sheets.schema import MAX_BYTES, MAX_ROWS, TOO_LONG, Fault, Faults, refusal
 
 _BLANK = frozenset(("", "-", "–", "—", "n/a", "k.a.", "k. a."))
 _NOTE = re.compile(
@@ -59,7 +59,7 @@ def _grids(data: bytes, header: Header) -> list[Grid]:
             "Bitte ohne Kennwort als .xlsx oder .csv speichern."
         )
     if data.startswith(b"PK\x03\x04"):
-        from servers.common.sheets.xlsx import read_xlsx
+        from servers.sheets.xlsx import read_xlsx
 
         return read_xlsx(data)
     return [read_delimited(data, header.score)]

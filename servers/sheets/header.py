@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from servers.common.sheets.cells import HEADER_WITHIN, Cell, Grid, fold
-from servers.common.sheets.faults import Fault, Faults
-from servers.common.sheets.values import Notation, split_currency
+from servers.common.cells import Cell, Grid, fold
+from servers.common.values import Notation, split_currency
+from servers.sheets.schema import HEADER_WITHIN, Fault, Faults
 
 
 @dataclass(frozen=True)

@@ -20,17 +20,8 @@ from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 from openpyxl.utils.escape import unescape
 
-from servers.common.sheets.cells import (
-    HEADER_WITHIN,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    TOO_LONG,
-    Cell,
-    Grid,
-    Number,
-    Unreadable,
-)
-from servers.common.sheets.faults import refusal
+from servers.common.cells import Cell, Grid, Number, Unreadable
+from servers.sheets.schema import HEADER_WITHIN, MAX_COLUMNS, MAX_ROWS, TOO_LONG, refusal
 
 MAX_UNPACKED = 128 * 2**20
 

@@ -7,13 +7,6 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-MAX_BYTES = 32 * 2**20
-MAX_ROWS = 100_000
-MAX_COLUMNS = 100
-HEADER_WITHIN = 50
-"""The header is one of this many first rows that are not empty."""
-TOO_LONG = f"Die Tabelle hat mehr als {MAX_ROWS:_} Zeilen. Bitte aufteilen.".replace("_", ".")
-
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _NOISE = re.compile(r"[\W_]+")
 

@@ -7,10 +7,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from servers.common.cells import Cell, Grid
 from servers.common.errors import InputError
-from servers.common.sheets.cells import HEADER_WITHIN, MAX_COLUMNS, MAX_ROWS, TOO_LONG, Cell, Grid
-from servers.common.sheets.faults import SheetError, refusal
 from servers.common.text import decode
+from servers.sheets.schema import (
+    HEADER_WITHIN,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    TOO_LONG,
+    SheetError,
+    refusal,
+)
 
 _SEPARATORS = ";,\t|"
 _HINT = re.compile(r'"?sep=(.)"?[;,\t ]*\n', re.IGNORECASE)

@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from servers.common.errors import InputError
-from servers.common.sheets.header import Column
+from servers.sheets.header import Column
 
 Value = str | int | Decimal | date | None
 

@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
-from servers.common.sheets.cells import Cell, Number, fold
+from servers.common.cells import Cell, Number, fold
 
 _T = TypeVar("_T")
 
