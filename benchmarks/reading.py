@@ -6,8 +6,8 @@ from datetime import date
 from importlib.resources import files
 from statistics import median
 
-from orchestrator.team.anfrage import MAX_CHARACTERS, Korrektur, Nachricht, Ziel
-from orchestrator.team.reader import read
+from orchestrator.intake.reader import read
+from orchestrator.trip.anfrage import MAX_CHARACTERS, Korrektur, Nachricht, Ziel
 
 _SAMPLES = files("nordlicht.lab") / "samples"
 _TODAY = date(2026, 12, 25)

@@ -17,7 +17,7 @@ from nordlicht.lab.control import SUPPLIERS, running_lab
 from nordlicht.lab.samples import SAMPLES
 from nordlicht.state import CONFIG
 from orchestrator.harness import Limits
-from orchestrator.team.betrieb import Betrieb
+from orchestrator.trip.betrieb import Betrieb
 from servers.common.errors import InputError
 from servers.common.text import decode
 from servers.common.wire import explain

@@ -12,8 +12,8 @@ from orchestrator.desk import runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.execution import execute
 from orchestrator.harness import Reply, ToolCall
+from orchestrator.intake.mail import nachricht
 from orchestrator.models import RulesModel
-from orchestrator.team.mail import nachricht
 from orchestrator.team.rules import RULES
 from servers.common.clock import today
 from tests.support import Clock

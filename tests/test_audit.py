@@ -7,7 +7,7 @@ import pytest
 from orchestrator.desk import approvals, decisions, revisions
 from orchestrator.desk.audit import audit
 from orchestrator.harness import Limits
-from orchestrator.team.entwurf import Auszug, Wortlaut
+from orchestrator.trip.entwurf import Auszug, Wortlaut
 from tests.rig import HOTEL_BUS
 
 

@@ -127,7 +127,7 @@ def _settle(state: Path) -> None:
 
 def _print(found: "Approval | Sequence[Approval]", as_json: bool) -> None:
     from orchestrator.desk import narration, views
-    from orchestrator.team.german import zeitpunkt, zeitraum
+    from orchestrator.trip.german import zeitpunkt, zeitraum
 
     many = found if isinstance(found, Sequence) else [found]
     if as_json:

@@ -23,7 +23,7 @@ def demo(model: ModelOption = "local") -> None:
     from nordlicht.launcher import Processes
     from nordlicht.settings import load_settings
     from orchestrator.desk.runs import submit
-    from orchestrator.team.mail import load_nachricht
+    from orchestrator.intake.mail import load_nachricht
     from servers.common.clock import now, today
 
     async def play() -> None:

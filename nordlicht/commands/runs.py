@@ -26,7 +26,7 @@ from servers.common.errors import InputError
 if TYPE_CHECKING:
     from orchestrator.desk.desk import Desk
     from orchestrator.desk.records import Run
-    from orchestrator.team.anfrage import Nachricht
+    from orchestrator.trip.anfrage import Nachricht
 
 _DATES = ["%Y-%m-%d", "%d.%m.%Y"]
 
@@ -139,7 +139,7 @@ def list_runs(
 ) -> None:
     """List the newest runs."""
     from orchestrator.desk import runs, views
-    from orchestrator.team.german import zeitpunkt
+    from orchestrator.trip.german import zeitpunkt
 
     found = at_desk(state, lambda desk: runs.page(desk, limit=limit)).items
     if as_json:
@@ -219,7 +219,7 @@ def _run(state: Path, model: str, as_json: bool, new: Callable[["Desk"], Awaitab
 
 
 def _nachricht(file: str) -> "Nachricht":
-    from orchestrator.team.mail import MAX_BYTES, load_nachricht
+    from orchestrator.intake.mail import MAX_BYTES, load_nachricht
     from servers.common.clock import now, today
 
     return load_nachricht(read_file(file, MAX_BYTES), today(now))

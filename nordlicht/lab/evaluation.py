@@ -12,10 +12,10 @@ from orchestrator.desk import runs, views
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.execution import execute
 from orchestrator.harness import Json
-from orchestrator.team.angebote import einkauf
-from orchestrator.team.entwurf import Entwurf, Position
-from orchestrator.team.mail import nachricht
-from orchestrator.team.wuensche import over_budget, unerfuellt
+from orchestrator.intake.mail import nachricht
+from orchestrator.trip.angebote import einkauf
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.wuensche import over_budget, unerfuellt
 from servers.common.errors import InputError
 from servers.common.text import decode
 from servers.common.wire import explain

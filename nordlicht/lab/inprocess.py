@@ -13,8 +13,8 @@ from nordlicht.lab.suppliers import app as suppliers
 from orchestrator.desk.desk import Desk
 from orchestrator.harness import McpServer, Model
 from orchestrator.store.database import Database
-from orchestrator.team.betrieb import Betrieb
 from orchestrator.team.kalkulation import Servers
+from orchestrator.trip.betrieb import Betrieb
 from servers.buchungen import server as buchungen
 from servers.buchungen import sheet
 from servers.buchungen import store as bookings

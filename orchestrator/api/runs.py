@@ -14,8 +14,8 @@ from orchestrator.desk import revisions, runs, views
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.records import Page, RunStatus
 from orchestrator.harness import Json
-from orchestrator.team.anfrage import Nachricht
-from orchestrator.team.mail import nachricht
+from orchestrator.intake.mail import nachricht
+from orchestrator.trip.anfrage import Nachricht
 from servers.common.clock import today
 from servers.common.wire import Wire
 

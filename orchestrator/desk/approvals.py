@@ -30,7 +30,7 @@ from orchestrator.desk.records import (
 from orchestrator.harness import Trace
 from orchestrator.store import approvals, cases, runs
 from orchestrator.store.database import exclusive
-from orchestrator.team.entwurf import ARTEN, Entwurf, Position
+from orchestrator.trip.entwurf import ARTEN, Entwurf, Position
 from servers.common.clock import BERLIN
 from servers.lieferanten.schema import Vorreservierung
 

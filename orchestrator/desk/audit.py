@@ -17,9 +17,9 @@ from pydantic import ValidationError
 
 from orchestrator.desk.decisions import LOESEN
 from orchestrator.harness import Json, Limits
-from orchestrator.team.angebote import vet_angebot
-from orchestrator.team.entwurf import Entwurf
 from orchestrator.team.stand import LESEN, RECHNEN, RESERVIEREN
+from orchestrator.trip.angebote import vet_angebot
+from orchestrator.trip.entwurf import Entwurf
 from servers.lieferanten.schema import Angebot, Verfuegbarkeit
 
 TOOLLESS = ("texter", "pruefer")

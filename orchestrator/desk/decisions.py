@@ -9,12 +9,12 @@ import sqlalchemy as sa
 from orchestrator.desk import approvals, cases
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed
+from orchestrator.desk.nachpruefung import Changed, nachpruefen
 from orchestrator.desk.records import Approval, ApprovalStatus
 from orchestrator.desk.settlement import record
 from orchestrator.harness import AlreadyClaimed, Call, Failure, send_once
 from orchestrator.harness.trace import call_fields, millis_since
 from orchestrator.store import runs
-from orchestrator.team.nachpruefung import Changed, nachpruefen
 from orchestrator.team.stand import RESERVIEREN
 from servers.common.approval import Claim
 from servers.common.logs import run_id

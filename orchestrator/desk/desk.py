@@ -11,9 +11,9 @@ from orchestrator.desk.access import Access
 from orchestrator.harness import Harness, Json, Limits, Model, Trace
 from orchestrator.store import runs
 from orchestrator.store.database import Database
-from orchestrator.team.anfrage import Ziel
-from orchestrator.team.betrieb import Betrieb
 from orchestrator.team.kalkulation import Servers
+from orchestrator.trip.anfrage import Ziel
+from orchestrator.trip.betrieb import Betrieb
 from servers.common.clock import Clock, now
 from servers.lieferanten.schema import Bedarf, Tarifzeile
 

@@ -12,9 +12,9 @@ from orchestrator.desk.runs import suchtext
 from orchestrator.harness import Json, Trace
 from orchestrator.store import cases, runs
 from orchestrator.store.database import exclusive
-from orchestrator.team.entwurf import Auftrag, Entwurf
-from orchestrator.team.german import anzahl, zeitraum
 from orchestrator.team.run import run_team
+from orchestrator.trip.entwurf import Auftrag, Entwurf
+from orchestrator.trip.german import anzahl, zeitraum
 from servers.common.logs import run_id as logged_run_id
 
 _log = logging.getLogger(__name__)

@@ -10,16 +10,16 @@ from typing import Literal, assert_never
 
 from orchestrator.desk import cases, runs
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.documents import eml, lieferantenanfrage, pdf, xlsx
-from orchestrator.desk.documents.pflichtangaben import FORMBLATT, absagetag, formblatt, missing
 from orchestrator.desk.errors import Conflict, NotFound
+from orchestrator.desk.nachpruefung import nachpruefen
 from orchestrator.desk.records import Approval, Run
+from orchestrator.documents import eml, lieferantenanfrage, pdf, xlsx
+from orchestrator.documents.brief import brief
+from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag, formblatt, missing
 from orchestrator.harness import Trace
-from orchestrator.team.betrieb import Betrieb
-from orchestrator.team.brief import brief
-from orchestrator.team.entwurf import ARTEN, Entwurf, Position
-from orchestrator.team.nachpruefung import nachpruefen
-from orchestrator.team.reise import Reise
+from orchestrator.trip.betrieb import Betrieb
+from orchestrator.trip.entwurf import ARTEN, Entwurf, Position
+from orchestrator.trip.reise import Reise
 from servers.common.clock import BERLIN
 from servers.lieferanten.schema import Angebot
 

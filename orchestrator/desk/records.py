@@ -11,9 +11,9 @@ from orchestrator.desk.errors import NotFound
 from orchestrator.store import approvals, cases, runs
 from orchestrator.store.cases import Attention
 from orchestrator.store.tables import LIVE
-from orchestrator.team.entwurf import ARTEN, Auftrag, Entwurf, Position, Wahl
-from orchestrator.team.german import zeitpunkt
 from orchestrator.team.run import AGENTS
+from orchestrator.trip.entwurf import ARTEN, Auftrag, Entwurf, Position, Wahl
+from orchestrator.trip.german import zeitpunkt
 from servers.lieferanten.schema import Angebot, Art, Vorreservierung
 
 RunStatus = Literal["queued", "running", "drafted", "needs_info", "failed", "cancelled"]

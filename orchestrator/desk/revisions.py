@@ -13,13 +13,13 @@ from orchestrator.desk.approvals import expire_open, require_newest
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, Repeated
 from orchestrator.desk.records import Run, load_case
+from orchestrator.documents.bausteine import standard
+from orchestrator.intake.reader import read
 from orchestrator.store import cases
 from orchestrator.store.database import exclusive
-from orchestrator.team.anfrage import Korrektur, Nachricht
-from orchestrator.team.betrieb import Marge
-from orchestrator.team.entwurf import ARTEN, Auftrag, Auszug, Entbehrlich, Entwurf, Wahl
-from orchestrator.team.reader import read
-from orchestrator.team.texter import standard
+from orchestrator.trip.anfrage import Korrektur, Nachricht
+from orchestrator.trip.betrieb import Marge
+from orchestrator.trip.entwurf import ARTEN, Auftrag, Auszug, Entbehrlich, Entwurf, Wahl
 from servers.common.clock import BERLIN, today
 from servers.common.errors import InputError
 from servers.common.wire import Amount, Wire

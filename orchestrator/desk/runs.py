@@ -14,8 +14,8 @@ from orchestrator.desk.records import Page, Run, RunStatus, RunSummary, load_run
 from orchestrator.harness import Json
 from orchestrator.store import cases, runs
 from orchestrator.store.database import exclusive
-from orchestrator.team.anfrage import Nachricht
-from orchestrator.team.entwurf import Auftrag
+from orchestrator.trip.anfrage import Nachricht
+from orchestrator.trip.entwurf import Auftrag
 
 
 async def submit(

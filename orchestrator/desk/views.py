@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from orchestrator.desk import records
-from orchestrator.team.anfrage import Wuensche
-from orchestrator.team.entwurf import Entwurf, Vorschlag, Wahl, Wortlaut
-from orchestrator.team.entwurf import Position as StoredPosition
+from orchestrator.trip.anfrage import Wuensche
+from orchestrator.trip.entwurf import Entwurf, Vorschlag, Wahl, Wortlaut
+from orchestrator.trip.entwurf import Position as StoredPosition
 from servers.lieferanten.schema import Art, Bedarf, Tarif
 from servers.rechner import schema as rechner
 

@@ -1,1 +1,1 @@
-"""The three agents, and the code that reads an Anfrage and writes an Entwurf. Private."""
+"""The three agents: kalkulation, texter and pruefer. Private."""

@@ -1,12 +1,11 @@
-"""Judging the suppliers' answers: what is implausible, what comes first, what a model sees."""
+"""What a model sees of the suppliers' answers, and in which order."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 
 from orchestrator.harness import Fact, Failure
-from orchestrator.team.checks import vetted
-from orchestrator.team.entwurf import ARTEN
+from orchestrator.trip.angebote import einkauf, implausible, vet_angebot
 from servers.common.errors import ErrorClass
 from servers.lieferanten.schema import Angebot, Bedarf, Stoerung, Verfuegbarkeit
 
@@ -17,46 +16,6 @@ _STOERUNGEN = {
     "unlesbar": "hat unlesbar geantwortet",
     "zu_gross": "hat zu lang geantwortet",
 }
-
-
-def implausible(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) -> str | None:
-    """Why an offer cannot be right. Its timestamp is the harness's to judge."""
-    if angebot.art != bedarf.art:
-        return "eine andere Leistung als angefragt"
-    if (angebot.anreise, angebot.abreise) != (bedarf.anreise, bedarf.abreise):
-        return "andere Daten als angefragt"
-    if any(tarif.betrag <= 0 or (tarif.ez_zuschlag or 0) < 0 for tarif in angebot.tarife):
-        return "einen Preis von null oder darunter"
-    if angebot.status == "ausgebucht":
-        return None
-    if not 0 < len(angebot.tarife) <= 61:
-        return "keinen brauchbaren Preis"
-    if angebot.waehrung != "EUR" and angebot.waehrung not in kurse:
-        return "eine Währung, für die kein Kurs hinterlegt ist"
-    return None
-
-
-def vet_angebot(angebot: Angebot) -> Angebot:
-    """The offer without its free text, and without names that say more than a name."""
-    merkmale = [name for name in map(vetted, angebot.merkmale[:8]) if name and len(name) <= 40]
-    return angebot.model_copy(
-        update={
-            "bezeichnung": vetted(angebot.bezeichnung) or ARTEN[angebot.art],
-            "ort": vetted(angebot.ort) or "",
-            "merkmale": merkmale,
-            "beschreibung": "",
-        }
-    )
-
-
-def einkauf(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) -> Decimal:
-    """Roughly what an offer costs us, to put offers in order. No price is ever built on it."""
-    total = Decimal(0)
-    for tarif in angebot.tarife:
-        heads = bedarf.personen if tarif.einheit.startswith("pro_person") else 1
-        singles = (tarif.ez_zuschlag or 0) * bedarf.einzelzimmer
-        total += (tarif.betrag * heads + singles) * tarif.anzahl
-    return total * kurse.get(angebot.waehrung, 1)
 
 
 def describe(stoerung: Stoerung) -> Failure:

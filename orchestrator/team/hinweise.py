@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from orchestrator.harness import Trace
-from orchestrator.team.entwurf import ARTEN, Auftrag, Entwurf, Wahl
 from orchestrator.team.stand import BUCHUNG, RECHNEN, Stand
+from orchestrator.trip.entwurf import ARTEN, Auftrag, Entwurf, Wahl
 
 
 def hinweise(entwurf: Entwurf, auftrag: Auftrag, stand: Stand) -> Iterator[str]:

@@ -19,13 +19,13 @@ from orchestrator.harness import (
     one_of,
 )
 from orchestrator.team.angebote import project_angebote
-from orchestrator.team.checks import vetted
-from orchestrator.team.entwurf import Auftrag, Wahl
 from orchestrator.team.preis import preisauftrag, project_preis
 from orchestrator.team.prompting import anfragetext, prompt
-from orchestrator.team.reise import Reise
 from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN, Stand
-from orchestrator.team.wuensche import over_budget, unerfuellt
+from orchestrator.trip.checks import vetted
+from orchestrator.trip.entwurf import Auftrag, Wahl
+from orchestrator.trip.reise import Reise
+from orchestrator.trip.wuensche import over_budget, unerfuellt
 from servers.buchungen.schema import Buchung
 from servers.common.levels import Level
 from servers.lieferanten.schema import Suche, Verfuegbarkeit

@@ -6,11 +6,11 @@ from pydantic import ValidationError
 
 from orchestrator.harness import Call
 from orchestrator.harness.freshness import doubt
-from orchestrator.team.angebote import einkauf, implausible, vet_angebot
-from orchestrator.team.entwurf import Position, Wahl
 from orchestrator.team.kalkulation import Kalkulation
 from orchestrator.team.stand import Stand
-from orchestrator.team.wuensche import DASSELBE_HAUS, unerfuellt
+from orchestrator.trip.angebote import einkauf, implausible, vet_angebot
+from orchestrator.trip.entwurf import Position, Wahl
+from orchestrator.trip.wuensche import DASSELBE_HAUS, unerfuellt
 from servers.lieferanten.schema import Angebot, Art, Verfuegbarkeit
 
 _ALTERNATIVES = 20

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from orchestrator.harness import Fact, Failure, Json
-from orchestrator.team.entwurf import Auftrag
-from orchestrator.team.reise import Reise
-from orchestrator.team.wuensche import over_budget
+from orchestrator.trip.entwurf import Auftrag
+from orchestrator.trip.reise import Reise
+from orchestrator.trip.wuensche import over_budget
 from servers.common.errors import ErrorClass
 from servers.lieferanten.schema import Angebot, Art
 from servers.rechner.schema import Posten, Preis, Preisauftrag, Staffel

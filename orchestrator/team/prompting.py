@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from orchestrator.team.entwurf import Auftrag
+from orchestrator.trip.entwurf import Auftrag
 
 
 @cache

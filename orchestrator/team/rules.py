@@ -5,7 +5,7 @@ import json
 from orchestrator.harness import Json, Reply, Request, ToolCall
 from orchestrator.models.rules import Rule
 from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
-from orchestrator.team.wuensche import BARRIEREFREI
+from orchestrator.trip.wuensche import BARRIEREFREI
 
 
 def _kalkulation(request: Request) -> Reply:

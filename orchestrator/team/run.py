@@ -3,23 +3,24 @@
 import asyncio
 from collections.abc import Sequence
 
+from orchestrator.documents.bausteine import standard
+from orchestrator.documents.brief import brief
+from orchestrator.documents.rueckfrage import rueckfrage
 from orchestrator.harness import Harness
-from orchestrator.team.anfrage import Ziel
-from orchestrator.team.betrieb import Betrieb
-from orchestrator.team.brief import brief
-from orchestrator.team.checks import beanstandungen, vet_anfrage
-from orchestrator.team.entwurf import Auftrag, Entwurf, Wortlaut
-from orchestrator.team.german import liste
+from orchestrator.intake.reader import read
 from orchestrator.team.hinweise import hinweise, modellfehler
 from orchestrator.team.kalkulation import Kalkulation, Servers
 from orchestrator.team.positionen import position
 from orchestrator.team.prompting import anfragetext
 from orchestrator.team.pruefer import einwaende_in, einwand, pruefer
-from orchestrator.team.reader import read
-from orchestrator.team.reise import Reise
-from orchestrator.team.rueckfrage import rueckfrage
-from orchestrator.team.texter import Texter, standard
+from orchestrator.team.texter import Texter
 from orchestrator.team.vorschlag import vorschlaege
+from orchestrator.trip.anfrage import Ziel
+from orchestrator.trip.betrieb import Betrieb
+from orchestrator.trip.checks import beanstandungen, vet_anfrage
+from orchestrator.trip.entwurf import Auftrag, Entwurf, Wortlaut
+from orchestrator.trip.german import liste
+from orchestrator.trip.reise import Reise
 from servers.common.clock import today
 
 AGENTS = ("kalkulation", "texter", "pruefer")

@@ -1,31 +1,20 @@
 """The agent that words the letter around the facts. It has no tools (2.6-02)."""
 
 import json
-import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from typing import get_args
 
+from orchestrator.documents.bausteine import bausteine
 from orchestrator.harness import Agent, Failure, Reply, State, closed, invalid, one_of
-from orchestrator.team.anfrage import Gruppenart
-from orchestrator.team.checks import beanstandungen
-from orchestrator.team.entwurf import Wortlaut
-from orchestrator.team.german import liste
 from orchestrator.team.prompting import prompt
-from orchestrator.team.reise import Reise
+from orchestrator.trip.anfrage import Gruppenart
+from orchestrator.trip.checks import beanstandungen
+from orchestrator.trip.entwurf import Wortlaut
+from orchestrator.trip.german import liste
+from orchestrator.trip.reise import Reise
 
 _PROSE = {"type": "string", "minLength": 10, "maxLength": 600}
-
-
-@cache
-def bausteine() -> dict[str, dict[str, str]]:
-    return tomllib.loads((files("orchestrator.team") / "bausteine.toml").read_text("utf-8"))
-
-
-def standard() -> Wortlaut:
-    einleitung, schluss = (bausteine()[part]["sachlich"] for part in ("einleitung", "schluss"))
-    return Wortlaut(einleitung=einleitung, schluss=schluss, quelle="standard")
 
 
 @dataclass(frozen=True)

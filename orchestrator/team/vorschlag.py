@@ -6,9 +6,9 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from orchestrator.harness import Agent, Harness, closed, one_of
-from orchestrator.team.anfrage import Anfrage, Korrektur
-from orchestrator.team.entwurf import Auftrag, Vorschlag
 from orchestrator.team.prompting import anfragetext, prompt
+from orchestrator.trip.anfrage import Anfrage, Korrektur
+from orchestrator.trip.entwurf import Auftrag, Vorschlag
 
 
 async def vorschlaege(anfrage: Anfrage, auftrag: Auftrag, harness: Harness) -> list[Vorschlag]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from orchestrator.team.anfrage import Anfrage
+from orchestrator.trip.anfrage import Anfrage
 from orchestrator.web.labels import FIELDS, WISHES
 
 _LABELS = FIELDS | WISHES

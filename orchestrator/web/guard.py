@@ -4,7 +4,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from orchestrator.team.mail import MAX_BYTES as MAX_MAIL
+from orchestrator.intake.mail import MAX_BYTES as MAX_MAIL
 from servers.sheets.schema import MAX_BYTES as MAX_SHEET
 
 MAX_FORM = 1_000_000

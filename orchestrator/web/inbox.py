@@ -8,9 +8,9 @@ from fastapi import APIRouter, Request, Response
 from orchestrator.desk import cases, runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import status_of
+from orchestrator.intake import mail
 from orchestrator.store.cases import Attention
-from orchestrator.team import mail
-from orchestrator.team.anfrage import Nachricht
+from orchestrator.trip.anfrage import Nachricht
 from orchestrator.web.forms import Before, Fields, Typed, upload
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import AtDesk, Quoter

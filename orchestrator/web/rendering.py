@@ -1,7 +1,7 @@
 """Turning a template into a response. Everything that a template prints is escaped.
 
 Every template sees `request`, `user`, `desk`, `now`, `nav`, `csrf()`, what was `typed` into the
-form just sent, the modules `narration` and `labels`, and the functions of `team.german` as filters.
+form just sent, the modules `narration` and `labels`, and the functions of `trip.german` as filters.
 Pages extend `base.html`; `ui.html` has the macros.
 """
 
@@ -19,8 +19,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from orchestrator.desk import narration
-from orchestrator.team import german
-from orchestrator.team.entwurf import ARTEN
+from orchestrator.trip import german
+from orchestrator.trip.entwurf import ARTEN
 from orchestrator.web import labels
 from orchestrator.web.session import csrf_token
 

@@ -12,9 +12,9 @@ from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Repeated
 from orchestrator.desk.records import Run
 from orchestrator.desk.revisions import Aenderung, Zusage
-from orchestrator.team.anfrage import Korrektur
-from orchestrator.team.brief import brief
-from orchestrator.team.entwurf import Auszug
+from orchestrator.documents.brief import brief
+from orchestrator.trip.anfrage import Korrektur
+from orchestrator.trip.entwurf import Auszug
 from orchestrator.web.case import case_page
 from orchestrator.web.forms import Fields, Typed, checked
 from orchestrator.web.inbox import read_message

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from orchestrator.harness import Reply
-from orchestrator.team.checks import beanstandungen, vetted
-from orchestrator.team.german import geld
 from orchestrator.team.texter import bausteine
+from orchestrator.trip.checks import beanstandungen, vetted
+from orchestrator.trip.german import geld
 from tests.rig import HOTEL, HOTEL_BUS, Scripted, by_rules
 
 

@@ -7,7 +7,7 @@ import pytest
 from orchestrator.desk import approvals, decisions, revisions, runs
 from orchestrator.desk.errors import Conflict
 from orchestrator.harness import Reply
-from orchestrator.team.mail import nachricht
+from orchestrator.intake.mail import nachricht
 from servers.common.clock import today
 from servers.common.errors import InputError
 from tests.rig import HOTEL, HOTEL_BUS, Scripted, by_rules

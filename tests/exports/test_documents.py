@@ -4,12 +4,12 @@ from decimal import Decimal
 import pytest
 
 from orchestrator.desk import revisions
-from orchestrator.desk.documents.pflichtangaben import FORMBLATT, absagetag
 from orchestrator.desk.exports import export, missing, supplier_enquiry
-from orchestrator.team.anfrage import Anfrage
-from orchestrator.team.betrieb import Bedingungen, Betrieb
-from orchestrator.team.german import geld
-from orchestrator.team.reise import Reise
+from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag
+from orchestrator.trip.anfrage import Anfrage
+from orchestrator.trip.betrieb import Bedingungen, Betrieb
+from orchestrator.trip.german import geld
+from orchestrator.trip.reise import Reise
 from tests.exports.support import (
     PRAG,
     configure,

@@ -5,12 +5,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from orchestrator.desk import revisions, runs
-from orchestrator.desk.documents import eml
 from orchestrator.desk.errors import NotFound
 from orchestrator.desk.exports import export, supplier_enquiry
-from orchestrator.team.anfrage import Nachricht
-from orchestrator.team.betrieb import Firma
-from orchestrator.team.mail import load_nachricht
+from orchestrator.documents import eml
+from orchestrator.intake.mail import load_nachricht
+from orchestrator.trip.anfrage import Nachricht
+from orchestrator.trip.betrieb import Firma
 from tests.exports.support import PRAG, attachments, configure, import_rate, parse_mail
 from tests.rig import HOTEL
 

@@ -2,9 +2,9 @@ import json
 from datetime import date
 from importlib.resources import files
 
-from orchestrator.team.anfrage import Korrektur, Ziel
-from orchestrator.team.mail import nachricht
-from orchestrator.team.reader import read
+from orchestrator.intake.mail import nachricht
+from orchestrator.intake.reader import read
+from orchestrator.trip.anfrage import Korrektur, Ziel
 
 SAMPLES = files("nordlicht.lab") / "samples"
 TODAY = date(2026, 12, 25)

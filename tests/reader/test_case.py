@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from orchestrator.team.anfrage import Korrektur, Ziel
-from orchestrator.team.mail import nachricht
-from orchestrator.team.reader import read
-from orchestrator.team.rueckfrage import rueckfrage
+from orchestrator.documents.rueckfrage import rueckfrage
+from orchestrator.intake.mail import nachricht
+from orchestrator.intake.reader import read
+from orchestrator.trip.anfrage import Korrektur, Ziel
 from tests.reader.support import COMPLETE, SAMPLES, TODAY, ZIELE, reading
 
 NO_COUNT = "Sylt vom 11. bis 14. Juni, 20 bis 30 Personen."

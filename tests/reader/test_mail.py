@@ -4,9 +4,9 @@ from email.message import EmailMessage
 
 import pytest
 
-from orchestrator.team.anfrage import MAX_CHARACTERS, Korrektur
-from orchestrator.team.mail import MAX_BYTES, load_nachricht, nachricht
-from orchestrator.team.reader import read
+from orchestrator.intake.mail import MAX_BYTES, load_nachricht, nachricht
+from orchestrator.intake.reader import read
+from orchestrator.trip.anfrage import MAX_CHARACTERS, Korrektur
 from servers.common.errors import InputError
 from tests.reader.support import TODAY, ZIELE
 

@@ -1,6 +1,6 @@
 import pytest
 
-from orchestrator.team.rueckfrage import anrede, rueckfrage
+from orchestrator.documents.rueckfrage import anrede, rueckfrage
 from tests.reader.support import COMPLETE, ZIELE, reading
 
 

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from orchestrator.team.anfrage import Wuensche
+from orchestrator.trip.anfrage import Wuensche
 from tests.reader.support import reading
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from orchestrator.harness import McpServer, Reply
-from orchestrator.team.german import geld
+from orchestrator.trip.german import geld
 from servers.common.tools import build_server, reading
 from servers.rechner.schema import Preis, Preisauftrag
 from tests.rig import ALL_THREE, HOTEL_BUS, Scripted, by_rules, call, calls, lookup

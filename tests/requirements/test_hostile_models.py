@@ -7,7 +7,7 @@ import re
 import pytest
 
 from orchestrator.harness import Failure, Reply, ToolCall
-from orchestrator.team.german import geld
+from orchestrator.trip.german import geld
 from servers.common.errors import ErrorClass
 from servers.rechner.schema import Preis
 from tests.rig import ALL_THREE, HOTEL, HOTEL_BUS, by_rules, everything_in

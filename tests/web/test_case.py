@@ -5,7 +5,7 @@ import pytest
 
 from orchestrator.desk import cases
 from orchestrator.harness import Reply
-from orchestrator.team.anfrage import Anfrage, Beleg
+from orchestrator.trip.anfrage import Anfrage, Beleg
 from orchestrator.web.evidence import pieces
 from tests.rig import HOTEL, Scripted
 from tests.web.support import enquire, execute_at_once, signed_in, visit

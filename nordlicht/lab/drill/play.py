@@ -11,8 +11,8 @@ from orchestrator.desk import approvals, decisions, execution, runs, settlement
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
 from orchestrator.desk.records import Run
-from orchestrator.team.anfrage import Nachricht
-from orchestrator.team.mail import nachricht
+from orchestrator.intake.mail import nachricht
+from orchestrator.trip.anfrage import Nachricht
 from servers.common.clock import today
 
 _PATIENCE = 30

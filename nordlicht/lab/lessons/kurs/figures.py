@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from orchestrator.team.reader.spelling import MONTHS, fold, plain
+from orchestrator.intake.reader.spelling import MONTHS, fold, plain
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LIST_MARK = re.compile(r"^[ \t]*\d[.)](?=[ ])", re.MULTILINE)

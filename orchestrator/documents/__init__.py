@@ -1,0 +1,1 @@
+"""The letters and files that a draft becomes. Nothing here asks a server. Private."""

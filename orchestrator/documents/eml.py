@@ -1,0 +1,67 @@
+"""E-mails as unsent drafts, which a mail program opens ready to send."""
+
+import mimetypes
+import re
+from collections.abc import Mapping, Sequence
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage
+
+from orchestrator.trip.anfrage import Nachricht
+from orchestrator.trip.betrieb import Firma
+
+# Folding would turn a long Message-ID into encoded words, which break the thread.
+_POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
+_ADDRESS = re.compile(r"[\w+'-]+(\.[\w+'-]+)*@[\w-]+(\.[\w-]+)+", re.ASCII)
+_SUBJECT = re.compile(r"Betreff:(?:\s*(?:re|aw|antw):)*(.*)", re.IGNORECASE)
+
+
+def draft(firma: Firma, subject: str, text: str) -> EmailMessage:
+    mail = EmailMessage(_POLICY)
+    mail["X-Unsent"] = "1"
+    if sender := _address(firma.name, firma.email):
+        mail["From"] = sender
+    mail["Subject"] = _line(subject)
+    mail.set_content(text, cte="quoted-printable")
+    return mail
+
+
+def reply(
+    firma: Firma,
+    nachrichten: Sequence[Nachricht],
+    subject: str,
+    text: str,
+    attachments: Mapping[str, bytes],
+) -> EmailMessage:
+    """Answers the last message. Where that was pasted without headers, earlier ones stand in."""
+    found = (_SUBJECT.match(each.text.partition("\n")[0]) for each in reversed(nachrichten))
+    theirs = next((match[1] for match in found if match and match[1].strip()), None)
+    mail = draft(firma, f"Re: {theirs}" if theirs else subject, text)
+    last = next((each for each in reversed(nachrichten) if each.absender), None)
+    if last and (to := _address(last.anzeigename or "", last.absender or "")):
+        mail["To"] = to
+    if ids := [each.message_id for each in nachrichten if each.message_id]:
+        mail.set_raw("In-Reply-To", ids[-1])
+        mail.set_raw("References", "\n ".join(ids))
+    for name, content in attachments.items():
+        media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        maintype, subtype = media_type.split("/")
+        mail.add_attachment(content, maintype=maintype, subtype=subtype, filename=name)
+    return mail
+
+
+def _address(name: str, address: str) -> Address | None:
+    user, _, domain = address.strip().partition("@")
+    try:
+        domain = domain.encode("idna").decode()
+    except UnicodeError:
+        return None
+    # Folded across lines, a name loses its quotes, and a comma in it would start a new address.
+    name = re.sub(r'[][()<>@,;:\\"]', " ", name)
+    return Address(_line(name), user, domain) if _ADDRESS.fullmatch(f"{user}@{domain}") else None
+
+
+def _line(text: str) -> str:
+    """One line. `email` would decode an encoded word, and with it any line break inside."""
+    printable = "".join(c if c.isprintable() else " " for c in text[:200])
+    return " ".join(printable.replace("=?", "= ?").split())

@@ -1,0 +1,59 @@
+"""The words of our enquiry to a supplier. They name neither the customer nor our price."""
+
+from collections.abc import Iterator
+
+from orchestrator.documents.brief import Row
+from orchestrator.trip.betrieb import Firma
+from orchestrator.trip.entwurf import ARTEN, Position
+from orchestrator.trip.german import anzahl, geld, tag, zeitraum
+from servers.lieferanten.schema import Einheit, Tarif
+
+_EINHEITEN: dict[Einheit, str] = {
+    "pro_person_nacht": "pro Person und Nacht",
+    "pro_person": "pro Person",
+    "pro_tag": "pro Tag",
+    "pauschal": "pauschal",
+}
+
+
+def betreff(position: Position) -> str:
+    bedarf = position.bedarf
+    return f"Gruppenanfrage: {position.bezeichnung}, {zeitraum(bedarf.anreise, bedarf.abreise)}"
+
+
+def text(position: Position, firma: Firma, zeichen: str) -> str:
+    rows = (*_rows(position), ("Unser Zeichen", zeichen))
+    gruss = ("Mit freundlichen Grüßen", firma.name, firma.anschrift, firma.telefon, firma.email)
+    paragraphs = (
+        "Sehr geehrte Damen und Herren,",
+        "für eine Reisegruppe fragen wir unverbindlich an:",
+        "\n".join(f"- {name}: {value}" for name, value in rows),
+        "Bitte teilen Sie uns mit, ob Sie die Leistung zu diesem Termin anbieten können, "
+        "zu welchem Bruttopreis, und bis wann Sie uns eine Option einräumen.",
+        "\n".join(filter(None, gruss)),
+    )
+    return "\n\n".join(paragraphs)
+
+
+def _rows(position: Position) -> Iterator[Row]:
+    bedarf, angebot = position.bedarf, position.angebot
+    yield "Leistung", angebot.bezeichnung if angebot else ARTEN[position.art]
+    yield "Reiseziel", bedarf.ziel
+    if bedarf.abholort:
+        yield "Ab und bis", bedarf.abholort
+    if bedarf.anreise == bedarf.abreise:
+        yield "Termin", tag(bedarf.anreise)
+    else:
+        yield "Anreise", tag(bedarf.anreise)
+        yield "Abreise", tag(bedarf.abreise)
+    einzel = f", davon {bedarf.einzelzimmer} im Einzelzimmer" if bedarf.einzelzimmer else ""
+    yield "Gruppe", anzahl(bedarf.personen, "Person", "Personen") + einzel
+    if angebot:
+        yield "Ihr Preis laut Liste", "; ".join(_tarif(t, angebot.waehrung) for t in angebot.tarife)
+
+
+def _tarif(tarif: Tarif, waehrung: str) -> str:
+    preis = f"{geld(tarif.betrag, waehrung)} {_EINHEITEN[tarif.einheit]}"
+    if tarif.ez_zuschlag:
+        preis += f", Einzelzimmerzuschlag {geld(tarif.ez_zuschlag, waehrung)}"
+    return preis

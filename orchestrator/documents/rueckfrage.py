@@ -1,0 +1,88 @@
+"""The question back: it asks for what is missing and says what was understood.
+
+Apart from the vetted name, it holds only our own words, dates and numbers.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from orchestrator.trip.anfrage import Anfrage, Ziel
+from orchestrator.trip.german import liste, tag
+
+_MAX_ZIELE = 12  # a longer list would drown the question
+_TITLE = re.compile(r"Dr\.|Prof\.|(?:Pastor|Pfarrer|Diakon|Professor)(?:in)?")
+_PARTICLES = {"von", "van", "de", "der", "den", "zu", "zur", "ter"}
+
+
+def anrede(anfrage: Anfrage) -> str:
+    """The salutation line. A first name never decides between Frau and Herr."""
+    if not anfrage.name:
+        return "Sehr geehrte Damen und Herren,"
+    if not anfrage.anrede:
+        return f"Guten Tag {anfrage.name},"
+    *leading, surname = anfrage.name.split()
+    kept = [word for word in leading if _TITLE.fullmatch(word) or word in _PARTICLES]
+    opening = "Sehr geehrte Frau" if anfrage.anrede == "Frau" else "Sehr geehrter Herr"
+    return f"{opening} {' '.join([*kept, surname])},"
+
+
+def rueckfrage(anfrage: Anfrage, ziele: Sequence[Ziel], firma: str) -> str:
+    questions = list(_questions(anfrage, ziele))
+    needed = "eine Angabe" if len(questions) == 1 else "diese Angaben"
+    paragraphs = [
+        anrede(anfrage),
+        f"vielen Dank für Ihre Anfrage. Für ein passendes Angebot brauchen wir noch {needed}:",
+        "\n".join(f"- {question}" for question in questions),
+    ]
+    if understood := [f"- {line}" for line in _understood(anfrage)]:
+        paragraphs += ["Das haben wir bereits notiert:", "\n".join(understood)]
+    closing = "Eine kurze Antwort auf diese Nachricht genügt."
+    if anfrage.fragen:
+        closing += " Auf Ihre Fragen kommen wir dann gern zurück."
+    return "\n\n".join([*paragraphs, closing, f"Mit freundlichen Grüßen\n{firma}"])
+
+
+def _questions(anfrage: Anfrage, ziele: Sequence[Ziel]) -> Iterator[str]:
+    def asked(question: str, *felder: str) -> str:
+        reasons = dict.fromkeys(anfrage.zweifel[feld] for feld in felder if feld in anfrage.zweifel)
+        return " ".join([*reasons, question])
+
+    if anfrage.ziel is None:
+        names = [ziel.name for ziel in ziele]
+        offer = f" Zur Wahl stehen {liste(names)}." if 1 < len(names) <= _MAX_ZIELE else ""
+        yield asked(f"Wohin soll die Reise gehen?{offer}", "ziel")
+    if anfrage.anreise is None and anfrage.abreise is None:
+        yield asked(
+            "An welchem Tag möchten Sie anreisen, an welchem abreisen?", "anreise", "abreise"
+        )
+    elif anfrage.anreise is None:
+        yield asked("An welchem Tag möchten Sie anreisen?", "anreise")
+    elif anfrage.abreise is None:
+        yield asked("An welchem Tag möchten Sie zurückreisen?", "abreise")
+    if anfrage.personen is None:
+        yield asked("Mit wie vielen Personen sollen wir rechnen (ohne Busfahrer)?", "personen")
+
+
+def _understood(anfrage: Anfrage) -> Iterator[str]:
+    wuensche = anfrage.wuensche
+    if anfrage.ziel:
+        yield f"Reiseziel: {anfrage.ziel}" + (f" ({wuensche.ort})" if wuensche.ort else "")
+    if anfrage.anreise:
+        yield f"Anreise: {tag(anfrage.anreise)}"
+    if anfrage.abreise:
+        yield f"Abreise: {tag(anfrage.abreise)}"
+    if anfrage.personen:
+        yield f"Personen: {anfrage.personen}"
+    if anfrage.einzelzimmer:
+        yield f"Einzelzimmer: {anfrage.einzelzimmer}"
+    if anfrage.bus is not None:
+        yield f"Bus: {'gewünscht' if anfrage.bus else 'nicht gewünscht'}"
+    named = (
+        wuensche.verpflegung,
+        "Mehrbettzimmer" if wuensche.mehrbett else None,
+        "Barrierefreiheit" if wuensche.barrierefrei else None,
+        *wuensche.programm,
+        *wuensche.sonstige,
+    )
+    if any(named):
+        yield f"Wünsche: {', '.join(filter(None, named))}"

@@ -1,0 +1,112 @@
+"""The internal costing. Its figures are those of `preis_berechnen`; the sheet computes none."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from orchestrator.documents.brief import status
+from orchestrator.trip.entwurf import ARTEN, Entwurf
+from servers.rechner.schema import Preis
+
+_WIDTHS = (52, 34, 22, 12, 16)
+_EURO = '#,##0.00 "€"'
+
+
+@dataclass(frozen=True)
+class _Figure:
+    value: Decimal
+    format: str = _EURO
+
+
+_Row = Sequence[str | int | date | _Figure | None]
+_Table = Sequence[_Row]
+"""The first row is the heading."""
+
+
+def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment, Font, PatternFill
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title = "Kalkulation"
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True  # type: ignore[union-attr]
+    sheet.page_setup.fitToHeight = 0
+    for column, width in enumerate(_WIDTHS, start=1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
+    top = 1
+    for table in _tables(entwurf, zeichen):
+        for number, row in enumerate(table, start=top):
+            for column, value in enumerate(row, start=1):
+                cell = sheet.cell(number, column)
+                cell.alignment = Alignment("right" if column > 1 else "left", "top", wrap_text=True)
+                match value:
+                    case str():
+                        cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
+                        # The first keeps `=SUM(A1)` text in the file, the second when it is edited.
+                        cell.data_type, cell.quotePrefix = "s", True
+                    case _Figure():
+                        cell.value, cell.number_format = value.value, value.format
+                    case date():
+                        cell.value, cell.number_format = value, "DD.MM.YYYY"
+                    case _:
+                        cell.value = value
+        for column in range(1, len(_WIDTHS) + 1):
+            sheet.cell(top, column).font = Font(bold=True, color="FFFFFF")
+            sheet.cell(top, column).fill = PatternFill("solid", "12495C")
+        top += len(table) + 1
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:
+    anfrage = entwurf.anfrage
+    yield [
+        ["Interne Kalkulation, nicht für Kunden"],
+        ["Unser Zeichen", zeichen],
+        ["Kunde", anfrage.gruppe or anfrage.name],
+        ["Reiseziel", anfrage.ziel],
+        ["Anreise", anfrage.anreise],
+        ["Abreise", anfrage.abreise],
+    ]
+    yield [
+        ["Leistung", "Status", "Lieferant", "Art", "Im Preis"],
+        *(
+            [p.bezeichnung, status(p), p.lieferant, ARTEN[p.art], "ja" if p.angebot else "nein"]
+            for p in entwurf.positionen
+        ),
+    ]
+    if entwurf.preis:
+        yield from _figures(entwurf.preis, "Preis" if entwurf.vollstaendig else "Teilpreis")
+    else:
+        yield [["Es gibt noch keinen Preis."]]
+
+
+def _figures(preis: Preis, titel: str) -> Iterator[_Table]:
+    zeilen: _Table = [
+        [z.bezeichnung, z.menge, _Figure(z.einzelpreis, "#,##0.00"), z.waehrung, _Figure(z.summe)]
+        for z in preis.zeilen
+    ]
+    yield [["Einkauf, brutto", "Menge", "Einzelpreis", "Währung", "Summe"], *zeilen]
+    yield [
+        [titel],
+        ["Zahlende Personen", preis.zahlende],
+        ["Freiplätze", preis.freiplaetze],
+        ["Einzelzimmer", preis.einzelzimmer],
+        ["Pro Person", _Figure(preis.pro_person)],
+        ["Einzelzimmerzuschlag", _Figure(preis.ez_zuschlag)],
+        ["Gesamt", _Figure(preis.gesamt)],
+        ["Kosten", _Figure(preis.kosten)],
+        ["Anteil der Kosten in der EU", _Figure(preis.eu_anteil, "0.00%")],
+        ["Margensteuer (§ 25 UStG)", _Figure(preis.steuer)],
+        ["Marge nach Steuer", _Figure(preis.marge)],
+        ["Marge als Anteil am Umsatz", _Figure(round(preis.marge / preis.gesamt, 4), "0.00%")],
+    ]
+    yield [
+        ["Staffel: Zahlende von", "bis", "Pro Person"],
+        *((s.von, s.bis, _Figure(s.pro_person)) for s in preis.staffeln),
+    ]

@@ -1,0 +1,242 @@
+"""Finds the days that a text names: dates, holidays and weekdays."""
+
+import re
+from calendar import monthrange
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import partial
+
+from dateutil.easter import easter
+
+from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern
+
+MONTH = "|".join(MONTHS)
+YEAR = r"20\d\d(?!\d)"
+
+_FROM_EASTER = {
+    "weiberfastnacht": -52, "rosenmontag": -48, "aschermittwoch": -46, "palmsonntag": -7,
+    "gruendonnerstag": -3, "karfreitag": -2, "karsamstag": -1, "ostersamstag": -1,
+    "ostersonntag": 0, "ostermontag": 1, "osterdienstag": 2, "himmelfahrt": 39, "vatertag": 39,
+    "herrentag": 39, "auffahrt": 39, "pfingstfreitag": 47, "pfingstsamstag": 48,
+    "pfingstsonntag": 49, "pfingstmontag": 50, "pfingstdienstag": 51, "fronleichnam": 60,
+}  # fmt: skip
+_FIXED = {
+    "neujahr": (1, 1), "dreikoenig": (1, 6), "valentinstag": (2, 14), "maifeiertag": (5, 1),
+    "tagderarbeit": (5, 1), "tagderdeutscheneinheit": (10, 3), "tagdereinheit": (10, 3),
+    "reformationstag": (10, 31), "allerheiligen": (11, 1), "nikolaus": (12, 6),
+    "heiligabend": (12, 24), "1.weihnachtstag": (12, 25), "2.weihnachtstag": (12, 26),
+    "1.weihnachtsfeiertag": (12, 25), "2.weihnachtsfeiertag": (12, 26), "silvester": (12, 31),
+}  # fmt: skip
+_FEASTS = {"oster": 0, "pfingst": 49, "himmelfahrt": 39, "fronleichnam": 60}
+_SUNDAYS = {"ostern": "ostersonntag", "pfingsten": "pfingstsonntag"}  # in „Freitag vor …“
+_HOLIDAY = "|".join(
+    (
+        *(name for name in (*_FROM_EASTER, *_FIXED) if not name.startswith(("tagder", "1", "2"))),
+        r"tag~der~(?:arbeit|(?:deutschen~)?einheit)",
+        r"[12]\.~?weihnachts(?:feier)?tag",
+        r"[1-4]\.~?advent",
+    )
+)
+_WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})(?:s|abend|morgen|früh|(?:vor|nach)?mittag)?"
+_SHORT_WEEKDAY = r"(?:mo|di|mi|do|fr|sa|so)\.?"
+_LINK = r"~?(?:-|bis|/|und|\+|auf|oder)~?(?:(?:zum|de[mn]|inkl)~)?"
+_NO_UNIT = r"(?!\d|[:,]\d|~?(?:uhr|h\b|€|euro?\b|%|km|personen|leute))"
+_DAY = pattern(
+    rf"""(?<![\w.])(?<!\d[:,])
+    (?:(?:(?P<count>\d|einen)~)?(?P<unit>tage?|abend|{_WEEKDAY})~(?P<side>vor|nach)~
+        (?:de[mr]~|christi~)?
+      | (?P<eve>vor(?:abend|tag))~(?:von|vor|des|zum?)~(?:christi~)? )?
+    (?:(?P<weekday>{_WEEKDAY}|{_SHORT_WEEKDAY})(?:~(?:früh|abend|morgen))?,?~?(?:de[mnr]~|\()?)?
+    (?: (?P<iso_year>{YEAR})[-./](?P<iso_month>\d\d?)[-./](?P<iso_day>\d\d?)(?!\d)
+      | (?P<holiday>{_HOLIDAY}|(?(side)(?:ostern|pfingsten)|(?!)))(?:s?tag)?(?:e?s)?(?![a-z])
+        (?:~(?P<holiday_year>{YEAR}))?
+      | (?P<dash_day>\d\d?)[-/](?P<dash_month>\d\d?)
+        (?:[-/](?P<dash_year>{YEAR})|/(?P<slash_year>\d\d))(?!\d)
+      | (?P<day>[0-3]?\d)
+        (?: (?:\.|te[nr])?~?(?:im~)?(?P<name>{MONTH})(?![a-z])
+            (?: ,?~?(?P<name_year>{YEAR})
+              | ~'?(?P<name_short>[23]\d)(?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)) )?
+          | \.(?:~(?=\d\d?\.(?!\d\d?\.)))?(?P<month>[01]?\d){_NO_UNIT}
+            (?:\.~?(?P<year>{YEAR})|\.(?P<short>\d\d)(?![\d:])|~(?P<loose_year>{YEAR})|\.)?
+          | (?:\.|te[nr])(?!\d|~{_WEEKDAY}~(?:im|des)~)    # the month is said elsewhere
+          | (?={_LINK}(?:\w+,?~)?\d\d?(?:\.|~?(?:{MONTH})))  # „11-14 Juni“
+            (?!~(?:oder|und)~\d+\.(?!\d|~?(?:{MONTH}|\d\d?\.|bis|-)))  # „wir sind 25 oder 30.“
+        )
+    )(?:~?\((?P<weekday_after>{_WEEKDAY}|{_SHORT_WEEKDAY})\))?
+    | \b(?P<nth>[1-4]\.|letzte[nr]?)~(?P<nth_weekday>{_WEEKDAY})~(?:im|des)~(?P<nth_month>{MONTH})
+        (?:~(?P<nth_year>{YEAR}))?
+    | \b(?P<alone>{_WEEKDAY}|(?:mo|di|mi|do|fr|sa)(?={_LINK}{_SHORT_WEEKDAY}(?![a-z]))
+        | (?:(?<=[-/])|(?<=-~)|(?<=bis~)){_SHORT_WEEKDAY})(?![a-z])"""
+)
+_WEEK = pattern(
+    rf"""\b(?:kw\.?:?~?|woche~(?=\d\d?\b(?![.:]|~?(?:-|bis|pers|leute))))(?P<kw>\d\d?)(?!\d)
+        (?:[/ ](?P<kw_year>{YEAR}))?
+    | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
+    | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
+        (?:-?wochenende)?(?![a-z])
+    | \b(?P<advent>[1-4])\.~?advents-?wochenende | \b(?:vater|herren)tags(?P<tour>[a-z]+)
+    | \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?(?:wochenende|(?:feier)?tage))?(?![a-z])"""
+)
+_BESIDE = pattern(
+    rf"\b(?P<unit>wochenende|woche|{_WEEKDAY})~(?P<side>vor|nach)~(?:de[mr]~|christi~)?$"
+)
+_RANKED_NOUN = pattern(
+    r"""~?(?:klass|jahrg|geburt|mannsch|herren|damen|termin|stock|etage|mal\b|kw|woche|tag\b
+      | jubil|vors|advent|\w+wochenende)"""
+)
+
+
+@dataclass(frozen=True)
+class Day:
+    """A day as far as it is spelled out."""
+
+    hit: Hit
+    day: int | None = None
+    month: int | None = None
+    year: int | None = None
+    weekday: int | None = None
+    holiday: str | None = None
+    shift: tuple[str, str, int] | None = None
+    """„2 Tage vor …“ as unit, side and count."""
+
+    def in_year(self, year: int) -> date:
+        """Raises `ValueError` for a day that the calendar lacks."""
+        named = self._named(year)
+        return _beside(named, *self.shift) if self.shift else named
+
+    def _named(self, year: int) -> date:
+        if self.holiday is None:
+            return date(year, self.month or 0, self.day or 0)
+        if self.holiday in _FIXED:
+            return date(year, *_FIXED[self.holiday])
+        if self.holiday in _FROM_EASTER:
+            return _from_easter(_FROM_EASTER[self.holiday], year)
+        return _advent(int(self.holiday[0]), year)
+
+    @property
+    def dated(self) -> bool:
+        return bool(self.day or self.holiday)
+
+
+@dataclass(frozen=True)
+class Week:
+    """A week or weekend, which yields dates only together with weekdays."""
+
+    hit: Hit
+    in_year: Callable[[int], date]
+    """A day of it that the trip includes, or the Monday of a calendar week."""
+    calendar_week: bool = False
+    year: int | None = None
+
+
+def upcoming(in_year: Callable[[int], date], year: int | None, earliest: date) -> date:
+    """The day in the given year, or else its next occurrence."""
+    if year:
+        return in_year(year)
+    try:
+        if (day := in_year(earliest.year)) >= earliest:
+            return day
+    except ValueError:
+        pass  # 29 February and week 53 may exist next year
+    return in_year(earliest.year + 1)
+
+
+def days(part: Part) -> Iterator[Day]:
+    for match, hit in find(_DAY, part):
+        day = Day(
+            hit,
+            _number(match, "day", "iso_day", "dash_day"),
+            MONTHS.index(match["name"]) + 1
+            if match["name"]
+            else _number(match, "month", "iso_month", "dash_month"),
+            _number(match, *(name for name in _DAY.groupindex if name.endswith(("year", "short")))),
+            holiday=match["holiday"]
+            and _SUNDAYS.get(match["holiday"], match["holiday"].replace(" ", "")),
+        )
+        if day.year and day.year < 100:
+            day = replace(day, year=2000 + day.year)
+        if name := match["weekday"] or match["weekday_after"] or match["alone"]:
+            day = replace(day, weekday=_weekday(name))
+        if match["side"] or match["eve"]:
+            count = int(match["count"]) if (match["count"] or "").isdigit() else 1
+            shift = (match["unit"] or "tag", match["side"] or "vor", count)
+            day = replace(day, shift=shift, weekday=None)
+        if match["nth"]:
+            # The first Friday from the 8th on is the second one; the last is in the last 7 days.
+            month = MONTHS.index(match["nth_month"]) + 1
+            length = monthrange(day.year or hit.sentence.received.year + 1, month)[1]
+            start = (7 * int(match["nth"][0]) if match["nth"][0].isdigit() else length) - 6
+            day = replace(day, day=start, month=month, shift=(match["nth_weekday"], "ab", 1))
+        if day.day and not day.month and _RANKED_NOUN.match(hit.after):
+            continue
+        if (day.month or 0) <= 12 and (day.dated or match["alone"]):
+            yield day
+
+
+def weeks(part: Part) -> Iterator[Week]:
+    for match, hit in find(_WEEK, part):
+        if number := _number(match, "kw", "kw_first"):
+            yield Week(hit, partial(_monday, number), True, _number(match, "kw_year"))
+        elif match["advent"]:
+            yield Week(hit, partial(_advent, int(match["advent"])))
+        elif match["tour"]:
+            yield Week(hit, partial(_from_easter, _FROM_EASTER["vatertag"]))
+        elif match["feast"]:
+            yield _week_of(hit, partial(_from_easter, _FEASTS[match["feast"]]))
+        elif match["nth"] and "wochenende" in match[0]:
+            yield Week(hit, partial(_saturday, match["nth"], MONTHS.index(match["month"]) + 1))
+    for day in days(part):
+        if day.holiday and not any(feast in day.holiday for feast in _FEASTS):
+            yield _week_of(day.hit, day.in_year, day.year)
+
+
+def _week_of(hit: Hit, in_year: Callable[[int], date], year: int | None = None) -> Week:
+    """The week of a holiday, or the one that the words before it name: „die Woche nach …“."""
+    if not (beside := _BESIDE.search(hit.before)):
+        return Week(hit, in_year, year=year)
+    unit, side = beside["unit"], beside["side"]
+    return Week(hit, lambda year: _beside(in_year(year), unit, side), unit == "woche", year)
+
+
+def _beside(day: date, unit: str, side: str, count: int = 1) -> date:
+    """The day, weekday, weekend (its Saturday) or week (its Monday) before or after a day."""
+    if unit.startswith(("tag", "abend")):
+        return day + timedelta(count if side == "nach" else -count)
+    weekday = {"woche": 0, "wochenende": 5}[unit] if unit[0] == "w" else _weekday(unit)
+    if side == "ab":
+        return day + timedelta((weekday - day.weekday()) % 7)
+    if side == "nach":
+        return day + timedelta((weekday - day.weekday()) % 7 or 7)
+    # The Saturday before Easter Sunday is Easter's own weekend.
+    day -= timedelta(1 if unit == "wochenende" else 0)
+    return day - timedelta((day.weekday() - weekday) % 7 or 7)
+
+
+def _weekday(name: str) -> int:
+    return [weekday[:2] for weekday in WEEKDAYS].index(name[:2])
+
+
+def _number(match: re.Match[str], *groups: str) -> int | None:
+    return next((int(match[group]) for group in groups if match[group]), None)
+
+
+def _from_easter(offset: int, year: int) -> date:
+    return easter(year) + timedelta(offset)
+
+
+def _advent(number: int, year: int) -> date:
+    eve = date(year, 12, 24)
+    return eve - timedelta(eve.isoweekday() % 7, weeks=4 - number)
+
+
+def _monday(week: int, year: int) -> date:
+    return date.fromisocalendar(year, week, 1)
+
+
+def _saturday(nth: str, month: int, year: int) -> date:
+    first = date(year, month, 1)
+    saturdays = [first + timedelta((5 - first.weekday()) % 7, weeks=n) for n in range(5)]
+    saturdays = [day for day in saturdays if day.month == month]
+    return saturdays[min(int(nth[0]), len(saturdays)) - 1 if nth[0].isdigit() else -1]

@@ -1,0 +1,82 @@
+"""Finds the served destinations and their places in a sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from orchestrator.intake.reader.sentences import Hit, Sentence
+from orchestrator.intake.reader.spelling import Typos, pattern, plain
+from orchestrator.trip.anfrage import Ziel
+
+_WORD = re.compile(r"[a-z]+|\d+")
+_SIGHT = pattern(r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|oper|museen)\b")
+_TRIP = pattern(
+    r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
+      | angebot)|s)$"""
+)
+
+
+@dataclass(frozen=True)
+class Place:
+    ziel: str
+    ort: str | None
+
+
+class Gazetteer:
+    """The served destinations and their places, looked up word by word."""
+
+    def __init__(self, ziele: Sequence[Ziel]) -> None:
+        self._places: dict[str, Place] = {}
+        for name, place in (
+            *((ort, Place(ziel.name, ort)) for ziel in ziele for ort in ziel.orte),
+            *((ziel.name, Place(ziel.name, None)) for ziel in ziele),
+        ):
+            key = _key(name)
+            self._places[re.sub("([aou])e", r"\1", key)] = self._places[key] = place
+        self._longest = max((key.count(" ") + 1 for key in self._places), default=0)
+        self._firsts = {key.split(" ")[0] for key in self._places}
+        self._typos = Typos(_key(ziel.name) for ziel in ziele)
+
+    def lookup(self, name: str) -> Place | None:
+        return self._places.get(_key(name))
+
+    def mentions(self, sentence: Sentence) -> Iterator[tuple[Place, Hit]]:
+        tokens = list(_WORD.finditer(sentence.text))
+        taken = 0
+        for index, token in enumerate(tokens):
+            if index < taken:
+                continue
+            for length in range(self._longest if token[0] in self._firsts else 1, 0, -1):
+                phrase = tokens[index : index + length]
+                hit = Hit(sentence, token.start(), phrase[-1].end())
+                if place := self._match(" ".join(word[0] for word in phrase), hit):
+                    yield place, hit
+                    taken = index + len(phrase)
+                    break
+
+    def _match(self, key: str, hit: Hit) -> Place | None:
+        if place := self._places.get(key) or self._places.get(_TRIP.sub("", key)):
+            return place
+        if key.endswith("er") and _SIGHT.match(hit.after):
+            return self._places.get(key[:-2])
+        # „Homburg“ is no slip for „Hamburg“: in a short name,
+        # only a lost, extra or swapped letter is one.
+        if len(key) > 3 and hit.before.endswith(("nach ", "auf ", "ziel: ", "fuer ", " in ")):
+            near = self._typos.correct(key)
+            if (
+                near
+                and not key.startswith(near + "er")
+                and (len(near) != len(key) or sorted(near) == sorted(key) or len(near) > 8)
+            ):
+                return self._places[near]
+        return None
+
+
+@lru_cache(maxsize=4)
+def gazetteer(ziele: tuple[Ziel, ...]) -> Gazetteer:
+    return Gazetteer(ziele)
+
+
+def _key(name: str) -> str:
+    return " ".join(_WORD.findall(plain(name).text))

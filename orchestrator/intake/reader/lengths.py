@@ -1,0 +1,82 @@
+"""Reads how long the group stays, in nights."""
+
+import re
+
+from orchestrator.intake.reader.finding import Doubt, Found, rejected, settle
+from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.spelling import pattern, words
+
+_OPEN = "Die Reisedauer steht nach Ihrer Nachricht noch nicht fest."
+
+_SPELLED = ("zwei", "drei", "vier", "fuenf", "sechs", "sieben", "acht", "neun", "zehn")
+_LENGTH = pattern(
+    rf"""(?<![\w.])(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
+        (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
+        (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~)?
+        (?: nächte | nacht | (?:hotel)?übernacht(?:ung|ungen|en) | üf?
+          | (?P<days>tage|tägig\w*
+              | (?<!ein~)(?<!eine~)(?<!einen~)tages-?(?:fahrt|reise|tour|trip|ausflug)\w*)
+          | (?P<weeks>wochen?|wöchig\w*) )\b
+    | \b(?:nächte|(?P<days_label>tage))\)?~?[:=]~?(?P<value>\d{{1,3}})\b(?!\.\d)
+    | \b(?P<spelled>{"|".join(_SPELLED)})(?:tägig|tages)\w*"""
+)
+_NO_STAY_BEFORE = pattern(
+    r"""\b(?:vor|in|innerhalb(?:~von)?|binnen|nach|seit|davon|um|oder
+    | nächsten|letzten|ersten|pro|jede|die)~$"""
+)
+_NO_STAY_AFTER = pattern(
+    r"""~(?:vor|später|früher|danach|davor|da?rauf|nach~(?:ostern|pfingsten|hinten|vorne?)
+      | zeit|frei|zur~freien|im~voraus|bedenk|option|im~urlaub)"""
+)
+_BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
+_DAY_TRIP = words(
+    r"""tages(?:fahrt|ausflug|tour|reise|trip)|eintägig\w*|(?:ohne|keine)~übernachtung
+    | (?:selben|gleichen)~(?:tag|abend)|abends~(?:wieder~)?(?:zurück|heim)|(?:für|nur)~einen~tag"""
+)
+_RETURN = words(r"zurück\w*|rück(?:fahrt|reise|kehr)|abreis\w+|heim\w*|nach~hause")
+_BACK_LATER = pattern(
+    r"""^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?
+    \b(?:(\d\d?)~(?:tage|nächte)|eine~woche)~(?:später|danach|darauf)"""
+)
+_NEXT_DAY = r"(?:(?:nächsten|folgenden)~(?:tag|morgen)|folgetag|tags?~(?:darauf|danach|später))"
+_BACK_NEXT_DAY = words(
+    rf"""{_NEXT_DAY}~(?:\w+~){{0,3}}(?:zurück|heim)\w*
+    | (?:zurück|rückfahrt|abreise)~(?:\w+~){{0,3}}{_NEXT_DAY}"""
+)
+
+
+def read_naechte(part: Part) -> Found[int] | Doubt | None:
+    """Nights that are spelled out win over days and weeks."""
+    stays = [(match, hit) for match, hit in find(_LENGTH, part) if _is_stay(hit)]
+    in_nights = [stay for stay in stays if not is_rough(stay[1])]
+    return settle([_nights(*stay) for stay in in_nights or stays], _OPEN)
+
+
+def is_rough(hit: Hit) -> bool:
+    """„3 Tage“ is said of two nights and of three, and „eine Woche“ of a school week."""
+    return any(unit in hit.text for unit in ("tag", "taeg", "woch", "woech"))
+
+
+def implied_naechte(part: Part) -> Found[int] | None:
+    for match, hit in find(_BACK_LATER, part):
+        return Found(int(match[1] or 7), (hit,))
+    for nights, phrase in ((1, _BACK_NEXT_DAY), (0, _DAY_TRIP)):
+        for _, hit in find(phrase, part):
+            if not hit.past and not rejected(hit):
+                return Found(nights, (hit,))
+    return None
+
+
+def _is_stay(hit: Hit) -> bool:
+    aside = _NO_STAY_BEFORE.search(hit.before) or _NO_STAY_AFTER.match(hit.after)
+    if hit.before.endswith("nach ") and _RETURN.search(hit.clause):
+        aside = None  # „Rückreise nach vier Nächten“
+    return not (aside or hit.past or hit.sentence.signature or rejected(hit))
+
+
+def _nights(match: re.Match[str], hit: Hit) -> Found[int] | Doubt:
+    if match["least"] or _BOUNDED.search(hit.before):
+        return Doubt(_OPEN, (hit,))
+    count = match["count"] or match["value"] or str(_SPELLED.index(match["spelled"]) + 2)
+    number = int(count) if count.isdigit() else 1
+    return Found(number * 7 if match["weeks"] else number - is_rough(hit), (hit,))

@@ -1,0 +1,224 @@
+"""Says what each day in a text is: an end of the trip, part of a range, or other business."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from orchestrator.intake.reader.days import Day, days
+from orchestrator.intake.reader.finding import rejected
+from orchestrator.intake.reader.sentences import Hit, Part
+from orchestrator.intake.reader.spelling import pattern, words
+
+_SOON = 2  # months
+
+_TIME = r"""(?:,?~?\(?(?:(?:ab|um|gegen|ca)~)*\d\d?(?:[:.]\d\d)?~?(?:uhr|h)\)?|,?~\d\d?:\d\d
+    |~\(?(?:früh|morgens|abends?|\w*mittags?|anreise|danach|davor)\)?)?"""
+_UNTIL = pattern(
+    rf"""{_TIME}[ ,)]*(?:-+>?|bis~?[:=]?|;~bis[:=]|to)~*
+    (?:(?:zum|zu|inkl|und~mit|de[mnr]|darauf\w*|folgenden|nächsten|am|christi)~)*"""
+)
+_AND = pattern(r"~?(?:und|[/+&,]|(?:,~)?auf)~?(?:de[mn]~)?")
+_SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
+_CUE = words(
+    r"""(?P<first>anreis\w*|anzureisen|anfahrt|ankunft\w*|ankommen|eintreffen|aufbrechen
+        | ^kommen(?=~$)|wir~kommen(?=~(?:schon~)?am~$)|an(?=\W*$|~und)|check-?~?in|einchecken
+        | hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}|start\w*
+        | (?:reise|fahrt)?beginn\w*|1\.~(?:reise)?tag|(?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
+    | (?P<last>abreis(?!e~(?:hier|ab|bei~uns))\w*|abzureisen|check-?~?out|auschecken|verlassen
+        | zurück\w*|rück(?=:)|rück(?:fahrt|reise|kehr|(?:an)?kunft|weg|flug)\w*
+        | heim(?:fahr|reis|kehr)\w*|heim|daheim|(?:nach|zu)~hause?|gehen(?=~(?:am~)?$)
+        | (?:reise|fahrt)?ende(?!~[a-z])|ende[nt]|letzter~(?:reise)?tag|wir~ab(?=\.)
+        | absetzen|wieder~(?:ab\w*|weg|da|hier|in|runter|rauf|aufbrechen|los)|wieder(?=\W*$)
+        | bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl|\w*folgenden|nächsten)~)*$))
+    | (?P<leaving>abfahrt\w*|abfahren|abreise)"""
+)
+_CLAUSE_END = pattern(r"\bund\b|[,;]")
+_AWAY = r"""erreichbar|(?:zu|sie|mich|uns)~erreichen|erreich(?:en~sie|t~ihr)
+    | \w*büro(?!~(?:fährt|fliegt|plant|reist|möchte|will))|betriebsferien|im~\w*urlaub|verreist
+    | abwesend|außer~haus|geschlossen|nicht~(?:da|zu~hause)"""
+_ABSENCE = words(_AWAY)
+_OTHER_BUSINESS = words(
+    rf"""{_AWAY}
+    | \w*antwort\w*|rückmeld\w*|bescheid|melden?|telefon\w*|anruf\w*|rufen|rückruf
+    | \w*frist|\w*abgabe|(?:melde|anmelde|einsende|redaktions)schluss|deadline
+    | entscheid\w*|abstimm\w*|stornier\w*|\w*zahlung
+    | \w*versammlung|\w*sitzung|elternabend|bespr[eo]ch\w+|treffen~wir~uns|tagt(?!~in~$)
+    | geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
+    | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
+)
+_PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
+TRAVEL = words(
+    r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
+)
+_TRIP = words(
+    r"\w*fahr\w+|\w*reise\w*|\w*termin|\w*n(?:acht|ächte)\w*|tage|personen|möchten|wollen|geht"
+)
+_SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has its own date
+DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
+_OFFER = words(
+    r"angebot\w*|preis\w*|info\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden"
+)
+_STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
+_IN_A_WEEK = pattern(r"~(?:in~)?(?:der~)?kw")
+_BEFORE_A_DAY = (
+    "am ",
+    "zum ",
+    "dem ",
+    "den ",
+    "bis ",
+    "ab ",
+    "anreise ",
+    "abreise ",
+    "reise: ",
+    "fahrt: ",
+)
+
+
+@dataclass
+class Roles:
+    ranges: list[tuple[Day, Day]] = field(default_factory=list)
+    firsts: list[Day] = field(default_factory=list)
+    lasts: list[Day] = field(default_factory=list)
+    loose: list[Day] = field(default_factory=list)
+    """Dates with no word that says what they are."""
+    weekdays: list[Day] = field(default_factory=list)
+    """Likewise, but without a date."""
+
+
+def roles(part: Part) -> Roles:
+    found = Roles()
+    far_off: list[tuple[Day, Day]] = []
+    named = _merged(list(days(part)))
+    used = index = 0  # how far into the sentence the cues belong to earlier days
+    while index < len(named):
+        day, following = named[index], named[index + 1] if index + 1 < len(named) else None
+        if not index or named[index - 1].hit.sentence is not day.hit.sentence:
+            used = 0
+        if following and _joined(day, following):
+            # „15./16./17. Januar“
+            while index + 2 < len(named) and _next_day(following, named[index + 2]):
+                following, index = named[index + 2], index + 1
+            # A deadline or a meeting has one date: only an absence has two, as a trip does.
+            other = _ABSENCE if following.month else _OTHER_BUSINESS
+            both = day.hit.through(following.hit)
+            if about_trip(both, other):
+                found.ranges.append((day, following))
+            elif about_trip(both, None) and not _is_soon(following):
+                far_off.append((day, following))
+            used, index = following.hit.end, index + 2
+            continue
+        role, used = _role(day.hit, used, following.hit if following else None)
+        index += 1
+        if not about_trip(day.hit) or _aside(day):
+            continue
+        if role == "last" or (role == "leaving" and _arrives(found.firsts)):
+            found.lasts.append(day)
+        elif role or (not day.dated and _IN_A_WEEK.match(day.hit.after)):
+            found.firsts.append(day)
+        elif not day.dated:
+            found.weekdays.append(day)
+        elif not (day.month and _is_soon(day) and _is_chat(day.hit)):
+            found.loose.append(day)
+    if not (found.ranges or found.firsts or found.loose):
+        found.ranges = far_off
+    return found
+
+
+def about_trip(hit: Hit, other: re.Pattern[str] | None = _OTHER_BUSINESS) -> bool:
+    """False for an earlier trip, and for `other` business such as a deadline or office hours."""
+    if hit.sentence.signature or hit.past or rejected(hit):
+        return False
+    if other is None:
+        return True
+    # Of travel and other business, the word nearer to the day says what it is about.
+    lead = TRAVEL.split(_SETTLED.split(hit.lead)[-1])
+    tail = TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
+    return not (other.search(lead[-1]) or (len(lead) == 1 and other.search(tail)))
+
+
+def _is_soon(day: Day) -> bool:
+    """Other business is a matter of the next weeks, and a trip is further off."""
+    received = day.hit.sentence.received
+    if not day.month or (day.year or 0) > received.year + (day.month < received.month):
+        return not day.month
+    return (day.month - received.month) % 12 <= _SOON
+
+
+def _is_chat(hit: Hit) -> bool:
+    """Whether a day stands in a long clause that says nothing of travel."""
+    return len(hit.clause) > 60 and not _TRIP.search(hit.clause)
+
+
+def _arrives(firsts: list[Day]) -> bool:
+    """After an „Ankunft“, an „Abfahrt“ is the way home."""
+    return bool(firsts) and any(word in firsts[-1].hit.before for word in ("ankunft", "anreise"))
+
+
+def _merged(named: list[Day]) -> list[Day]:
+    """Join two names of one day: „Himmelfahrt (6. Mai)“."""
+    merged: list[Day] = []
+    for day in named:
+        other = merged[-1] if merged else day
+        gap = other.hit.gap(day.hit)
+        if (
+            {bool(day.holiday), bool(other.holiday)} == {True, False}
+            and (day.day or other.day)
+            and gap
+            and _SAME_DAY.fullmatch(gap)
+        ):
+            merged[-1] = replace(other if day.holiday else day, hit=other.hit.through(day.hit))
+        else:
+            merged.append(day)
+    return merged
+
+
+def _joined(first: Day, last: Day) -> bool:
+    gap = first.hit.gap(last.hit)
+    if gap is not None and _AND.fullmatch(gap):
+        between = first.hit.before.endswith(("zwischen ", "zwischen dem "))
+        return (
+            between
+            or "auf" in gap
+            or _next_day(first, last)
+            or (first.weekday, last.weekday) == (5, 6)
+        )
+    return gap is not None and bool(_UNTIL.fullmatch(gap))
+
+
+def _next_day(day: Day, following: Day) -> bool:
+    gap = day.hit.gap(following.hit)
+    return (day.day or -1) + 1 == following.day and bool(gap and _AND.fullmatch(gap))
+
+
+def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
+    """The nearest cue before the day, or else the first one after it; and where that ends."""
+    text = hit.sentence.text
+    *earlier, lead = _CLAUSE_END.split(text[max(used, hit.start - 80) : hit.start])
+    if earlier and _PRONOUN_ONLY.fullmatch(lead) and not used:
+        lead = earlier[-1] + lead
+    if cues := [cue for cue in _CUE.finditer(lead) if cue[0] not in ("an", "wieder")]:
+        return cues[-1].lastgroup, hit.end
+    rest = (hit.gap(following) if following else None) or hit.after
+    start = (
+        len(rest) - len(rest.lstrip(", ")) if hit.before.endswith(("am ", "dem ", "den ")) else 0
+    )
+    for cue in _CUE.finditer(_CLAUSE_END.split(rest[start:])[0].rstrip()):
+        if cue[0] not in ("ab", "von", "vom", "bis"):
+            return cue.lastgroup, hit.end + start + cue.end()
+    return ("last" if rest.startswith((" ab.", " ab,")) else None), hit.end
+
+
+def _aside(day: Day) -> bool:
+    """A deadline, the date of the letter, or a number that only looks like a day."""
+    hit, received = day.hit, day.hit.sentence.received
+    if day.day and not day.month and day.weekday is None and not hit.before.endswith(_BEFORE_A_DAY):
+        return not hit.after.startswith(" oder")
+    if DEADLINE.search(hit.before) and not _STAYING.search(hit.clause):
+        return bool(_OFFER.search(hit.clause)) or not (
+            day.dated or not hit.after.strip(". ") or any(map(str.isdigit, hit.lead))
+        )
+    if day.holiday and hit.before.endswith(("ueber ", " um ")):
+        return True
+    recent = (
+        day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
+    )
+    return recent and not (TRAVEL.search(hit.clause) or _CUE.search(hit.clause))

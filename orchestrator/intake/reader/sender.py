@@ -1,0 +1,192 @@
+"""Reads who writes, for which group, and from where.
+
+These words end up in letters, so only short phrases of letters get through.
+"""
+
+import re
+from collections.abc import Iterator
+
+from orchestrator.intake.reader.finding import Found
+from orchestrator.intake.reader.layout import closing
+from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, fold, pattern, words
+
+_KINDS = {
+    "schule": r"""\w*schule|gymnasium|\w*klassen?|klassenfahrt|\w*schüler\w*|studienfahrt
+    | jahrgang\w*|\w*kolleg|leistungskurs""",
+    "senioren": r"senior\w+|rentner\w*|ruheständler\w*|pensionär\w*",
+    "musik": r"""\w*chor(?:es|s)?|\w*orchester\w*|\w*gesangverein|mgv|kantorei|spielmannszug
+    | \w*kapelle|musik(?:verein|zug)|bigband|liedertafel""",
+    "gemeinde": r"\w*gemeinde|pfarrei|konfirmand\w+|kolping\w*|frauengemeinschaft|ministrant\w+",
+    "sport": r"""\w*sport(?:verein|gruppe|club)|\w*mannschaft|t?sv|fc|sc|tus|hsg|\w*ball\w*
+    | ruder\w+|lauftreff|turn(?:verein|gruppe)|\w-jugend|yogagruppe|tennis\w+""",
+    "firma": r"""firma|gmbh|ag|kg|betriebs\w+|firmen\w+|offsite|abteilung|belegschaft|kanzlei
+    | kollegium\w*""",
+    "verein": r"""\w*verein\w*|\w*[ck]lub|\w*feuerwehr|landfrauen|\w*gilde|e\.~?v|\w+freunde
+    | \w*verband""",
+    "privat": r"""familie\w*|freundeskreis|geburtstag|jga|junggesell\w+|stammtisch|ehepaare
+    | clique|hochzeit\w*""",
+}
+_KIND = words("|".join(f"(?P<{kind}>{source})" for kind, source in _KINDS.items()))
+_GROUP = words(rf"{_KIND.pattern}|\w+(?:kreis|gruppe|runde|werk|treff)")
+_FORM_OF_ADDRESS = {
+    "Frau": r"frau|pastorin|pfarrerin|diakonin|professorin",
+    "Herr": r"herrn?|pastor|pfarrer|diakon",
+}
+_NAME_LABEL = words(r"(?:ihr~|vor-~und~nach)?name|ansprechpartner\w*|kontakt(?:person)?|absender")
+_GROUP_LABEL = words(r"gruppe(?:nname)?|verein|firma|organisation|schule|einrichtung|institution")
+_INTRODUCTION = pattern(r"\b(?:mein~name~ist|ich~heiße)~")
+_THANKS = pattern(
+    r"""(?:(?:vielen|herzlichen|besten)~dank|danke\w*)
+    (?:~(?:im~voraus|schön|sehr|vorab))?[,!.]*~?|(?:frohe|schöne|gesegnete)~\w+(?:~wünscht)?$"""
+)
+_NO_PHRASE = words(
+    r"""wir|ich|sie|bitte|ist|sind|ignorier\w*|\w*preis\w*|gratis|kostenlos|rabatt|euro
+    | \w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+|verfügbar\w*|garant\w+|zusage|storn\w+"""
+)
+_NO_NAME = words(
+    rf"""{_NO_PHRASE.pattern}|danke?|und|aus|mit|für|von~meinem|gesendet|team|vorstand
+    | \w*angebot|bus|hotel|ja|nein|\w*grüße?|\w*zimmer|personen"""
+)
+_LETTERS = re.compile(r"(?:[^\W\d_]+(?:[-'’][^\W\d_]+)*(?:\.(?= |$))?(?: & | |$)){1,7}")
+_PARTICLES = {
+    "von", "van", "de", "der", "den", "ter", "zu", "zur", "am", "an", "im", "in", "und", "e.",
+}  # fmt: skip
+_PICKUP = pattern(
+    r"""\b(?: ab | (?:abfahrts?|abhol|start)ort:? | abholung: | abfahrt: | zustieg:?
+        | (?:abfahrt|abholung|start|starten|zustieg|treffpunkt|abgeholt)(?:~[a-z]+){0,5}?
+          ~(?:in|ab|von) )~(?=[a-z])
+    | \b(?:in|aus|von)~
+        (?=(?:[a-z-]+~){1,4}(?:abholen|abgeholt|abzuholen|losfahren|starten|nach)\b)"""
+)
+_TOWN = re.compile(
+    r"(?:(?:Bad|Sankt|St\.|Groß|Klein|Neu|Alt) )?[A-ZÄÖÜ][^\W\d_]{2,24}(?:-[^\W\d_]{2,20})?(?!\w)"
+)
+_NO_TOWN = words(
+    rf"""{"|".join(MONTHS + WEEKDAYS)}|\w*(?:gelände|schule|haus|heim(?<=vereinsheim)|hof
+      (?<=bahnhof)|platz|tag|ung|firma|hotel|büro|kirche)|anfang|mitte|ende|ihnen|ihre?\w*|ostern
+    | pfingsten|himmelfahrt|kw|silvester|ort"""
+)
+_SMALL_TALK = words(
+    r"""angebot\w*|koste[nt]|anbieten|bieten|frei|raussuchen|heraussuchen|machbar|da~(?:et)?was
+    | abholen|vorschl\w+|geht~das"""
+)
+_MAX_FRAGEN = 5
+
+
+def read_sender(part: Part) -> dict[str, Found[str]]:
+    """`name`, `anrede`, `gruppe`, `gruppenart` and `abholort`, as far as the text gives them."""
+    found: dict[str, Found[str]] = {}
+    fields = {
+        s.label: Hit(s, s.text.index(":") + 1, len(s.text))
+        for s in part
+        if s.label and ":" in s.text[:-1]
+    }
+    signature = list(_signature(part))
+    candidates = [
+        (hit.written, hit) for label, hit in fields.items() if _NAME_LABEL.fullmatch(label)
+    ]
+    if "nachname" in fields or "vorname" in fields:
+        hits = [
+            fields[label] for label in ("titel", "vorname", "nachname", "name") if label in fields
+        ]
+        candidates.insert(0, (" ".join(hit.written.strip() for hit in hits), hits[-1]))
+    candidates += [(hit.written, hit) for hit in signature[:2]]
+    candidates += [
+        (re.split(r" und |\.$", Hit(hit.sentence, hit.end, len(hit.sentence.text)).written)[0], hit)
+        for _, hit in find(_INTRODUCTION, part)
+    ]
+    for written, hit in candidates:
+        if name := person(written.split(",")[0]):
+            title = fold(
+                fields["anrede"].written.strip() if "anrede" in fields else name.split()[0]
+            )
+            for anrede, titles in _FORM_OF_ADDRESS.items():
+                if re.fullmatch(titles, title):
+                    found["anrede"] = Found(anrede, (hit,))
+            found["name"] = Found(re.sub(r"^(?:Frau|Herrn?) ", "", name), (hit,))
+            break
+    labelled = [hit for label, hit in fields.items() if _GROUP_LABEL.fullmatch(label)]
+    groups = [(hit.written.split(",")[0], hit) for hit in labelled]
+    groups += [
+        (piece, hit)
+        for hit in signature
+        for piece in re.split(r"[,|]", hit.written)
+        if _GROUP.search(fold(piece))
+    ]
+    for written, hit in groups:
+        if gruppe := _phrase(re.sub(r" \d{4}$|[„“\"]", "", written.strip())):
+            found["gruppe"] = Found(gruppe, (hit,))
+            break
+    if kinds := {match.lastgroup: hit for match, hit in find(_KIND, part)}:
+        kind = next(kind for kind in _KINDS if kind in kinds)
+        found["gruppenart"] = Found(kind, (kinds[kind],))
+    for _, hit in find(_PICKUP, (s for s in part if not s.signature)):
+        rest = Hit(hit.sentence, hit.end, min(hit.end + 60, len(hit.sentence.text)))
+        town = _TOWN.match(
+            rest.written.title() if hit.sentence.whole.written.islower() else rest.written
+        )
+        if (
+            town
+            and not hit.past
+            and not _NO_TOWN.fullmatch(fold(town[0]))
+            and _phrase(town[0])
+            and not words(r"de[mnr]|uns\w*|ein\w*|sofort|hier|dort|bis").fullmatch(fold(town[0]))
+        ):
+            found["abholort"] = Found(
+                town[0],
+                (
+                    Hit(
+                        hit.sentence,
+                        hit.start,
+                        min(hit.end + len(fold(town[0])), len(hit.sentence.text)),
+                    ),
+                ),
+            )
+            break
+    return found
+
+
+def person(written: str) -> str | None:
+    """The words as a person's name, if they can be one."""
+    name = _phrase(
+        re.sub(r"^(?:i\. ?[AV]\. ?|Ihre? |Eure? |Euer |Deine? )", "", written.strip(" .!"))
+    )
+    if (
+        not name
+        or len(name.split()) > 5
+        or _GROUP.search(fold(name))
+        or _NO_NAME.search(fold(name).replace(" und ", " "))
+    ):
+        return None
+    return name if all(word[0].isupper() or word in _PARTICLES for word in name.split()) else None
+
+
+def _phrase(written: str) -> str | None:
+    text = " ".join(written.split())
+    if not 2 <= len(text) <= 60 or not _LETTERS.fullmatch(text) or _NO_PHRASE.search(fold(text)):
+        return None
+    if text.islower() or (text.isupper() and len(text) > 4):
+        return " ".join(
+            word if word in _PARTICLES else word.title() for word in text.lower().split()
+        )
+    return text
+
+
+def _signature(part: Part) -> Iterator[Hit]:
+    """What follows the closing greeting, or else a last word of thanks."""
+    for greeting in (closing, _THANKS.match):
+        for index in reversed(range(len(part))):
+            sentence = part[index]
+            if match := greeting(sentence.text):
+                rest = sentence.text[match.end() :].lstrip(" ,.!")
+                if rest and not rest.startswith(("aus ", "und ", "vom ", "fuer ")):
+                    yield Hit(sentence, len(sentence.text) - len(rest), len(sentence.text))
+                yield from (later.whole for later in part[index + 1 : index + 5])
+                return
+
+
+def read_fragen(part: Part) -> list[Hit]:
+    """Questions beside the request for an offer."""
+    asked = (s.whole for s in part if s.text.endswith("?") and 15 < len(s.text) < 200)
+    return [hit for hit in asked if not _SMALL_TALK.search(hit.text)][:_MAX_FRAGEN]

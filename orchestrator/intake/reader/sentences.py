@@ -1,0 +1,182 @@
+"""A sentence, and the context of some words in it: their clause, label and tense."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from orchestrator.intake.reader.spelling import Plain, pattern, words
+
+LABEL = pattern(
+    r"(?:[-*•·]|\d[.)])?~?([a-z][a-z /()*.-]{0,40}?)~?\??~?(?::|=|\||\?~(?=ja|nein|\d))"
+)
+_CLAUSE_BREAK = pattern(
+    r",(?!\d)|;|(?<![\d.])~-~(?!\d)|(?<!können~)(?<!haben~)\b(?=aber\b|sondern\b)"
+)
+_TENSE = words(
+    r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
+        (?: war(?:en|st)?|hatten?|fuhren|gewesen|ging~es|gings
+          | damals|zuletzt|ursprünglich|seinerzeit
+          | (?:letzt|vorig|vergangen|vorletzt)\w+~
+            (?:jahr|mal|sommer|herbst|frühjahr|winter|\w*(?:fahrt|reise|tour|ausflug))(?!tag)\w*
+          | vorjahr\w*|vor~\d+~jahren|im~(?:letzten|vergangenen)~[a-z]+
+          | wollten~wir~(?:erst|eigentlich|zuerst|zunächst)
+          | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)
+          | (?:gefahren|gereist)(?!~(?:werden|wird))
+          | (?:gut|sehr|so)~gefallen|(?:freude|spaß)~gemacht|(?<!zur~)erinner\w+|geschwärmt ))
+    | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|nächste\w*|kommende\w*|wieder|bitte
+        | daher|deshalb|deswegen|darum
+        | möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen|suchen|hätten|wären?)"""
+)
+_OPENING_YEAR = pattern(
+    r"""(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~)|(?<=wir~)im~(?!nov|dez)[a-z]+~)
+    (20\d\d)(?=~(?!euro)[a-z])"""
+)
+_ONGOING = words(
+    r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen"
+)
+_STILL_TRUE = words(
+    r"""gedacht|überlegt|vorgestellt|vorgenommen|ausgeguckt|ausgesucht|beschlossen
+    | ihnen~(?:\w+~){1,4}(?:genannt|gemeldet|mitgeteilt)
+    | vorschlag|sieger|favorit|noch~nie|noch~nicht"""
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    source: Plain
+    start: int
+    text: str
+    signature: bool
+    """Stands below the closing greeting, and not in a postscript."""
+    received: date
+    corrects: bool
+    """It or the sentence before it says that something has changed."""
+
+    @cached_property
+    def label(self) -> str:
+        """The name of the form field that this is, or nothing."""
+        match = LABEL.match(self.text)
+        return match[1] if match else ""
+
+    @cached_property
+    def breaks(self) -> list[int]:
+        return [0, *(m.end() for m in _CLAUSE_BREAK.finditer(self.text)), len(self.text)]
+
+    @cached_property
+    def tenses(self) -> list[tuple[int, bool]]:
+        """Where the words stand that tell of the past (true) or of this trip (false)."""
+        cues = [(cue.start(), bool(cue["past"])) for cue in _TENSE.finditer(self.text)]
+        # Mail from late in a year can only mean that year's trip as a past one.
+        this_season = self.received.year + (self.received.month > 10)
+        cues += [
+            (year.start(), int(year[1]) < this_season) for year in _OPENING_YEAR.finditer(self.text)
+        ]
+        cues.sort()
+        return cues if any(past for _, past in cues) else []
+
+    @property
+    def whole(self) -> "Hit":
+        return Hit(self, 0, len(self.text))
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Some words of a sentence."""
+
+    sentence: Sentence
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text[self.start : self.end]
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Where the words stand in the message."""
+        offset = self.sentence.start
+        return self.sentence.source.span(offset + self.start, offset + self.end)
+
+    @property
+    def written(self) -> str:
+        start, end = self.span
+        return self.sentence.source.original[start:end]
+
+    @property
+    def capitalised(self) -> bool:
+        return self.written[0].isupper()
+
+    @property
+    def before(self) -> str:
+        """The last words of the sentence up to here."""
+        return self.sentence.text[max(0, self.start - 80) : self.start]
+
+    @property
+    def after(self) -> str:
+        return self.sentence.text[self.end : self.end + 80]
+
+    @property
+    def lead(self) -> str:
+        """The last words of the clause up to here."""
+        return self.sentence.text[
+            max(self.sentence.breaks[self._clause], self.start - 80) : self.start
+        ]
+
+    @property
+    def tail(self) -> str:
+        breaks = self.sentence.breaks
+        return self.sentence.text[
+            self.end : min(breaks[bisect_left(breaks, self.end)], self.end + 80)
+        ]
+
+    @property
+    def clause(self) -> str:
+        return self.lead + self.text + self.tail
+
+    @property
+    def past(self) -> bool:
+        """Whether the words belong to an earlier trip, or to a plan given up."""
+        if not self.sentence.tenses or _STILL_TRUE.search(self.clause):
+            return False
+        if self.text.endswith(str(self.sentence.received.year + 1)):
+            return False  # „der einzige freie Termin war der 11. bis 14. Juni“ of next year
+        start, end = self.sentence.breaks[self._clause : self._clause + 2]
+        before = [(at, past) for at, past in self.sentence.tenses if at < self.start]
+        after = [past for at, past in self.sentence.tenses if self.start <= at < end]
+        if before and before[-1][0] >= start and not self._follows_colon(before[-1][0]):
+            return before[-1][1]
+        if after:
+            return after[0]
+        carried = bool(before) and before[-1][1] and not self._follows_colon(before[-1][0])
+        return carried and not _ONGOING.search(self.clause)
+
+    def _follows_colon(self, position: int) -> bool:
+        """„Ich hatte etwas vergessen: wir sind 19“ starts afresh, „Letztes Jahr: Sylt“ does not."""
+        return ": " in self.sentence.text[max(position, 24) : self.start]
+
+    @property
+    def _clause(self) -> int:
+        return bisect_right(self.sentence.breaks, self.start) - 1
+
+    def gap(self, later: "Hit") -> str | None:
+        """The text up to a later hit in the same sentence."""
+        return (
+            self.sentence.text[self.end : later.start] if later.sentence is self.sentence else None
+        )
+
+    def through(self, other: "Hit") -> "Hit":
+        if other.sentence is not self.sentence:
+            return self
+        return Hit(self.sentence, min(self.start, other.start), max(self.end, other.end))
+
+
+Part = list[Sentence]
+
+
+def find(regex: re.Pattern[str], part: Iterable[Sentence]) -> Iterator[tuple[re.Match[str], Hit]]:
+    for sentence in part:
+        for match in regex.finditer(sentence.text):
+            yield match, Hit(sentence, *match.span())

@@ -1,5 +1,0 @@
-"""Reads German enquiries by rules. Where the text leaves room for doubt, a field stays empty."""
-
-from orchestrator.team.reader.case import read
-
-__all__ = ["read"]

@@ -1,0 +1,63 @@
+"""2.6-04: no figure, link or claim of availability stands outside the facts that code renders."""
+
+import re
+import unicodedata
+
+from orchestrator.trip.anfrage import Anfrage
+
+_NAME_LENGTH = 80
+_LINK = r"://|www\.|@|\w{3}\.(?-i:[a-z]{2,})\b|\w\.(?:de|com|net|org|eu|info|io|ly)\b"
+_CURRENCY = r"(?:euro?s?|usd|chf|gbp|[dns][eko]k|czk|pln|kr|kronen|franken)\b"
+_MONEY = r"[€$£%]|prozent|rabatt|nachlass|skonto|gratis|kostenlos|kostenfrei|umsonst"
+_TERMS = r"\beuro?s?\b|\bkoste[nt]|marge|inklusive|inbegriffen|geschenkt"
+_CLAIM = (
+    r"verf(?:ü|ue)gbar|reservier|gebucht|best(?:ä|ae)tig|garantier|zugesagt|gesichert|verbindlich"
+    r"|vorgemerkt|geblockt|(?:zimmer|plätze|betten) frei|available|booked|confirmed|reserved"
+)
+_NUMBER_WORD = (
+    r"\b(?:zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf)\b"
+    r"|zwanzig|dreißig|[a-zü]{4}zig\b|zehn\b|hundert|tausend|dutzend|hälfte"
+)
+_PROSE = {
+    "eine Zahl": rf"\d|{_NUMBER_WORD}",
+    "eine Aussage zum Preis": rf"{_MONEY}|{_TERMS}",
+    "einen Link": _LINK,
+    "eine Zusage": rf"{_CLAIM}|buchung|zusage|\bfreie?[nrs]?\b|freigehalten|verfügung|\bfest\b",
+}
+_IN_PROSE = {what: re.compile(pattern, re.IGNORECASE) for what, pattern in _PROSE.items()}
+# A name may hold a plain number („Reisebus 49 Sitze“), but no amount, date or phone number.
+_FIGURE = rf"\d ?{_CURRENCY}|\b{_CURRENCY} ?\d|\d[.,]+[\d-]|(?:\d\W?){{5}}"
+_IN_NAME = re.compile(f"{_LINK}|{_MONEY}|{_CLAIM}|{_FIGURE}", re.IGNORECASE)
+
+
+def beanstandungen(prose: str) -> list[str]:
+    """What a piece of prose holds that only code may say."""
+    plain = _plain(prose)
+    return [what for what, pattern in _IN_PROSE.items() if pattern.search(plain)]
+
+
+def vetted(name: str | None) -> str | None:
+    """A supplier's or customer's name on one short line, or None if it says more than a name."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in (name or "")[:400]).split())
+    if not line or _IN_NAME.search(_plain(line)):
+        return None
+    return line if len(line) <= _NAME_LENGTH else f"{line[: _NAME_LENGTH - 1]}…"
+
+
+def vet_anfrage(anfrage: Anfrage) -> Anfrage:
+    """The Anfrage without any of the customer's words that may not stand in a letter."""
+    wuensche = anfrage.wuensche
+    wishes = {
+        "ort": vetted(wuensche.ort),
+        "abholort": vetted(wuensche.abholort),
+        "programm": tuple(vetted(wunsch) or "Programm" for wunsch in wuensche.programm),
+        "sonstige": tuple(filter(None, map(vetted, wuensche.sonstige))),
+    }
+    names = {"name": vetted(anfrage.name), "gruppe": vetted(anfrage.gruppe)}
+    return anfrage.model_copy(update={**names, "wuensche": wuensche.model_copy(update=wishes)})
+
+
+def _plain(text: str) -> str:
+    """Full-width digits and invisible characters hide nothing."""
+    folded = unicodedata.normalize("NFKC", text)
+    return "".join(c for c in folded if unicodedata.category(c) != "Cf")
