@@ -139,8 +139,8 @@ def _print(found: "Approval | Sequence[Approval]", as_json: bool) -> None:
             each.id,
             f"{narration.APPROVALS[each.status]}. {each.reason or ''}".strip(". "),
             f"{'lösen' if each.hold_id else 'vorreservieren'}: {each.angebot.bezeichnung} "
-            f"({each.angebot.lieferant}), {each.auftrag.bedarf.personen} Personen, "
-            f"{zeitraum(each.auftrag.bedarf.anreise, each.auftrag.bedarf.abreise)}",
+            f"({each.angebot.lieferant}), {each.vorreservierung.bedarf.personen} Personen, "
+            f"{zeitraum(each.vorreservierung.bedarf.anreise, each.vorreservierung.bedarf.abreise)}",
             each.until and zeitpunkt(each.until),
             each.decided_by,
         )

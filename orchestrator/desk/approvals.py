@@ -147,7 +147,7 @@ def propose_release(
         run_id=run_id,
         position=hold.position,
         kind="release",
-        auftrag=hold.auftrag.model_dump_json(),
+        auftrag=hold.vorreservierung.model_dump_json(),
         angebot=hold.angebot.model_dump_json(),
         hold_id=hold.id,
         until=hold.until,
@@ -158,7 +158,7 @@ def propose_release(
 def _drops(entwurf: Entwurf, hold: Approval) -> bool:
     position = entwurf.position(hold.position)
     if position and not position.angebot:  # a supplier that is down is no reason to let go
-        return position.bedarf != hold.auftrag.bedarf
+        return position.bedarf != hold.vorreservierung.bedarf
     return not entwurf.anfrage.fehlend and not hold.covers(position)
 
 
@@ -169,7 +169,7 @@ def _hold(
         return None
     departure = datetime.combine(position.bedarf.anreise, time(23, 59), BERLIN)
     until = min(desk.clock() + timedelta(days=desk.betrieb.optionstage), departure)
-    auftrag = Vorreservierung(
+    vorreservierung = Vorreservierung(
         lieferant=angebot.lieferant, angebot=angebot.id, bedarf=position.bedarf, bis=until
     )
     return _open(
@@ -179,7 +179,7 @@ def _hold(
         run_id=run_id,
         position=position.art,
         kind="hold",
-        auftrag=auftrag.model_dump_json(),
+        auftrag=vorreservierung.model_dump_json(),
         angebot=angebot.model_dump_json(),
         until=until,
         created_by=by,

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 
 from orchestrator.desk.decisions import LOESEN
 from orchestrator.harness import Json, Limits
-from orchestrator.team.stand import LESEN, RECHNEN, RESERVIEREN
+from orchestrator.team.befund import LESEN, RECHNEN, RESERVIEREN
 from orchestrator.trip.angebote import vet_angebot
 from orchestrator.trip.entwurf import Entwurf
 from servers.lieferanten.schema import Angebot, Verfuegbarkeit

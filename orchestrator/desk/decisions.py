@@ -15,7 +15,7 @@ from orchestrator.desk.settlement import record
 from orchestrator.harness import AlreadyClaimed, Call, Failure, send_once
 from orchestrator.harness.trace import call_fields, millis_since
 from orchestrator.store import runs
-from orchestrator.team.stand import RESERVIEREN
+from orchestrator.team.befund import RESERVIEREN
 from servers.common.approval import Claim
 from servers.common.logs import run_id
 from servers.lieferanten.schema import Loesung
@@ -43,12 +43,12 @@ async def approve(desk: Desk, approval_id: str, *, by: str) -> Approval:
 
 
 async def _changed(desk: Desk, approval: Approval) -> Changed | None:
-    if approval.auftrag.bis <= desk.clock():
+    if approval.vorreservierung.bis <= desk.clock():
         return Changed("Die gewünschte Frist ist schon verstrichen.")
     trace = desk.sequel(approval.run_id)
     found = await nachpruefen(
         approval.angebot,
-        approval.auftrag.bedarf,
+        approval.vorreservierung.bedarf,
         desk.betrieb,
         desk.servers.lieferanten,
         desk.harness(trace),
@@ -76,9 +76,9 @@ async def _close(
 
 async def _send(desk: Desk, approval: Approval, by: str) -> None:
     run_id.set(approval.run_id)
-    tool, arguments = RESERVIEREN, approval.auftrag.model_dump(mode="json")
+    tool, arguments = RESERVIEREN, approval.vorreservierung.model_dump(mode="json")
     if approval.hold_id:
-        loesung = Loesung(lieferant=approval.auftrag.lieferant, schluessel=approval.hold_id)
+        loesung = Loesung(lieferant=approval.vorreservierung.lieferant, schluessel=approval.hold_id)
         tool, arguments = LOESEN, loesung.model_dump(mode="json")
 
     async def claim(claimed: Claim) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from orchestrator.harness import Agent, Fact, Failure, Harness, Json, McpServer, Tool, ToolCall
 from orchestrator.harness.freshness import doubt
 from orchestrator.team.angebote import describe
-from orchestrator.team.stand import LESEN
+from orchestrator.team.befund import LESEN
 from orchestrator.trip.angebote import implausible
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Wahl

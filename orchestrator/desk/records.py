@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Generic, Literal, Self, TypeVar
 
 import sqlalchemy as sa
-from pydantic import BaseModel, ConfigDict, Json
+from pydantic import BaseModel, ConfigDict, Field, Json
 
 from orchestrator.desk.errors import NotFound
 from orchestrator.store import approvals, cases, runs
@@ -44,7 +44,7 @@ class Approval(_Record):
     position: Art
     kind: Literal["hold", "release"]
     status: ApprovalStatus
-    auftrag: Json[Vorreservierung]
+    vorreservierung: Json[Vorreservierung] = Field(validation_alias="auftrag")
     """The final arguments of the hold."""
     angebot: Json[Angebot]
     hold_id: str | None
@@ -69,7 +69,7 @@ class Approval(_Record):
             position
             and position.angebot
             and Wahl.of(position.angebot) == Wahl.of(self.angebot)
-            and position.bedarf == self.auftrag.bedarf
+            and position.bedarf == self.vorreservierung.bedarf
         )
 
 

@@ -58,7 +58,7 @@ async def _settle(desk: Desk, approval: Approval) -> None:
         if now - approval.checked_at < interval:
             return
     uri = RESERVIERUNG_URI.format(
-        lieferant=quote(approval.auftrag.lieferant, safe=""),
+        lieferant=quote(approval.vorreservierung.lieferant, safe=""),
         schluessel=approval.hold_id or approval.id,
     )
     found = await desk.servers.lieferanten.resource(uri, desk.limits.deadline)

@@ -131,7 +131,9 @@ class Case(CaseSummary):
 
 def approval(record: records.Approval) -> Approval:
     angebot = record.angebot.model_dump(include={"lieferant", "bezeichnung", "tarife", "waehrung"})
-    return Approval.model_validate({**dict(record), **angebot, "bedarf": record.auftrag.bedarf})
+    return Approval.model_validate(
+        {**dict(record), **angebot, "bedarf": record.vorreservierung.bedarf}
+    )
 
 
 def run(record: records.Run) -> Run:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from orchestrator.harness import Trace
-from orchestrator.team.stand import BUCHUNG, RECHNEN, Stand
+from orchestrator.team.befund import BUCHUNG, RECHNEN, Befund
 from orchestrator.trip.entwurf import ARTEN, Auftrag, Entwurf, Wahl
 
 
-def hinweise(entwurf: Entwurf, auftrag: Auftrag, stand: Stand) -> Iterator[str]:
+def hinweise(entwurf: Entwurf, auftrag: Auftrag, befund: Befund) -> Iterator[str]:
     # Sums are what the reader gets wrong most often.
     summanden = [beleg for beleg in entwurf.anfrage.belege if beleg.feld == "personen"]
     if len(summanden) > 1 and auftrag.korrektur.personen is None:
@@ -21,12 +21,14 @@ def hinweise(entwurf: Entwurf, auftrag: Auftrag, stand: Stand) -> Iterator[str]:
         wahl = auftrag.wahl.get(position.art)
         if wahl and position.angebot and wahl != Wahl.of(position.angebot):
             yield f"{name}: Statt der bisherigen Wahl steht „{position.bezeichnung}“ im Entwurf."
-    failed = {tool: c.failure for tool in (BUCHUNG, RECHNEN) for c in stand.sent(tool) if c.failure}
+    failed = {
+        tool: c.failure for tool in (BUCHUNG, RECHNEN) for c in befund.sent(tool) if c.failure
+    }
     if BUCHUNG in failed:
         yield f"Die frühere Buchung war nicht zu lesen. {failed[BUCHUNG].reason}"
-    elif entwurf.anfrage.buchung and not stand.sent(BUCHUNG):
+    elif entwurf.anfrage.buchung and not befund.sent(BUCHUNG):
         yield f"Das Modell hat die Buchung {entwurf.anfrage.buchung} nicht gelesen."
-    if stand.angebote and not entwurf.preis:
+    if befund.angebote and not entwurf.preis:
         why = failed[RECHNEN].reason if RECHNEN in failed else "Ein Angebot darin ist veraltet."
         yield f"Kein Preis vom Rechner. {why}"
     if entwurf.gewaehlt_von == "code":

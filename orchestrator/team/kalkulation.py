@@ -19,9 +19,9 @@ from orchestrator.harness import (
     one_of,
 )
 from orchestrator.team.angebote import project_angebote
+from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN, Befund
 from orchestrator.team.preis import preisauftrag, project_preis
 from orchestrator.team.prompting import anfragetext, prompt
-from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN, Stand
 from orchestrator.trip.checks import vetted
 from orchestrator.trip.entwurf import Auftrag, Wahl
 from orchestrator.trip.reise import Reise
@@ -45,7 +45,7 @@ class Servers:
 class Kalkulation:
     reise: Reise
     auftrag: Auftrag
-    fall: str
+    case_id: str
     servers: Servers
     harness: Harness
 
@@ -88,53 +88,57 @@ class Kalkulation:
             "kalkulation", prompt("kalkulation"), tools, self._steer, text_schema=lambda _: fertig
         )
 
-    def stand(self, state: State | None = None) -> Stand:
-        return Stand(self.reise.arten, state or self.harness.state(self.agent))
+    def befund(self, state: State | None = None) -> Befund:
+        return Befund(self.reise.arten, state or self.harness.state(self.agent))
 
     async def run(self) -> None:
         """Let the model choose. If it leaves offers without a price, code prices them, once."""
         ended = any(e["kind"] == "end" for e in self.harness.trace.events)  # before a restart
-        if not (ended and self.stand().preis):
+        if not (ended and self.befund().preis):
             await self.harness.run(self.agent, self._task())
         await self._price("code")
 
     async def revise(self) -> None:
         """Read and price again what the clerk has chosen, without a model."""
-        if self._buchung_schema(self.stand().state):
+        if self._buchung_schema(self.befund().state):
             nummer = {"nummer": self.reise.anfrage.buchung}
             await self.harness.call(self.agent, [ToolCall(BUCHUNG, nummer)], "code")
-        lookups = [ToolCall(LESEN, {"art": art}) for art in self.stand().offen]
+        lookups = [ToolCall(LESEN, {"art": art}) for art in self.befund().offen]
         await self.harness.call(self.agent, lookups, "code")
         await self._price("clerk")
 
     async def _price(self, chosen_by: Literal["code", "clerk"]) -> None:
-        stand = self.stand()
-        if stand.kann_rechnen and not stand.preis:
-            call = ToolCall(RECHNEN, {str(art): kennung for art, kennung in stand.wahl.items()})
+        befund = self.befund()
+        if befund.kann_rechnen and not befund.preis:
+            call = ToolCall(RECHNEN, {str(art): kennung for art, kennung in befund.wahl.items()})
             await self.harness.call(self.agent, [call], chosen_by)
 
     def _steer(self, state: State) -> str | None:
-        stand = self.stand(state)
-        if stand.kann_rechnen and not stand.preis and (not stand.offen or state.rounds_left == 1):
+        befund = self.befund(state)
+        if (
+            befund.kann_rechnen
+            and not befund.preis
+            and (not befund.offen or state.rounds_left == 1)
+        ):
             return RECHNEN
         # A small model forgets the booking, and prices the first need over and over if it may.
-        if stand.offen and not self.harness.model.capable:
+        if befund.offen and not self.harness.model.capable:
             if self._buchung_schema(state):
                 return BUCHUNG
-            if stand.angebote:
+            if befund.angebote:
                 return LESEN
-        if stand.offen:
+        if befund.offen:
             return "required"
-        return "auto" if self._reservieren_schema(state) or self._may_choose_again(stand) else None
+        return "auto" if self._reservieren_schema(state) or self._may_choose_again(befund) else None
 
-    def _may_choose_again(self, stand: Stand) -> bool:
+    def _may_choose_again(self, befund: Befund) -> bool:
         """A small model gets another round only with a reason, since a round costs seconds."""
-        alternatives = any(len(angebote) > 1 for angebote in stand.angebote.values())
-        if not (stand.preis and stand.kann_rechnen and alternatives):
+        alternatives = any(len(angebote) > 1 for angebote in befund.angebote.values())
+        if not (befund.preis and befund.kann_rechnen and alternatives):
             return False
         return self.harness.model.capable or (
-            over_budget(stand.preis, self.reise.anfrage.wuensche)
-            and len(stand.sent(RECHNEN)) < _PRICES_FOR_A_BUDGET
+            over_budget(befund.preis, self.reise.anfrage.wuensche)
+            and len(befund.sent(RECHNEN)) < _PRICES_FOR_A_BUDGET
         )
 
     def _task(self) -> str:
@@ -155,7 +159,7 @@ class Kalkulation:
 
     def _buchung_schema(self, state: State) -> Json | None:
         nummer = self.reise.anfrage.buchung
-        unread = nummer and not self.stand(state).sent(BUCHUNG)
+        unread = nummer and not self.befund(state).sent(BUCHUNG)
         return closed(nummer=one_of([nummer])) if nummer and unread else None
 
     def _project_buchung(self, result: Json, *_: object) -> Iterator[Fact]:
@@ -163,23 +167,23 @@ class Kalkulation:
         yield Fact({"ziel": vetted(buchung.ziel), "unterkunft": vetted(buchung.unterkunft)})
 
     def _lesen_schema(self, state: State) -> Json | None:
-        offen = self.stand(state).offen
+        offen = self.befund(state).offen
         return closed(art=one_of(offen)) if offen else None
 
     def _bind_lesen(self, arguments: Json, state: State) -> Json:
         # A supplier that hangs costs one deadline in a run, however many needs it serves.
         hanging = {
             stoerung["lieferant"]
-            for call in self.stand(state).sent(LESEN)
+            for call in self.befund(state).sent(LESEN)
             for stoerung in (call.raw or {}).get("stoerungen", ())
             if stoerung["grund"] == "zeit"
         }
-        bedarf = self.reise.bedarf(arguments["art"], self.fall)
+        bedarf = self.reise.bedarf(arguments["art"], self.case_id)
         return Suche(**dict(bedarf), auslassen=sorted(hanging)).model_dump(mode="json")
 
     def _project_lesen(self, result: Json, sent: Json, state: State) -> Iterator[Fact | Failure]:
-        stand, bedarf = self.stand(state), Suche.model_validate(sent)
-        wuensche, haus = self.reise.anfrage.wuensche, stand.haus
+        befund, bedarf = self.befund(state), Suche.model_validate(sent)
+        wuensche, haus = self.reise.anfrage.wuensche, befund.haus
         return project_angebote(
             Verfuegbarkeit.model_validate(result),
             bedarf,
@@ -187,20 +191,20 @@ class Kalkulation:
             fehlt=lambda angebot: unerfuellt(bedarf.art, angebot, wuensche, haus),
             bevorzugt=lambda angebot: self.auftrag.wahl.get(bedarf.art) == Wahl.of(angebot),
             # An id is never used again, so an expired offer cannot be mistaken for a fresh one.
-            first_id=100 * len(stand.lookups(bedarf.art)) + 1,
+            first_id=100 * len(befund.lookups(bedarf.art)) + 1,
             capable=self.harness.model.capable,
         )
 
     def _rechnen_schema(self, state: State) -> Json | None:
-        stand = self.stand(state)
-        if not stand.kann_rechnen:
+        befund = self.befund(state)
+        if not befund.kann_rechnen:
             return None
-        return closed(**{art: one_of(angebote) for art, angebote in stand.angebote.items()})
+        return closed(**{art: one_of(angebote) for art, angebote in befund.angebote.items()})
 
     def _bind_rechnen(self, arguments: Json, state: State) -> Json:
-        chosen = {art: each[arguments[art]] for art, each in self.stand(state).angebote.items()}
+        chosen = {art: each[arguments[art]] for art, each in self.befund(state).angebote.items()}
         return preisauftrag(self.reise, self.auftrag, chosen).model_dump(mode="json")
 
     def _reservieren_schema(self, state: State) -> Json | None:
-        kennungen = self.stand(state).reservierbar if self.auftrag.holds else []
+        kennungen = self.befund(state).reservierbar if self.auftrag.holds else []
         return closed(angebot=one_of(kennungen)) if kennungen else None

@@ -6,8 +6,8 @@ from pydantic import ValidationError
 
 from orchestrator.harness import Call
 from orchestrator.harness.freshness import doubt
+from orchestrator.team.befund import Befund
 from orchestrator.team.kalkulation import Kalkulation
-from orchestrator.team.stand import Stand
 from orchestrator.trip.angebote import einkauf, implausible, vet_angebot
 from orchestrator.trip.entwurf import Position, Wahl
 from orchestrator.trip.wuensche import DASSELBE_HAUS, unerfuellt
@@ -16,19 +16,19 @@ from servers.lieferanten.schema import Angebot, Art, Verfuegbarkeit
 _ALTERNATIVES = 20
 
 
-def position(art: Art, stand: Stand, kalkulation: Kalkulation) -> Position:
-    angebot = stand.gewaehlt.get(art)
-    lookup = next(reversed(stand.lookups(art)), None)
+def position(art: Art, befund: Befund, kalkulation: Kalkulation) -> Position:
+    angebot = befund.gewaehlt.get(art)
+    lookup = next(reversed(befund.lookups(art)), None)
     antwort = _antwort(lookup)
     reise = kalkulation.reise
     grund = _grund(angebot, lookup)
     suppliers = [each.lieferant for each in antwort.stoerungen] if antwort else []
     suppliers += [each.lieferant for each in antwort.angebote] if antwort else []
-    wishes = list(unerfuellt(art, angebot, reise.anfrage.wuensche, stand.haus))
-    if art == "unterkunft" and reise.anfrage.buchung and not stand.haus:
+    wishes = list(unerfuellt(art, angebot, reise.anfrage.wuensche, befund.haus))
+    if art == "unterkunft" and reise.anfrage.buchung and not befund.haus:
         wishes.insert(0, DASSELBE_HAUS)
     return Position(
-        bedarf=reise.bedarf(art, kalkulation.fall, angebot),
+        bedarf=reise.bedarf(art, kalkulation.case_id, angebot),
         status="unconfirmed" if grund else "confirmed" if angebot else "sold_out",
         lieferant=angebot.lieferant if angebot else next(iter(suppliers), None),
         angebot=angebot,
@@ -62,7 +62,7 @@ def _alternativen(
 ) -> tuple[Angebot, ...]:
     """The clerk may choose among more offers than the model was shown."""
     harness, kurse = kalkulation.harness, kalkulation.reise.betrieb.preise.kurse
-    bedarf = kalkulation.reise.bedarf(gewaehlt.art, kalkulation.fall)
+    bedarf = kalkulation.reise.bedarf(gewaehlt.art, kalkulation.case_id)
     usable = [
         angebot
         for angebot in antwort.angebote

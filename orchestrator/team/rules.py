@@ -4,7 +4,7 @@ import json
 
 from orchestrator.harness import Json, Reply, Request, ToolCall
 from orchestrator.models.rules import Rule
-from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
+from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 from orchestrator.trip.wuensche import BARRIEREFREI
 
 

@@ -29,7 +29,7 @@ _REWRITES = 1
 
 async def run_team(
     auftrag: Auftrag,
-    fall: str,
+    case_id: str,
     betrieb: Betrieb,
     ziele: Sequence[Ziel],
     servers: Servers,
@@ -48,7 +48,7 @@ async def run_team(
             vorschlaege=tuple(await vorschlaege(anfrage, auftrag, harness)),
         )
     kalkulation = Kalkulation(
-        Reise.of(anfrage, betrieb, auftrag.ohne), auftrag, fall, servers, harness
+        Reise.of(anfrage, betrieb, auftrag.ohne), auftrag, case_id, servers, harness
     )
     if auftrag.wortlaut:
         await kalkulation.revise()
@@ -61,8 +61,8 @@ async def _word(kalkulation: Kalkulation) -> tuple[Wortlaut, list[str]]:
     """The texter's wording if it stands up to the pruefer, or else the standard one."""
     harness, reise = kalkulation.harness, kalkulation.reise
     capable = harness.model.capable
-    stand = kalkulation.stand()
-    confirmed = sum(a.status == "frei" for a in stand.gewaehlt.values()) == len(reise.arten)
+    befund = kalkulation.befund()
+    confirmed = sum(a.status == "frei" for a in befund.gewaehlt.values()) == len(reise.arten)
     texter = Texter(reise, freitext=reise.betrieb.freitext and capable and confirmed)
     anfrage = anfragetext(kalkulation.auftrag, capable)
     einwaende = einwaende_in(harness.trace)
@@ -94,20 +94,20 @@ def _check_clerk(wortlaut: Wortlaut) -> list[str]:
 
 def _entwurf(kalkulation: Kalkulation, wortlaut: Wortlaut, einwaende: list[str]) -> Entwurf:
     """The draft from what is fresh at this moment."""
-    stand, auftrag, reise = kalkulation.stand(), kalkulation.auftrag, kalkulation.reise
-    proposed = {call.arguments["angebot"] for call in stand.state.proposals}
+    befund, auftrag, reise = kalkulation.befund(), kalkulation.auftrag, kalkulation.reise
+    proposed = {call.arguments["angebot"] for call in befund.state.proposals}
     entwurf = Entwurf(
         anfrage=reise.anfrage,
-        positionen=tuple(position(art, stand, kalkulation) for art in reise.arten),
-        preis=stand.preis,
-        gewaehlt_von=stand.preisruf.chosen_by if stand.preisruf else None,
+        positionen=tuple(position(art, befund, kalkulation) for art in reise.arten),
+        preis=befund.preis,
+        gewaehlt_von=befund.preisruf.chosen_by if befund.preisruf else None,
         wortlaut=wortlaut,
         auszuege=auftrag.auszuege,
         einwaende=tuple(dict.fromkeys(einwaende)),
-        reservieren=tuple(art for art, kennung in stand.wahl.items() if kennung in proposed),
+        reservieren=tuple(art for art, kennung in befund.wahl.items() if kennung in proposed),
     )
     letter = brief(entwurf, reise.betrieb)
-    notes = [*hinweise(entwurf, auftrag, stand), *modellfehler(kalkulation.harness.trace)]
+    notes = [*hinweise(entwurf, auftrag, befund), *modellfehler(kalkulation.harness.trace)]
     if letter.wortlaut.quelle == "standard":
         notes.append("Der Brief verwendet den Standardtext.")
     return entwurf.model_copy(

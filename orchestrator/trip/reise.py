@@ -69,7 +69,7 @@ class Reise:
             return Zimmerplan(einzel, mehrbett=rest)
         return Zimmerplan(einzel + rest % 2, rest // 2, ungerade=bool(rest % 2))
 
-    def bedarf(self, art: Art, fall: str, angebot: Angebot | None = None) -> Bedarf:
+    def bedarf(self, art: Art, case_id: str, angebot: Angebot | None = None) -> Bedarf:
         """What a supplier is asked for. A house also has to take the drivers."""
         fahrer = self.fahrer if art == "unterkunft" else 0
         return Bedarf(
@@ -82,7 +82,7 @@ class Reise:
             if art == "unterkunft"
             else 0,
             abholort=self.abholort if art == "bus" else None,
-            fall=fall,
+            fall=case_id,
         )
 
 

@@ -42,7 +42,7 @@ class Adapter(Protocol):
     async def read(self, bedarf: Bedarf) -> list[Angebot]:
         """The offers as the supplier reports them, sold out ones included."""
 
-    async def hold(self, schluessel: str, auftrag: Vorreservierung) -> Reservierung:
+    async def hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
         """Ask for the hold, once."""
 
     async def lookup(self, schluessel: str) -> Reservierung:

@@ -32,8 +32,8 @@ class Labor:
             for angebot in reply.read(_Angebote).root
         ]
 
-    async def hold(self, schluessel: str, auftrag: Vorreservierung) -> Reservierung:
-        body = auftrag.model_dump(mode="json")
+    async def hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
+        body = vorreservierung.model_dump(mode="json")
         reply = await self._remote.send("PUT", _path(schluessel), body, changing=True)
         return reply.read(Reservierung)
 

@@ -109,17 +109,19 @@ class Octo:
             raise failures.exceptions[0] from None
         return [task.result() for task in tasks]
 
-    async def hold(self, schluessel: str, auftrag: Vorreservierung) -> Reservierung:
-        bedarf = auftrag.bedarf
+    async def hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
+        bedarf = vorreservierung.bedarf
         refused = Reservierung(schluessel=schluessel, status="refused")
-        wanted = auftrag.angebot.rpartition("@")[0]
+        wanted = vorreservierung.angebot.rpartition("@")[0]
         produkt = next((p for p in self._serving(bedarf) if p.id == wanted), None)
-        minutes = math.ceil((auftrag.bis - self._clock()).total_seconds() / 60)
+        minutes = math.ceil((vorreservierung.bis - self._clock()).total_seconds() / 60)
         if produkt is None or minutes < 1:
             return refused
         with _nothing_sent():
             tickets = await self._tickets(produkt, bedarf)
-        slots = [slot for slot in tickets.slots if tickets.angebot_id(slot) == auftrag.angebot]
+        slots = [
+            slot for slot in tickets.slots if tickets.angebot_id(slot) == vorreservierung.angebot
+        ]
         if not (slot := next(filter(tickets.fit, slots), None)):
             return refused
         body = {

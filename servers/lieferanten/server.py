@@ -122,9 +122,11 @@ class _Suppliers:
                 angebote += answer
         return Verfuegbarkeit(angebote=angebote, stoerungen=stoerungen, stand=stand)
 
-    async def hold(self, auftrag: Vorreservierung, approval: Claim) -> Reservierung:
+    async def hold(self, vorreservierung: Vorreservierung, approval: Claim) -> Reservierung:
         return await self._change(
-            auftrag.lieferant, approval, lambda adapter: adapter.hold(approval.id, auftrag)
+            vorreservierung.lieferant,
+            approval,
+            lambda adapter: adapter.hold(approval.id, vorreservierung),
         )
 
     async def release(self, loesung: Loesung, approval: Claim) -> Reservierung:

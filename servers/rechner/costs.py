@@ -23,30 +23,36 @@ def cents(amount: Decimal) -> Decimal:
     return amount.quantize(CENT, ROUND_HALF_UP)
 
 
-def group_lines(auftrag: Preisauftrag, zahlende: int) -> Iterator[Line]:
+def group_lines(preisauftrag: Preisauftrag, zahlende: int) -> Iterator[Line]:
     """Everything that the price per person has to cover, for a group of this size."""
-    reisende = zahlende + auftrag.freiplaetze
-    for posten in auftrag.posten:
+    reisende = zahlende + preisauftrag.freiplaetze
+    for posten in preisauftrag.posten:
         zimmer = posten.ez_zuschlag or Decimal(0)
         if posten.einheit in _PER_PERSON:
             zimmer += posten.betrag
-            yield _line(auftrag, posten, "", reisende, posten.betrag)
+            yield _line(preisauftrag, posten, "", reisende, posten.betrag)
             if posten.freiplatz_ab and (frei := reisende // posten.freiplatz_ab):
-                yield _line(auftrag, posten, ", Freiplätze des Lieferanten", frei, -posten.betrag)
+                yield _line(
+                    preisauftrag, posten, ", Freiplätze des Lieferanten", frei, -posten.betrag
+                )
         else:
-            yield _line(auftrag, posten, "", 1, posten.betrag)
+            yield _line(preisauftrag, posten, "", 1, posten.betrag)
         if posten.fahrer and zimmer:
-            yield _line(auftrag, posten, ", Fahrer", posten.fahrer, zimmer)
+            yield _line(preisauftrag, posten, ", Fahrer", posten.fahrer, zimmer)
 
 
-def single_lines(auftrag: Preisauftrag, einzelzimmer: int) -> Iterator[Line]:
+def single_lines(preisauftrag: Preisauftrag, einzelzimmer: int) -> Iterator[Line]:
     """What the single supplement has to cover."""
-    for posten in auftrag.posten:
+    for posten in preisauftrag.posten:
         if posten.ez_zuschlag:
-            yield _line(auftrag, posten, ", Einzelzimmerzuschlag", einzelzimmer, posten.ez_zuschlag)
+            yield _line(
+                preisauftrag, posten, ", Einzelzimmerzuschlag", einzelzimmer, posten.ez_zuschlag
+            )
 
 
-def _line(auftrag: Preisauftrag, posten: Posten, suffix: str, count: int, preis: Decimal) -> Line:
-    kurs = 1 if posten.waehrung == "EUR" else auftrag.kurse[posten.waehrung]
+def _line(
+    preisauftrag: Preisauftrag, posten: Posten, suffix: str, count: int, preis: Decimal
+) -> Line:
+    kurs = 1 if posten.waehrung == "EUR" else preisauftrag.kurse[posten.waehrung]
     menge = count * posten.anzahl
     return Line(posten, suffix, menge, preis, cents(menge * preis * kurs))

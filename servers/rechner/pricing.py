@@ -27,51 +27,57 @@ def margin_tax(umsatz: Decimal, kosten: Decimal, eu_kosten: Decimal) -> Decimal:
     return cents(marge * eu_kosten * _VAT_PERCENT / (kosten * (100 + _VAT_PERCENT)))
 
 
-def calculate(auftrag: Preisauftrag) -> Preis:
+def calculate(preisauftrag: Preisauftrag) -> Preis:
     with localcontext(prec=_PRECISION):
-        _check(auftrag)
+        _check(preisauftrag)
         try:
-            return _calculate(auftrag)
+            return _calculate(preisauftrag)
         except ValidationError:
             raise ToolError(ErrorClass.PERMANENT, "Die Beträge sind zu groß.") from None
 
 
-def _check(auftrag: Preisauftrag) -> None:
-    if auftrag.einzelzimmer > auftrag.zahlende + auftrag.freiplaetze:
+def _check(preisauftrag: Preisauftrag) -> None:
+    if preisauftrag.einzelzimmer > preisauftrag.zahlende + preisauftrag.freiplaetze:
         raise ToolError(ErrorClass.INVALID, "Es gibt mehr Einzelzimmer als Reisende.")
-    if any(staffel.von > staffel.bis for staffel in auftrag.staffeln):
+    if any(staffel.von > staffel.bis for staffel in preisauftrag.staffeln):
         raise ToolError(ErrorClass.INVALID, "Eine Staffel endet vor ihrem Anfang.")
-    if auftrag.rundung % CENT:
+    if preisauftrag.rundung % CENT:
         raise ToolError(ErrorClass.INVALID, "Die Rundung muss ein Vielfaches von 0,01 sein.")
-    if missing := {posten.waehrung for posten in auftrag.posten} - {"EUR", *auftrag.kurse}:
+    if missing := {posten.waehrung for posten in preisauftrag.posten} - {
+        "EUR",
+        *preisauftrag.kurse,
+    }:
         waehrungen = ", ".join(sorted(missing))
         raise ToolError(ErrorClass.PERMANENT, f"Es fehlt der Wechselkurs für {waehrungen}.")
 
 
-def _calculate(auftrag: Preisauftrag) -> Preis:
+def _calculate(preisauftrag: Preisauftrag) -> Preis:
     @cache
     def pro_person(zahlende: int) -> Decimal:
-        return _share(auftrag, _add(group_lines(auftrag, zahlende)), zahlende)
+        return _share(preisauftrag, _add(group_lines(preisauftrag, zahlende)), zahlende)
 
-    lines = list(group_lines(auftrag, auftrag.zahlende))
+    lines = list(group_lines(preisauftrag, preisauftrag.zahlende))
     if not _add(lines).total:
         raise ToolError(ErrorClass.PERMANENT, "Die Kosten liegen unter einem Cent.")
     # A group without single rooms is still told what one would cost.
-    rooms = max(auftrag.einzelzimmer, 1)
-    singles = list(single_lines(auftrag, rooms))
-    ez_zuschlag = _share(auftrag, _add(singles), rooms)
-    if auftrag.einzelzimmer:
+    rooms = max(preisauftrag.einzelzimmer, 1)
+    singles = list(single_lines(preisauftrag, rooms))
+    ez_zuschlag = _share(preisauftrag, _add(singles), rooms)
+    if preisauftrag.einzelzimmer:
         lines += singles
     kosten = _add(lines)
-    gesamt = auftrag.zahlende * pro_person(auftrag.zahlende) + auftrag.einzelzimmer * ez_zuschlag
+    gesamt = (
+        preisauftrag.zahlende * pro_person(preisauftrag.zahlende)
+        + preisauftrag.einzelzimmer * ez_zuschlag
+    )
     steuer = margin_tax(gesamt, kosten.total, kosten.eu)
     return Preis(
-        pro_person=pro_person(auftrag.zahlende),
+        pro_person=pro_person(preisauftrag.zahlende),
         ez_zuschlag=ez_zuschlag,
         gesamt=gesamt,
-        zahlende=auftrag.zahlende,
-        freiplaetze=auftrag.freiplaetze,
-        einzelzimmer=auftrag.einzelzimmer,
+        zahlende=preisauftrag.zahlende,
+        freiplaetze=preisauftrag.freiplaetze,
+        einzelzimmer=preisauftrag.einzelzimmer,
         # A supplier's free places make the price jump, so the smallest size need not be dearest.
         staffeln=[
             Staffelpreis(
@@ -79,7 +85,7 @@ def _calculate(auftrag: Preisauftrag) -> Preis:
                 bis=staffel.bis,
                 pro_person=max(map(pro_person, range(staffel.von, staffel.bis + 1))),
             )
-            for staffel in auftrag.staffeln
+            for staffel in preisauftrag.staffeln
         ],
         zeilen=[
             Zeile(
@@ -107,7 +113,7 @@ def _add(lines: Iterable[Line]) -> _Costs:
     return _Costs(total, eu)
 
 
-def _share(auftrag: Preisauftrag, kosten: _Costs, payers: int) -> Decimal:
+def _share(preisauftrag: Preisauftrag, kosten: _Costs, payers: int) -> Decimal:
     """What each payer owes of R = C(1 − k) / (1 − k − m), rounded up.
 
     Both terms are multiplied by 119 C. That leaves one exact division, so a price that lands
@@ -117,8 +123,8 @@ def _share(auftrag: Preisauftrag, kosten: _Costs, payers: int) -> Decimal:
         return cents(Decimal(0))
     whole = (100 + _VAT_PERCENT) * kosten.total
     after_tax = whole - _VAT_PERCENT * kosten.eu
-    after_margin = after_tax - auftrag.marge * whole
+    after_margin = after_tax - preisauftrag.marge * whole
     if after_margin <= 0:
         raise ToolError(ErrorClass.PERMANENT, "Diese Marge ist nach Steuer nicht erreichbar.")
-    steps, rest = divmod(kosten.total * after_tax, after_margin * payers * auftrag.rundung)
-    return cents((steps + bool(rest)) * auftrag.rundung)
+    steps, rest = divmod(kosten.total * after_tax, after_margin * payers * preisauftrag.rundung)
+    return cents((steps + bool(rest)) * preisauftrag.rundung)

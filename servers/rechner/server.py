@@ -10,8 +10,8 @@ from servers.rechner.schema import Preis, Preisauftrag
 
 
 def build() -> Server[Any]:
-    async def preis_berechnen(auftrag: Preisauftrag) -> Preis:
-        return calculate(auftrag)
+    async def preis_berechnen(preisauftrag: Preisauftrag) -> Preis:
+        return calculate(preisauftrag)
 
     description = (
         "Berechnet aus Einkaufspreisen den Verkaufspreis einer Gruppenreise: pro Person, "

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-import lab
 import numpy as np
 import pytest
 
+from nordlicht import lab
 from orchestrator.knowledge import index
 from orchestrator.knowledge.embedding import EMBEDDING
 

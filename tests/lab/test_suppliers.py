@@ -30,7 +30,7 @@ class Supplier:
         usual = {"ziel": "Rügen", "anreise": "2027-06-11", "abreise": "2027-06-14", "personen": 34}
         return Bedarf(art=self.art, **usual | change)
 
-    def auftrag(self, **change):
+    def vorreservierung(self, **change):
         bis = NOW + timedelta(days=7)
         bedarf = self.bedarf(**change)
         return Vorreservierung(lieferant="hotel", angebot="duenenkrone", bedarf=bedarf, bis=bis)
@@ -42,7 +42,7 @@ class Supplier:
         return (await self.offers(**change))["duenenkrone"].status
 
     async def hold(self, key, **change):
-        return (await self.adapter.hold(key, self.auftrag(**change))).status
+        return (await self.adapter.hold(key, self.vorreservierung(**change))).status
 
 
 @pytest.fixture
@@ -153,7 +153,7 @@ async def test_a_bad_mode_is_refused_and_changes_nothing(hotel, body):
 
 async def test_hold_drop_closes_the_socket_without_a_word(hotel):
     await hotel.lab.put("/lab/mode", json={"mode": "hold-drop"})
-    body = hotel.auftrag().model_dump_json()
+    body = hotel.vorreservierung().model_dump_json()
 
     async with served(hotel.app) as (url, _), httpx.AsyncClient(trust_env=False) as http:
         with pytest.raises(httpx.RemoteProtocolError, match="without sending a response"):
@@ -199,13 +199,13 @@ listener = socket.create_server(("127.0.0.1", 0))
 print(listener.getsockname()[1], flush=True)
 uvicorn.Server(uvicorn.Config(app, log_config=None)).run([listener])
 """
-    auftrag = Supplier(tmp_path / "other").auftrag()
+    vorreservierung = Supplier(tmp_path / "other").vorreservierung()
     process = await asyncio.create_subprocess_exec(
         sys.executable, "-c", program, tmp_path, NOW.isoformat(), stdout=asyncio.subprocess.PIPE
     )
     try:
         url = f"http://127.0.0.1:{int(await process.stdout.readline())}"
-        held = await Labor("hotel", "unterkunft", url, "t").hold("a", auftrag)
+        held = await Labor("hotel", "unterkunft", url, "t").hold("a", vorreservierung)
     finally:
         process.kill()
         await process.wait()

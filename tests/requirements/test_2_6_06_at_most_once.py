@@ -90,7 +90,7 @@ async def test_a_refused_connection_is_a_definite_failure(rig):
 
 
 async def test_the_server_refuses_a_call_that_goes_around_the_desk(rig):
-    arguments = (await opened(rig)).auftrag.model_dump(mode="json")
+    arguments = (await opened(rig)).vorreservierung.model_dump(mode="json")
     server = rig.desk.servers.lieferanten
 
     assert (await server.send("vorreservieren", arguments, {}, 5)).error == "permanent"

@@ -154,27 +154,27 @@ orders = st.builds(
 
 @given(orders)
 @settings(derandomize=True, deadline=None)
-def test_the_lines_add_up_to_the_cent(auftrag):
-    preis = calculate(auftrag)
+def test_the_lines_add_up_to_the_cent(preisauftrag):
+    preis = calculate(preisauftrag)
 
     assert all(zeile.summe.as_tuple().exponent == -2 for zeile in preis.zeilen)
     assert sum(zeile.summe for zeile in preis.zeilen) == preis.kosten
     assert preis.kosten + preis.steuer + preis.marge == preis.gesamt
-    singles = auftrag.einzelzimmer * preis.ez_zuschlag
-    assert auftrag.zahlende * preis.pro_person + singles == preis.gesamt
+    singles = preisauftrag.einzelzimmer * preis.ez_zuschlag
+    assert preisauftrag.zahlende * preis.pro_person + singles == preis.gesamt
 
 
 @given(orders, st.integers(0, 15))
 @settings(derandomize=True, deadline=None)
-def test_no_size_in_a_band_falls_below_the_target_margin(auftrag, width):
-    staffel = Staffel(von=auftrag.zahlende, bis=auftrag.zahlende + width)
-    offered = calculate(auftrag.model_copy(update={"staffeln": [staffel]}))
+def test_no_size_in_a_band_falls_below_the_target_margin(preisauftrag, width):
+    staffel = Staffel(von=preisauftrag.zahlende, bis=preisauftrag.zahlende + width)
+    offered = calculate(preisauftrag.model_copy(update={"staffeln": [staffel]}))
 
     for size in range(staffel.von, staffel.bis + 1):
-        costing = calculate(auftrag.model_copy(update={"zahlende": size}))
-        singles = auftrag.einzelzimmer * offered.ez_zuschlag
+        costing = calculate(preisauftrag.model_copy(update={"zahlende": size}))
+        singles = preisauftrag.einzelzimmer * offered.ez_zuschlag
         umsatz = Fraction(size * offered.staffeln[0].pro_person + singles)
         # The share is reported to six places, so take the end that favours the margin.
         eu_anteil = max(Fraction(costing.eu_anteil) - Fraction(1, 2 * 10**6), 0)
         marge = (umsatz - Fraction(costing.kosten)) * (1 - eu_anteil * Fraction(19, 119))
-        assert marge >= Fraction(auftrag.marge) * umsatz
+        assert marge >= Fraction(preisauftrag.marge) * umsatz

@@ -69,8 +69,8 @@ async def hold(bestand, key, *days, bis=WEEK, **changes):
     (adapter,) = await bestand.adapters()
     need = bedarf(*days, **changes)
     angebot = (await adapter.read(need))[0].id
-    auftrag = Vorreservierung(lieferant=adapter.name, angebot=angebot, bedarf=need, bis=bis)
-    return await adapter.hold(key, auftrag)
+    vorreservierung = Vorreservierung(lieferant=adapter.name, angebot=angebot, bedarf=need, bis=bis)
+    return await adapter.hold(key, vorreservierung)
 
 
 async def test_a_stay_is_priced_night_by_night_and_only_if_every_night_has_a_rate(bestand):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from nordlicht.lab.suppliers.faults import ORDERS
 from nordlicht.lab.suppliers.modes import Mode
 from orchestrator.harness import Json
-from orchestrator.team.stand import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
+from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 
 
 @dataclass(frozen=True)

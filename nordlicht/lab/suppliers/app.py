@@ -100,11 +100,11 @@ class _Supplier:
         return _json([faults.distort(self._angebot(item, bedarf), self.mode) for item in items])
 
     async def hold(self, request: Request) -> Response:
-        auftrag = Vorreservierung.model_validate_json(await request.body())
-        bedarf = auftrag.bedarf
+        vorreservierung = Vorreservierung.model_validate_json(await request.body())
+        bedarf = vorreservierung.bedarf
         items = stock.items(ARTEN[self._name], bedarf) if self._on_sale(bedarf) else []
-        item = next((item for item in items if item.id == auftrag.angebot), None)
-        record = self._books.hold(request.path_params["key"], auftrag, item)
+        item = next((item for item in items if item.id == vorreservierung.angebot), None)
+        record = self._books.hold(request.path_params["key"], vorreservierung, item)
         return faults.after_holding(self.mode) or _json(record)
 
     async def lookup(self, request: Request) -> Response:

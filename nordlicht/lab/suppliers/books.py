@@ -66,12 +66,20 @@ class Books:
                         taken[day] += row["menge"]
         return max(taken.values(), default=0) + item.menge <= item.bestand
 
-    def hold(self, key: str, auftrag: Vorreservierung, item: Item | None) -> Reservierung:
+    def hold(self, key: str, vorreservierung: Vorreservierung, item: Item | None) -> Reservierung:
         """A key that is known gets its first answer again, a refusal too."""
-        bedarf, at = auftrag.bedarf, self._clock()
-        row: tuple[object, ...] = ("refused", auftrag.angebot, bedarf.fall, 0, None, None, None)
-        if item and auftrag.bis > at and self.fits(item, bedarf):
-            wanted, bis = days(bedarf), min(auftrag.bis, at + _LONGEST_HOLD).timestamp()
+        bedarf, at = vorreservierung.bedarf, self._clock()
+        row: tuple[object, ...] = (
+            "refused",
+            vorreservierung.angebot,
+            bedarf.fall,
+            0,
+            None,
+            None,
+            None,
+        )
+        if item and vorreservierung.bis > at and self.fits(item, bedarf):
+            wanted, bis = days(bedarf), min(vorreservierung.bis, at + _LONGEST_HOLD).timestamp()
             row = ("held", item.id, bedarf.fall, item.menge, str(wanted[0]), str(wanted[-1]), bis)
         self._db.execute("INSERT OR IGNORE INTO holds VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (key, *row))
         return self.lookup(key)

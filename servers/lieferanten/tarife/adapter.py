@@ -28,8 +28,8 @@ class TarifAdapter:
     async def read(self, bedarf: Bedarf) -> list[Angebot]:
         return await asyncio.to_thread(self._read, bedarf)
 
-    async def hold(self, schluessel: str, auftrag: Vorreservierung) -> Reservierung:
-        return await asyncio.to_thread(self._hold, schluessel, auftrag)
+    async def hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
+        return await asyncio.to_thread(self._hold, schluessel, vorreservierung)
 
     async def lookup(self, schluessel: str) -> Reservierung:
         return await asyncio.to_thread(self._lookup, schluessel)
@@ -42,31 +42,33 @@ class TarifAdapter:
             found = search(connection, self.lieferant, bedarf, self.clock())
         return [angebot.model_copy(update={"lieferant": self.name}) for angebot in found]
 
-    def _hold(self, schluessel: str, auftrag: Vorreservierung) -> Reservierung:
+    def _hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
         with self.engine.begin() as connection:
             lock(connection, WRITE_LOCK)
             if self._record(connection, schluessel).status == "not_found":
-                row = self._decide(connection, auftrag)
+                row = self._decide(connection, vorreservierung)
                 connection.execute(RESERVIERUNGEN.insert().values(schluessel=schluessel, **row))
             return self._record(connection, schluessel)
 
-    def _decide(self, connection: sa.Connection, auftrag: Vorreservierung) -> dict[str, object]:
+    def _decide(
+        self, connection: sa.Connection, vorreservierung: Vorreservierung
+    ) -> dict[str, object]:
         """The row to record. A refusal is kept too, so that its key never gets another answer."""
-        bedarf, now = auftrag.bedarf, self.clock()
+        bedarf, now = vorreservierung.bedarf, self.clock()
         row: dict[str, object] = {
             "lieferant": self.lieferant,
-            "angebot": auftrag.angebot,
+            "angebot": vorreservierung.angebot,
             "fall": bedarf.fall,
             "personen": bedarf.personen,
         }
-        for treffer in evaluate(connection, self.lieferant, [auftrag.angebot], bedarf, now):
-            if treffer.angebot.status == "frei" and auftrag.bis > now:
+        for treffer in evaluate(connection, self.lieferant, [vorreservierung.angebot], bedarf, now):
+            if treffer.angebot.status == "frei" and vorreservierung.bis > now:
                 return row | {
                     "status": "held",
                     "von": treffer.tage[0],
                     "bis": treffer.tage[-1],
                     "eigen": treffer.zusage_bis is None,
-                    "ablauf": min(auftrag.bis, treffer.zusage_bis or auftrag.bis),
+                    "ablauf": min(vorreservierung.bis, treffer.zusage_bis or vorreservierung.bis),
                 }
         days = {"von": bedarf.anreise, "bis": bedarf.abreise}
         return row | days | {"status": "refused", "eigen": False}

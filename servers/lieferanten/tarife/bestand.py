@@ -124,10 +124,10 @@ class Bestand:
             )
             return connection.execute(update.values(ablauf=None)).rowcount > 0
 
-    def vergessen(self, fall: str) -> None:
+    def vergessen(self, case_id: str) -> None:
         """Drop the answers recorded for a deleted case."""
         with self._engine.begin() as connection:
-            connection.execute(ZUSAGEN.delete().where(ZUSAGEN.c.fall == fall))
+            connection.execute(ZUSAGEN.delete().where(ZUSAGEN.c.fall == case_id))
 
     async def adapters(self) -> list[Adapter]:
         return await asyncio.to_thread(self._adapters)

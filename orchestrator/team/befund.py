@@ -14,7 +14,7 @@ RESERVIEREN = "vorreservieren"
 
 
 @dataclass(frozen=True)
-class Stand:
+class Befund:
     arten: list[Art]
     state: State
 
