@@ -74,13 +74,25 @@ class Wuensche(Wire):
     """Other wishes as short noun phrases, such as Tagungsraum or Lage am Hafen."""
 
 
+class Kandidat(Wire):
+    """One way to read a field that is in doubt."""
+
+    werte: dict[str, str | int | bool | None]
+    """The correction that settles it this way, such as `{"personen": 35, "personen_bis": 40}`."""
+    zitat: str
+
+
 class Anfrage(Wire):
     ziel: str | None = None
     anreise: date | None = None
     abreise: date | None = None
     personen: int | None = None
+    """The lower end, if the customer gave a range."""
+    personen_bis: int | None = None
     einzelzimmer: int = 0
     bus: bool | None = None
+    unterkunft: bool | None = None
+    """False if the group stays the night and wants no house from us."""
     wuensche: Wuensche = Wuensche()
     buchung: str | None = None
     """An earlier booking that the enquiry refers to."""
@@ -90,10 +102,14 @@ class Anfrage(Wire):
     """Only where the text says so; never guessed from a first name."""
     gruppe: str | None = None
     gruppenart: Gruppenart | None = None
+    empfaenger: str | None = None
+    """The address that the offer goes to, if the clerk has set one."""
     fragen: tuple[str, ...] = ()
     """Side questions, verbatim: „Bis wann können wir kostenlos stornieren?“"""
     zweifel: dict[str, str] = {}
     """For a field left empty although the text speaks of it: why, as a sentence to the customer."""
+    pruefen: dict[str, tuple[Kandidat, ...]] = {}
+    """For a field that was read but is in doubt: the readings among which the clerk chooses."""
     belege: tuple[Beleg, ...] = ()
 
     @property

@@ -28,6 +28,8 @@ class Bedarf(Wire):
     abholort: Name | None = None
     fall: Name | None = None
     """Der Vorgang, für den gefragt wird. Was für ihn vorreserviert ist, zählt als frei."""
+    eintaegig: bool = False
+    """Gebraucht wird einer der Tage, und welcher, ist offen. Es gilt der teuerste."""
 
     @model_validator(mode="after")
     def _stimmig(self) -> Self:
@@ -41,6 +43,10 @@ class Bedarf(Wire):
 class Suche(Bedarf):
     """Ein Bedarf, zu dem die Lieferanten befragt werden."""
 
+    weitere: list[Bedarf] = Field(default=[], max_length=50)
+    """Andere Bedarfe, nach denen im selben Aufruf gefragt wird."""
+    bevorzugt: list[Name] = Field(default=[], max_length=100)
+    """Kennungen von Angeboten, die keiner Obergrenze zum Opfer fallen."""
     auslassen: list[Name] = Field(default=[], max_length=100)
     """Lieferanten, die nicht gefragt, sondern gleich als gestört gemeldet werden."""
 
@@ -68,6 +74,8 @@ class Angebot(Wire):
     beschreibung: str = ""
     merkmale: list[str] = Field(default=[])
     """Etwa Frühstück, Halbpension, Vollpension, barrierefrei, Mehrbettzimmer."""
+    stichworte: list[str] = Field(default=[])
+    """Andere Wörter, mit denen Kunden nach dieser Leistung fragen."""
     anreise: date
     abreise: date
     status: Literal["frei", "ausgebucht", "auf_anfrage"]
@@ -80,6 +88,12 @@ class Angebot(Wire):
     """Jede so vielte Person ist beim Lieferanten frei."""
     drittland: bool = False
     """Die Leistung wird außerhalb der EU erbracht."""
+    max_personen: int | None = Field(default=None, ge=1)
+    """So viele nimmt ein Bus oder ein Führer. Ein Preis pro Tag oder Gruppe gilt je Einheit."""
+    einheiten: int = Field(default=1, ge=1)
+    """Für so viele Busse oder Führer zusammen gelten die Tarife."""
+    anpassbar: bool = False
+    """Der Lieferant kann Termin und Personenzahl einer Vorreservierung ändern."""
 
 
 class Stoerung(Wire):
@@ -90,13 +104,20 @@ class Stoerung(Wire):
     grund: Grund
 
 
-class Verfuegbarkeit(Wire):
-    """Die Antworten aller Lieferanten dieser Art."""
+class Antwort(Wire):
+    """Was alle Lieferanten einer Art zu einem Bedarf melden."""
 
     angebote: list[Angebot]
     stoerungen: list[Stoerung]
+
+
+class Verfuegbarkeit(Antwort):
+    """Die Antworten aller Lieferanten dieser Art."""
+
     stand: AwareDatetime
     """Der Beginn der Abfrage."""
+    weitere: list[Antwort] = Field(default=[])
+    """Zu den weiteren Bedarfen der Suche, in ihrer Reihenfolge."""
 
 
 class Vorreservierung(Wire):
@@ -107,6 +128,14 @@ class Vorreservierung(Wire):
     bedarf: Bedarf
     bis: AwareDatetime
     """Das gewünschte Ende. Der Lieferant darf es kürzen."""
+
+
+class Anpassung(Wire):
+    """Eine bestehende Vorreservierung, und der Bedarf, für den sie nun gelten soll."""
+
+    lieferant: Name
+    schluessel: Name
+    bedarf: Bedarf
 
 
 class Loesung(Wire):
@@ -125,6 +154,8 @@ class Reservierung(Wire):
     referenz: str | None = None
     bis: AwareDatetime | None = None
     """Bei held das Ende; leer, wenn die Reservierung nicht verfällt."""
+    anpassung: Name | None = None
+    """Die Kennung der Freigabe, mit der sie zuletzt angepasst wurde."""
 
 
 class Tarifzeile(Wire):
@@ -146,3 +177,5 @@ class Tarifzeile(Wire):
     waehrung: str = "EUR"
     drittland: bool = False
     merkmale: tuple[str, ...] = ()
+    max_personen: int | None = None
+    stichworte: tuple[str, ...] = ()

@@ -106,7 +106,7 @@ class _Suppliers:
 
     async def read(self, suche: Suche) -> Verfuegbarkeit:
         stand = self.clock()
-        bedarf = Bedarf(**suche.model_dump(exclude={"auslassen"}))
+        bedarf = Bedarf(**suche.model_dump(include=set(Bedarf.model_fields)))
         angebote: list[Angebot] = []
         stoerungen: list[Stoerung] = []
         for answer in await asyncio.gather(

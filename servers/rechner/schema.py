@@ -25,6 +25,10 @@ class Posten(Wire):
     """Jede so vielte Person ist beim Lieferanten frei."""
     fahrer: int = Field(default=0, ge=0, le=20)
     """Fahrer, die diesen Posten zusätzlich brauchen, jeder im Einzelzimmer."""
+    fahrer_je: list[Size] = Field(default=[], max_length=20)
+    """Die Plätze je Bustyp. Für je so viele Reisende kommt ein Fahrer zu `fahrer` hinzu."""
+    max_personen: int | None = Field(default=None, ge=1)
+    """Bei pro_tag und pauschal: Für je so viele Reisende fällt der Betrag einmal an."""
     waehrung: str = Field(default="EUR", pattern="^[A-Z]{3}$")
     drittland: bool = False
     """Außerhalb der EU erbracht; dieser Anteil der Marge ist steuerfrei."""
@@ -37,10 +41,20 @@ class Staffel(Wire):
     bis: Size
 
 
+class Nebenleistung(Wire):
+    """Eine Leistung mit eigenem Preis, den nur ihre Teilnehmer zahlen."""
+
+    position: str = Field(max_length=200)
+    posten: list[Posten] = Field(min_length=1, max_length=61)
+    personen: Size
+    einzelzimmer: int = Field(default=0, ge=0, le=1000)
+
+
 class Preisauftrag(Wire):
     """Die eingekauften Leistungen einer Reise und die Gruppe, die sie bezahlt."""
 
-    posten: list[Posten] = Field(min_length=1, max_length=200)
+    posten: list[Posten] = Field(max_length=200)
+    """Was alle bekommen. Leer darf es nur neben einer Teilgruppe sein."""
     zahlende: Size
     freiplaetze: int = Field(default=0, ge=0, le=100)
     """Reisende, die Kosten verursachen und nichts zahlen."""
@@ -52,6 +66,12 @@ class Preisauftrag(Wire):
     kurse: dict[str, Positive] = Field(default={}, max_length=50)
     """Euro je Einheit einer Fremdwährung."""
     staffeln: list[Staffel] = Field(default=[], max_length=10)
+    optionen: list[Nebenleistung] = Field(default=[], max_length=50)
+    """Stehen außerhalb jeder Summe."""
+    teilgruppen: list[Nebenleistung] = Field(default=[], max_length=50)
+    """Zählen zum Endbetrag, aber nicht zu `gesamt`."""
+    bisher: Amount | None = None
+    """Ein vereinbarter Endbetrag, zu dem die Differenz genannt werden soll."""
 
 
 class Zeile(Wire):
@@ -69,6 +89,28 @@ class Staffelpreis(Staffel):
     """Der höchste Preis, den eine Größe in der Spanne braucht."""
 
     pro_person: Amount
+
+
+class Nebenpreis(Wire):
+    """Der Preis einer Nebenleistung, mit eigener Marge und Steuer."""
+
+    position: str
+    personen: int
+    einzelzimmer: int
+    pro_person: Amount
+    ez_zuschlag: Amount
+    gesamt: Amount
+    zeilen: list[Zeile]
+    kosten: Amount
+    steuer: Amount
+    marge: Amount
+
+
+class Nachtrag(Wire):
+    """Der Endbetrag neben dem vereinbarten."""
+
+    bisher: Amount
+    differenz: Amount
 
 
 class Preis(Wire):
@@ -89,3 +131,8 @@ class Preis(Wire):
     steuer: Amount
     marge: Amount
     """gesamt − kosten − steuer."""
+    optionen: list[Nebenpreis] = Field(default=[])
+    teilgruppen: list[Nebenpreis] = Field(default=[])
+    endbetrag: Amount = Field(default_factory=lambda fields: fields.get("gesamt"))
+    """gesamt und die Teilgruppen: was der Kunde zahlt."""
+    nachtrag: Nachtrag | None = None
