@@ -36,9 +36,11 @@ def group_lines(preisauftrag: Preisauftrag, zahlende: int) -> Iterator[Line]:
                     preisauftrag, posten, ", Freiplätze des Lieferanten", frei, -posten.betrag
                 )
         else:
-            yield _line(preisauftrag, posten, "", 1, posten.betrag)
-        if posten.fahrer and zimmer:
-            yield _line(preisauftrag, posten, ", Fahrer", posten.fahrer, zimmer)
+            units = _units(reisende, posten.max_personen or reisende)
+            yield _line(preisauftrag, posten, "", units, posten.betrag)
+        fahrer = posten.fahrer + sum(_units(reisende, plaetze) for plaetze in posten.fahrer_je)
+        if fahrer and zimmer:
+            yield _line(preisauftrag, posten, ", Fahrer", fahrer, zimmer)
 
 
 def single_lines(preisauftrag: Preisauftrag, einzelzimmer: int) -> Iterator[Line]:
@@ -48,6 +50,10 @@ def single_lines(preisauftrag: Preisauftrag, einzelzimmer: int) -> Iterator[Line
             yield _line(
                 preisauftrag, posten, ", Einzelzimmerzuschlag", einzelzimmer, posten.ez_zuschlag
             )
+
+
+def _units(reisende: int, plaetze: int) -> int:
+    return (reisende + plaetze - 1) // plaetze
 
 
 def _line(

@@ -9,7 +9,15 @@ from pydantic import ValidationError
 
 from servers.common.errors import ErrorClass, ToolError
 from servers.rechner.costs import CENT, Line, cents, group_lines, single_lines
-from servers.rechner.schema import Preis, Preisauftrag, Staffelpreis, Zeile
+from servers.rechner.schema import (
+    Nachtrag,
+    Nebenleistung,
+    Nebenpreis,
+    Preis,
+    Preisauftrag,
+    Staffelpreis,
+    Zeile,
+)
 
 _VAT_PERCENT = 19
 # Wide enough that no product of amounts is ever rounded.
@@ -23,6 +31,8 @@ class _Costs(NamedTuple):
 
 def margin_tax(umsatz: Decimal, kosten: Decimal, eu_kosten: Decimal) -> Decimal:
     """The VAT within the margin, on the share of the costs that is supplied inside the EU."""
+    if not kosten:
+        return cents(kosten)
     marge = max(umsatz - kosten, Decimal(0))
     return cents(marge * eu_kosten * _VAT_PERCENT / (kosten * (100 + _VAT_PERCENT)))
 
@@ -37,6 +47,8 @@ def calculate(preisauftrag: Preisauftrag) -> Preis:
 
 
 def _check(preisauftrag: Preisauftrag) -> None:
+    if not (preisauftrag.posten or preisauftrag.teilgruppen):
+        raise ToolError(ErrorClass.INVALID, "Ohne Teilgruppen darf posten nicht leer sein.")
     if preisauftrag.einzelzimmer > preisauftrag.zahlende + preisauftrag.freiplaetze:
         raise ToolError(ErrorClass.INVALID, "Es gibt mehr Einzelzimmer als Reisende.")
     if any(staffel.von > staffel.bis for staffel in preisauftrag.staffeln):
@@ -57,7 +69,7 @@ def _calculate(preisauftrag: Preisauftrag) -> Preis:
         return _share(preisauftrag, _add(group_lines(preisauftrag, zahlende)), zahlende)
 
     lines = list(group_lines(preisauftrag, preisauftrag.zahlende))
-    if not _add(lines).total:
+    if lines and not _add(lines).total:
         raise ToolError(ErrorClass.PERMANENT, "Die Kosten liegen unter einem Cent.")
     # A group without single rooms is still told what one would cost.
     rooms = max(preisauftrag.einzelzimmer, 1)
@@ -71,6 +83,9 @@ def _calculate(preisauftrag: Preisauftrag) -> Preis:
         + preisauftrag.einzelzimmer * ez_zuschlag
     )
     steuer = margin_tax(gesamt, kosten.total, kosten.eu)
+    teilgruppen = [_apart(preisauftrag, leistung) for leistung in preisauftrag.teilgruppen]
+    endbetrag = gesamt + sum(teilgruppe.gesamt for teilgruppe in teilgruppen)
+    bisher = preisauftrag.bisher
     return Preis(
         pro_person=pro_person(preisauftrag.zahlende),
         ez_zuschlag=ez_zuschlag,
@@ -98,14 +113,34 @@ def _calculate(preisauftrag: Preisauftrag) -> Preis:
             for line in lines
         ],
         kosten=kosten.total,
-        eu_anteil=round(kosten.eu / kosten.total, 6),
+        eu_anteil=round(kosten.eu / (kosten.total or 1), 6),
         steuer=steuer,
         marge=gesamt - kosten.total - steuer,
+        optionen=[_apart(preisauftrag, leistung) for leistung in preisauftrag.optionen],
+        teilgruppen=teilgruppen,
+        endbetrag=endbetrag,
+        nachtrag=None if bisher is None else Nachtrag(bisher=bisher, differenz=endbetrag - bisher),
     )
 
 
+def _apart(preisauftrag: Preisauftrag, leistung: Nebenleistung) -> Nebenpreis:
+    """Priced as a trip of its own, on which everyone pays."""
+    preis = calculate(
+        Preisauftrag(
+            posten=leistung.posten,
+            zahlende=leistung.personen,
+            einzelzimmer=leistung.einzelzimmer,
+            marge=preisauftrag.marge,
+            rundung=preisauftrag.rundung,
+            kurse=preisauftrag.kurse,
+        )
+    )
+    figures = {name: value for name, value in preis if name in Nebenpreis.model_fields}
+    return Nebenpreis(position=leistung.position, personen=leistung.personen, **figures)
+
+
 def _add(lines: Iterable[Line]) -> _Costs:
-    total = eu = Decimal(0)
+    total = eu = cents(Decimal(0))
     for line in lines:
         total += line.summe
         if not line.posten.drittland:

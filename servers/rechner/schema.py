@@ -53,7 +53,7 @@ class Nebenleistung(Wire):
 class Preisauftrag(Wire):
     """Die eingekauften Leistungen einer Reise und die Gruppe, die sie bezahlt."""
 
-    posten: list[Posten] = Field(max_length=200)
+    posten: list[Posten] = Field(max_length=500)
     """Was alle bekommen. Leer darf es nur neben einer Teilgruppe sein."""
     zahlende: Size
     freiplaetze: int = Field(default=0, ge=0, le=100)

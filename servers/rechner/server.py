@@ -15,7 +15,8 @@ def build() -> Server[Any]:
 
     description = (
         "Berechnet aus Einkaufspreisen den Verkaufspreis einer Gruppenreise: pro Person, "
-        "Einzelzimmerzuschlag und Staffeln, mit Margensteuer und jeder Zeile der Kalkulation."
+        "Einzelzimmerzuschlag, Staffeln, Optionen und Teilgruppen, mit Margensteuer und jeder "
+        "Zeile der Kalkulation."
     )
     tool = reading("preis_berechnen", description, Preisauftrag, Preis, preis_berechnen)
     return build_server("rechner", [tool])

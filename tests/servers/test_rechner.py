@@ -1,3 +1,4 @@
+import math
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,7 +9,7 @@ from mcp import Client
 
 from servers.common.errors import ERROR_KEY
 from servers.rechner.pricing import calculate, margin_tax
-from servers.rechner.schema import Posten, Preisauftrag, Staffel
+from servers.rechner.schema import Posten, Preis, Preisauftrag, Staffel
 from servers.rechner.server import build
 
 HOTEL = {"bezeichnung": "Hotel", "betrag": "70", "einheit": "pro_person_nacht", "anzahl": 3}
@@ -18,6 +19,17 @@ TRIP = [
     HOTEL | {"ez_zuschlag": "20", "freiplatz_ab": 21, "fahrer": 1},
     {"bezeichnung": "Eintritte", "betrag": "25", "einheit": "pro_person"},
 ]
+WEIN = {
+    "position": "programm-2",
+    "posten": [{"bezeichnung": "Weinprobe", "betrag": "13.50", "einheit": "pro_person"}],
+    "personen": 12,
+}
+
+
+def selling(kosten, payers):
+    """The documented formula for costs inside the EU, in fractions."""
+    k = Fraction(19, 119)
+    return math.ceil(Fraction(kosten) * (1 - k) / (1 - k - Fraction(12, 100)) / payers)
 
 
 async def call(**arguments):
@@ -92,6 +104,68 @@ async def test_the_share_outside_the_eu_is_converted_and_free_of_tax():
     assert (preis["gesamt"], preis["steuer"]) == ("4580.00", "23.15")
 
 
+async def test_each_size_of_a_band_pays_for_its_own_coaches_guides_and_drivers():
+    posten = [
+        TRIP[0] | {"max_personen": 49},
+        TRIP[1] | {"max_personen": 25},
+        HOTEL | {"ez_zuschlag": "20", "fahrer": 1, "fahrer_je": [49], "max_personen": 2},
+    ]
+
+    def expected(payers):
+        reisende = payers + 1
+        busse, fuehrer = math.ceil(reisende / 49), math.ceil(reisende / 25)
+        return selling(3600 * busse + 300 * fuehrer + 210 * reisende + 270 * (1 + busse), payers)
+
+    bands = [(40, 48), (45, 55), (90, 100)]
+    staffeln = [{"von": von, "bis": bis} for von, bis in bands]
+    preis = Preis(**await price(posten=posten, zahlende=50, freiplaetze=1, staffeln=staffeln))
+
+    assert [zeile.menge for zeile in preis.zeilen] == [2 * 4, 3, 51 * 3, 3 * 3]
+    assert preis.pro_person == expected(50)
+    assert [staffel.pro_person for staffel in preis.staffeln] == [
+        max(map(expected, range(von, bis + 1))) for von, bis in bands
+    ]
+
+
+async def test_options_and_part_groups_have_prices_of_their_own():
+    trip = {"posten": TRIP, "zahlende": 30, "freiplaetze": 1}
+    nacht = {"position": "unterkunft-2", "personen": 8, "einzelzimmer": 2}
+    nacht["posten"] = [HOTEL | {"ez_zuschlag": "20"}]
+    kutsche = WEIN | {"posten": [TRIP[1] | {"max_personen": 5}]}
+
+    alone = await price(**trip)
+    answer = await price(**trip, optionen=[kutsche], teilgruppen=[WEIN, nacht], bisher="16000")
+
+    preis = Preis(**answer)
+    wein, zimmer = preis.teilgruppen
+    assert preis.optionen[0].pro_person == selling(3 * 300, 12)
+    assert (wein.position, wein.kosten, wein.gesamt) == ("programm-2", 162, 12 * selling(162, 12))
+    assert zimmer.gesamt == 8 * selling(210, 1) + 2 * selling(60, 1) == 2100
+    assert (zimmer.kosten, str(zimmer.steuer), str(zimmer.marge)) == (1800, "47.90", "252.10")
+    assert preis.endbetrag == 13_140 + wein.gesamt + zimmer.gesamt
+    assert preis.nachtrag.differenz == preis.endbetrag - 16_000 < 0
+    changed = {name for name in answer if answer[name] != alone[name]}
+    assert changed == {"optionen", "teilgruppen", "endbetrag", "nachtrag"}
+
+
+async def test_a_trip_may_consist_of_part_groups_alone():
+    staffeln = [{"von": 20, "bis": 30}]
+
+    preis = await price(posten=[], zahlende=30, teilgruppen=[WEIN], staffeln=staffeln, bisher="0")
+
+    figures = ("pro_person", "ez_zuschlag", "gesamt", "kosten", "steuer", "marge")
+    assert {preis[name] for name in figures} == {"0.00"}
+    assert preis["endbetrag"] == preis["nachtrag"]["differenz"] == "192.00"
+
+
+async def test_a_price_stored_without_an_endbetrag_has_its_gesamt():
+    stored = await price(posten=TRIP, zahlende=30, freiplaetze=1)
+    for name in ("optionen", "teilgruppen", "endbetrag", "nachtrag"):
+        del stored[name]
+
+    assert Preis(**stored).endbetrag == 13_140
+
+
 async def test_a_price_exactly_on_a_rounding_step_stays_there():
     posten = [{"bezeichnung": "Eintritt", "betrag": "85.72", "einheit": "pro_person"}]
 
@@ -106,6 +180,10 @@ async def test_a_price_exactly_on_a_rounding_step_stays_there():
             ({"posten": [HOTEL | {"betrag": betrag}]}, "invalid", "betrag")
             for betrag in ("0", "-1", "NaN", "Infinity", 70.5)
         ),
+        ({"posten": []}, "invalid", "posten"),
+        ({"posten": [], "optionen": [WEIN]}, "invalid", "posten"),
+        ({"teilgruppen": [WEIN | {"einzelzimmer": 13}]}, "invalid", "Einzelzimmer"),
+        ({"optionen": [WEIN | {"posten": [HOTEL | {"waehrung": "DKK"}]}]}, "permanent", "DKK"),
         ({"rabatt": "0.1"}, "invalid", "rabatt"),
         ({"zahlende": "20"}, "invalid", "zahlende"),
         ({"einzelzimmer": 21}, "invalid", "Einzelzimmer"),
