@@ -1,7 +1,7 @@
 """What the server asks of a supplier, whatever its kind."""
 
-from collections.abc import Collection
-from typing import Protocol
+from collections.abc import Collection, Sequence
+from typing import Protocol, runtime_checkable
 
 from servers.common.errors import ErrorClass, ToolError
 from servers.lieferanten.schema import Angebot, Art, Bedarf, Grund, Reservierung, Vorreservierung
@@ -50,3 +50,11 @@ class Adapter(Protocol):
 
     async def release(self, schluessel: str) -> Reservierung:
         """Give the hold back, once."""
+
+
+@runtime_checkable
+class Capped(Protocol):
+    """An adapter whose `read` leaves offers out when there are too many."""
+
+    async def read_named(self, bedarf: Bedarf, ids: Sequence[str]) -> list[Angebot]:
+        """Those of these offers that it has for the need."""

@@ -17,10 +17,11 @@ from servers.common.clock import Clock, now
 from servers.common.errors import ErrorClass, ToolError
 from servers.common.tools import build_server, changing, reading
 from servers.lieferanten import store
-from servers.lieferanten.adapter import Adapter, SupplierError
+from servers.lieferanten.adapter import Adapter, Capped, SupplierError
 from servers.lieferanten.schema import (
     RESERVIERUNG_URI,
     Angebot,
+    Antwort,
     Bedarf,
     Loesung,
     Reservierung,
@@ -106,21 +107,14 @@ class _Suppliers:
 
     async def read(self, suche: Suche) -> Verfuegbarkeit:
         stand = self.clock()
-        bedarf = Bedarf(**suche.model_dump(include=set(Bedarf.model_fields)))
-        angebote: list[Angebot] = []
-        stoerungen: list[Stoerung] = []
-        for answer in await asyncio.gather(
-            *(
-                self._ask(adapter, bedarf, skip=adapter.name in suche.auslassen)
-                for adapter in await self.adapters()
-                if suche.art in adapter.arten
-            )
-        ):
-            if isinstance(answer, Stoerung):
-                stoerungen.append(answer)
-            else:
-                angebote += answer
-        return Verfuegbarkeit(angebote=angebote, stoerungen=stoerungen, stand=stand)
+        first = Bedarf(**suche.model_dump(include=set(Bedarf.model_fields)))
+        adapters = await self.adapters()
+        # Programme items without a day are all the same need.
+        needs = list(dict.fromkeys([first, *suche.weitere]))
+        answers = await asyncio.gather(*(self._answer(adapters, need, suche) for need in needs))
+        by_need = dict(zip(needs, answers, strict=True))
+        weitere = [by_need[bedarf] for bedarf in suche.weitere]
+        return Verfuegbarkeit(**dict(by_need[first]), stand=stand, weitere=weitere)
 
     async def hold(self, vorreservierung: Vorreservierung, approval: Claim) -> Reservierung:
         return await self._change(
@@ -141,12 +135,25 @@ class _Suppliers:
         except Exception as error:
             raise _failure(lieferant, error) from None
 
-    async def _ask(self, adapter: Adapter, bedarf: Bedarf, skip: bool) -> list[Angebot] | Stoerung:
+    async def _answer(self, adapters: Sequence[Adapter], bedarf: Bedarf, suche: Suche) -> Antwort:
+        angebote: list[Angebot] = []
+        stoerungen: list[Stoerung] = []
+        asked = [adapter for adapter in adapters if bedarf.art in adapter.arten]
+        for answer in await asyncio.gather(*(self._ask(each, bedarf, suche) for each in asked)):
+            if isinstance(answer, Stoerung):
+                stoerungen.append(answer)
+            else:
+                angebote += answer
+        return Antwort(angebote=angebote, stoerungen=stoerungen)
+
+    async def _ask(
+        self, adapter: Adapter, bedarf: Bedarf, suche: Suche
+    ) -> list[Angebot] | Stoerung:
         failure = SupplierError(ErrorClass.TRANSIENT, "nicht_erreichbar")
-        if not skip:
+        if adapter.name not in suche.auslassen:
             try:
                 async with asyncio.timeout(self.deadline):
-                    return await adapter.read(bedarf)
+                    return await _offers(adapter, bedarf, suche.bevorzugt)
             except Exception as error:
                 failure = _failure(adapter.name, error)
         return Stoerung(lieferant=adapter.name, fehler=failure.error, grund=failure.grund)
@@ -174,6 +181,13 @@ class _Suppliers:
             if adapter.name == name:
                 return adapter
         raise SupplierError(ErrorClass.PERMANENT, "nicht_erreichbar")
+
+
+async def _offers(adapter: Adapter, bedarf: Bedarf, bevorzugt: Sequence[str]) -> list[Angebot]:
+    found = await adapter.read(bedarf)
+    if isinstance(adapter, Capped) and (missing := {*bevorzugt} - {each.id for each in found}):
+        found = [*found, *await adapter.read_named(bedarf, sorted(missing))]
+    return found
 
 
 def _failure(lieferant: str, error: Exception) -> SupplierError:

@@ -19,6 +19,8 @@ class Column:
     synonyms: str = ""
     """Other names, separated by commas."""
     required: bool = False
+    likeness: float = 0.8
+    """An unknown title at least this like the name, from 0 to 1, counts as a misspelling."""
 
 
 class Place(NamedTuple):
@@ -88,7 +90,8 @@ class Header:
             if position not in known and isinstance(cell, str):
                 title = fold(cell[:100])
                 similar = [name for name in absent if len(name) > 4 and name in title]
-                for name in (similar or get_close_matches(title, absent, cutoff=0.8))[:1]:
+                close = [n for n in absent if get_close_matches(title, [n], 1, absent[n].likeness)]
+                for name in similar[:1] or get_close_matches(title, close, 1, 0):
                     cause = f"Die Spalte ist unbekannt. Ist „{absent[name].name}“ gemeint?"
                     objections.append((_shown(cell), f"{cause} Bitte umbenennen."))
         return objections + [(c.name, "Die Spalte fehlt.") for c in self._missing(places)]

@@ -143,6 +143,31 @@ async def test_suppliers_are_asked_at_the_same_time(world):
     assert (await world.read()).stoerungen == []
 
 
+async def test_further_needs_are_asked_at_the_same_time(world):
+    all_three = asyncio.Barrier(3)
+
+    async def meet(_):
+        await all_three.wait()
+        return []
+
+    world.suppliers = [Stub("a", meet)]
+
+    answer = await world.read(weitere=[BEDARF | {"personen": n} for n in (1, 2)], bevorzugt=["x"])
+
+    assert [antwort.stoerungen for antwort in (answer, *answer.weitere)] == [[]] * 3
+
+
+async def test_further_needs_are_answered_in_order_and_equal_ones_asked_once(world):
+    weitere = [BEDARF | {"ziel": "Sylt"}, BEDARF | {"art": "bus"}, BEDARF]
+
+    answer = await world.read(weitere=weitere)
+
+    sylt, bus, again = answer.weitere
+    assert (sylt.angebote[0].id, bus.angebote) == ("brandungsgold", [])
+    assert again.angebote == answer.angebote
+    assert await world.ops() == ["read"] * 2
+
+
 @pytest.mark.parametrize(
     ("mode", "fehler", "grund"),
     [

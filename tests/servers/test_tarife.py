@@ -8,11 +8,12 @@ from mcp import Client
 from sqlalchemy.exc import DataError
 
 from servers.common.errors import InputError
-from servers.lieferanten.schema import Bedarf, Tarifzeile, Vorreservierung
+from servers.lieferanten.schema import Bedarf, Suche, Tarifzeile, Verfuegbarkeit, Vorreservierung
 from servers.lieferanten.server import build
 from servers.lieferanten.store import open_store
-from servers.lieferanten.tarife.angebote import MAX_ANGEBOTE
+from servers.lieferanten.tarife.angebote import MAX_ANGEBOTE, MAX_PROGRAMME
 from servers.lieferanten.tarife.bestand import Bestand
+from servers.lieferanten.tarife.saisons import angebot_id
 from tests.support import Clock
 
 START = Clock().now
@@ -232,6 +233,53 @@ async def test_a_long_list_is_cut_to_the_cheapest_but_keeps_what_the_case_holds(
     )
     cheapest = [angebot.tarife[0].betrag for angebot in await offers(bestand)]
     assert cheapest == [999, *range(10, 9 + MAX_ANGEBOTE)]
+
+
+async def test_big_coaches_outlast_the_cap_because_units_are_counted(bestand):
+    bus = {"art": "bus", "einheit": "pro_tag", "kontingent": 300}
+    small = [
+        zeile(preis=400 + n, bezeichnung=f"Bus {n}", max_personen=20, **bus) for n in range(120)
+    ]
+    bestand.importieren("Moldau", [*small, zeile(preis=900, max_personen=57, **bus)])
+    assert (await offers(bestand, art="bus", personen=41))[0].max_personen == 57
+    assert {a.max_personen for a in await offers(bestand, art="bus", personen=40)} == {20}
+
+
+async def test_a_preferred_offer_outlasts_the_cap_in_every_need(bestand, database_url, clock):
+    rows = [zeile(preis=n, bezeichnung=f"Nr. {n}") for n in range(1, 251)]
+    rows += [row.model_copy(update={"art": "programm"}) for row in rows]
+    bestand.importieren("Moldau", rows)
+    bevorzugt = [angebot_id(rows[n]) for n in (0, 249, 249, 499)]
+    suche = Suche(**dict(bedarf()), weitere=[bedarf(art="programm")], bevorzugt=[*bevorzugt, "x"])
+    engine = open_store(database_url)
+    async with Client(build(bestand.adapters, engine, key="k", deadline=30, clock=clock)) as client:
+        result = await client.call_tool("verfuegbarkeit_lesen", suche.model_dump(mode="json"))
+    engine.dispose()
+    answer = Verfuegbarkeit(**result.structured_content)
+    for antwort, cap in ((answer, MAX_ANGEBOTE), (answer.weitere[0], MAX_PROGRAMME)):
+        assert [a.tarife[0].betrag for a in antwort.angebote] == [*range(1, cap + 1), 250]
+
+
+@pytest.mark.parametrize("einheit", ["pro_person", "pro_tag", "pauschal"])
+async def test_an_item_without_a_day_costs_the_dearest_and_takes_them_all(bestand, einheit):
+    tour = {"art": "programm", "einheit": einheit, "stichworte": ("Burg", "Dom")}
+    seasons = [
+        zeile(1, 10, 19, max_personen=30, **tour),
+        zeile(11, 11, 25, max_personen=25, **tour),
+    ]
+    bestand.importieren("Moldau", [*seasons, zeile(12, 31, 21, **tour)])
+    offen = {"art": "programm", "eintaegig": True}
+    (angebot,) = await offers(bestand, **offen)
+    assert (angebot.anreise, angebot.abreise, angebot.einheiten) == (mai(10), mai(13), 1)
+    assert (angebot.max_personen, angebot.stichworte) == (25, ["Burg", "Dom"])
+    assert await prices(bestand, **offen) == [(1, 25)]
+    assert await prices(bestand, 12, 12, art="programm") == [(1, 21)]
+
+    await hold(bestand, "a", 13, 13, art="programm", fall="verein")
+    assert await status(bestand, **offen) == "ausgebucht"
+    assert (await hold(bestand, "b", 10, 12, **offen)).status == "held"
+    days = [await status(bestand, n, n, art="programm", fall="schule") for n in range(9, 15)]
+    assert days == ["frei", *["ausgebucht"] * 4, "frei"]
 
 
 async def test_the_server_offers_a_sheet_as_soon_as_it_is_imported(bestand, database_url, clock):

@@ -26,7 +26,27 @@ def test_a_row_as_understood():
         "waehrung": "EUR",
         "drittland": False,
         "merkmale": ["Frühstück", "barrierefrei"],
+        "max_personen": None,
+        "stichworte": [],
     }
+
+
+def test_the_size_of_a_unit_and_keywords_are_read():
+    fahrt = read_tarife(SAMPLE.encode())[-1]
+    assert (fahrt.max_personen, fahrt.stichworte) == (120, ("Schifffahrt", "Bootstour"))
+
+
+@pytest.mark.parametrize(
+    ("title", "bus"),
+    [("Max Pers", 49), ("Sitzplätze", 49), ("min. Personen", None), ("Personen", None)],
+)
+def test_only_a_column_for_the_most_people_gives_the_size_of_a_unit(title, bus):
+    assert read_tarife(SAMPLE.replace("max. Personen", title).encode())[4].max_personen == bus
+
+
+def test_a_misspelt_size_is_not_ignored():
+    with pytest.raises(SheetError, match="gemeint"):
+        read_tarife(SAMPLE.replace("max. Personen", "max. Persnen").encode())
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """One supplier's imported rates in the seat of a live supplier."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -28,6 +28,9 @@ class TarifAdapter:
     async def read(self, bedarf: Bedarf) -> list[Angebot]:
         return await asyncio.to_thread(self._read, bedarf)
 
+    async def read_named(self, bedarf: Bedarf, ids: Sequence[str]) -> list[Angebot]:
+        return await asyncio.to_thread(self._read, bedarf, ids)
+
     async def hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
         return await asyncio.to_thread(self._hold, schluessel, vorreservierung)
 
@@ -37,10 +40,13 @@ class TarifAdapter:
     async def release(self, schluessel: str) -> Reservierung:
         return await asyncio.to_thread(self._release, schluessel)
 
-    def _read(self, bedarf: Bedarf) -> list[Angebot]:
+    def _read(self, bedarf: Bedarf, ids: Sequence[str] | None = None) -> list[Angebot]:
         with self.engine.connect() as connection:
-            found = search(connection, self.lieferant, bedarf, self.clock())
-        return [angebot.model_copy(update={"lieferant": self.name}) for angebot in found]
+            if ids is None:
+                found = search(connection, self.lieferant, bedarf, self.clock())
+            else:
+                found = evaluate(connection, self.lieferant, ids, bedarf, self.clock())
+        return [treffer.angebot.model_copy(update={"lieferant": self.name}) for treffer in found]
 
     def _hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
         with self.engine.begin() as connection:

@@ -16,6 +16,8 @@ from servers.lieferanten.tarife.saisons import Saison
 from servers.lieferanten.tarife.tables import RESERVIERUNGEN, SAISONS, ZUSAGEN
 
 MAX_ANGEBOTE = 50
+MAX_PROGRAMME = 200
+"""Higher, because a customer's requests are matched against the whole catalogue."""
 _BATCH = 100
 _RANK = {"frei": 0, "auf_anfrage": 1, "ausgebucht": 2}
 
@@ -31,18 +33,18 @@ class Treffer:
 
 def search(
     connection: sa.Connection, lieferant: str, bedarf: Bedarf, now: datetime
-) -> list[Angebot]:
-    """At most `MAX_ANGEBOTE`: the case's own first, then by status, then the cheapest."""
+) -> list[Treffer]:
+    """Up to the cap: the case's own first, then by status, then the cheapest."""
+    cap = MAX_PROGRAMME if bedarf.art == "programm" else MAX_ANGEBOTE
     own = _own(connection, lieferant, bedarf, now)
     ids = list(dict.fromkeys([*own, *_candidates(connection, lieferant, bedarf)]))
-    found: list[Angebot] = []
+    found: list[Treffer] = []
     for start in range(0, len(ids), _BATCH):
-        batch = ids[start : start + _BATCH]
-        found += [t.angebot for t in evaluate(connection, lieferant, batch, bedarf, now)]
-        if sum(angebot.status != "ausgebucht" for angebot in found) >= MAX_ANGEBOTE:
+        found += evaluate(connection, lieferant, ids[start : start + _BATCH], bedarf, now)
+        if sum(treffer.angebot.status != "ausgebucht" for treffer in found) >= cap:
             break
-    found.sort(key=lambda angebot: (angebot.id not in own, _RANK[angebot.status]))
-    return found[:MAX_ANGEBOTE]
+    found.sort(key=lambda treffer: (treffer.angebot.id not in own, _RANK[treffer.angebot.status]))
+    return found[:cap]
 
 
 def evaluate(
@@ -101,14 +103,15 @@ def _own(connection: sa.Connection, lieferant: str, bedarf: Bedarf, now: datetim
 
 
 def _candidates(connection: sa.Connection, lieferant: str, bedarf: Bedarf) -> Sequence[str]:
-    """Offers with a rate on the first day: big enough allotments first, then by that rate."""
+    """Offers with a rate on the first day: big enough allotments first, then by its cost."""
     saison, nights = SAISONS.c, (bedarf.abreise - bedarf.anreise).days
+    units = sa.func.coalesce((saison.max_personen + bedarf.personen - 1) // saison.max_personen, 1)
     factors = {
-        "pro_person_nacht": bedarf.personen * nights,
+        "pro_person_nacht": bedarf.personen * (1 if bedarf.eintaegig else nights),
         "pro_person": bedarf.personen,
-        "pro_tag": nights + 1,
+        "pro_tag": units * (1 if bedarf.eintaegig else nights + 1),
     }
-    cost = saison.preis * sa.case(factors, value=saison.einheit, else_=1)
+    cost = saison.preis * sa.case(factors, value=saison.einheit, else_=units)
     size = sa.case(
         (saison.kontingent >= bedarf.personen, 0), (saison.kontingent.is_(None), 1), else_=2
     )
@@ -137,8 +140,11 @@ def _treffer(
     if not plan:
         return None
     first = plan[bedarf.anreise]
-    daily = list(plan.values()) if first.einheit in ("pro_person_nacht", "pro_tag") else [first]
+    every_day = bedarf.eintaegig or first.einheit in ("pro_person_nacht", "pro_tag")
+    daily = list(plan.values()) if every_day else [first]
     prices = [_price(saison, zusage) for saison in daily]
+    if bedarf.eintaegig:
+        prices = [max(prices, key=lambda price: (price[0], price[1] or 0))]
     angebot = Angebot(
         id=first.angebot,
         lieferant=first.lieferant,
@@ -150,6 +156,7 @@ def _treffer(
             for merkmal in first.merkmale.splitlines()
             if all(merkmal in s.merkmale.splitlines() for s in plan.values())
         ],
+        stichworte=first.stichworte.splitlines(),
         anreise=bedarf.anreise,
         abreise=bedarf.abreise,
         status="frei" if zusage else _status(plan, holds, bedarf),
@@ -166,6 +173,7 @@ def _treffer(
         ],
         freiplatz_ab=_freiplatz_ab(daily),
         drittland=first.drittland,
+        max_personen=min((s.max_personen for s in plan.values() if s.max_personen), default=None),
     )
     return Treffer(angebot, list(plan), zusage.ablauf if zusage else None)
 

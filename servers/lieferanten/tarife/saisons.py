@@ -38,6 +38,8 @@ class Saison(NamedTuple):
     waehrung: str
     drittland: bool
     merkmale: str
+    max_personen: int | None
+    stichworte: str
 
 
 def angebot_id(zeile: Tarifzeile) -> str:
@@ -121,6 +123,8 @@ def _saison(lieferant: str, zeile: Tarifzeile) -> Saison:
         waehrung=zeile.waehrung,
         drittland=zeile.drittland,
         merkmale="\n".join(zeile.merkmale),
+        max_personen=zeile.max_personen,
+        stichworte="\n".join(zeile.stichworte),
     )
 
 

@@ -82,6 +82,24 @@ _COLUMNS = (
     Column("waehrung", "Währung", values.currency, "Whg,Wahrung,Devise,currency"),
     Column("drittland", "Drittland", values.flag, "Nicht-EU,außerhalb EU,non-EU"),
     Column("merkmale", "Merkmale", values.items, "Ausstattung,Eigenschaften,features"),
+    Column(
+        "max_personen",
+        "max. Personen",
+        values.whole(0, 1_000_000),
+        "max. Pers.,max. Person,max. Personenzahl,max. Personenanzahl,maximal Personen,"
+        "maximale Personen,maximale Personenzahl,Personen max.,max. Personen pro Gruppe,"
+        "max. Personen je Gruppe,max. Personen pro Bus,max. Personen je Bus,max. Teilnehmer,"
+        "max. Teilnehmerzahl,maximale Teilnehmerzahl,Höchstteilnehmerzahl,max. TN,max. Pax,"
+        "max. Gruppengröße,maximale Gruppengröße,Sitzplätze,max. persons,max. people,seats",
+        # „min. Personen“ and „Personen“ are other columns, not slips of the pen.
+        likeness=0.9,
+    ),
+    Column(
+        "stichworte",
+        "Stichworte",
+        values.items,
+        "Stichwort,Stichwörter,Schlagworte,Schlagwörter,Suchbegriffe,Suchwörter,Synonyme,keywords",
+    ),
 )
 
 
@@ -143,6 +161,20 @@ def template(suffix: str) -> bytes:
         }
         for von, bis, preis in seasons
     ]
+    rows.append(
+        {
+            **example,
+            "art": "Programm",
+            "bezeichnung": "Stadtführung Beispiel",
+            "von": date(year, 1, 1),
+            "bis": date(year, 12, 31),
+            "preis": Decimal("135.00"),
+            "einheit": "pauschal",
+            "merkmale": None,
+            "max_personen": 25,
+            "stichworte": "Rundgang, Altstadt",
+        }
+    )
     return write_template(suffix, _COLUMNS, rows)
 
 
@@ -170,6 +202,7 @@ def _zeile(row: Row) -> Tarifzeile | Fault:
         "preis": preis.amount,
         "ez_zuschlag": zuschlag and zuschlag.amount,
         "freiplatz_ab": cells.get("freiplatz_ab") or None,
+        "max_personen": cells.get("max_personen") or None,
         "waehrung": named.pop() if named else "EUR",
     }
     return Tarifzeile(**cells | settled)

@@ -38,9 +38,11 @@ SAISONS = sa.Table(
     sa.Column("waehrung", sa.Text, nullable=False),
     sa.Column("drittland", sa.Boolean, nullable=False),
     sa.Column("merkmale", sa.Text, nullable=False),
+    sa.Column("max_personen", sa.Integer),
+    sa.Column("stichworte", sa.Text, nullable=False, server_default=""),
     sa.Index("tarif_saisons_suche", "lieferant", "suchwort", "art"),
 )
-"""`suchwort` is the folded `ziel`, and `merkmale` has one a line."""
+"""`suchwort` is the folded `ziel`, and `merkmale` and `stichworte` have one a line."""
 
 ZUSAGEN = sa.Table(
     "tarif_zusagen",
