@@ -18,8 +18,8 @@ _MESSAGES: dict[Grund, str] = {
 class SupplierError(ToolError):
     """A supplier gave no usable answer.
 
-    From `hold` and `release`, `TRANSIENT` promises that nothing was sent and `PERMANENT` that the
-    supplier refused. The server takes any other failure of theirs as an unknown outcome.
+    From a change, `TRANSIENT` promises that nothing was sent and `PERMANENT` that the supplier
+    refused. The server takes any other failure of a change as an unknown outcome.
     """
 
     def __init__(self, error: ErrorClass, grund: Grund) -> None:
@@ -50,6 +50,18 @@ class Adapter(Protocol):
 
     async def release(self, schluessel: str) -> Reservierung:
         """Give the hold back, once."""
+
+
+@runtime_checkable
+class Adjustable(Protocol):
+    """An adapter whose supplier can alter a hold. The server marks its offers `anpassbar`."""
+
+    async def adjust(self, schluessel: str, bedarf: Bedarf, anpassung: str) -> Reservierung:
+        """Move a live hold to this need, once and atomically, with its offer, key and expiry.
+
+        `anpassung` is the id of this approval, which the record shows from then on.
+        After the answer `refused`, the hold is as it was.
+        """
 
 
 @runtime_checkable

@@ -37,6 +37,11 @@ class Labor:
         reply = await self._remote.send("PUT", _path(schluessel), body, changing=True)
         return reply.read(Reservierung)
 
+    async def adjust(self, schluessel: str, bedarf: Bedarf, anpassung: str) -> Reservierung:
+        path = f"{_path(schluessel)}/anpassungen/{quote(anpassung, safe='')}"
+        reply = await self._remote.send("PUT", path, bedarf.model_dump(mode="json"), changing=True)
+        return reply.read(Reservierung)
+
     async def lookup(self, schluessel: str) -> Reservierung:
         return (await self._remote.send("GET", _path(schluessel))).read(Reservierung)
 

@@ -17,10 +17,11 @@ from servers.common.clock import Clock, now
 from servers.common.errors import ErrorClass, ToolError
 from servers.common.tools import build_server, changing, reading
 from servers.lieferanten import store
-from servers.lieferanten.adapter import Adapter, Capped, SupplierError
+from servers.lieferanten.adapter import Adapter, Adjustable, Capped, SupplierError
 from servers.lieferanten.schema import (
     RESERVIERUNG_URI,
     Angebot,
+    Anpassung,
     Antwort,
     Bedarf,
     Loesung,
@@ -86,6 +87,17 @@ def build(
             clock=clock,
         ),
         changing(
+            "vorreservierung_aendern",
+            "Ändert Termin oder Personenzahl einer Vorreservierung. Lehnt der Lieferant ab, bleibt "
+            "sie, wie sie war. Läuft nur mit Freigabe und nur einmal.",
+            Anpassung,
+            Reservierung,
+            suppliers.adjust,
+            key=key,
+            spend=spend,
+            clock=clock,
+        ),
+        changing(
             "vorreservierung_loesen",
             "Gibt eine Vorreservierung zurück. Läuft nur mit Freigabe und nur einmal.",
             Loesung,
@@ -122,6 +134,15 @@ class _Suppliers:
             approval,
             lambda adapter: adapter.hold(approval.id, vorreservierung),
         )
+
+    async def adjust(self, anpassung: Anpassung, approval: Claim) -> Reservierung:
+        async def send(adapter: Adapter) -> Reservierung:
+            if not isinstance(adapter, Adjustable):
+                cause = "Dieser Lieferant kann eine Vorreservierung nicht ändern."
+                raise ToolError(ErrorClass.PERMANENT, cause)
+            return await adapter.adjust(anpassung.schluessel, anpassung.bedarf, approval.id)
+
+        return await self._change(anpassung.lieferant, approval, send)
 
     async def release(self, loesung: Loesung, approval: Claim) -> Reservierung:
         return await self._change(
@@ -187,7 +208,8 @@ async def _offers(adapter: Adapter, bedarf: Bedarf, bevorzugt: Sequence[str]) ->
     found = await adapter.read(bedarf)
     if isinstance(adapter, Capped) and (missing := {*bevorzugt} - {each.id for each in found}):
         found = [*found, *await adapter.read_named(bedarf, sorted(missing))]
-    return found
+    anpassbar = isinstance(adapter, Adjustable)
+    return [angebot.model_copy(update={"anpassbar": anpassbar}) for angebot in found]
 
 
 def _failure(lieferant: str, error: Exception) -> SupplierError:

@@ -1,6 +1,8 @@
 import asyncio
 import re
+import sqlite3
 import sys
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import httpx
@@ -134,6 +136,43 @@ async def test_a_repeated_hold_counts_once_but_shows_twice_in_the_ledger(hotel):
     assert len((await hotel.lab.get("/lab/holds")).json()) == 1
     calls = (await hotel.lab.get("/lab/calls")).json()
     assert [(call["op"], call["key"]) for call in calls] == [("hold", "a")] * 2
+
+
+async def test_a_hold_is_adjusted_in_place_or_stays_as_it_was(hotel):
+    async def adjust(approval, key="a", **change):
+        return await hotel.adapter.adjust(key, hotel.bedarf(**change), approval)
+
+    await hotel.hold("a", personen=200)
+    held = await hotel.adapter.lookup("a")
+
+    grown = await adjust("x", personen=220)
+    assert grown == held.model_copy(update={"anpassung": "x"}) == await adjust("x", personen=1)
+    assert (await adjust("y", personen=221)).status == "refused"
+    assert (await hotel.adapter.lookup("a"), await hotel.status()) == (grown, "ausgebucht")
+    assert (await adjust("z", anreise="2027-06-14", abreise="2027-06-16")).anpassung == "z"
+    assert await hotel.status(personen=220) == "frei"
+    await hotel.adapter.release("a")
+    assert [(await adjust("w", key)).status for key in "ab"] == ["refused"] * 2
+    calls = (await hotel.lab.get("/lab/calls")).json()
+    assert "approval" not in calls[0]
+    assert (calls[2]["op"], calls[2]["key"], calls[2]["approval"]) == ("adjust", "a", "x")
+
+
+async def test_books_of_the_first_release_open_and_their_holds_can_be_adjusted(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "hotel.sqlite3")) as db:
+        db.executescript("""
+            CREATE TABLE calls (op, key, mode, at);
+            CREATE TABLE holds (key, status, angebot, fall, menge, first_day, last_day, bis);
+            INSERT INTO calls VALUES ('hold', 'a', 'ok', '2027-01-04T09:00:00+00:00');
+            INSERT INTO holds
+            VALUES ('a', 'held', 'duenenkrone', 'chor', 200, '2027-06-11', '2027-06-13', 1.8e9);
+        """)
+    hotel = Supplier(tmp_path)
+
+    assert await hotel.status() == "ausgebucht"
+    assert (await hotel.adapter.adjust("a", hotel.bedarf(), "x")).status == "held"
+    assert await Supplier(tmp_path).status() == "frei"
+    assert (await hotel.lab.get("/lab/calls")).json()[0]["op"] == "hold"
 
 
 async def test_each_token_opens_only_its_own_routes(hotel):

@@ -33,6 +33,7 @@ HOLD = {
     "bedarf": BEDARF,
     "bis": "2027-01-11T09:00:00Z",
 }
+ADJUST = {"lieferant": NAME, "schluessel": FIRST, "bedarf": BEDARF | {"personen": 32}}
 
 
 class World:
@@ -78,14 +79,17 @@ class World:
             result = await client.call_tool(tool, arguments, meta=meta)
         return result.meta[ERROR_KEY] if result.is_error else result.structured_content["status"]
 
-    async def lookup(self, lieferant=NAME):
+    async def adjust(self, **more):
+        return await self.change("vorreservierung_aendern", ADJUST, SECOND, **more)
+
+    async def lookup(self, lieferant=NAME, field="status"):
         uri = RESERVIERUNG_URI.format(lieferant=quote(lieferant, safe=""), schluessel=FIRST)
         async with self.replica() as client:
             try:
                 result = await client.read_resource(uri)
             except MCPError:
                 return "error"
-        return Reservierung.model_validate_json(result.contents[0].text).status
+        return getattr(Reservierung.model_validate_json(result.contents[0].text), field)
 
 
 class Stub:
@@ -119,6 +123,7 @@ async def test_the_server_declares_its_levels_and_its_resource(world):
     assert {tool.name: tool.meta[LEVEL_KEY] for tool in tools} == {
         "verfuegbarkeit_lesen": "A0",
         "vorreservieren": "A2",
+        "vorreservierung_aendern": "A2",
         "vorreservierung_loesen": "A2",
     }
     assert [template.uri_template for template in templates] == [RESERVIERUNG_URI]
@@ -295,3 +300,37 @@ async def test_a_record_that_cannot_be_read_is_an_error_and_never_not_found(worl
 
     assert await world.lookup() == "error"
     assert await world.lookup("unbekannt") == "error"
+
+
+async def test_a_hold_is_adjusted_only_with_an_approval_and_only_once(world):
+    await world.change()
+
+    assert await world.adjust(meta={}) == "permanent"
+    assert await world.lookup(field="anpassung") is None
+    outcomes = await asyncio.gather(*(world.adjust() for _ in range(3)))
+
+    assert sorted(outcomes) == ["held", "unknown", "unknown"]
+    assert await world.lookup(field="anpassung") == SECOND
+    assert (await world.ops()).count("adjust") == 1
+
+
+@pytest.mark.parametrize(
+    ("mode", "anpassung"), [("hold-drop", SECOND), ("hold-hang", SECOND), ("error", None)]
+)
+async def test_an_unclear_adjustment_is_unknown_until_it_is_read(world, mode, anpassung):
+    await world.change()
+    await world.fault(mode)
+
+    assert await world.adjust() == "unknown"
+
+    await world.fault("ok")
+    assert (await world.lookup(), await world.lookup(field="anpassung")) == ("held", anpassung)
+
+
+async def test_a_supplier_that_cannot_adjust_says_so_and_is_sent_nothing(world):
+    assert {angebot.anpassbar for angebot in (await world.read()).angebote} == {True}
+    world.suppliers = [Stub(NAME, world.suppliers[0].read)]
+
+    assert {angebot.anpassbar for angebot in (await world.read()).angebote} == {False}
+    assert await world.adjust() == "permanent"
+    assert await world.ops() == ["read"] * 2

@@ -74,6 +74,16 @@ async def hold(bestand, key, *days, bis=WEEK, **changes):
     return await adapter.hold(key, vorreservierung)
 
 
+async def adjust(bestand, key, approval, *days, **changes):
+    (adapter,) = await bestand.adapters()
+    return await adapter.adjust(key, bedarf(*days, **changes), approval)
+
+
+async def answer(bestand, betrag, *days, bis=WEEK, **changes):
+    (angebot,) = await offers(bestand, *days, **changes)
+    bestand.zusagen("Moldau", angebot.id, bedarf(*days, **changes), Decimal(betrag), None, bis)
+
+
 async def test_a_stay_is_priced_night_by_night_and_only_if_every_night_has_a_rate(bestand):
     bestand.importieren("Moldau", [zeile(1, 11, 50), zeile(12, 20, 70), zeile(22, 31, 90)])
     assert await prices(bestand, 10, 13, ziel="PRAG") == [(2, 50), (1, 70)]
@@ -174,6 +184,57 @@ async def test_a_recorded_answer_is_an_allotment_for_that_case_until_its_date(be
     assert not bestand.festschreiben("a")
     clock.now = option
     assert await status(bestand) == "auf_anfrage"
+
+
+@pytest.mark.parametrize("fall", ["chor", None])
+async def test_a_hold_is_adjusted_in_place_or_stays_as_it_was(bestand, fall):
+    bestand.importieren("Moldau", [zeile()])
+    (adapter,) = await bestand.adapters()
+    held = await hold(bestand, "a", fall=fall)
+    await hold(bestand, "b", 13, 14, fall="verein")
+
+    grown = await adjust(bestand, "a", "x", personen=45, fall=fall)
+    assert grown == held.model_copy(update={"anpassung": "x"})
+    assert await adjust(bestand, "a", "x", personen=1) == grown
+    assert (await adjust(bestand, "a", "y", 11, 14)).status == "refused"
+    assert await adapter.lookup("a") == grown
+    assert await status(bestand, fall="schule", personen=6) == "ausgebucht"
+
+    assert (await adjust(bestand, "a", "z", 20, 22)).anpassung == "z"
+    assert await status(bestand, fall="schule", personen=50) == "frei"
+    assert await status(bestand, 21, 22, fall="schule") == "ausgebucht"
+    await adapter.release("a")
+    assert [(await adjust(bestand, key, "w")).status for key in "ac"] == ["refused"] * 2
+    assert (await adapter.lookup("a")).anpassung == "z"
+
+
+async def test_a_smaller_group_always_fits_and_a_firm_hold_stays_firm(bestand):
+    bestand.importieren("Moldau", [zeile()])
+    await hold(bestand, "a")
+    bestand.festschreiben("a")
+    for n, kontingent in enumerate((0, None)):
+        bestand.importieren("Moldau", [zeile(kontingent=kontingent)])
+        smaller = await adjust(bestand, "a", f"x{n}", personen=28 - n)
+        assert (smaller.status, smaller.bis) == ("held", None)
+        assert (await adjust(bestand, "a", "y", personen=29)).status == "refused"
+
+
+async def test_a_hold_grows_on_an_answer_only_if_that_lasts_as_long(bestand):
+    bestand.importieren("Moldau", [zeile()])
+    await hold(bestand, "a")
+    await answer(bestand, 48, personen=60, bis=WEEK - timedelta(days=1))
+    assert (await adjust(bestand, "a", "x", personen=60)).status == "refused"
+    assert (await adjust(bestand, "a", "y", personen=50)).referenz == "Kontingent-a"
+    await answer(bestand, 48, personen=60)
+    assert (await adjust(bestand, "a", "z", personen=60)).referenz == "Zusage-a"
+
+
+async def test_parallel_adjustments_never_overbook(bestand):
+    bestand.importieren("Moldau", [zeile()])
+    for key in "abcd":
+        await hold(bestand, key, fall=key, personen=10)
+    results = await asyncio.gather(*(adjust(bestand, key, "x", personen=20) for key in "abcd"))
+    assert sorted(result.status for result in results) == ["held"] + ["refused"] * 3
 
 
 async def test_bad_answers_are_refused_and_a_deleted_case_is_forgotten(bestand):

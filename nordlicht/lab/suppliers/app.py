@@ -48,7 +48,8 @@ def build(
 
     def business(op: str, method: str, path: str, handler: _Handler) -> Route:
         async def endpoint(request: Request) -> Response:
-            books.note(op, request.path_params.get("key"), supplier.mode)
+            named = request.path_params
+            books.note(op, named.get("key"), supplier.mode, named.get("approval"))
             _authorise(request, token)
             return faults.instead_of_working(supplier.mode) or await handler(request)
 
@@ -74,6 +75,9 @@ def build(
             Route("/health", _json({"status": "ok"})),
             business("read", "POST", "/angebote", supplier.read),
             business("hold", "PUT", "/reservierungen/{key}", supplier.hold),
+            business(
+                "adjust", "PUT", "/reservierungen/{key}/anpassungen/{approval}", supplier.adjust
+            ),
             business("lookup", "GET", "/reservierungen/{key}", supplier.lookup),
             business("release", "DELETE", "/reservierungen/{key}", supplier.release),
             lab("/lab/calls", books.calls),
@@ -101,10 +105,14 @@ class _Supplier:
 
     async def hold(self, request: Request) -> Response:
         vorreservierung = Vorreservierung.model_validate_json(await request.body())
-        bedarf = vorreservierung.bedarf
-        items = stock.items(ARTEN[self._name], bedarf) if self._on_sale(bedarf) else []
+        items = self._holdable(vorreservierung.bedarf)
         item = next((item for item in items if item.id == vorreservierung.angebot), None)
         record = self._books.hold(request.path_params["key"], vorreservierung, item)
+        return faults.after_holding(self.mode) or _json(record)
+
+    async def adjust(self, request: Request) -> Response:
+        bedarf, named = Bedarf.model_validate_json(await request.body()), request.path_params
+        record = self._books.adjust(named["key"], named["approval"], bedarf, self._holdable(bedarf))
         return faults.after_holding(self.mode) or _json(record)
 
     async def lookup(self, request: Request) -> Response:
@@ -112,6 +120,9 @@ class _Supplier:
 
     async def release(self, request: Request) -> Response:
         return _json(self._books.release(request.path_params["key"]))
+
+    def _holdable(self, bedarf: Bedarf) -> list[stock.Item]:
+        return stock.items(ARTEN[self._name], bedarf) if self._on_sale(bedarf) else []
 
     def _on_sale(self, bedarf: Bedarf) -> bool:
         return bedarf.anreise <= today(self._clock) + _HORIZON

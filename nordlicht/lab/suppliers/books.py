@@ -21,6 +21,7 @@ CREATE TABLE IF NOT EXISTS holds (
 );
 CREATE INDEX IF NOT EXISTS holds_by_day ON holds (angebot, last_day);
 """
+_ADDED_COLUMNS = {"calls": "approval", "holds": "anpassung"}
 
 
 class Books:
@@ -31,17 +32,25 @@ class Books:
         self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         self._db.row_factory = sqlite3.Row
         self._db.executescript(_SCHEMA)
+        for table, column in _ADDED_COLUMNS.items():
+            if column not in [
+                row["name"] for row in self._db.execute(f"PRAGMA table_info({table})")
+            ]:
+                self._db.execute(f"ALTER TABLE {table} ADD COLUMN {column} TEXT")
         self._clock = clock
 
     def close(self) -> None:
         self._db.close()
 
-    def note(self, op: str, key: str | None, mode: str) -> None:
-        row = (op, key, mode, self._clock().isoformat())
-        self._db.execute("INSERT INTO calls VALUES (?, ?, ?, ?)", row)
+    def note(self, op: str, key: str | None, mode: str, approval: str | None = None) -> None:
+        row = (op, key, mode, self._clock().isoformat(), approval)
+        self._db.execute("INSERT INTO calls VALUES (?, ?, ?, ?, ?)", row)
 
     def calls(self) -> list[dict[str, Any]]:
-        return [dict(row) for row in self._db.execute("SELECT * FROM calls ORDER BY rowid")]
+        return [
+            {name: value for name, value in dict(row).items() if value or name != "approval"}
+            for row in self._db.execute("SELECT * FROM calls ORDER BY rowid")
+        ]
 
     def holds(self) -> list[dict[str, Any]]:
         rows = self._db.execute("SELECT rowid, * FROM holds ORDER BY rowid")
@@ -51,8 +60,10 @@ class Books:
             for row in rows
         ]
 
-    def fits(self, item: Item, bedarf: Bedarf, *, besides: str | None = None) -> bool:
-        """Whether enough is left on every day, not counting the holds of the case `besides`."""
+    def fits(
+        self, item: Item, bedarf: Bedarf, *, besides: str | None = None, key: str | None = None
+    ) -> bool:
+        """Whether enough is left on every day, but for the case `besides` and the hold `key`."""
         wanted = days(bedarf)
         taken: Counter[date] = Counter()
         for row in self._db.execute(
@@ -60,7 +71,7 @@ class Books:
             " AND status = 'held' AND bis > ?",
             (item.id, str(wanted[0]), str(wanted[-1]), self._clock().timestamp()),
         ):
-            if besides is None or row["fall"] != besides:
+            if row["key"] != key and (besides is None or row["fall"] != besides):
                 for day in wanted:
                     if row["first_day"] <= str(day) <= row["last_day"]:
                         taken[day] += row["menge"]
@@ -81,8 +92,29 @@ class Books:
         if item and vorreservierung.bis > at and self.fits(item, bedarf):
             wanted, bis = days(bedarf), min(vorreservierung.bis, at + _LONGEST_HOLD).timestamp()
             row = ("held", item.id, bedarf.fall, item.menge, str(wanted[0]), str(wanted[-1]), bis)
-        self._db.execute("INSERT OR IGNORE INTO holds VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (key, *row))
+        self._db.execute(
+            "INSERT OR IGNORE INTO holds VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)", (key, *row)
+        )
         return self.lookup(key)
+
+    def adjust(self, key: str, approval: str, bedarf: Bedarf, items: list[Item]) -> Reservierung:
+        """`items` are what is on sale for the new need. A refusal leaves the hold as it is."""
+        if (record := self.lookup(key)).anpassung == approval:
+            return record
+        if record.status == "held":
+            (angebot,) = self._db.execute(
+                "SELECT angebot FROM holds WHERE key = ?", (key,)
+            ).fetchone()
+            item = next((item for item in items if item.id == angebot), None)
+            if item and self.fits(item, bedarf, key=key):
+                wanted = days(bedarf)
+                self._db.execute(
+                    "UPDATE holds SET menge = ?, first_day = ?, last_day = ?, anpassung = ?"
+                    " WHERE key = ?",
+                    (item.menge, str(wanted[0]), str(wanted[-1]), approval, key),
+                )
+                return self.lookup(key)
+        return Reservierung(schluessel=key, status="refused")
 
     def lookup(self, key: str) -> Reservierung:
         row = self._db.execute("SELECT rowid, * FROM holds WHERE key = ?", (key,)).fetchone()
@@ -103,4 +135,5 @@ class Books:
             status=status,
             referenz=f"V-{row['rowid']:05}",
             bis=bis if status == "held" else None,
+            anpassung=row["anpassung"],
         )

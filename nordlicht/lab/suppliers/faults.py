@@ -60,7 +60,7 @@ def instead_of_working(mode: Mode) -> Response | None:
 
 
 def after_holding(mode: Mode) -> Response | None:
-    """What replaces the answer to a hold that is already committed."""
+    """What replaces the answer to a hold or an adjustment that is already committed."""
     return _Silence(drop=mode is Mode.HOLD_DROP) if mode in _AFTER_HOLDING else None
 
 

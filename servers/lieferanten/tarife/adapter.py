@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -33,6 +34,9 @@ class TarifAdapter:
 
     async def hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
         return await asyncio.to_thread(self._hold, schluessel, vorreservierung)
+
+    async def adjust(self, schluessel: str, bedarf: Bedarf, anpassung: str) -> Reservierung:
+        return await asyncio.to_thread(self._adjust, schluessel, bedarf, anpassung)
 
     async def lookup(self, schluessel: str) -> Reservierung:
         return await asyncio.to_thread(self._lookup, schluessel)
@@ -79,6 +83,37 @@ class TarifAdapter:
         days = {"von": bedarf.anreise, "bis": bedarf.abreise}
         return row | days | {"status": "refused", "eigen": False}
 
+    def _adjust(self, schluessel: str, bedarf: Bedarf, anpassung: str) -> Reservierung:
+        with self.engine.begin() as connection:
+            lock(connection, WRITE_LOCK)
+            if (record := self._record(connection, schluessel)).anpassung == anpassung:
+                return record
+            query = RESERVIERUNGEN.select().where(self._key(schluessel), live(self.clock()))
+            hold = connection.execute(query).first()
+            if not (hold and (row := self._moved(connection, hold, bedarf))):
+                return Reservierung(schluessel=schluessel, status="refused")
+            update = RESERVIERUNGEN.update().where(self._key(schluessel))
+            connection.execute(update.values(anpassung=anpassung, **row))
+            return self._record(connection, schluessel)
+
+    def _moved(
+        self, connection: sa.Connection, hold: sa.Row[Any], bedarf: Bedarf
+    ) -> dict[str, object] | None:
+        """What changes in the hold's row, or None if there is no room."""
+        # Asked in the name of the hold's own group, so that the hold counts as free.
+        bedarf = bedarf.model_copy(update={"fall": hold.fall or hold.schluessel})
+        for treffer in evaluate(connection, self.lieferant, [hold.angebot], bedarf, self.clock()):
+            von, bis = treffer.tage[0], treffer.tage[-1]
+            row: dict[str, object] = {"von": von, "bis": bis, "personen": bedarf.personen}
+            if hold.von <= von and bis <= hold.bis and bedarf.personen <= hold.personen:
+                return row
+            # The hold keeps its expiry, so an answer that ends sooner cannot carry it.
+            if treffer.zusage_bis and hold.ablauf and hold.ablauf <= treffer.zusage_bis:
+                return row | {"eigen": False}
+            if treffer.kontingent_frei:
+                return row | {"eigen": True}
+        return None
+
     def _lookup(self, schluessel: str) -> Reservierung:
         with self.engine.connect() as connection:
             return self._record(connection, schluessel)
@@ -94,12 +129,13 @@ class TarifAdapter:
         row = connection.execute(RESERVIERUNGEN.select().where(self._key(schluessel))).first()
         if row is None:
             return Reservierung(schluessel=schluessel, status="not_found")
+        record = Reservierung(schluessel=schluessel, status=row.status, anpassung=row.anpassung)
         if row.status != "held":
-            return Reservierung(schluessel=schluessel, status=row.status)
+            return record
         if row.ablauf and row.ablauf <= self.clock():
-            return Reservierung(schluessel=schluessel, status="expired")
+            return record.model_copy(update={"status": "expired"})
         referenz = f"{'Kontingent' if row.eigen else 'Zusage'}-{schluessel[:8]}"
-        return Reservierung(schluessel=schluessel, status="held", referenz=referenz, bis=row.ablauf)
+        return record.model_copy(update={"referenz": referenz, "bis": row.ablauf})
 
     def _key(self, schluessel: str) -> sa.ColumnElement[bool]:
         hold = RESERVIERUNGEN.c

@@ -29,6 +29,8 @@ class Treffer:
     """The days on which the group uses the allotment."""
     zusage_bis: datetime | None
     """Set if the offer rests on the supplier's answer and not on our own allotment."""
+    kontingent_frei: bool
+    """Whether our own allotment has room, whatever the supplier has answered."""
 
 
 def search(
@@ -145,6 +147,7 @@ def _treffer(
     prices = [_price(saison, zusage) for saison in daily]
     if bedarf.eintaegig:
         prices = [max(prices, key=lambda price: (price[0], price[1] or 0))]
+    status = _status(plan, holds, bedarf)
     angebot = Angebot(
         id=first.angebot,
         lieferant=first.lieferant,
@@ -159,7 +162,7 @@ def _treffer(
         stichworte=first.stichworte.splitlines(),
         anreise=bedarf.anreise,
         abreise=bedarf.abreise,
-        status="frei" if zusage else _status(plan, holds, bedarf),
+        status="frei" if zusage else status,
         stand=now,
         waehrung=first.waehrung,
         tarife=[
@@ -175,7 +178,7 @@ def _treffer(
         drittland=first.drittland,
         max_personen=min((s.max_personen for s in plan.values() if s.max_personen), default=None),
     )
-    return Treffer(angebot, list(plan), zusage.ablauf if zusage else None)
+    return Treffer(angebot, list(plan), zusage.ablauf if zusage else None, status == "frei")
 
 
 def _price(saison: Saison, zusage: sa.Row[Any] | None) -> tuple[int, int | None]:

@@ -71,6 +71,7 @@ RESERVIERUNGEN = sa.Table(
     sa.Column("eigen", sa.Boolean, nullable=False),
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("ablauf", Moment),
+    sa.Column("anpassung", sa.Text),
     sa.Index("tarif_reservierungen_angebot", "lieferant", "angebot"),
 )
 """`eigen` is true for a hold on our own allotment, and false for one on a supplier's answer."""
