@@ -1,16 +1,20 @@
 import asyncio
+import shutil
 from contextlib import closing
 from datetime import date, timedelta
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from mcp import Client
 from sqlalchemy.exc import DataError
 
+from servers.common.database import open_database
 from servers.common.errors import InputError
 from servers.lieferanten.schema import Bedarf, Suche, Tarifzeile, Verfuegbarkeit, Vorreservierung
 from servers.lieferanten.server import build
 from servers.lieferanten.store import open_store
+from servers.lieferanten.tarife import tables
 from servers.lieferanten.tarife.angebote import MAX_ANGEBOTE, MAX_PROGRAMME
 from servers.lieferanten.tarife.bestand import Bestand
 from servers.lieferanten.tarife.saisons import angebot_id
@@ -166,6 +170,73 @@ async def test_an_accepted_hold_stays_for_good(bestand, clock):
     record = await (await bestand.adapters())[0].lookup("a")
     assert (record.status, record.bis) == ("held", None)
     assert await status(bestand, fall="verein") == "ausgebucht"
+
+
+async def test_a_firm_hold_gets_its_expiry_back(bestand, clock):
+    bestand.importieren("hotel", [zeile()])
+    assert bestand.lieferanten() == ["hotel (Tarif)"]
+    held = await hold(bestand, "a")
+    bestand.festschreiben("a")
+    assert [bestand.befristen(key, WEEK) for key in "ab"] == [True, False]
+    assert await (await bestand.adapters())[0].lookup("a") == held
+    clock.now = WEEK
+    assert not bestand.befristen("a", WEEK + timedelta(days=1))
+    assert await status(bestand, fall="verein") == "frei"
+
+
+async def test_answers_for_a_programme_go_by_day_and_replace_those_they_overlap(bestand):
+    bestand.importieren("Moldau", [zeile(art="programm", einheit="pro_person", kontingent=None)])
+
+    async def by_day():
+        return [
+            (await prices(bestand, n, n, art="programm", personen=20))[0][1] for n in range(9, 15)
+        ]
+
+    for betrag, day in ((41, 11), (42, 12), (42, 12), (44, 14)):
+        await answer(bestand, betrag, day, day, art="programm")
+    assert await by_day() == [50, 50, 41, 42, 50, 44]
+    assert await status(bestand, art="programm", eintaegig=True) == "auf_anfrage"
+    await answer(bestand, 30, art="programm", eintaegig=True)
+    assert await by_day() == [50, 30, 30, 30, 30, 44]
+    assert await prices(bestand, art="programm", eintaegig=True) == [(1, 30)]
+    assert (await hold(bestand, "a", art="programm", eintaegig=True)).status == "held"
+    assert (await adjust(bestand, "a", "x", 12, 12, art="programm")).status == "held"
+
+
+async def test_answers_for_stays_that_follow_one_another_both_stand(bestand):
+    bestand.importieren("Moldau", [zeile(kontingent=None)])
+    stays = [(10, 13), (13, 15), (8, 10)]
+    for stay in stays:
+        await answer(bestand, 40, *stay)
+    assert [await status(bestand, *stay) for stay in stays] == ["frei"] * 3
+    await answer(bestand, 40, 12, 14)
+    assert [await status(bestand, *stay) for stay in stays] == ["auf_anfrage"] * 2 + ["frei"]
+
+
+async def test_rates_answers_and_holds_of_the_first_schema_open_whole(database_url, tmp_path):
+    first = tmp_path / "migrations"
+    first.mkdir()
+    shutil.copy(Path(tables.__file__).with_name("migrations") / "0001_tarife.py", first)
+    engine = open_database(database_url, "tarife", first)
+    with engine.begin() as connection:
+        for row in (
+            """listen VALUES ('Moldau', 1, '["unterkunft"]', '[["Prag", ""]]')""",
+            "saisons VALUES ('Moldau', 't-1', '2027-05-01', '2027-05-31', 'prag', 'Prag', '',"
+            " 'unterkunft', 'Haus', 5000, 'pro_person_nacht', NULL, 40, NULL, 'EUR', false, '')",
+            "zusagen VALUES ('chor', 'Moldau', 't-1', '2027-05-10', '2027-05-13', 30, 4700, NULL,"
+            " '2099-01-01 00:00:00')",
+            "reservierungen VALUES ('a', 'Moldau', 't-1', 'verein', '2027-05-10', '2027-05-12', 30,"
+            " true, 'held', NULL)",
+        ):
+            connection.exec_driver_sql(f"INSERT INTO tarif_{row}")
+    engine.dispose()
+
+    with closing(Bestand(database_url, lambda: START)) as bestand:
+        assert await prices(bestand) == [(3, 47)]
+        assert await status(bestand, fall="schule") == "ausgebucht"
+        assert (await adjust(bestand, "a", "x", personen=10)).status == "held"
+        await answer(bestand, 45, 20, 22)
+        assert await prices(bestand) == [(3, 47)]
 
 
 async def test_a_recorded_answer_is_an_allotment_for_that_case_until_its_date(bestand, clock):

@@ -65,8 +65,7 @@ def evaluate(
     answers = ZUSAGEN.select().where(
         ZUSAGEN.c.fall == bedarf.fall,
         ZUSAGEN.c.lieferant == lieferant,
-        ZUSAGEN.c.anreise == bedarf.anreise,
-        ZUSAGEN.c.abreise == bedarf.abreise,
+        _covering(bedarf),
         ZUSAGEN.c.personen >= bedarf.personen,
         ZUSAGEN.c.ablauf > now,
     )
@@ -79,6 +78,13 @@ def live(now: datetime) -> sa.ColumnElement[bool]:
     """Whether a hold still takes up room."""
     hold = RESERVIERUNGEN.c
     return (hold.status == "held") & (hold.ablauf.is_(None) | (hold.ablauf > now))
+
+
+def _covering(bedarf: Bedarf) -> sa.ColumnElement[bool]:
+    """A house or a coach quotes for exactly these dates, a programme for any day among its own."""
+    if bedarf.art == "programm":
+        return (ZUSAGEN.c.anreise <= bedarf.anreise) & (ZUSAGEN.c.abreise >= bedarf.abreise)
+    return (ZUSAGEN.c.anreise == bedarf.anreise) & (ZUSAGEN.c.abreise == bedarf.abreise)
 
 
 def _during(

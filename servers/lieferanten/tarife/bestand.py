@@ -47,6 +47,10 @@ class Bestand:
                 self._ziele = revision, _merge(pair for pairs in lists for pair in pairs)
         return {ziel: orte.copy() for ziel, orte in self._ziele[1].items()}
 
+    def lieferanten(self) -> list[str]:
+        """The names under which the imported rates answer."""
+        return [adapter.name for adapter in self._adapters()]
+
     def vorlage(self, suffix: str) -> bytes:
         return template(suffix)
 
@@ -77,9 +81,10 @@ class Bestand:
         ez_zuschlag: Decimal | None,
         bis: datetime,
     ) -> None:
-        """Record a supplier's answer, in the rate's unit and currency, in place of an earlier one.
+        """Record a supplier's answer, in the rate's unit and currency.
 
         Until `bis` it is an allotment for this case, these dates and at most this head count.
+        It replaces the case's earlier answers for this offer that share a day or night with it.
         Without `ez_zuschlag`, the sheet's supplement stands.
         """
         if not (_is_money(betrag) and betrag > 0):
@@ -99,9 +104,14 @@ class Bestand:
         }
         with self._engine.begin() as connection:
             lock(connection, WRITE_LOCK)
-            if not evaluate(connection, key["lieferant"], [angebot], bedarf, self._clock()):
+            found = evaluate(connection, key["lieferant"], [angebot], bedarf, self._clock())
+            if not found:
                 raise InputError("Dieses Angebot steht für diese Reise in keiner Preisliste.")
-            connection.execute(ZUSAGEN.delete().filter_by(**key))
+            # Where nights are counted, one stay may begin on the day that another ends.
+            last = found[0].tage[-1]
+            earliest_end = bedarf.anreise + (bedarf.abreise - last)
+            overlaps = (ZUSAGEN.c.anreise <= last) & (ZUSAGEN.c.abreise >= earliest_end)
+            connection.execute(ZUSAGEN.delete().filter_by(**key).where(overlaps))
             connection.execute(
                 ZUSAGEN.insert().values(
                     **key,
@@ -116,13 +126,20 @@ class Bestand:
 
     def festschreiben(self, schluessel: str) -> bool:
         """Keep a hold for good. False unless it is a live hold on our own allotment."""
+        return self._expire(schluessel, None)
+
+    def befristen(self, schluessel: str, bis: datetime) -> bool:
+        """Undo `festschreiben`. False unless it is a live hold on our own allotment."""
+        return self._expire(schluessel, bis)
+
+    def _expire(self, schluessel: str, ablauf: datetime | None) -> bool:
         hold = RESERVIERUNGEN.c
         with self._engine.begin() as connection:
             lock(connection, WRITE_LOCK)
             update = RESERVIERUNGEN.update().where(
                 hold.schluessel == schluessel, hold.eigen, live(self._clock())
             )
-            return connection.execute(update.values(ablauf=None)).rowcount > 0
+            return connection.execute(update.values(ablauf=ablauf)).rowcount > 0
 
     def vergessen(self, case_id: str) -> None:
         """Drop the answers recorded for a deleted case."""
