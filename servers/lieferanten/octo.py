@@ -174,6 +174,9 @@ class Octo:
         usable = [s for s in tickets.slots if held[s.id] >= tickets.count or tickets.fit(s)]
         slot = min(usable, key=preference, default=None)
         tarif, waehrung = tickets.price(slot) if slot else (None, "EUR")
+        # A ticket for several people, such as a boat. Its price is given for all tickets together.
+        pax = tickets.unit.restrictions.pax_count
+        shared = pax > 1 and tickets.product.pricing_per != "BOOKING"
         return Angebot(
             id=tickets.angebot_id(slot) if slot else produkt.id,
             lieferant=self.name,
@@ -189,6 +192,8 @@ class Octo:
             waehrung=waehrung,
             tarife=[tarif] if tarif else [],
             drittland=produkt.drittland,
+            max_personen=pax if shared else None,
+            einheiten=tickets.count if shared else 1,
         )
 
     async def _tickets(self, produkt: OctoProdukt, bedarf: Bedarf) -> _Tickets:

@@ -101,6 +101,56 @@ async def test_coaches_are_priced_by_number_days_distance_and_crossing(tmp_path)
     assert far.tarife[1].betrag > 3 * distance.betrag
 
 
+async def test_coaches_say_how_many_they_are_and_their_price_divides_by_that(tmp_path):
+    bus = Supplier(tmp_path, "bus")
+
+    for ziel in ZIELE:
+        for count in range(1, 9):
+            angebot = (await bus.offers(ziel=ziel, personen=57 * count))["reisebus"]
+            assert (angebot.max_personen, angebot.einheiten) == (57, count)
+            assert all(tarif.betrag * 100 % count == 0 for tarif in angebot.tarife)
+    small = await bus.offers(personen=29)
+    assert min(small, key=lambda id: sum(t.betrag for t in small[id].tarife)) == "midibus"
+
+
+async def test_every_destination_has_meals_guides_and_admissions(tmp_path):
+    programm, ids = Supplier(tmp_path, "programm"), []
+
+    for ziel in ZIELE:
+        offers = await programm.offers(ziel=ziel, eintaegig=True)
+        ids += offers
+        names = " ".join(angebot.bezeichnung for angebot in offers.values())
+        assert all(word in names for word in ("Mittagessen", "Abendessen", "Eintritt"))
+        assert any(angebot.stichworte for angebot in offers.values())
+        kinds = {
+            (a.tarife[0].einheit, a.tarife[0].anzahl, bool(a.max_personen), a.einheiten)
+            for a in offers.values()
+        }
+        assert kinds == {
+            ("pro_person", 1, False, 1),
+            ("pauschal", 1, True, 1),
+            ("pro_tag", 1, True, 1),
+        }
+    assert len(set(ids)) == len(ids)
+
+
+async def test_a_guide_is_taken_on_its_day_alone_or_on_all_while_it_has_none(tmp_path):
+    programm, guide = Supplier(tmp_path, "programm"), "ruegen-reiseleitung"
+
+    async def free_days():
+        days = {n: dict.fromkeys(("anreise", "abreise"), f"2027-06-{n}") for n in range(10, 16)}
+        return [n for n in days if (await programm.offers(**days[n]))[guide].status == "frei"]
+
+    offen = programm.vorreservierung(personen=200, eintaegig=True)
+    await programm.adapter.hold("a", offen.model_copy(update={"angebot": guide}))
+    assert await free_days() == [10, 15]
+
+    await programm.adapter.adjust("a", programm.bedarf(personen=200, anreise="2027-06-14"), "x")
+    assert await free_days() == [10, 11, 12, 13, 15]
+    assert (await programm.offers(eintaegig=True))[guide].status == "ausgebucht"
+    assert (await programm.offers())[guide].tarife[0].anzahl == 4
+
+
 async def test_a_hold_takes_capacity_from_other_cases_on_its_own_nights(hotel):
     assert await hotel.hold("a", personen=200, fall="chor") == "held"
 

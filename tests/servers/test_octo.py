@@ -192,6 +192,25 @@ async def test_prices(octo, api, offered, price, expected):
     assert f"{tarif.betrag} {angebot.waehrung} {tarif.einheit}" == expected
 
 
+@pytest.mark.parametrize(("per", "units"), [("UNIT", (4, 8)), ("BOOKING", (None, 1))])
+async def test_tickets_for_several_people_are_units(octo, api, per, units):
+    api["product"].respond(json=product(per, paxCount=4))
+
+    [angebot] = await octo.read(BEDARF)
+
+    assert (angebot.max_personen, angebot.einheiten) == units
+
+
+async def test_an_item_gets_one_slot_on_its_day_or_on_any_day_of_the_stay(octo, api):
+    offen = BEDARF.model_copy(update={"eintaegig": True})
+    dated = BEDARF.model_copy(update={"anreise": BEDARF.abreise})
+
+    assert await octo.read(offen) == await octo.read(BEDARF)
+    assert (await octo.read(dated))[0].id == "hafen@2027-06-13T10:00"
+    assert (await octo.hold(KEY, AUFTRAG.model_copy(update={"bedarf": dated}))).status == "refused"
+    assert (await octo.hold(KEY, AUFTRAG.model_copy(update={"bedarf": offen}))).status == "held"
+
+
 async def test_a_slot_without_a_price_is_no_offer(octo, api):
     api["slots"].respond(json=[slot(unitPricing=[])])
 

@@ -144,6 +144,9 @@ class _Supplier:
             tarife=item.tarife,
             freiplatz_ab=item.freiplatz_ab,
             drittland=item.drittland,
+            stichworte=list(item.stichworte),
+            max_personen=item.max_personen,
+            einheiten=item.einheiten,
         )
 
 

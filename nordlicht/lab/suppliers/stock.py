@@ -1,4 +1,4 @@
-"""What the lab's suppliers sell for a need, and at which price. The data is in `stock.toml`."""
+"""What the lab's suppliers sell for a need, and at which price, from the TOML files beside it."""
 
 import math
 import re
@@ -14,6 +14,7 @@ from typing import Any
 
 from servers.lieferanten.schema import Art, Bedarf, Tarif
 
+_CENT = Decimal("0.01")
 _KM_PER_DEGREE = 111
 _DETOUR = 1.25
 _LOCAL_KM_A_DAY = 60
@@ -28,13 +29,17 @@ class Item:
     beschreibung: str
     merkmale: list[str]
     bestand: int
-    """Beds, coaches or places on any one day."""
+    """Beds, coaches, guides or places on any one day."""
     menge: int
     """How many of them the need takes."""
     tarife: list[Tarif]
     ort: str = ""
     freiplatz_ab: int | None = None
     drittland: bool = False
+    stichworte: tuple[str, ...] = ()
+    max_personen: int | None = None
+    einheiten: int = 1
+    """For how many coaches together the `tarife` are."""
 
 
 def items(art: Art, bedarf: Bedarf) -> list[Item]:
@@ -51,13 +56,19 @@ def days(bedarf: Bedarf) -> list[date]:
 
 
 @cache
-def _stock() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("stock.toml").read_text(encoding="utf-8"))
+def _stock(name: str = "stock.toml") -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+
+
+def _days_billed(bedarf: Bedarf) -> int:
+    return 1 if bedarf.eintaegig else len(days(bedarf))
 
 
 def _houses(ziel: dict[str, Any], bedarf: Bedarf) -> Iterator[Item]:
     saison = _stock()["saisons"][ziel["saison"]]
     nights = Counter(saison[night.month - 1] for night in days(bedarf))
+    if bedarf.eintaegig:
+        nights = Counter([max(nights)])
     for haus in ziel["haeuser"]:
         tarife = [
             Tarif(
@@ -72,27 +83,34 @@ def _houses(ziel: dict[str, Any], bedarf: Bedarf) -> Iterator[Item]:
 
 
 def _coaches(ziel: dict[str, Any], bedarf: Bedarf) -> Iterator[Item]:
-    tage = len(days(bedarf))
+    tage = _days_billed(bedarf)
     km = 2 * _road_km(_pickup(bedarf.abholort), ziel["lage"]) + _LOCAL_KM_A_DAY * tage
     for bus in _stock()["busse"]:
         count = math.ceil(bedarf.personen / bus["sitze"])
         if count > 1 and bus.get("nur_einzeln"):
             continue
-        merkmale = bus["merkmale"] + ["mehrere Busse"] * (count > 1)
+        merkmale = list(bus["merkmale"])
+        strecke = _euros(count * km * bus["cent_je_km"] // 100)
+        # Each coach's share must be whole cents.
+        strecke -= strecke % (count * _CENT)
         tarife = [
             Tarif(betrag=_euros(count * bus["tagessatz"]), einheit="pro_tag", anzahl=tage),
-            Tarif(betrag=_euros(count * km * bus["cent_je_km"] // 100), einheit="pauschal"),
+            Tarif(betrag=strecke, einheit="pauschal"),
         ]
         if ueberfahrt := ziel.get("ueberfahrt"):
             merkmale.append(ueberfahrt["name"])
             tarife.append(Tarif(betrag=_euros(count * ueberfahrt["preis"]), einheit="pauschal"))
-        yield _item(ziel, bus | {"merkmale": merkmale}, count, tarife)
+        row = bus | {"merkmale": merkmale, "max_personen": bus["sitze"], "einheiten": count}
+        yield _item(ziel, row, count, tarife)
 
 
 def _programmes(ziel: dict[str, Any], bedarf: Bedarf) -> Iterator[Item]:
-    for programm in ziel["programme"]:
-        tarife = [Tarif(betrag=_euros(programm["preis"]), einheit="pro_person")]
-        yield _item(ziel, programm, bedarf.personen, tarife)
+    for programm in _stock("programme.toml")[bedarf.ziel]:
+        einheit = programm.get("einheit", "pro_person")
+        anzahl = _days_billed(bedarf) if einheit == "pro_tag" else 1
+        tarife = [Tarif(betrag=_euros(programm["preis"]), einheit=einheit, anzahl=anzahl)]
+        menge = math.ceil(bedarf.personen / programm.get("max_personen", 1))
+        yield _item(ziel, programm, menge, tarife)
 
 
 _BY_ART: dict[Art, Callable[[dict[str, Any], Bedarf], Iterator[Item]]] = {
@@ -114,11 +132,14 @@ def _item(ziel: dict[str, Any], row: dict[str, Any], menge: int, tarife: list[Ta
         ort=row.get("ort", ""),
         freiplatz_ab=row.get("freiplatz_ab"),
         drittland=ziel.get("drittland", False),
+        stichworte=tuple(row.get("stichworte", ())),
+        max_personen=row.get("max_personen"),
+        einheiten=row.get("einheiten", 1),
     )
 
 
 def _euros(amount: int) -> Decimal:
-    return Decimal(amount).quantize(Decimal("0.01"))
+    return Decimal(amount).quantize(_CENT)
 
 
 def _pickup(abholort: str | None) -> list[float]:
