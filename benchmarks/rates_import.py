@@ -32,7 +32,7 @@ _HEADER = (
 
 
 def _rows(count: int, ziele: int) -> Iterator[list[object]]:
-    """Houses with two seasons each, and every column filled."""
+    """Houses with two seasons each, and every column that a house uses."""
     for number in range(count):
         house, half = divmod(number, 2)
         yield [
