@@ -1,24 +1,41 @@
 """Turns a message into what it asks for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal
 
-from orchestrator.intake.reader.layout import split
+from orchestrator.intake.requests import stance
+from orchestrator.intake.requests.catalogue import Catalogue, Match
+from orchestrator.intake.requests.clauses import Line, lines
+from orchestrator.intake.requests.remainder import open_requests, unexplained
+from orchestrator.intake.requests.schedule import Schedule, part_of_group
+from orchestrator.intake.requests.stance import Haltung
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 from servers.lieferanten.schema import Angebot
 
 
 @dataclass(frozen=True)
 class Fund:
+    """A request, in the customer's words `nachricht.text[start:end]`."""
+
     start: int
     end: int
-    haltung: Literal["fest", "optional", "abgelehnt"]
+    haltung: Haltung
     angebot: Angebot | None
+    """None for an open request, which is never „abgelehnt“."""
     von: date | None = None
     bis: date | None = None
+    """Only if several days are asked for."""
     personen: int | None = None
+    """Only if it is for a stated part of the group."""
+
+
+def has_requests(nachricht: Nachricht, index: int, anfrage: Anfrage) -> bool:
+    """Whether the message says anything beyond courtesies and what the reader explains."""
+    return any(
+        any(map(unexplained, line.clauses)) or any(open_requests(line, (), index > 0))
+        for line in lines(nachricht, index, anfrage)
+    )
 
 
 def find_requests(
@@ -28,14 +45,73 @@ def find_requests(
     katalog: Sequence[Angebot],
     im_plan: Sequence[tuple[Angebot, bool]] = (),
 ) -> list[Fund]:
-    funde = []
-    for sentence in split(nachricht.text, nachricht.received)[1]:
-        hit = sentence.whole
-        named = [a for a in katalog if a.bezeichnung.split()[0] in hit.written]
-        if named or sentence.text.endswith("?"):
-            funde.append(Fund(*hit.span, "fest", named[0] if named else None))
-    return funde
+    """In the order of the text. `im_plan` has what the trip includes, and whether as an option."""
+    plan: dict[tuple[str, str], Haltung] = {
+        _identity(angebot): "optional" if option else "fest" for angebot, option in im_plan
+    }
+    planned = [angebot for angebot, _ in im_plan if angebot.art == "programm"]
+    angebote = {_identity(angebot): angebot for angebot in (*planned, *katalog)}
+    ort = anfrage.wuensche.ort or ""
+    catalogue = Catalogue([*angebote.values()], anfrage.ziel or "", ort, planned)
+    schedule = Schedule(anfrage)
+    text = lines(nachricht, index, anfrage)
+    named = [catalogue.matches(line) for line in text]
+    funde: list[Fund] = []
+    for at, (line, matches) in enumerate(zip(text, named, strict=True)):
+        schedule.enter(line)
+        following = text[at + 1] if at + 1 < len(text) and not named[at + 1] else None
+        settled = []
+        for match in matches:
+            scope = stance.scope(match, line, matches, following)
+            days = schedule.days(match.clause, match.phrase)
+            personen = part_of_group(f"{scope.own}, {scope.verdict}", anfrage)
+            if index:
+                was = plan.get(_identity(match.angebot))
+                haltung = stance.in_reply(scope, was, days[0][0] is not None)
+            else:
+                haltung = stance.in_enquiry(scope)
+            if haltung == "abgelehnt" and personen:
+                continue  # some stay away, which is for the clerk to price
+            if haltung or not index:
+                settled.append(match)
+            if haltung:
+                fund = Fund(*match.clause.hit.span, haltung, match.angebot)
+                dated = [replace(fund, von=von, bis=bis, personen=personen) for von, bis in days]
+                funde += [fund] if haltung == "abgelehnt" else dated
+        funde += _open(line, settled, schedule, anfrage, index > 0)
+    return sorted(_once(funde), key=lambda fund: fund.start)
 
 
-def has_requests(nachricht: Nachricht, index: int, anfrage: Anfrage) -> bool:
-    return True
+def _open(
+    line: Line, settled: list[Match], schedule: Schedule, anfrage: Anfrage, reply: bool
+) -> Iterator[Fund]:
+    for hit in open_requests(line, settled, reply):
+        clauses = [c for c in line.clauses if hit.start <= c.hit.start < hit.end]
+        days = schedule.days(clauses[0], [word for clause in clauses for word in clause.words])
+        von, bis = days[0] if len(days) == 1 else (None, None)
+        optional = stance.is_optional(f"{line.heading} {line.text[: hit.end]}")
+        haltung: Haltung = "optional" if optional else "fest"
+        yield Fund(*hit.span, haltung, None, von, bis, part_of_group(hit.text, anfrage))
+
+
+def _once(funde: list[Fund]) -> list[Fund]:
+    """An offer counts once for each day. A later word on it corrects an earlier one."""
+    by_offer: dict[tuple[str, str], dict[date | None, Fund]] = {}
+    for fund in funde:
+        if fund.angebot is None:
+            continue
+        days = by_offer.setdefault(_identity(fund.angebot), {})
+        if fund.haltung == "abgelehnt" or any(f.haltung == "abgelehnt" for f in days.values()):
+            days.clear()
+        if fund.von is None and days:
+            if fund.haltung == "optional":
+                days.update({day: replace(f, haltung="optional") for day, f in days.items()})
+            continue
+        days.pop(None, None)
+        days.setdefault(fund.von, fund)
+    matched = [fund for days in by_offer.values() for fund in days.values()]
+    return matched + [fund for fund in funde if fund.angebot is None]
+
+
+def _identity(angebot: Angebot) -> tuple[str, str]:
+    return angebot.lieferant, angebot.id
