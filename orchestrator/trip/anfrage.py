@@ -82,6 +82,17 @@ class Kandidat(Wire):
     zitat: str
 
 
+class Vorgemerkt(Wire):
+    """What the customer said that only a later message can complete."""
+
+    naechte: int | None = None
+    """The length of a stay that has no dates yet."""
+    termine: tuple[tuple[date, date], ...] = ()
+    """Alternatives left open, for a reply that picks one."""
+    alle_einzeln: bool = False
+    """Everyone wants a single room, so the rooms follow the head count."""
+
+
 class Anfrage(Wire):
     ziel: str | None = None
     anreise: date | None = None
@@ -110,6 +121,7 @@ class Anfrage(Wire):
     """For a field left empty although the text speaks of it: why, as a sentence to the customer."""
     pruefen: dict[str, tuple[Kandidat, ...]] = {}
     """For a field that was read but is in doubt: the readings among which the clerk chooses."""
+    vorgemerkt: Vorgemerkt = Vorgemerkt()
     belege: tuple[Beleg, ...] = ()
 
     @property

@@ -4,7 +4,8 @@ from importlib.resources import files
 
 from orchestrator.intake.mail import nachricht
 from orchestrator.intake.reader import read
-from orchestrator.trip.anfrage import Korrektur, Ziel
+from orchestrator.trip.anfrage import Anfrage, Ziel
+from orchestrator.trip.lesung import merged
 
 SAMPLES = files("nordlicht.lab") / "samples"
 TODAY = date(2026, 12, 25)
@@ -15,5 +16,8 @@ ZIELE = [
 COMPLETE = "Wir möchten vom 11. bis 14. Juni mit 30 Personen nach Sylt."
 
 
-def reading(*texts, ziele=ZIELE, **korrektur):
-    return read([nachricht(text, TODAY) for text in texts], ziele, Korrektur(**korrektur), TODAY)
+def reading(*texts, ziele=ZIELE):
+    anfrage = Anfrage()
+    for index, text in enumerate(texts):
+        anfrage = merged(anfrage, read(nachricht(text, TODAY), index, anfrage, ziele, TODAY))
+    return anfrage

@@ -1,14 +1,13 @@
-"""Lays a case's messages and the clerk's correction over each other, field by field."""
+"""Reads one message against the Anfrage as it stands."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
 
 from orchestrator.intake.reader.bus import read_bus
 from orchestrator.intake.reader.checks import MAX_PERSONEN, checked_dates, checked_personen
 from orchestrator.intake.reader.counts import read_personen
 from orchestrator.intake.reader.dates import Termin, read_termin
-from orchestrator.intake.reader.destination import NOT_SERVED, read_ziel
+from orchestrator.intake.reader.destination import read_ziel
 from orchestrator.intake.reader.finding import Doubt, Found
 from orchestrator.intake.reader.gazetteer import Gazetteer, gazetteer
 from orchestrator.intake.reader.layout import split
@@ -24,7 +23,8 @@ from orchestrator.intake.reader.wishes import (
     read_budget,
     read_wishes,
 )
-from orchestrator.trip.anfrage import Anfrage, Beleg, Korrektur, Nachricht, Wuensche, Ziel
+from orchestrator.trip.anfrage import Anfrage, Beleg, Nachricht, Vorgemerkt, Ziel
+from orchestrator.trip.lesung import Lesung
 
 _MAX_BELEGE = 12  # for each field
 
@@ -32,30 +32,39 @@ _Finding = Found[object] | Doubt | None
 
 
 def read(
-    nachrichten: Sequence[Nachricht], ziele: Sequence[Ziel], korrektur: Korrektur, today: date
-) -> Anfrage:
-    """Later messages override earlier ones, and the clerk overrides them all."""
-    case = _Case(gazetteer(tuple(ziele)))
-    for index, nachricht in enumerate(nachrichten):
-        quoted, own = split(nachricht.text, nachricht.received)
-        # What a reply quotes is either in the case already or our own question.
-        for part in (own,) if index else (quoted, own):
-            if part:
-                case.add(part, index)
-        if own or not index:
-            case.add_sender(own or quoted, nachricht.anzeigename)
-    case.correct(korrektur)
-    return case.anfrage(today)
+    nachricht: Nachricht, index: int, bisher: Anfrage, ziele: Sequence[Ziel], today: date
+) -> Lesung:
+    """What message number `index` changes in the Anfrage as it stands."""
+    case = _Case(gazetteer(tuple(ziele)), bisher)
+    quoted, own = split(nachricht.text, nachricht.received)
+    # What a reply quotes is either in the case already or our own question.
+    for part in (own,) if index else (quoted, own):
+        if part:
+            case.add(part, index)
+    if own or not index:
+        case.add_sender(own or quoted, nachricht.anzeigename)
+    return case.lesung(today)
 
 
 class _Case:
-    def __init__(self, known: Gazetteer) -> None:
+    def __init__(self, known: Gazetteer, bisher: Anfrage) -> None:
+        self._bisher = bisher
         self._known = known
-        self._fields: dict[str, _Finding] = {}
-        self._termin = Termin()
-        self._day_trip = False
-        self._personen: Found[int] | Doubt | None = None
-        self._einzelzimmer: Found[int | Share] = Found(0)
+        self._fields: dict[str, _Finding] = {
+            feld: Found(value) for feld in ("ziel", "name") if (value := getattr(bisher, feld))
+        }
+        nights = bisher.vorgemerkt.naechte
+        self._termin = Termin(
+            Found(bisher.anreise) if bisher.anreise else None,
+            Found(bisher.abreise) if bisher.abreise else None,
+            None if nights is None else Found(nights),
+            bisher.vorgemerkt.termine,
+        )
+        self._day_trip = bisher.anreise is not None and bisher.anreise == bisher.abreise
+        self._personen: Found[int] | Doubt | None = (
+            Found(bisher.personen) if bisher.personen else None
+        )
+        self._einzelzimmer: Found[int | Share] = Found(bisher.einzelzimmer)
         self._wishes: dict[str, Found[bool]] = {}
         self._fragen: list[Hit] = []
         self._message_of: dict[str, int] = {}
@@ -94,32 +103,7 @@ class _Case:
         self._update(sender)
         self._fragen += read_fragen(part)
 
-    def correct(self, korrektur: Korrektur) -> None:
-        if korrektur.ziel:
-            place = self._known.lookup(korrektur.ziel)
-            earlier = self._fields.get("ziel")
-            if (
-                not place
-                or place.ort
-                or not (isinstance(earlier, Found) and earlier.value == place.ziel)
-            ):
-                self._fields["ort"] = Found(place.ort) if place else None
-            self._fields["ziel"] = Found(place.ziel) if place else Doubt(NOT_SERVED)
-        if korrektur.anreise:
-            self._termin = replace(self._termin, anreise=Found(korrektur.anreise))
-        if korrektur.abreise:
-            self._termin = replace(self._termin, abreise=Found(korrektur.abreise))
-            self._day_trip = True  # a clerk who enters the same day twice means it
-        if korrektur.personen:
-            self._personen = Found(korrektur.personen)
-        if korrektur.einzelzimmer is not None:
-            self._einzelzimmer = Found(korrektur.einzelzimmer)
-        if korrektur.bus is not None:
-            self._fields["bus"] = Found(korrektur.bus)
-        if korrektur.buchung:
-            self._fields["buchung"] = Found(korrektur.buchung)
-
-    def anfrage(self, today: date) -> Anfrage:
+    def lesung(self, today: date) -> Lesung:
         anreise, abreise = checked_dates(self._termin, today, self._day_trip)
         singles = self._einzelzimmer.value
         if isinstance(singles, Share):
@@ -131,22 +115,26 @@ class _Case:
             "personen": personen,
             "einzelzimmer": Found(min(singles, MAX_PERSONEN), self._einzelzimmer.hits),
         }
-        values = {feld: found.value for feld, found in fields.items() if isinstance(found, Found)}
+        values = {
+            feld: found.value if isinstance(found, Found) else None
+            for feld, found in fields.items()
+        }
         wanted = {name: found for name, found in self._wishes.items() if found.value}
-        wuensche = {feld: values.pop(feld) for feld in Wuensche.model_fields if feld in values}
+        values |= {feld: value for feld, value in as_fields(list(wanted)).items() if value}
+        nights = self._termin.naechte
+        values["vorgemerkt"] = Vorgemerkt(
+            naechte=nights.value if isinstance(nights, Found) and not abreise else None,
+            termine=self._termin.choices,
+        )
+        before = dict(self._bisher) | dict(self._bisher.wuensche)
+        werte = {feld: value for feld, value in values.items() if value != before[feld]}
+        zweifel = {feld: found.reason for feld, found in fields.items() if isinstance(found, Doubt)}
         evidence = [*fields.items(), *((field_of(name), found) for name, found in wanted.items())]
-        return Anfrage.model_validate(
-            values
-            | {
-                "wuensche": Wuensche.model_validate(wuensche | as_fields(list(wanted))),
-                "fragen": tuple(
-                    dict.fromkeys(" ".join(hit.written.split()) for hit in self._fragen)
-                ),
-                "zweifel": {
-                    feld: found.reason for feld, found in fields.items() if isinstance(found, Doubt)
-                },
-                "belege": tuple(dict.fromkeys(self._belege(evidence))),
-            }
+        return Lesung(
+            werte=werte,
+            zweifel=zweifel,
+            belege=tuple(dict.fromkeys(self._belege(evidence))),
+            fragen=tuple(" ".join(hit.written.split()) for hit in self._fragen),
         )
 
     def _update(self, findings: Mapping[str, _Finding]) -> None:

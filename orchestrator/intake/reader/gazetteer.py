@@ -73,9 +73,11 @@ class Gazetteer:
         return None
 
 
-@lru_cache(maxsize=4)
-def gazetteer(ziele: tuple[Ziel, ...]) -> Gazetteer:
-    return Gazetteer(ziele)
+_cached = lru_cache(maxsize=4)(Gazetteer)
+
+
+def gazetteer(ziele: Sequence[Ziel]) -> Gazetteer:
+    return _cached(tuple(ziele))
 
 
 def _key(name: str) -> str:
