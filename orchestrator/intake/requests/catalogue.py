@@ -18,14 +18,14 @@ Role = Literal["head", "detail", "place"]
 
 _DETAILS = words(r"mit|inkl|ohne|für|nach|ab|zu[mr]?|[ai]m|in|auf|\d+")
 _ADJECTIVE = pattern(r"\w*(?:isch|lich|ig|^ge\w+t)(?:e[mnrs]?)?")
-_JOINTS = {"und", "oder", "sowie", "plus", "statt", "anstatt", "anstelle", "lieber", "danach"}
+_JOINTS = {"und", "oder", "sowie", "plus", "statt", "anstatt", "anstelle", "danach"}
 _JOINTS |= {"dann", "anschliessend", "ausserdem", "gegen", "als", "noch", "stattdessen"}
 _LANDMARK = pattern(
-    r"""\b(?:nähe|nahe|neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor
+    r"""\b(?:nähe|nahe|neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
 )
-_LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|bei|aus|von)~de[mnr])~$")
-_POINTED_AT = pattern(r"\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
+_LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
+_POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
 _NAMED_PLACE = pattern(r"\b(?:in|durch|nach)~$")
 _DENIED = words(r"nicht|kein\w*|ohne|statt")
 
@@ -79,9 +79,11 @@ class Catalogue:
             # „Eine Kahnfahrt, zwei Stunden genügen“: what follows may say which one.
             context: list[Word] = []
             for (later, more), other in zip(phrases[at + 1 : at + 4], named[at + 1 :], strict=False):
-                if other or _DENIED.search(later.text):
+                if other or _DENIED.search(later.before(more[-1]) if later is clause else later.text):
                     break
                 context += more
+            if found and not named[at] and found[-1].clause is clause:
+                found += self._twin(found[-1], phrase)
             free = phrase
             while named[at] and (best := self._best(clause, phrase, free, context)):
                 name, used = best[0]
@@ -90,6 +92,15 @@ class Catalogue:
                     own = (w for c in line.clauses for w in c.words if name in self._parts_of(w))
                     found.append(Match(name.angebot, clause, used, phrase, frozenset(own)))
         return sorted(found, key=lambda match: match.words[0].start)
+
+    def _twin(self, last: Match, phrase: tuple[Word, ...]) -> Iterator[Match]:
+        """The second of „Stadtführungen in Emden und Leer“."""
+        told = [word for word in phrase if word.kind != "grammar"]
+        if len(told) == 1 and key(told[0].text) in self._places:
+            both = (*(word for word in last.words if key(word.text) not in self._places), *told)
+            for name, used in self._best(last.clause, both, both, ())[:1]:
+                if told[0] in used and name.angebot is not last.angebot:
+                    yield Match(name.angebot, last.clause, (told[0],), phrase, frozenset(used))
 
     def _name(self, angebot: Angebot, text: str) -> _Name:
         own = dict(_terms(text))
@@ -201,7 +212,7 @@ class Catalogue:
             return len(telling) > 1 or telling[0].noun or len(telling[0].text) > 5
         letters = sum(len(c) for c, role in zip(covered, name.roles, strict=True) if role != "place")
         if self._is_planned(name) and _POINTED_AT.search(clause.before(telling[0])):
-            return letters > 3 and not any(w.start < telling[0].start for w in foreign)
+            return letters > 3 and not any(w.start <= telling[0].end + 1 for w in foreign)
         return self._part_is_enough(name, clause, telling, foreign, covered, letters)
 
     def _elsewhere(
@@ -234,6 +245,8 @@ class Catalogue:
         heads = [n for n, role in enumerate(name.roles) if role == "head"]
         touched = [n for n in heads if covered[n]]
         first = telling[0]
+        if clause.after(first).startswith("-") and touched and letters > 11:
+            return not any(word.start < first.start for word in foreign)  # „die Dixieland-Fahrt“
         if not touched:
             feature = first.text in (plain(m).text for m in name.angebot.merkmale)
             return feature and first.noun and len(first.text) > 7 and not foreign
@@ -241,15 +254,18 @@ class Catalogue:
             return False
         best = max(touched, key=lambda n: _share(name.words[n], covered[n]))
         word, share = name.words[best], _share(name.words[best], covered[best])
-        if len(telling) > 1 and letters > 9:
+        placed = any(covered[n] for n in range(name.size) if name.roles[n] == "place")
+        ends = len(stem(word)) - 1 in covered[best]
+        if (len(telling) > 1 and letters > 9) or (placed and ends and not foreign):
             return True
+        located = _LOCATED.search(clause.before(first))
         rivals = {n.angebot.id for n in self._parts_of(first)} - {name.angebot.id}
         if share > 0.8:
             # An action („Führung“) or a kind that others share („Burg“) needs its object.
             alone = not word.endswith("ung") and not rivals and len(word) > 4
-            return first.noun and alone and (not foreign or len(word) > 7)
-        if 0 in covered[best] and len(stem(word)) - 1 not in covered[best]:
-            located = _LOCATED.search(clause.before(first))
+            proper = best == heads[-1] or len(word) > 7
+            return first.noun and alone and (proper or not (foreign or located))
+        if 0 in covered[best] and not ends:
             return not located and letters > 4 and (share >= 0.5 or letters > 7)
         if first.text.endswith("ung") and rivals:
             return letters > 11

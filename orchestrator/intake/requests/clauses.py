@@ -2,32 +2,33 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from orchestrator.intake.reader.layout import split
 from orchestrator.intake.reader.sentences import Hit, Sentence
-from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.spelling import pattern
+from orchestrator.intake.requests.cues import VERB, WISH
 from orchestrator.intake.requests.vocabulary import Kind, kind
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 
-VERB = words(
-    r"""wir|ich|ist|sind|wären?|wird|werden|würden?|hat|haben|hätten?|hatten?|war(?:en)?|soll\w*
-    | will|woll\w+|kann|könn\w+|muss|müss\w+|darf|dürf\w+|möchten?|br[aä]e?uch\w+|bleib\w+|kommt
-    | geht|gibt|fällt|entfällt|streichen|nehmen|lassen"""
-)
 _BREAK = pattern(
-    r"""(?P<mark>,(?!\d)|(?<!\d),|[;()]|:(?!\d)|(?<![\d.])~-~(?!\d)|~[/|]~)
-    | \b(?=sondern\b|dafür~(?:aber|lieber|bitte|gerne?|d\w\w|ein\w*)\b|aber~(?:nicht|kein|ohne|bitte))"""
+    r"""(?P<mark>,(?!\d)|(?<!\d),|[;()]|:(?!\d)|(?<![\d.])~->?~(?!\d)|~[/|]~)
+    | \b(?=sondern\b|dafür~(?:aber|lieber|d\w\w)\b|aber~(?:nicht|kein|ohne|bitte))"""
 )
 _AND = pattern(r"~(?=und~)")
-_BULLET = pattern(r"(?:[-*•·+]|\d\d?[.)](?!~?(?:tag|abend|\d)))~")
+_BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d)))~")
 _COURTESY = pattern(
-    r"""(?:sehr~geehrte|liebe[rs]?~(?!wäre|würde|hätte|d\w\w~|ein|am~)|hallo|hi\b|hey|moin|servus
+    r"""(?:sehr~(?:ge|ver)ehrte|tach|liebe[rs]?~(?!wäre|würde|hätte|d\w\w~|ein|am~)|hallo|hi\b|hey|moin|servus
       | guten~(?:tag|morgen|abend)|grüß~|werte)[^,!:]{0,40}(?:[,!:]|$)(?<![a-z ]{46})
     | (?:hallo|hi|moin|servus)\b | .{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*"""
 )
-_CLOSING = pattern(r"(?:\w+~){0,3}\w*gr(?:u|ü)ß(?:e|en)?\b(?!~gott)")
+_CLOSING = pattern(
+    r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en)?(?!~gott)|regards|hochachtung\w*)\b
+    | (?:mfg|lg|vg|glg|herzlich(?:st)?$)\b"""
+)
+_ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw))\.$")
+_WRAP = 80  # no mail program breaks its lines later
 # The reader marks these too, but knowing the word is not answering the request.
 _UNANSWERED = ("programm", "sonstige", "fragen", "barrierefrei")
 
@@ -51,6 +52,10 @@ class Clause:
     @property
     def text(self) -> str:
         return self.hit.text
+
+    @property
+    def is_label(self) -> bool:
+        return self.hit.after.startswith(":")
 
     def before(self, word: Word) -> str:
         return self.hit.sentence.text[self.hit.start : word.start]
@@ -76,11 +81,14 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         if beleg.nachricht == index and beleg.feld not in _UNANSWERED:
             size = len(felder[beleg.start : beleg.end])
             felder[beleg.start : beleg.end] = [beleg.feld] * size
+    for name in re.findall(r"\w{3,}", anfrage.name or "")[:5]:
+        for again in re.finditer(rf"\b{name}\b", nachricht.text):
+            felder[slice(*again.span())] = ["name"] * len(name)
     quoted, own = split(nachricht.text, nachricht.received)
     # An enquiry that was forwarded is all quotation.
     forwarded = not index and any(any(felder[slice(*s.whole.span)]) for s in quoted)
     found, heading, end, bare = [], "", 0, False
-    for sentence in (*_body(quoted if forwarded else []), *_body(own)):
+    for sentence in (*_body(_mended(quoted if forwarded else [])), *_body(_mended(own))):
         gap = nachricht.text[end : sentence.whole.span[0]]
         end = sentence.whole.span[1]
         paragraph = gap.count("\n") > 1
@@ -95,20 +103,53 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     return found
 
 
-def _body(part: list[Sentence]) -> list[Sentence]:
+def _mended(part: list[Sentence]) -> Iterator[Sentence]:
+    """Joins what the dot of „zusätzl.“ has cut, and cuts the lines of a note that has no stops."""
+    if not part:
+        return
+    source = part[0].source
+    width = max(len(line) for line in source.original.split("\n"))
+    joined: list[Sentence] = []
+    for sentence in part:
+        last = joined[-1] if joined else None
+        if last and len(last.text) < 300 and _ABBREVIATED.search(last.text[-6:]):
+            if source.original[last.whole.span[1] : sentence.whole.span[0]] == " ":
+                text = source.text[last.start : sentence.start + len(sentence.text)]
+                joined[-1] = replace(last, text=text.replace("\n", " "))
+                continue
+        joined.append(sentence)
+    for sentence in joined:
+        begin, raw = 0, source.text[sentence.start : sentence.start + len(sentence.text)]
+        for newline in re.finditer(r"(?<=[^,:\s]) ?\n ?(\S+)", raw):
+            at = source.origins[sentence.start + newline.start()][0]
+            length = at - source.original.rfind("\n", max(at - 200, 0), at)
+            # A line was wrapped only if the next word would not have fitted.
+            fitted = length + len(newline[1]) < min(width, _WRAP) - 8 or length > _WRAP
+            if fitted and kind(raw[begin : newline.start()].rpartition(" ")[2]) != "grammar":
+                text = sentence.text[begin : newline.start()]
+                yield replace(sentence, start=sentence.start + begin, text=text)
+                begin = newline.start(1)
+        yield replace(sentence, start=sentence.start + begin, text=sentence.text[begin:])
+
+
+def _body(sentences: Iterator[Sentence]) -> list[Sentence]:
     """Also drops a signature below a greeting of the club's own, such as „Gut Holz“."""
-    body = [sentence for sentence in part if not sentence.signature]
-    for at in range(len(body) - 1, max(len(body) - 9, 0), -1):
-        hit = body[at].whole
-        if _CLOSING.match(hit.text) and not VERB.search(hit.text):
-            return body[:at] + body[at + 1 :] if len(body) < len(part) else body[:at]
-        if VERB.search(hit.text) or _BULLET.match(hit.text) or body[at - 1].text.endswith(":"):
+    part = list(sentences)
+    body, signed = [], False
+    for at, sentence in enumerate(part):
+        says = VERB.search(sentence.text) or WISH.search(sentence.text) or "?" in sentence.text
+        closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
+        signed = (signed and not says and not sentence.corrects) or (closes and at > 2)
+        # The reader may take „Grüße vom Vorstand“ for the end. A wish below it still counts.
+        if not (closes or signed or (sentence.signature and not WISH.search(sentence.text))):
+            body.append(sentence)
+    for at in range(len(body) - 1, max(len(body) - 7, 0), -1) if len(body) == len(part) else ():
+        hit, previous = body[at].whole, body[at - 1]
+        if VERB.search(hit.text) or WISH.search(hit.text) or _BULLET.match(hit.text):
             break
-        gap = hit.sentence.source.original[body[at - 1].whole.span[1] : hit.span[0]]
-        if gap.count("\n") > 1:
-            greets = re.fullmatch(r"[A-ZÄÖÜ]\w+(?: \w+){0,3}!?", hit.written)
-            signed = len(body) == len(part) and (at < len(body) - 1 or " " in hit.text)
-            return body[:at] if greets and signed else body
+        if hit.sentence.source.original[previous.whole.span[1] : hit.span[0]].count("\n") > 1:
+            greets = re.fullmatch(r"[A-ZÄÖÜ][\w']+(?: \w+){1,3}[!,]?", hit.written)
+            return body[:at] if greets and at < len(body) - 1 and previous.text[-1] != ":" else body
     return body
 
 
@@ -125,9 +166,10 @@ def _clauses(sentence: Sentence, start: int, felder: list[str]) -> Iterator[Clau
         for left, right in pairwise((*cuts, end)):
             tokens = re.finditer(r"[a-z]+|\d+", text[left:right])
             hits = [Hit(sentence, left + t.start(), left + t.end()) for t in tokens]
+            hits = hits[1:] if hits and hits[0].text == "und" else hits
             if hits:
                 hit = Hit(sentence, hits[0].start, left + len(text[left:right].rstrip()))
-                yield Clause(hit, tuple(_word(hit, cased, felder) for hit in hits))
+                yield Clause(hit, tuple(_word(token, cased, felder) for token in hits))
 
 
 def _is_main(text: str) -> bool:

@@ -56,9 +56,9 @@ def _longest(rest: str, known: tuple[str, ...]) -> Piece | None:
         places = [(n, at) for n, other in enumerate(known) if (at := other.find(part)) >= 0]
         if not places:
             break
-        # A part is no accident if it is long or begins a word, and leaves no stray letters.
+        # Three letters are an accident unless they are a word, as in „Radtour“.
         for number, at in places:
-            if (size > 3 or not at) and not 0 < at < 3:
+            if (size > 3 or core(known[number]) == part) and not 0 < at < 3:
                 best = (number, at, at + size)
                 break
     return best

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from orchestrator.intake.requests import stance
+from orchestrator.intake.requests import cues, stance
 from orchestrator.intake.requests.catalogue import Catalogue, Match
 from orchestrator.intake.requests.clauses import Line, lines
 from orchestrator.intake.requests.remainder import open_requests, unexplained
@@ -65,16 +65,15 @@ def find_requests(
             scope = stance.scope(match, line, matches, following)
             days = schedule.days(match.clause, match.phrase)
             personen = part_of_group(f"{scope.own}, {scope.verdict}", anfrage)
+            has_day = days[0][0] is not None
             if index:
-                was = plan.get(_identity(match.angebot))
-                haltung = stance.in_reply(scope, was, days[0][0] is not None)
+                haltung = stance.in_reply(scope, plan.get(_identity(match.angebot)), has_day)
             else:
-                haltung = stance.in_enquiry(scope)
+                haltung = stance.in_enquiry(scope, has_day)
             if haltung == "abgelehnt" and personen:
                 continue  # some stay away, which is for the clerk to price
-            if haltung or not index:
-                settled.append(match)
             if haltung:
+                settled.append(match)
                 fund = Fund(*match.clause.hit.span, haltung, match.angebot)
                 dated = [replace(fund, von=von, bis=bis, personen=personen) for von, bis in days]
                 funde += [fund] if haltung == "abgelehnt" else dated
@@ -85,11 +84,11 @@ def find_requests(
 def _open(
     line: Line, settled: list[Match], schedule: Schedule, anfrage: Anfrage, reply: bool
 ) -> Iterator[Fund]:
-    for hit in open_requests(line, settled, reply):
-        clauses = [c for c in line.clauses if hit.start <= c.hit.start < hit.end]
+    for clauses in open_requests(line, settled, reply):
+        hit = clauses[0].hit.through(clauses[-1].hit)
         days = schedule.days(clauses[0], [word for clause in clauses for word in clause.words])
         von, bis = days[0] if len(days) == 1 else (None, None)
-        optional = stance.is_optional(f"{line.heading} {line.text[: hit.end]}")
+        optional = cues.OPTION.search(f"{line.heading} {line.text[: hit.end]}")
         haltung: Haltung = "optional" if optional else "fest"
         yield Fund(*hit.span, haltung, None, von, bis, part_of_group(hit.text, anfrage))
 

@@ -1,101 +1,109 @@
-"""Picks, from what neither the reader nor an offer explains, the words that ask for something."""
+"""Picks, from what neither the reader nor an offer explains, the clauses that ask for something."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from orchestrator.intake.reader.sentences import Hit
 from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.requests import cues
 from orchestrator.intake.requests.catalogue import Match
-from orchestrator.intake.requests.clauses import VERB, Clause, Line, Word
-from orchestrator.intake.requests.stance import PAST, UNWANTED, WISH, is_optional
+from orchestrator.intake.requests.clauses import Clause, Line, Word
 
 _TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
-_OURS = pattern(r"\b(?:unser\w*|mein\w*|wir~sind(?:~d\w\w|~eine?)?|wir)~(?:\d+\W*)?(?:\w+~)?$")
+_ORIGIN = pattern(r"\b(?:ab(?:/bis)?|aus)~(?:bad~)?$")
 # What is new to the listener comes without „der“, „die“ or „das“.
-_NEW = pattern(r"\b(?:k?ein\w{0,2}|mit|für|ohne|inkl|samt|und|sowie|auf|in|\d+~?x?)~(?:(?!d\w\w~)\w+~)?$")
-_DEPENDENT = pattern(
-    r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~)?(?:d(?:er|ie|as|e[mn]|enen)~(?=wir|man|uns|sich|auch)|de[mn]en?\b)
-    | (?:dass|ob|wo|wie|was|damit|um|wenn|falls|möglichst|am~besten|am~liebsten|und~zwar|gerne?)\b"""
+_NEW = pattern(
+    r"""\b(?:k?ein\w{0,2}|mit|für|ohne|inkl|samt|und|sowie|auf|in|\d+~?x?)
+    ~(?:(?!d\w\w~|unser|mein)\w+~)?$"""
 )
-_REASON = pattern(r"(?:weil|denn|da~(?:wir|es|d\w\w|unser\w*|einige|viele)|sonst|auch~wenn|obwohl)\b")
-_THANKS = words(
-    r"""danke?\w*|bedanken?|freuen?|freut|frohe\w*|grüße?n?|für~(?:rück)?fragen|erreich\w+|empfohlen
-    | empfehlung|aufmerksam|verfügung"""
+_DEPENDENT = pattern(
+    r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)|d(?:er|ie|as|en)(?=~(?:wir|man|uns))
+    | dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst|am~(?:besten|liebsten)|und~zwar)\b"""
+)
+_REASON = pattern(r"(?:weil|denn|da|sonst|auch~wenn|obwohl|d(?:as|ie|er)~(?:ist|hat))\b")
+_COURTESY = words(
+    r"""danke?\w*|bedanken?|freuen?|freut|frohe\w*|\w*gr(?:u|ü)ße?n?|für~(?:rück)?fragen|erreich\w+
+    | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
 _FORM = pattern(
-    r"""(?:anrede|(?:vor|nach)?name|organisation|firma|gruppe|verein|plz|ort|straße|adresse|tel\w*|mobil
-    | e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|ansprechpartner)\b[^:]{0,20}:"""
+    r"""(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße|mobil
+    | adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|ansprechpartner\w*|kund\w+
+    )\b[^:]{0,20}:[^:]{0,70}$"""
 )
-_ROUTINE_QUESTION = words(r"angebot\w*|kost\w+|preis\w*|frei|möglich|machbar|geht|anbieten")
-_ABOUT_OFFER = words(r"bis~(?:zum|spätestens|ende|mitte|\d+\.|\w+tag)|spätestens|post|schriftlich")
+_ROUTINE = words(r"angebot\w*|kosten|kostet|preis|frei|möglich|machbar|geht|anbieten")
+# Requests that consist of plain words only.
+_TERMS = pattern(
+    r"""\b(?:bis|spätestens)~(?:\w+~)?(?:\d+\.|ende|mitte|\w+tag\b) | \b(?:erst|schon|gegen|um|bis)~.{0,20}uhr
+    | \b(?:kein\w*|nicht~in\w*)~(?:\w+~)?(?:mehrbett|doppelzimmer|jugendherberge|hostel)
+    | \b(?:selben|gleichen|einem)~(?:hotel|haus|bus)"""
+)
 
 
 def unexplained(clause: Clause) -> list[Word]:
     """The words that say more than any enquiry does."""
-    return [word for word in clause.words if word.kind == "content" and not word.feld]
+    told = (word for word in clause.words if word.kind == "content" and not word.feld)
+    return [word for word in told if not (word.noun and _ORIGIN.search(clause.before(word)))]
 
 
-def open_requests(line: Line, matches: Sequence[Match], reply: bool) -> Iterator[Hit]:
+def open_requests(line: Line, matches: Sequence[Match], reply: bool) -> Iterator[list[Clause]]:
     """Each run of clauses that asks for something which `matches` do not answer."""
     if _FORM.match(line.text):
         return
-    asks = {clause: _asks(clause, line, matches, reply) for clause in line.clauses}
     named = {match.clause for match in matches}
-    previous = False
-    for clause in line.clauses:
-        idle = clause not in named and not any(word.feld for word in clause.words)
-        asks[clause] |= previous and idle and bool(_DEPENDENT.match(clause.text))
-        previous = asks[clause]
-    for wanted, group in groupby(line.clauses, asks.__getitem__):
+    asks = [_asks(clause, line, matches, reply) for clause in line.clauses]
+    for at, clause in enumerate(line.clauses[:-1]):
+        later = line.clauses[at + 1]
+        if clause.is_label and not cues.WISH.search(clause.text):
+            asks[at] &= later not in named and not any(word.feld for word in later.words)
+        # „…, ob er seinen Hund mitnehmen darf“ makes no sense alone.
+        if _DEPENDENT.match(later.text) and named.isdisjoint((clause, later)):
+            idle = not any(word.feld for word in (*clause.words, *later.words))
+            if idle and (asks[at] or asks[at + 1]):
+                asks[at] = asks[at + 1] = True
+        elif asks[at] and clause.is_label:
+            asks[at + 1] |= later not in named
+    for wanted, run in groupby(zip(asks, line.clauses, strict=True), lambda pair: pair[0]):
         if wanted:
-            run = list(group)
-            at = line.clauses.index(run[0])
-            # „…, ob er seinen Hund mitnehmen darf“ makes no sense alone.
-            if at and _DEPENDENT.match(run[0].text) and line.clauses[at - 1] not in named:
-                run.insert(0, line.clauses[at - 1])
-            yield run[0].hit.through(run[-1].hit)
+            yield [clause for _, clause in run]
 
 
 def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> bool:
     text = clause.text
-    left = [w for w in unexplained(clause) if not any(w in m.explains for m in matches)]
-    left = [word for word in left if not is_optional(word.text)]
-    wish = bool(WISH.search(text))
-    question = line.text.endswith("?")
-    if own := [match for match in matches if match.clause is clause]:
-        inside = {word for match in own for word in match.phrase}
-        return any(
-            word.noun and (word not in inside or _NEW.search(clause.before(word))) for word in left
-        )
+    hedges = [hedge.span() for hedge in cues.OPTION.finditer(clause.hit.sentence.text)]
+    left = [
+        word
+        for word in unexplained(clause)
+        if not any(word in match.explains for match in matches)
+        and not any(start <= word.start < end for start, end in hedges)
+    ]
+    nouns = [word for word in left if word.noun]
+    new = any(_NEW.search(clause.before(word)) for word in nouns)
+    if inside := {word for match in matches if match.clause is clause for word in match.phrase}:
+        return not cues.UNWANTED.search(text) and (new or not inside.issuperset(nouns))
     felder = {word.feld for word in clause.words} - {""}
-    if not left:
-        if felder:
-            return False
-        if question:
-            return reply or not _ROUTINE_QUESTION.search(line.text)
-        return bool(_ABOUT_OFFER.search(text) and wish) or _house_rule(clause)
-    if question and not felder:
+    wish, verb = cues.WISH.search(text), cues.VERB.search(text)
+    if line.text.endswith("?") and not felder and not matches:
+        return bool(left) or reply or not _ROUTINE.search(line.text)
+    if _TERMS.search(text) and not felder and not matches and (wish or not (reply or left)):
         return True
-    if UNWANTED.search(text) or (PAST.search(text) and not wish):
+    if reply and not felder and not matches and cues.DROPPED.search(text):
+        return True
+    if not left or (cues.PAST.search(text) and not wish):
         return False
-    if _THANKS.search(text) and not (wish and any(word.noun for word in left)):
+    if cues.UNWANTED.search(text) and not new and not (reply and not felder):
         return False
-    left = [word for word in left if not _OURS.search(clause.before(word))] if felder else left
+    if _COURTESY.search(text) and not (wish and nouns) and not new:
+        return False
     if felder & _TRIP:
-        return any(word.noun and _NEW.search(clause.before(word)) for word in left)
+        # Up to the verb, the group says who it is.
+        return new or bool(wish and any(w.start > clause.hit.start + wish.end() for w in nouns))
     if felder:
-        return any(word.noun or not VERB.search(text) for word in left) or (wish and bool(left))
-    if wish:
-        return True
-    if _REASON.match(text) or PAST.search(line.text.partition(text)[0]):
+        return bool(nouns or not verb or wish)
+    if reply:
+        change = cues.ADDED.search(text) or cues.SWAP.search(text) or cues.MOVED.search(text)
+        return bool((wish or new or change) and not (cues.STAYS.search(text) and not new))
+    if not wish and (_REASON.match(text) or cues.PAST.search(line.text.partition(text)[0])):
         return False
-    beside = matches or any(w.feld in _TRIP for other in line.clauses for w in other.words)
-    if beside:
-        return not VERB.search(text) or any(w.noun and _NEW.search(clause.before(w)) for w in left)
+    if matches or any(word.feld in _TRIP for other in line.clauses for word in other.words):
+        opening = clause is line.clauses[0] and not matches
+        return bool((wish and nouns) or new or not (verb or opening))
     return True
-
-
-def _house_rule(clause: Clause) -> bool:
-    """„Frühstück schon um 6 Uhr“ is made of plain words, and still a request."""
-    kinds = {word.kind for word in clause.words}
-    return "setting" in kinds and " uhr" in clause.text

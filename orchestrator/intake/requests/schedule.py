@@ -6,8 +6,9 @@ from datetime import date, timedelta
 
 from orchestrator.intake.reader.days import Day, days
 from orchestrator.intake.reader.sentences import find
-from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
 from orchestrator.intake.requests.clauses import Clause, Line, Word
+from orchestrator.intake.requests.cues import VERB
 from orchestrator.trip.anfrage import Anfrage
 
 Span = tuple[date | None, date | None]
@@ -17,6 +18,7 @@ _COUNTED = words(
     | (?P<first>(?:anreise|ankunfts)(?:tag|abend)|hin(?:weg|fahrt)|(?:nach~der|bei)~ankunft)
     | (?P<eve>letzten?~abend|abschlussabend)
     | (?P<last>letzten?~(?:tag|morgen|vormittag)|abreisetag|(?:rück|heim)(?:weg|fahrt|reise))
+    | (?P<short>mo|di|mi|do|fr(?!\.~(?!\w*(?:mittag|abend|früh)))|sa|so(?=\.?:|\.?~(?:\w*mittag|abend|früh)))\b
     | (?P<evenings>jede[nm]~abend|(?:allen|beiden)~abenden)
     | (?P<all>täglich|jede[nm]~tag|(?:allen?|beiden?)~(?:\d~)?tagen?|(?:ganze|gesamte)n?~(?:reise|dauer|aufenthalt))"""
 )
@@ -51,13 +53,13 @@ class Schedule:
         self._carried: list[_Mention] = []
 
     def enter(self, line: Line) -> None:
-        previous = self._mentions[-1:] or self._carried
+        previous = [] if line.opens_paragraph else self._mentions[-1:] or self._carried
         self._mentions = sorted(self._find(line), key=lambda mention: mention.start)
         if line.opens_paragraph or self._mentions:
             opening = line.clauses[0]
-            alone = not any(word.kind == "content" for word in opening.words)
-            heads = alone and self._mentions and self._mentions[0].start <= opening.hit.start + 3
-            self._heading = self._mentions[:1] if heads and not self._mentions[0].bis else []
+            heads = not VERB.search(opening.text) and all(w.kind != "content" for w in opening.words)
+            first = [m for m in self._mentions[:1] if m.start < opening.hit.end + 3 and not m.bis]
+            self._heading = first if heads and len({m.von for m in self._mentions}) == 1 else []
         self._carried = previous if _THEN.match(line.clauses[0].text) else self._heading
 
     def days(self, clause: Clause, phrase: Sequence[Word]) -> list[Span]:
@@ -81,9 +83,7 @@ class Schedule:
 
     def _leads(self, mention: _Mention, text: str) -> bool:
         """„Samstag Burg, Weinprobe“ dates both, „Burg am Samstag, Weinprobe“ only the first."""
-        return len(text[: mention.start].rpartition(",")[2].split()) < 3 and (
-            not text[mention.end :].startswith(",") or mention is self._mentions[0] and mention.start < 4
-        )
+        return not text[mention.end :].startswith((",", ";", ")")) or mention.start < 4
 
     def _find(self, line: Line) -> Iterator[_Mention]:
         if not self._stay:
@@ -94,6 +94,9 @@ class Schedule:
             if number := match["nth"] or match["number"]:
                 day = stay[int(number) - 1] if 0 < int(number) <= len(stay) else None
                 yield _Mention(hit.start, hit.end, day)
+            elif match["short"]:
+                weekday = [name[:2] for name in WEEKDAYS].index(match["short"])
+                yield _Mention(hit.start, hit.end, self._date(Day(hit, weekday=weekday)))
             elif match["all"] or match["evenings"]:
                 last = stay[-1] if match["all"] else eve
                 yield _Mention(hit.start, hit.end, stay[0], last if last > stay[0] else None)
@@ -101,7 +104,7 @@ class Schedule:
                 day = stay[0] if match["first"] else eve if match["eve"] else stay[-1]
                 yield _Mention(hit.start, hit.end, day)
         read = {w.start for c in line.clauses for w in c.words if w.feld in ("anreise", "abreise")}
-        named = [day for day in days([sentence]) if not _COUNTED.match(sentence.text, day.hit.start)]
+        named = [day for day in days([sentence]) if day.month or day.weekday is not None or day.holiday]
         while named:
             one = named.pop(0)
             hit, von, bis = one.hit, self._date(one), None

@@ -33,7 +33,7 @@ _GRAMMAR = pattern(
       | einplan|buch|lass|seh|anseh|schau|anschau|besuch|besichtig|übernacht|verbring|unternehm
       | interessier|frag|anfrag|hör|pass|steh|reich|genüg|kost|vorstell|teilnehm|aufnehm|ergänz
       | ausweis|organisier|erbitt|abhol|hol|start|zähl|erhalt|verreis|denk)(?:e|en|t|et)
-    | vorgesehen|eingeplant|enthalten|gebraucht|gedacht|untergebracht|abgeholt|hallo|moin|servus"""
+    | ausschließlich|vorsehen|weisen|nennen|schreiben|geben|wissen|sagen|vorgesehen|eingeplant|enthalten|gebraucht|gedacht|untergebracht|abgeholt|hallo|moin|servus"""
 )
 _FRAME = pattern(
     rf"""(?:(?:{"|".join((*MONTHS, *WEEKDAYS))}|tag|nacht|nächt|abend|morgen|mittag|vormittag|uhr
@@ -46,14 +46,14 @@ _FRAME = pattern(
       | angebot|anfrage|frage|preis|kosten|kalkulation|option|aufpreis|antwort|rückmeldung|dank|mühe
       | interesse|lust|ziel|betreff|name|anzahl|eckdaten|daten|gruß|grüß|euro|budget|kopf|ruhe
       | bemerkung|nachricht|anrede|telefon|tel|mail|anmerkung|größe
-      | \w*(?:verein|gruppe|chor|club|klub|kreis|gemeinde|schule|mannschaft|orchester|kantorei)
+      | \w*(?:verein|gruppe|chor|club|klub|kreis|gemeinde|schule|mannschaft|orchester|kantorei|verband)
       )(?:innen|in|e[nrs]?|ern|[ns])?){{1,3}}"""
 )
 _SETTING = pattern(
     r"""(?:(?:hotel|haus|unterkunft|unterbringung|quartier|übernachtung|pension|jugendherberge
       | hostel|einzel|doppel|mehrbett|zimmer|verpflegung|frühstück|halbpension|vollpension|reisebus
       | bus|omnibus|transfer|beförderung|abholung|auto|pkw|zug|barrierefrei|günstig|preiswert|ort
-      | stadt|region|gegend|karte|eintrittskarte|ticket)(?:se|e[mnrs]?|[ns])?){1,2}
+      | fahrer|stadt|region|gegend|karte|eintrittskarte|ticket)(?:se|e[mnrs]?|[ns])?){1,2}
     | bus(?:reise|fahrt)"""
 )
 
