@@ -26,6 +26,7 @@ _LANDMARK = pattern(
 )
 _LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
+_OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein)\w*~$")
 _NAMED_PLACE = pattern(r"\b(?:in|durch|nach)~$")
 _DENIED = words(r"nicht|kein\w*|ohne|statt")
 
@@ -34,8 +35,8 @@ _DENIED = words(r"nicht|kein\w*|ohne|statt")
 class Match:
     angebot: Angebot
     clause: Clause
-    words: tuple[Word, ...]
-    """Those that name it, in order."""
+    anchor: Word
+    """The word that names it above all."""
     phrase: tuple[Word, ...]
     """The part of the clause that they stand in."""
     explains: frozenset[Word]
@@ -90,17 +91,18 @@ class Catalogue:
                 free = tuple(word for word in free if word not in used)
                 if len({(name.angebot.lieferant, name.angebot.id) for name, _ in best}) == 1:
                     own = (w for c in line.clauses for w in c.words if name in self._parts_of(w))
-                    found.append(Match(name.angebot, clause, used, phrase, frozenset(own)))
-        return sorted(found, key=lambda match: match.words[0].start)
+                    anchor = self._telling(name, used, ("head",)) or used
+                    found.append(Match(name.angebot, clause, anchor[0], phrase, frozenset(own)))
+        return sorted(found, key=lambda match: match.anchor.start)
 
     def _twin(self, last: Match, phrase: tuple[Word, ...]) -> Iterator[Match]:
         """The second of „Stadtführungen in Emden und Leer“."""
         told = [word for word in phrase if word.kind != "grammar"]
         if len(told) == 1 and key(told[0].text) in self._places:
-            both = (*(word for word in last.words if key(word.text) not in self._places), *told)
+            both = (last.anchor, *told)
             for name, used in self._best(last.clause, both, both, ())[:1]:
                 if told[0] in used and name.angebot is not last.angebot:
-                    yield Match(name.angebot, last.clause, (told[0],), phrase, frozenset(used))
+                    yield Match(name.angebot, last.clause, told[0], phrase, frozenset(used))
 
     def _name(self, angebot: Angebot, text: str) -> _Name:
         own = dict(_terms(text))
@@ -161,6 +163,15 @@ class Catalogue:
         top = max((score for score, _, _ in scored), default=0)
         return [(name, used) for score, name, used in scored if score > top - 0.5]
 
+    def _telling(self, name: _Name, used: Sequence[Word], roles: Sequence[Role]) -> list[Word]:
+        """The words that say more than a time or a place, in one of these roles."""
+        return [
+            word
+            for word in used
+            if word.kind == "content"
+            and any(name.roles[number] in roles for number, _, _ in self._parts_of(word)[name])
+        ]
+
     def _covered(self, name: _Name, said: Iterable[Word]) -> list[set[int]]:
         letters: list[set[int]] = [set() for _ in name.words]
         for word in said:
@@ -193,12 +204,7 @@ class Catalogue:
         covered = self._covered(name, used)
         heads = [n for n, role in enumerate(name.roles) if role == "head"]
         share = {n: _share(name.words[n], covered[n]) for n in heads}
-        telling = [
-            word
-            for word in used
-            if word.kind == "content"
-            and any(name.roles[n] != "place" or n in heads for n, _, _ in self._parts_of(word)[name])
-        ]
+        telling = self._telling(name, used, ("head", "detail"))
         if not telling or _LANDMARK.search(clause.before(telling[0])):
             return False
         foreign = [
@@ -208,11 +214,16 @@ class Catalogue:
         ]
         if self._elsewhere(name, clause, foreign, telling[-1], covered):
             return False
+        governed = any(word.start <= telling[0].end + 1 for word in foreign)
         if heads and min(share.values()) > 0.8:
-            return len(telling) > 1 or telling[0].noun or len(telling[0].text) > 5
+            # „Kahn“ is a Kahnfahrt only where nothing else is said of it.
+            bare = any(len(covered[n]) < len(stem(name.words[n])) - 3 for n in heads)
+            if bare and (governed or _OWNED.search(clause.before(telling[0]))):
+                return False
+            return telling[0].noun or len(telling[0].text) > 5 or " zu " in clause.before(used[0])[-4:]
         letters = sum(len(c) for c, role in zip(covered, name.roles, strict=True) if role != "place")
         if self._is_planned(name) and _POINTED_AT.search(clause.before(telling[0])):
-            return letters > 3 and not any(w.start <= telling[0].end + 1 for w in foreign)
+            return letters > 3 and not governed
         return self._part_is_enough(name, clause, telling, foreign, covered, letters)
 
     def _elsewhere(
@@ -247,7 +258,7 @@ class Catalogue:
         first = telling[0]
         if clause.after(first).startswith("-") and touched and letters > 11:
             return not any(word.start < first.start for word in foreign)  # „die Dixieland-Fahrt“
-        if not touched:
+        if not self._telling(name, telling, ("head",)):
             feature = first.text in (plain(m).text for m in name.angebot.merkmale)
             return feature and first.noun and len(first.text) > 7 and not foreign
         if any(word.start < first.start or word.start == first.end + 1 for word in foreign):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from orchestrator.intake.reader.layout import split
 from orchestrator.intake.reader.sentences import Hit, Sentence
 from orchestrator.intake.reader.spelling import pattern
-from orchestrator.intake.requests.cues import VERB, WISH
+from orchestrator.intake.requests.cues import ADDED, DROPPED, VERB, WISH
 from orchestrator.intake.requests.vocabulary import Kind, kind
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 
@@ -29,6 +29,7 @@ _CLOSING = pattern(
 )
 _ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw))\.$")
 _WRAP = 80  # no mail program breaks its lines later
+TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
 # The reader marks these too, but knowing the word is not answering the request.
 _UNANSWERED = ("programm", "sonstige", "fragen", "barrierefrei")
 
@@ -73,6 +74,8 @@ class Line:
     heading: str
     """What introduces the list that it stands in: „Optional:“."""
     opens_paragraph: bool
+    introductory: bool
+    """The enquiry has not yet said where to or when."""
 
 
 def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
@@ -81,12 +84,16 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         if beleg.nachricht == index and beleg.feld not in _UNANSWERED:
             size = len(felder[beleg.start : beleg.end])
             felder[beleg.start : beleg.end] = [beleg.feld] * size
-    for name in re.findall(r"\w{3,}", anfrage.name or "")[:5]:
-        for again in re.finditer(rf"\b{name}\b", nachricht.text):
+    # The reader marks a name once, and it may stand twice.
+    for name in (*re.findall(r"\w{3,}", anfrage.name or "")[:5], *filter(None, [anfrage.gruppe])):
+        for again in re.finditer(rf"\b{re.escape(name)}\b", nachricht.text):
             felder[slice(*again.span())] = ["name"] * len(name)
     quoted, own = split(nachricht.text, nachricht.received)
     # An enquiry that was forwarded is all quotation.
     forwarded = not index and any(any(felder[slice(*s.whole.span)]) for s in quoted)
+    opening = next((at for at, feld in enumerate(felder) if feld in TRIP), 0) if not index else 0
+    # Some write all in lower case, and then a capital does not tell a noun.
+    cased = sum(map(str.isupper, nachricht.text)) > len(nachricht.text) / 60
     found, heading, end, bare = [], "", 0, False
     for sentence in (*_body(_mended(quoted if forwarded else [])), *_body(_mended(own))):
         gap = nachricht.text[end : sentence.whole.span[0]]
@@ -96,8 +103,8 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         if not bare and (paragraph or (not bullet and VERB.search(sentence.text))):
             heading = ""
         skipped = bullet or _COURTESY.match(sentence.text)
-        if clauses := tuple(_clauses(sentence, skipped.end() if skipped else 0, felder)):
-            found.append(Line(clauses, sentence.text, heading, paragraph))
+        if clauses := tuple(_clauses(sentence, skipped.end() if skipped else 0, cased, felder)):
+            found.append(Line(clauses, sentence.text, heading, paragraph, end < opening))
         if bare := sentence.text.endswith(":"):
             heading = sentence.text
     return found
@@ -124,7 +131,8 @@ def _mended(part: list[Sentence]) -> Iterator[Sentence]:
             at = source.origins[sentence.start + newline.start()][0]
             length = at - source.original.rfind("\n", max(at - 200, 0), at)
             # A line was wrapped only if the next word would not have fitted.
-            fitted = length + len(newline[1]) < min(width, _WRAP) - 8 or length > _WRAP
+            fitted = length + len(newline[1]) < min(width, _WRAP) - 8
+            fitted |= width > _WRAP and source.original[source.origins[sentence.start + newline.start(1)][0]].isupper()
             if fitted and kind(raw[begin : newline.start()].rpartition(" ")[2]) != "grammar":
                 text = sentence.text[begin : newline.start()]
                 yield replace(sentence, start=sentence.start + begin, text=text)
@@ -153,15 +161,15 @@ def _body(sentences: Iterator[Sentence]) -> list[Sentence]:
     return body
 
 
-def _clauses(sentence: Sentence, start: int, felder: list[str]) -> Iterator[Clause]:
+def _clauses(sentence: Sentence, start: int, cased: bool, felder: list[str]) -> Iterator[Clause]:
     text = sentence.text
-    cased = not sentence.whole.written[1:].islower()
     marks = [at for mark in _BREAK.finditer(text, start) for at in mark.span()]
     edges = [start, *marks, len(text)]
     for begin, end in zip(edges[::2], edges[1::2], strict=True):
         cuts = [begin]
         for joint in _AND.finditer(text, begin, end):
-            if VERB.search(text, cuts[-1], joint.start()) and _is_main(text[joint.end() : end]):
+            rest = text[joint.end() + 4 : end].partition(" und ")[0]
+            if _is_main(text[cuts[-1] : joint.start()]) and _is_main(rest):
                 cuts.append(joint.end())
         for left, right in pairwise((*cuts, end)):
             tokens = re.finditer(r"[a-z]+|\d+", text[left:right])
@@ -173,8 +181,7 @@ def _clauses(sentence: Sentence, start: int, felder: list[str]) -> Iterator[Clau
 
 
 def _is_main(text: str) -> bool:
-    """Whether what follows an „und“ has a verb of its own, before any further „und“."""
-    return bool(VERB.search(text[4:].partition(" und ")[0]))
+    return bool(VERB.search(text) or ADDED.search(text) or DROPPED.search(text))
 
 
 def _word(hit: Hit, cased: bool, felder: list[str]) -> Word:

@@ -6,6 +6,7 @@ from functools import lru_cache
 Piece = tuple[int, int, int]
 """Which of the known words, and from where to where in it."""
 
+_UMLAUT = re.compile(r"(?<=[aou])(?<![ae]u)e")
 _ENDING = re.compile(r"(?:ung)?(?:e[mnrs]?|ern|[ns]|te?[nr]?)?")
 _INFLECTION = re.compile(r"(?<=....)(?:ungen|ung|ern|e[mnrs]?|s)$")
 # Words for going somewhere, which leave open what is done there.
@@ -15,7 +16,7 @@ _LIGHT_END = re.compile(rf"(?<=...){_LIGHT.pattern}$")
 
 def key(word: str) -> str:
     """Without umlauts, which come and go with the plural."""
-    return word.replace("ae", "a").replace("oe", "o").replace("ue", "u")
+    return _UMLAUT.sub("", word)
 
 
 @lru_cache(maxsize=8192)

@@ -20,7 +20,8 @@ PLANNED = words(
     | danach|dann|anschließend|ebenso|auch|wieder|\w*(?:mittags?|abends?|morgens)|uhr|fehlen|nehmen
     | gedacht|denken|vorgestellt|stellen|entschieden|beschlossen|abschluss|auftakt|ausklang|natürlich
     | besuchen|besichtigen|ansehen|anschauen|machen|buchen|geht~es|gehen|fahren|genügt|reicht
-    | selbstverständlich|von~selbst|entgehen|verpassen|verzichten|enthalten|reiz\w+|lock\w+|jeden~fall"""
+    | selbstverständlich|von~selbst|entgehen|verpassen|verzichten|enthalten|reiz\w+|lock\w+|jeden~fall
+    | noch~n(?:ie|icht)|steh\w+~(?:\w+~){0,5}(?:liste|zettel)"""
 )
 PAST = words(
     r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
@@ -55,7 +56,7 @@ NO_REFUSAL = words(
     | (?:streich|verzicht|entf[aä]e?ll)\w+~(?:\w+~){0,5}(?:nicht|keinen~fall|keinesfalls|ungern)
     | ungern~(?:\w+~){0,4}(?:verzichten|streichen)|nicht~(?:nur|zu|allzu|so|länger|später|früher|vor)
     | nicht~mehr~als|noch~(?:nie|nicht|kein\w*)|(?:wenn|falls|ob)~(?:\w+~){0,4}nicht|von~selbst
-    | nichts~(?:da)?gegen|kein~problem"""
+    | nicht~aus(?=\W*$)|nichts~(?:da)?gegen|kein~problem"""
 )
 """These look like a refusal and are none."""
 DROPPED = words(
@@ -72,10 +73,15 @@ UNWANTED = words(
     | unnötig|kein\w*~(?:interesse|bedarf)|ni(?:chts|x)~für|(?:nein|nee|nö)(?=\W*$|~danke)
     | muss~(?:\w+~){0,2}nicht~sein|eigenregie|auf~eigene~faust|einmal~reicht|lieber~nicht
     | (?:organisier|buch|besorg|kümmer|mach|übern[ei]h?m|regel|reservier)\w*~(?:\w+~){0,7}selb(?:st|er)
-    | (?:selbst|selber|schon|bereits|anderweitig|privat|direkt)~(?:\w+~){0,2}
-      (?:organisiert|gebucht|besorgt|reserviert|gemacht|gesehen)
-    | (?:kennen|hatten|waren)~(?:\w+~){0,5}(?:schon|bereits)"""
+    | (?:selbst|selber|anderweitig|privat)~(?:\w+~){0,2}(?:organisiert|gebucht|besorgt|reserviert)"""
 )
+DONE = words(
+    r"""(?:kennen|hatten|waren)~(?:\w+~){0,5}(?:schon|bereits)
+    | (?:schon|bereits)~(?:\w+~){0,3}(?:organisiert|gebucht|gekauft|besorgt|reserviert|gemacht|gesehen)
+    | haben~wir~(?:schon|bereits)(?=\W*$)"""
+)
+SOMEONE = words(r"herrn?|frau|mein\w*|einige|manche|jemand|einer|privat|nachbar\w*|immer|hoffentlich")
+"""It is not the group that decides here."""
 NEGATED = words(
     r"""nicht|nein|keinesfalls|keinen~fall|niemand\w*|keiner|selbst|selber|ungern|sprengt
     | zu~(?:teuer|anstrengend|weit|viel|lang|voll)|(?:ist|sind|wäre)~(?:\w+~){0,3}zu~\w+(?:ig|lich)"""
@@ -85,7 +91,10 @@ NEGATED_LIST = pattern(r"\b(?:nicht|kein\w*|streichen|entf[aä]e?ll\w+|raus|weg)
 REPLACED = pattern(r"\b(?:(?:an)?statt|anstelle|lieber~.*~als)~(?:\w+~){0,3}$")
 SWAP = words(r"(?:aus|ein)?tausch\w*|ersetz\w+")
 SWAPPED_IN = pattern(r"\b(?:gegen|durch)~(?:\w+~){0,3}$")
-REFERS_BACK = pattern(r"(?:und~|aber~)?(?:d(?:as|ie|en|er|ies\w*|a\w*)|bitte|beides?|noch~un\w+)\b")
+REFERS_BACK = pattern(
+    r"(?:aber~)?(?:d(?:ie|en|er|ies\w*|a\w*)(?!~(?:groß|klein|lang|kurz|ander))|bitte|beides?|noch)\b"
+)
+CONDITION = pattern(r"(?:wer|falls|wenn|sofern|für|als|bei)\b")
 ADDED = words(
     r"""(?:da|hin)zu(?:nehmen|buchen|fügen|kommen)?|zusätzl\w*|(?:hin|r)ein(?:nehmen)?|ergänz\w+
     | auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn|bau)\w+|buchen|nehmen|nehmt|fest
@@ -93,7 +102,7 @@ ADDED = words(
 )
 WANTED = words(
     r"""möchten?|wollen|(?:hätte|würde)n?~(?:\w+~){0,4}gerne?|lieber|stattdessen|dafür|wünschen
-    | bitte~(?:noch|auch|doch)|machen~wir~(?:nun|jetzt|doch)"""
+    | (?:an)?statt|anstelle|^sondern|bitte~(?:noch|auch|doch)|machen~wir~(?:nun|jetzt|doch)"""
 )
 ORDERED = words(
     r"""(?:könn\w+|würde\w|kann|lässt|ließe|geht|wäre)~.*(?:nehmen|ergänzen|streichen|weglassen
@@ -107,7 +116,7 @@ STAYS = words(
 UNSETTLED = words(
     r"""falls|wenn(?!~(?:es~geht|möglich))|ob|sollten?~(?:es|wir|das)|wissen|frag\w+|überleg\w+
     | nächste[sn]~(?:jahr|mal)|andermal|später|wollten?|vorgeschlagen|melden?|info\w*|mitteilen|sagen
-    | noch~(?:nichts?|kein\w*)|notfalls|sonst|andernfalls|bis~wann|dass~wir~auf"""
+    | noch~(?:nichts?|kein\w*)|notfalls|sonst|andernfalls|bis~wann|entscheiden|dass~wir~auf"""
 )
 MOVED = words(
     r"\w*schieb\w+|verschoben|\w*legen|\w*legt|vorziehen|lieber|statt|sondern|bitte|soll\w*|besser"

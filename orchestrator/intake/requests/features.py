@@ -16,29 +16,29 @@ _GENERIC = words(
     r"""\w*(?:hotel|haus|gasthof|herberge|pension|bus|heim)|hof|resort|plätze\w?|sitze\w?|sitzer
     | lage|gelegen\w*|liegen|liegt|vorhanden|verfüg\w+|ausgestattet|bord|geben|direkt|wohnen|ideal"""
 )
-_BOARD = words(r"frühstück|halbpension|vollpension|barrierefrei\w*|mehrbettzimmer\w?")
+_BOARD = words(r"frue?hstue?ck|halbpension|vollpension")
+# Plain words that still ask for more than a feature's name promises.
+_DEMANDING = words(r"\d+|(?:groß|klein|eigen|mehrbett|barrierefrei|\w*preis|kost)\w*|inkl")
 
 
 def erfuellt(zitat: str, angebot: Angebot) -> Literal["ganz", "teils", "nicht"]:
     """„ganz“ if the offer has all that the quote asks for, „teils“ if a distinctive part."""
     asked = _asked(zitat)
     met: set[str] = set()
-    touched = False
     for number, text in enumerate((angebot.bezeichnung, *angebot.merkmale)):
         offered = _offered(text)
-        found = {word: parts for word in asked if (parts := _same(word, offered))}
-        whole = {n for parts in found.values() for n in parts}
-        # One word of „Drei Kronen“ or of „Lage am Hafen“ is not the thing.
-        if found and (len(whole) == len(offered) or not number and max(map(len, found)) > 7):
-            touched = True
+        found = {word: said for word in asked if (said := _said(word, offered))}
+        whole = len(frozenset().union(*found.values())) == len(offered)
+        # One word of „Drei Kronen“ is not the house, but „Uferlinde“ of a longer name is.
+        if whole or (not number and any(len(word) > 7 for word in found)):
             met |= found.keys()
-    if not touched:
-        return "nicht"
-    return "ganz" if met == set(asked) and not re.search(r"\d", zitat.replace(angebot.bezeichnung, "")) else "teils"
+    if met and met == set(asked):
+        return "ganz"
+    return "teils" if any(not (_BOARD.match(word) or word.isdigit()) for word in met) else "nicht"
 
 
 @lru_cache(maxsize=16384)
-def _same(word: str, offered: tuple[str, ...]) -> frozenset[int]:
+def _said(word: str, offered: tuple[str, ...]) -> frozenset[int]:
     """The offered words that `word` says in full."""
     parts = pieces(word, offered)
     return frozenset(
@@ -63,9 +63,8 @@ def _offered(merkmal: str) -> tuple[str, ...]:
 def _telling(text: str) -> tuple[str, ...]:
     return tuple(
         key(word)
-        for word in re.findall(r"[a-z]{2,60}", text)
-        if word in ("wc", "tv")
-        or _BOARD.fullmatch(word)
-        or word.startswith(("gross", "klein", "eigen"))
+        for word in re.findall(r"[a-z]{2,60}|\d+", text)
+        if _BOARD.fullmatch(word)
+        or _DEMANDING.fullmatch(word)
         or (kind(word) == "content" and not _GENERIC.fullmatch(word))
     )

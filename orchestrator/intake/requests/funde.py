@@ -64,7 +64,7 @@ def find_requests(
         for match in matches:
             scope = stance.scope(match, line, matches, following)
             days = schedule.days(match.clause, match.phrase)
-            personen = part_of_group(f"{scope.own}, {scope.verdict}", anfrage)
+            personen = part_of_group(f"{scope.own}, {scope.sequel}", anfrage)
             has_day = days[0][0] is not None
             if index:
                 haltung = stance.in_reply(scope, plan.get(_identity(match.angebot)), has_day)

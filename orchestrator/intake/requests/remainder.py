@@ -6,15 +6,18 @@ from itertools import groupby
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.requests import cues
 from orchestrator.intake.requests.catalogue import Match
-from orchestrator.intake.requests.clauses import Clause, Line, Word
+from orchestrator.intake.requests.clauses import TRIP, Clause, Line, Word
 
-_TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
 _ORIGIN = pattern(r"\b(?:ab(?:/bis)?|aus)~(?:bad~)?$")
 # What is new to the listener comes without „der“, „die“ or „das“.
 _NEW = pattern(
     r"""\b(?:k?ein\w{0,2}|mit|für|ohne|inkl|samt|und|sowie|auf|in|\d+~?x?)
     ~(?:(?!d\w\w~|unser|mein)\w+~)?$"""
 )
+_KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins|zu[mr]|unser\w*)~(?:\w+~)?)$")
+_QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
+_OURS = pattern(r"\b(?:unser|mein|sein|ihr)\w*~(?:[\w-]+[ -])?$")
+_THE_TRIP = pattern(r"\w*(?:reise|ausflug)\b|\w*(?:fahrt|tour)~(?:nach|(?:in|an)~d(?:en|ie)|ins|vom|mit~bus)\b")
 _DEPENDENT = pattern(
     r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)|d(?:er|ie|as|en)(?=~(?:wir|man|uns))
     | dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst|am~(?:besten|liebsten)|und~zwar)\b"""
@@ -59,7 +62,8 @@ def open_requests(line: Line, matches: Sequence[Match], reply: bool) -> Iterator
             idle = not any(word.feld for word in (*clause.words, *later.words))
             if idle and (asks[at] or asks[at + 1]):
                 asks[at] = asks[at + 1] = True
-        elif asks[at] and clause.is_label:
+        elif (asks[at] and clause.is_label) or (asks[at + 1] and _DEPENDENT.match(clause.text)):
+            asks[at] |= clause not in named
             asks[at + 1] |= later not in named
     for wanted, run in groupby(zip(asks, line.clauses, strict=True), lambda pair: pair[0]):
         if wanted:
@@ -78,24 +82,34 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     nouns = [word for word in left if word.noun]
     new = any(_NEW.search(clause.before(word)) for word in nouns)
     if inside := {word for match in matches if match.clause is clause for word in match.phrase}:
-        return not cues.UNWANTED.search(text) and (new or not inside.issuperset(nouns))
+        # „auf der Elbe“ is scenery, „mit Picknick“ and „vegetarisch“ are wishes.
+        more = any(w not in inside or not _KNOWN.search(clause.before(w)) for w in nouns)
+        more |= any(_QUALITY.search(word.text) for word in left)
+        return more and not any(c.search(text) for c in (cues.UNWANTED, cues.DROPPED, cues.DONE))
     felder = {word.feld for word in clause.words} - {""}
     wish, verb = cues.WISH.search(text), cues.VERB.search(text)
     if line.text.endswith("?") and not felder and not matches:
-        return bool(left) or reply or not _ROUTINE.search(line.text)
-    if _TERMS.search(text) and not felder and not matches and (wish or not (reply or left)):
+        return bool(left) or (len(line.text) > 9 and (reply or not _ROUTINE.search(line.text)))
+    if _TERMS.search(text) and not felder & TRIP and not matches and (wish or not (reply or left)):
         return True
     if reply and not felder and not matches and cues.DROPPED.search(text):
         return True
     if not left or (cues.PAST.search(text) and not wish):
         return False
-    if cues.UNWANTED.search(text) and not new and not (reply and not felder):
+    declined = cues.UNWANTED.search(text) or cues.DROPPED.search(text) or cues.DONE.search(text)
+    if declined and not new and not (reply and not felder):
         return False
     if _COURTESY.search(text) and not (wish and nouns) and not new:
         return False
-    if felder & _TRIP:
+    if felder & TRIP:
         # Up to the verb, the group says who it is.
-        return new or bool(wish and any(w.start > clause.hit.start + wish.end() for w in nouns))
+        subject = clause.hit.start + (wish.end() if wish and len(felder) > 1 else 0)
+        return any(
+            word.start >= subject and (wish or _NEW.search(clause.before(word)))
+            for word in nouns
+            if not _OURS.search(clause.before(word))
+            and not _THE_TRIP.match(line.text, word.start)
+        )
     if felder:
         return bool(nouns or not verb or wish)
     if reply:
@@ -103,7 +117,9 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         return bool((wish or new or change) and not (cues.STAYS.search(text) and not new))
     if not wish and (_REASON.match(text) or cues.PAST.search(line.text.partition(text)[0])):
         return False
-    if matches or any(word.feld in _TRIP for other in line.clauses for word in other.words):
-        opening = clause is line.clauses[0] and not matches
-        return bool((wish and nouns) or new or not (verb or opening))
-    return True
+    if matches or any(word.feld in TRIP for other in line.clauses for word in other.words):
+        trip = next((w.start for c in line.clauses for w in c.words if w.feld in TRIP), 0)
+        if clause.hit.start < trip and not matches:
+            return bool(wish and new)
+        return bool((wish and nouns) or new or not verb)
+    return bool(wish or (new and verb) or not line.introductory)

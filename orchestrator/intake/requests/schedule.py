@@ -23,6 +23,7 @@ _COUNTED = words(
     | (?P<all>täglich|jede[nm]~tag|(?:allen?|beiden?)~(?:\d~)?tagen?|(?:ganze|gesamte)n?~(?:reise|dauer|aufenthalt))"""
 )
 _GIVEN_UP = pattern(r"\b(?:statt|anstatt|nicht|vom|von)~(?:(?:am|dem|mehr)~)*$")
+_ADDED = pattern(r"(?:,~(?:sondern|bitte|gerne?|möglichst|am~besten|am~liebsten|und~zwar)~|~\()(?:\w\w~)?")
 _THEN = pattern(r"(?:und~)?(?:danach|anschließend|dann|abends|(?:am~)?(?:nach)?mittag|am~abend|\d+~uhr)")
 _PART = pattern(
     r"""\b(?:für|mit)~(?:nur~|ca~|etwa~|die~|unsere~)*(?P<a>\d{1,3})~
@@ -75,9 +76,11 @@ class Schedule:
             and clause.hit.start <= other.start
             and (other.start < m.start or other.end >= clause.words[-1].end)
         ]
+        # „…, am besten am Samstag“
+        added = [m for m in mentions if _ADDED.fullmatch(text, clause.hit.end, max(m.start, clause.hit.end))]
         earlier = [m for m in mentions if m.start < phrase[0].start]
         fronted = [m for m in earlier if m.start >= clause.hit.start or self._leads(m, text)]
-        chosen = [*own, *joined] or fronted[-1:] or ([] if earlier else self._carried)
+        chosen = [*own, *joined] or added or fronted[-1:] or ([] if earlier else self._carried)
         spans = {(m.von, m.bis): None for m in sorted(chosen, key=lambda m: m.start) if m.von}
         return [*spans] or [(None, None)]
 

@@ -9,7 +9,8 @@ Kind = Literal["grammar", "frame", "setting", "content"]
 """Frame: when, who and how something is asked for. Setting: what every trip has anyway."""
 
 _GRAMMAR = pattern(
-    r"""[a-z]{1,2}|\d+|d(?:e[mnrs]|ie|as|ass|enen|eren|ies\w{0,3})|k?ein(?:e[mnrs]?|s)?|ich|wir|uns
+    r"""[a-z]|\d+|a[bmn]|[dw]o|d[aiu]|e[rsv]|i[mns]|j[ae]|ob|s[aot]|um|zu|ca|m[io]|[fnd]r|kw|ne
+    | d(?:e[mnrs]|ie|as|ass|enen|eren|ies\w{0,3})|k?ein(?:e[mnrs]?|s)?|ich|wir|uns
     | unser\w{0,2}|sie|ihr\w{0,2}|ihnen|ih[mn]|euch|eur?e\w?|mi(?:r|ch)|dir|[ms]ein\w{0,2}|sich|man
     | (?:all|jed|beid|ander|weiter|viel|einig|meist|ganz|folgend|gemeinsam|schön|gut|nett|toll
       | klein|groß|kurz|lieb|herzlich|freundlich|best|nächst|letzt|kommend|diesjährig|jährlich
@@ -45,6 +46,7 @@ _FRAME = pattern(
       | reise|fahrt|ausflug|tour|besuch|besichtigung|eintritt|programm|punkt|wunsch|wünsch|fall
       | angebot|anfrage|frage|preis|kosten|kalkulation|option|aufpreis|antwort|rückmeldung|dank|mühe
       | interesse|lust|ziel|betreff|name|anzahl|eckdaten|daten|gruß|grüß|euro|budget|kopf|ruhe
+      | ausarbeitung|basis|teilnahme|sommer|herbst|frühjahr|winter|eltern|vorschl[aä]e?g
       | bemerkung|nachricht|anrede|telefon|tel|mail|anmerkung|größe
       | \w*(?:verein|gruppe|chor|club|klub|kreis|gemeinde|schule|mannschaft|orchester|kantorei|verband)
       )(?:innen|in|e[nrs]?|ern|[ns])?){{1,3}}"""
@@ -52,7 +54,7 @@ _FRAME = pattern(
 _SETTING = pattern(
     r"""(?:(?:hotel|haus|unterkunft|unterbringung|quartier|übernachtung|pension|jugendherberge
       | hostel|einzel|doppel|mehrbett|zimmer|verpflegung|frühstück|halbpension|vollpension|reisebus
-      | bus|omnibus|transfer|beförderung|abholung|auto|pkw|zug|barrierefrei|günstig|preiswert|ort
+      | bus|omnibus|transfer|beförderung|abholung|auto|pkw|zug|bahn|barrierefrei|günstig|preiswert|ort
       | fahrer|stadt|region|gegend|karte|eintrittskarte|ticket)(?:se|e[mnrs]?|[ns])?){1,2}
     | bus(?:reise|fahrt)"""
 )

@@ -1,0 +1,110 @@
+"""The plan has schiff, schloss, brauerei and stralsund, and pfad as an option."""
+
+from datetime import date
+
+import pytest
+
+from tests.requests.support import reply
+
+
+@pytest.mark.parametrize(
+    ("text", "offers"),
+    [
+        ("Bitte nehmen Sie noch das Ozeaneum dazu.", "ozeaneum"),
+        ("Können Sie noch eine Radtour einplanen?", "rad"),
+        ("Wir hätten gern noch ein Mittagessen.", "mittag"),
+        ("Neu dazu: Ozeaneum, Radtour", "ozeaneum rad"),
+        ("Das Ozeaneum soll doch mit ins Programm.", "ozeaneum"),
+        ("Den Baumwipfelpfad nehmen wir jetzt fest dazu.", "pfad"),
+        ("Die Option Baumwipfelpfad buchen wir.", "pfad"),
+        ("Für den Baumwipfelpfad haben wir uns entschieden.", "pfad"),
+        ("Die Brauerei bitte nur als Option.", "?brauerei"),
+        ("Bitte bieten Sie die Radtour optional an.", "?rad"),
+        ("Das Schloss bitte streichen.", "-schloss"),
+        ("Das Schiff ist uns zu teuer, das nehmen Sie bitte raus.", "-schiff"),
+        ("Auf die Brauerei verzichten wir, der Rest bleibt.", "-brauerei"),
+        ("Den Pfad brauchen wir nicht mehr.", "-pfad"),
+        ("Die Stadtführung lassen wir weg.", "-stralsund"),
+        ("Die Stadtführung machen wir selbst.", "-stralsund"),
+        ("Bitte rechnen Sie ohne die Schifffahrt.", "-schiff"),
+        ("Statt der Brauerei lieber das Ozeaneum.", "-brauerei ozeaneum"),
+        ("Bitte tauschen Sie das Schloss gegen eine Radtour.", "-schloss rad"),
+        ("Bitte die Radtour anstelle der Schifffahrt.", "rad -schiff"),
+        ("Wir möchten nicht in die Brauerei, sondern ins Ozeaneum.", "-brauerei ozeaneum"),
+        ("Die Führung lieber in Putbus statt in Stralsund.", "putbus -stralsund"),
+        ("Die Brauerei streichen und das Ozeaneum aufnehmen.", "-brauerei ozeaneum"),
+        ("Das Schloss bleibt, die Brauerei entfällt.", "-brauerei"),
+        ("Bitte streichen Sie die Brauerei und lassen Sie das Schloss drin.", "-brauerei"),
+        ("Schloss und Brauerei bitte streichen.", "-schloss -brauerei"),
+    ],
+)
+def test_a_change_is_found(text, offers):
+    assert reply(text).offers == offers
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Auf die Schifffahrt freuen sich schon alle.",
+        "Der Baumwipfelpfad klingt toll.",
+        "Das Schloss bleibt natürlich drin.",
+        "Die Brauerei bitte auf keinen Fall streichen!",
+        "Streichen Sie die Brauerei bitte nicht.",
+        "Den Baumwipfelpfad lassen Sie bitte als Option stehen.",
+        "Ob wir den Baumwipfelpfad nehmen, wissen wir noch nicht.",
+        "Vielleicht nehmen wir den Baumwipfelpfad noch dazu.",
+        "Den Baumwipfelpfad bitte noch nicht fest buchen.",
+        "Über den Baumwipfelpfad entscheiden wir im März, dann buchen wir.",
+        "Das Ozeaneum brauchen wir nicht.",
+        "Letztes Jahr hatten wir das Ozeaneum dazu gebucht.",
+        "Herr Meier wollte noch ins Ozeaneum.",
+        "Meine Frau möchte privat ins Ozeaneum.",
+        "Unsere Nachbarn nehmen immer die Radtour.",
+        "Nächstes Jahr möchten wir dann ins Ozeaneum.",
+        "Wir nehmen das Angebot mit Schifffahrt und Schloss so an.",
+        "Die Schifffahrt fällt hoffentlich nicht aus.",
+        "Das Schloss kennen einige schon, aber das macht nichts.",
+        "Herr Meier verzichtet auf die Schifffahrt.",
+        "Wir fahren doch nicht mit dem Bus zum Schloss.",
+        "Danke.\n\n> Gern nehmen wir das Ozeaneum dazu.",
+    ],
+)
+def test_a_mention_changes_nothing(text):
+    assert reply(text).offers == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ist das Schiff überdacht?",
+        "Was würde das Ozeaneum kosten?",
+        "Könnten wir die Brauerei später noch streichen?",
+        "Falls es regnet, möchten wir die Schifffahrt streichen.",
+        "Bitte streichen Sie die Verkostung bei der Brauereibesichtigung.",
+        "Wir möchten ein Foto vom Baumwipfelpfad.",
+        "Drei von uns möchten nicht aufs Schiff.",
+        "Den Ausflug am Sonntag bitte streichen.",
+        "Bitte nehmen Sie noch eine Weinprobe dazu.",
+    ],
+)
+def test_a_question_or_a_change_that_cannot_be_placed_is_open(text):
+    found = reply(text)
+    assert (found.offers, found.open) == ("", [text])
+
+
+@pytest.mark.parametrize(
+    ("text", "offers"),
+    [
+        ("Bitte verschieben Sie die Schifffahrt von Samstag auf Sonntag.", "schiff"),
+        ("Das Schloss lieber am Sonntag statt am Samstag.", "schloss"),
+        ("Das Schloss bitte nicht am Samstag, sondern am Sonntag.", "schloss"),
+        ("Den Baumwipfelpfad bitte auf den Sonntag legen.", "?pfad"),
+    ],
+)
+def test_a_move_has_the_new_day_and_keeps_the_standing(text, offers):
+    found = reply(text)
+    assert (found.offers, found.funde[0].von) == (offers, date(2027, 6, 13))
+
+
+def test_thanks_are_no_request():
+    assert reply("vielen Dank, das liest sich gut. Alles andere bleibt, wie es ist.").funde == []
