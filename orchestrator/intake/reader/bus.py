@@ -1,12 +1,12 @@
-"""Reads whether the group wants a coach from us."""
+"""The coach: whether the group wants one from us."""
 
 import re
 
-from orchestrator.intake.reader.finding import Found, rejected
+from orchestrator.intake.reader.finding import Found, against, rejected, unsure
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 
-_BUS = words(
+BUS = words(
     r"""(?!\w*(?: (?:put|cott|ko|glo|lum|nim)bus | bus(?:ch|en|i|s[aie]\w\w|te?\w?\b)  # other words
                 | (?:flix|linien|fern|stadt|nacht|air)bus                            # not a coach
                 | bus-?(?:halte|park|stell|bahnhof|fahrer|verbind|anbind|verein) ))
@@ -30,7 +30,6 @@ _NO_AFTER = words(
     | (?:sehen~wir~|sehe~ich~)ab | (?:he)?raus\w* | weg | außen~vor
     # taken care of
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt
-    | (?<=^~)(?:meine[sr]|unsere[sr](?!~wahl))
     | anderweitig | woanders | anderen~(?:anbieter|firma|unternehmen)
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden))
     | kümmern~wir | haben~wir(?!~(?:noch~)?(?:nicht|kein))
@@ -47,8 +46,8 @@ _INDISPENSABLE = words(
     | bus~(?:\w+~){0,2}(?:kaputt|defekt|zu~klein|verkauft|werkstatt|nicht~mehr~zur)
     | bus\w*:?~ja"""
 )
-_VEHICLE = r"""(?!autobahn|reeperbahn|kegelbahn|aufzug|bezug)
-    (?: \w*bahn|\w*zug|ice?|db|regio|flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
+_VEHICLE = r"""
+    (?: (?:regional|bundes|eisen|s-)?bahn|(?:regional|nacht|sonder|auto)?zug|ice?|db|regio|flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
       | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|bullis?|vans?
       | wohnmobil\w*|(?:fahr)?(?:rad|rädern)|motorr\w+ )"""
 _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
@@ -65,6 +64,7 @@ _UNDECIDED = words(
     r"""(?:noch~)?(?:offen|unklar) | wissen~(?:wir~)?noch~nicht | weiß~(?:ich~)?noch~nicht
     | ob~(?:wir|mit|\w*bus) | k\.~?a"""
 )
+_MAYBE = words(r"evtl|eventuell|vielleicht|optional|alternativ|mit~und~ohne")
 _OWN_WAY = words(
     rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
     | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
@@ -90,34 +90,36 @@ _PICKUP = words(
 
 
 def read_bus(part: Part) -> Found[bool] | None:
-    """The last word on the coach counts; another way to travel beats only a passing mention."""
+    """A word on the coach beats another way to travel, unless the coach is named in passing."""
     body = [sentence for sentence in part if not sentence.signature]
     mentions = [
         hit
-        for _, hit in find(_BUS, body)
+        for _, hit in find(BUS, body)
         if (not hit.past or _AGAIN.search(hit.after))
         and hit.sentence.text.rstrip(":? ") != hit.sentence.label
     ]
-    decided = [hit for hit in mentions if not _UNDECIDED.search(hit.clause)]
-    own_way = _affirmed(_OWN_WAY, body)
-    if decided:
-        refusals = [hit for hit in decided if _refused(hit)]
-        last = refusals[-1] if refusals and not decided[-1].sentence.corrects else decided[-1]
-        revoked = own_way and own_way.sentence.corrects and own_way.span > decided[-1].span
-        requested = not own_way or any(_REQUESTED.search(hit.clause) for hit in decided)
-        if (refusals or requested) and not revoked:
-            return Found(not _refused(last), (last,))
-    elif mentions:
-        return None
-    if own_way:
-        return Found(False, (own_way,))
-    pickup = _affirmed(_PICKUP, body)
-    return Found(True, (pickup,)) if pickup else None
+    said = [Found(not _refused(h), (h,)) for h in mentions if not _UNDECIDED.search(h.clause)]
+    own_way = [Found(False, (hit,)) for hit in _affirmed(_OWN_WAY, body)][:1]
+    if not said:
+        pickup = [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]
+        implied = [] if mentions else own_way + pickup
+        return against(implied[0], implied) if implied else None
+    refusals = [found for found in said if not found.value]
+    requests = [f for f in said if f.value and _REQUESTED.search(f.hits[0].clause)]
+    if said[-1].hits[0].sentence.corrects:
+        chosen = said[-1]
+    elif requests and said[0].value and len(said) > 2 * len(refusals):
+        chosen = requests[0]
+    else:
+        chosen = (refusals[-1:] or requests or own_way or said)[0]
+    if chosen.value and _MAYBE.search(chosen.hits[0].lead):
+        chosen = unsure(chosen)
+    return against(chosen, (*refusals, *requests, *own_way, *(() if refusals else said)))
 
 
-def _affirmed(phrase: re.Pattern[str], body: Part) -> Hit | None:
+def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:
     hits = (hit for _, hit in find(phrase, body) if not (hit.past or rejected(hit)))
-    return next((hit for hit in hits if "nicht " not in hit.lead[-12:]), None)
+    return [hit for hit in hits if "nicht " not in hit.lead[-12:]]
 
 
 def _refused(hit: Hit) -> bool:

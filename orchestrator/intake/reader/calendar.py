@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from orchestrator.intake.reader.days import Day, Week, upcoming
-from orchestrator.intake.reader.finding import Doubt, Found
+from orchestrator.intake.reader.finding import Missing, Found
 from orchestrator.intake.reader.sentences import Hit
 from orchestrator.intake.reader.spelling import WEEKDAYS
 
@@ -12,8 +12,6 @@ VAGUE = "Aus Ihrer Angabe zum Termin gehen die genauen Reisetage nicht hervor."
 _NO_SUCH_DAY = "Eines der genannten Daten gibt es im Kalender nicht."
 
 _MONTH_WRAP = 15  # „vom 30. bis 2. Mai“ begins in April; „vom 14. bis 11. Mai“ is a slip
-
-Period = Found[tuple[date, date]] | Doubt
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Calendar:
     month: int | None
     week: Week | None
 
-    def period(self, first: Day, last: Day) -> Period | None:
+    def period(self, first: Day, last: Day) -> Found[tuple[date, date]] | Missing | None:
         """None for two weekdays that nothing ties to a date."""
         hits: tuple[Hit, ...] = (
             (first.hit, last.hit)
@@ -44,10 +42,10 @@ class Calendar:
                 return None
             end = self._last(last, start)
         except (ValueError, OverflowError):
-            return Doubt(_NO_SUCH_DAY, hits) if first.month or last.month else None
+            return Missing(_NO_SUCH_DAY, hits) if first.month or last.month else None
         return _mismatch(first, start) or _mismatch(last, end) or Found((start, end), hits)
 
-    def single(self, day: Day, after: date | None = None) -> Found[date] | Doubt:
+    def single(self, day: Day, after: date | None = None) -> Found[date] | Missing:
         try:
             if after:
                 value = self._last(day, after)
@@ -56,7 +54,7 @@ class Calendar:
             else:
                 value = self._first(day)
         except (ValueError, OverflowError):
-            return Doubt(_NO_SUCH_DAY if day.month else VAGUE, (day.hit,))
+            return Missing(_NO_SUCH_DAY if day.month else VAGUE, (day.hit,))
         return _mismatch(day, value) or Found(value, (day.hit,))
 
     def _first(self, day: Day, last: Day | None = None) -> date:
@@ -92,8 +90,8 @@ class Calendar:
         return start + timedelta(7 * missed)
 
 
-def _mismatch(day: Day, value: date) -> Doubt | None:
+def _mismatch(day: Day, value: date) -> Missing | None:
     if day.weekday is None or day.weekday == value.weekday():
         return None
     actual, said = WEEKDAYS[value.weekday()].title(), WEEKDAYS[day.weekday].title()
-    return Doubt(f"Der {value:%d.%m.%Y} ist ein {actual}, kein {said}.", (day.hit,))
+    return Missing(f"Der {value:%d.%m.%Y} ist ein {actual}, kein {said}.", (day.hit,))

@@ -28,12 +28,14 @@ _FIXED = {
     "reformationstag": (10, 31), "allerheiligen": (11, 1), "nikolaus": (12, 6),
     "heiligabend": (12, 24), "1.weihnachtstag": (12, 25), "2.weihnachtstag": (12, 26),
     "1.weihnachtsfeiertag": (12, 25), "2.weihnachtsfeiertag": (12, 26), "silvester": (12, 31),
+    "mariaehimmelfahrt": (8, 15), "mariahimmelfahrt": (8, 15),
 }  # fmt: skip
 _FEASTS = {"oster": 0, "pfingst": 49, "himmelfahrt": 39, "fronleichnam": 60}
 _SUNDAYS = {"ostern": "ostersonntag", "pfingsten": "pfingstsonntag"}  # in „Freitag vor …“
 _HOLIDAY = "|".join(
     (
         *(name for name in (*_FROM_EASTER, *_FIXED) if not name.startswith(("tagder", "1", "2"))),
+        r"mariae?~himmelfahrt",
         r"tag~der~(?:arbeit|(?:deutschen~)?einheit)",
         r"[12]\.~?weihnachts(?:feier)?tag",
         r"[1-4]\.~?advent",
@@ -77,7 +79,8 @@ _WEEK = pattern(
     | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
         (?:-?wochenende)?(?![a-z])
     | \b(?P<advent>[1-4])\.~?advents-?wochenende | \b(?:vater|herren)tags(?P<tour>[a-z]+)
-    | \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?(?:wochenende|(?:feier)?tage))?(?![a-z])"""
+    | (?<!maria~)(?<!mariä~)
+      \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?(?:wochenende|(?:feier)?tage))?(?![a-z])"""
 )
 _BESIDE = pattern(
     rf"\b(?P<unit>wochenende|woche|{_WEEKDAY})~(?P<side>vor|nach)~(?:de[mr]~|christi~)?$"

@@ -1,11 +1,10 @@
-"""Tells the destination from the home town, last year's trip and a stop on the way."""
+"""The destination, told from the home town, last year's trip and a stop on the way."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
-from orchestrator.intake.reader.finding import Doubt, Found, rejected, settle
-from orchestrator.intake.reader.gazetteer import Gazetteer, Place
-from orchestrator.intake.reader.nouns import is_people
+from orchestrator.intake.reader.finding import Found, Missing, against, latest, rejected, unsure
+from orchestrator.intake.reader.gazetteer import Gazetteer
+from orchestrator.intake.reader.nouns import is_people, is_thing
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern, words
 
@@ -13,240 +12,138 @@ NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
 _OPEN = "Das Reiseziel steht nach Ihrer Nachricht noch nicht fest."
 _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 
-_STAY_IN = r"""\b(?:hotels?|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte
-    | tage|wochenende|quartier)~(?:[\w.]+~){0,6}in"""
-_GOAL = r"""\b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?
-    | \bwohin\W* | \bdestination:"""
+_GOAL = r"""(?<!zurück~)(?<!rückfahrt~)(?<!je~)\bnach | \bwohin\W*
+    | \b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?"""
 _TOWARDS = pattern(
-    rf"""(?: (?<!zurück~)(?<!rückfahrt~)\b(?:nach|richtung|gen|na|auf|uff|für|ins~schöne)
-      | \b(?:träum|schwärm)\w+~(?:\w+~){{0,3}}von | {_GOAL} )
-    ~*(?:(?:die|der|das|insel|schöne|hansestadt|stadt|ostseebad)~)*$"""
+    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as))
+      | \b(?:hotels?|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte|tage
+          | wochenende|quartier)~(?:[\w.]+~){{0,6}}(?:i[mn]|am|an~der) )
+    ~*(?:(?:die|der|das|insel|schönen?|\w*stadt|\w*bad)~)*$"""
 )
-_STAYING = pattern(rf"{_STAY_IN}~$")
 _ORIGIN_BEFORE = pattern(
-    r"""(?: \b(?:aus|ab|von|vom|über|via|nahe|raum|kreis|nähe|ab/bis) | \b\d{5}
+    r"""(?: \b(?:aus(?:~de[mr])?|ab|von|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
       | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
-          | (?:orts|kreis|bezirks)gruppe|sektion|\w*innung
-          | gymnasium|gmbh|uni|universität|vhs|[tsmf]?[sgc]v|fc|sc|awo|drk|landfrauen|kantorei
+          | \w+gruppe|gymnasium|gmbh|uni|[tsmf]?[sgc]v|fc|sc|awo|drk|landfrauen|kantorei
           | büro|zentrale|filiale|niederlassung|standort)(?:~in)?
-      | \b(?:\w*ab(?:fahr|hol)\w*|start(?:en|et|ort|punkt)?|(?:zu|ein)stieg\w*|treffpunkt|los(?!:)
+      | \b(?:\w*ab(?:fahr|hol)\w*|start(?:en|et|ort|punkt)?|(?:zu|ein)stieg\w*|treffpunkt
           | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)
-        (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre|\w*bahnhof|hbf|zob|flughafen))?
+        (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre|\w*bahnhof|hbf|zob))?
+      | \b(?:gruß|grüßen?|mfg|lg|vg),?(?:~(?!nach)[^.!?:]{0,40})?
     )~(?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
-    r"""(?:[- ]\w+)?~(?:\w+~){0,2}
-        (?:abhol\w*|abgeholt|los\b|starten|abfahren|zusteigen|einsteigen
-          | bereitstehen|zu\W*$|ansässig|(?:wohnen|leben)~wir)
-    | ,~den~\d | ,~\d+\.\d+\.\d+$ | ~?->"""
-)
-_HOME = pattern(r"\b(?:wohne|lebe|arbeite)n?~(?:\w+~)?auf~$|\b(?:etwas|was|ähnlich\w*)~wie~$")
-_AT_HOME = pattern(r"~(?:zu~?hause|daheim|beheimatet)")
-_SIGNED = pattern(r"\b(?:gruß|grüßen?|mfg|lg|vg),?~(?!nach)[^.!?:]{0,40}$")
-_SIGHTS_OF = pattern(
-    r"""\b(?:die|das|den)~(?!\w*(?:fahrt|reise|bus|nähe|weg|verein|chor))\w+~von~$
-    | \b(?:partner\w+|mit~eine[mr]~\w+)~in~$"""
+    r"""(?:[- ]\w+)?~(?:\w+~){0,2}(?:abhol\w*|abgeholt|los\b|starten|abfahren|(?:zu|ein)steigen
+        | zu~?hause|daheim|ansässig) | ,~den~\d | ,~\d+\.\d+\.\d+$ | ~?->"""
 )
 _ORIGIN_LABEL = pattern(
     r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
     | \w*name|gruppe|firma|verein|schule|organisation|absender|kontakt|ansprechpartner\w*|von|ab"""
 )
-_SIDE_TRIP = words(
-    r"""(?:tages)?ausflug|abstecher|tagestour|tagesfahrt|unterwegs|rückweg|hinweg|zwischenstopp
+SIDE_TRIP = words(
+    r"""(?:tages)?ausflug|abstecher|tagestour|unterwegs|(?:rück|hin|heim)weg|zwischenstopp
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
-_SIGHT = pattern(r"\b(?:durch|über|zu[mr]|besuch|besichtigung)~(?:d\w\w~)?$")
-_VISIT = "erkunden|besuchen|sehen|kennenlernen|entdecken|erleben"
-_VISITED = pattern(rf"~(?:{_VISIT})\b")
-_DECIDED = words(rf"ausgesucht|ausgewählt|gewählt|entschieden|werden|sein|dran|plan|{_VISIT}")
+_HOME = pattern(r"\b(?:aus|ab|\d{5}|ort:)~(?:\w+[ -])?$")
+_VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
 _THERE_AGAIN = words(r"dort(?:hin)?|dahin|wieder~hin|(?:gleiche[sn]?|\w*selben?)~(?:ziel|ort)")
-_NOT = words(r"nicht|nie|kein\w*")
-_TRAVELS = words(r"\w*fahrt|\w*reise|fahren|reisen|ausflug")
-_OPTION = words(
-    r"""entweder|oder|alternativ\w*|notfalls|sonst|zwischen
-    | zuerst|(?<!uns~)erst(?!~in)|weiter|danach|anschließend|dann"""
-)
-_IN_PLAY = words(
-    r"""vielleicht|evtl|eventuell|auch|ebenfalls|genauso|alternativ\w*|notfalls|ersatzweise|option
-    | anderen?|hälfte|manche|einige|oder|zwischen|und~für|vergleich\w*"""
-)
-_OUT_OF_PLAY = words(r"für~\w+~entschieden|gewonnen|aber~(?:zu|leider)")
-# Often weighed against ours, and hardly ever a German group's home.
-_RIVAL = words(
-    r"""amrum|föhr|usedom|fehmarn|norderney|borkum|juist|langeoog|spiekeroog|wangerooge|bornholm
-    | darß|stockholm|göteborg|helsinki|amsterdam|prag|wien|paris|london|danzig|woanders(?:hin)?"""
-)
-_FALLBACK = pattern(
-    r"""\b(?:notfalls|alternativ|ersatzweise|oder|zum~beispiel|z\.~?b\.|auswahl~stehen)~
-    (?:(?:auch|eben|nach|auf)~)*$"""
-)
-_AND_OR = pattern(
-    r"~?(?:[,/&+]|,?~?(?:oder|und|bzw|sowie))~?(?:(?:auch|doch|vielleicht|lieber|nach|auf)~)*"
-)
-_ELSEWHERE = pattern(
-    rf"""(?: (?P<aimed>(?<!je~)(?<!zurück~)(?<!rückfahrt~)(?<!suche~)\bnach|{_GOAL})
-      | (?P<instead>\b(?:diesmal|dieses~(?:mal|jahr)|stattdessen|sondern|lieber|jetzt|nun)
-          (?:~(?:soll|ist|wird|es|aber|mal|bitte|doch|lieber))*
-        | \b(?:(?:soll|wird)~es|es~soll)
-        | \bfür(?=~\w+~(?:gestimmt|entschieden|ausgesprochen)) | \bfiel~auf)
-      | {_STAY_IN} | \b(?:in|an)~(?:den|die) | \bauf(?:~die~insel)?
-      | (?P<choice>\boder(?:~(?:auch|doch|vielleicht|lieber|nach|auf))*|\bund)
-    )~(?!nach~|auf~)(?=(?P<name>[a-z]{{3,}}|st\b))"""
-)
+_OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
+_CHOICE = pattern(rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*")
+_IN_PLAY = words(rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen")
+_ELSEWHERE = pattern(rf"(?:{_GOAL}|\bauf(?:~die~insel)?)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})")
 _NO_PLACE = pattern(
-    rf"""\w*(?:ung|ungen|heit|keit|schaft|ion|tät|nis|sprache|bedarf|nähe|wunsch|wahl|lage|plan
-        | essen|stück|(?<!mu)ende|fahrt|reise|kunft|zimmer|ferien|woche|zeit|preis|gebot|stand
-        | jahre?n?|schluss|beginn|ablauf|erhalt|eingang|tag|abend|termin|probe|spiel
-        | weg|basis|antwort|anfrage|bus|programm|(?:alt|innen|hanse|haupt)stadt)
-    | de[mnr]|die|das|eine?[mnr]?|(?:unser|ihr|eur|euch|ihn|mein)\w*|uns|sie|jeden
-    | noch|offen|egal|unklar|wie|vor|oben|unten|mit|für|nicht|auch|etwas
-    | ostern|pfingsten|weihnachten|himmelfahrt|silvester|{"|".join(MONTHS + WEEKDAYS)}
-    | hause?|norden|ostsee|nordsee|küste|meer|strand|wasser|hafen|oper|insel|hotel|bahn|zug
-    | \w*seebad|feierabend|ruhe|sonne|lust|maß|deutsch|englisch
-    | dänemark|norwegen|skandinavien|\w*deutschland|schleswig|mecklenburg|frankreich|italien
-    | österreich|tschechien|bayern"""
+    rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
+        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch)
+    | (?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten|{"|".join(MONTHS + WEEKDAYS)}|hause?"""
 )
 
-_Finding = Found[str] | Doubt
 
-
-def read_ziel(part: Part, known: Gazetteer) -> tuple[_Finding | None, Found[str] | None]:
-    """The destination, and the place within it."""
+def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     body = [sentence for sentence in part if not sentence.signature]
-    named = [mention for sentence in body for mention in known.mentions(sentence)]
-    wanted = [(place, hit) for place, hit in named if _is_wanted(hit)]
-    wanted = [mention for mention in wanted if not _SIDE_TRIP.search(mention[1].lead)] or wanted
-    aimed: list[_Finding] = list(_aimed(wanted))
-    doubts = list(_elsewhere(body, named, wanted, bool(aimed)))
-    if wanted and wanted[0] == named[0] and _FALLBACK.search(wanted[0][1].before):
-        doubts.append(Doubt(_SEVERAL, (wanted[0][1],)))  # „Usedom, notfalls auch Rügen“
-    rivals = (hit for _, hit in find(_RIVAL, body) if wanted and _is_wanted(hit))
-    doubts += [Doubt(_SEVERAL, (hit,)) for hit in rivals if _in_play(hit)]
-    if not aimed:
-        doubts += [Doubt(_OPEN, (hit,)) for _, hit in find(_UNDECIDED, body)]
-    findings = sorted(aimed + doubts, key=lambda finding: finding.hits[0].span)
-    others = [Found(place.ziel, (hit,)) for place, hit in wanted or _referred_to(body, named)]
-    ziel = settle(findings or others, _SEVERAL)
-    if not isinstance(ziel, Found):
-        return ziel, None
-    orte = (
-        Found(place.ort, (hit,))
-        for place, hit in wanted
-        if place.ort and place.ziel == ziel.value and not _SIGHT.search(hit.before)
-    )
-    return ziel, next(orte, None)
+    named = [Found(place.ziel, (hit,)) for s in body for place, hit in known.mentions(s)]
+    wanted = [found for found in named if is_wanted(found.hits[0])]
+    wanted = [found for found in wanted if not SIDE_TRIP.search(found.hits[0].lead)] or wanted
+    aimed = [found for found in wanted if is_aimed(found.hits[0])]
+    ours = {found.hits[0].span[0] for found in named}
+    foreign = [hit for hit in elsewhere(body) if hit.span[0] not in ours]
+    if not aimed and (undecided := next(find(_UNDECIDED, body), None)):
+        return Missing(_OPEN, (undecided[1],))
+    if not wanted:
+        # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
+        homes = [f for f in named if not (foreign or _HOME.search(f.hits[0].before) or rejected(f.hits[0]))]
+        again = any(not hit.past for _, hit in find(_THERE_AGAIN, body))
+        if possible := [found for found in homes if again or not found.hits[0].past]:
+            return unsure(against(possible[-1], possible))
+        return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
+    if choice := _choice(wanted, ours):
+        return Missing(_SEVERAL, choice)
+    chosen = latest(aimed or wanted)
+    said = chosen.hits[0]
+    # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
+    rival = any(not aimed or (hit.sentence.corrects and hit.span > said.span) for hit in foreign)
+    chosen = against(chosen, wanted)
+    in_passing = not aimed and len(wanted) == 1 and len(said.clause) > 60
+    return unsure(chosen) if rival or in_passing or _IN_PLAY.search(said.lead[-15:]) else chosen
 
 
-def _is_wanted(hit: Hit) -> bool:
-    return not (hit.past or rejected(hit) or _is_origin(hit))
+def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
+    """The place to stay at. One that is named only for a sight is not it."""
+    for index, (place, hit) in enumerate(
+        (place, hit)
+        for sentence in part
+        for place, hit in known.mentions(sentence)
+        if place.ziel == ziel and not sentence.signature and is_wanted(hit)
+    ):
+        stays = _STAY.search(hit.lead) and is_aimed(hit)
+        if place.ort and (stays or not index or "(" in hit.before[-1:]):
+            return Found(place.ort, (hit,))
+    return None
 
 
-def _in_play(hit: Hit) -> bool:
-    """„Vielleicht Amrum“, „Rügen ginge auch“, but not „vielleicht ein Ausflug nach Amrum“."""
-    nearby = hit.lead[-30:] + hit.text + hit.after[:25].split(",")[0]
-    out = _SIDE_TRIP.search(hit.clause) or _OUT_OF_PLAY.search(hit.after)
-    return bool(_IN_PLAY.search(nearby) and not out)
+_STAY = words(r"\w*hotel|haus|unterkunft|übernacht\w*|wohnen|\w*herberge|quartier|ziel|liebsten")
 
 
-def _referred_to(body: Part, named: list[tuple[Place, Hit]]) -> list[tuple[Place, Hit]]:
-    """The places that „dort“ may stand for: of an earlier trip, or for „dorthin“ any."""
-    there = [
-        hit.text
-        for _, hit in find(_THERE_AGAIN, body)
-        if not (hit.past or _NOT.search(hit.lead + hit.after[:40]))
-    ]
-    visited = [(place, hit) for place, hit in named if there and hit.past and not _is_origin(hit)]
-    return visited or [
-        mention for mention in named if "dorthin" in there and not rejected(mention[1])
-    ]
-
-
-def _aimed(wanted: list[tuple[Place, Hit]]) -> Iterator[Found[str]]:
-    """The mentions that the words around them mark as a goal, or as one of several."""
-    listed = {
-        hit.span
-        for (_, first), (_, second) in pairwise(wanted)
-        if _AND_OR.fullmatch(first.gap(second) or "")
-        for hit in (first, second)
-    }
-    for place, hit in wanted:
-        if (
-            hit.span in listed
-            or hit.after.startswith((" oder ", "/"))
-            or (hit.sentence.corrects and not hit.before.endswith("von "))
-            or _OPTION.search(hit.lead)
-            or (place.ort is None and _in_play(hit))
-            or _DECIDED.search(hit.tail[:25])
-            or _TOWARDS.search(hit.before)
-            or _STAYING.search(hit.before)
-        ):
-            yield Found(place.ziel, (hit,))
-
-
-def _is_origin(hit: Hit) -> bool:
-    if _HOME.search(hit.before) or _AT_HOME.match(hit.after) or _SIGNED.search(hit.before):
-        return True
+def is_wanted(hit: Hit) -> bool:
     origin = (
         _ORIGIN_BEFORE.search(hit.before)
         or _ORIGIN_AFTER.match(hit.after)
         or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
     )
-    goal = _TOWARDS.search(hit.before) or _SIGHTS_OF.search(hit.before) or _VISITED.match(hit.after)
-    return bool(origin and not goal)
+    return not (hit.past or rejected(hit) or (origin and not is_aimed(hit)))
 
 
-def _elsewhere(
-    body: Part, named: list[tuple[Place, Hit]], wanted: list[tuple[Place, Hit]], aimed: bool
-) -> Iterator[Doubt]:
-    """Places that we do not serve, known only by the words before them."""
-    starts = {(hit.sentence.start, hit.start) for _, hit in named}
-    ends = {(hit.sentence.start, hit.end) for place, hit in wanted if place.ort is None}
-    ours = {hit.sentence.start for _, hit in wanted}
-    pointed_at = [h for _, h in wanted if _TOWARDS.search(h.before) or _STAYING.search(h.before)]
-    # „Auf Rügen“ may also be where the group is now.
-    travelled_to = any(not h.before.endswith("auf ") or _TRAVELS.search(h.lead) for h in pointed_at)
-    for match, hit in find(_ELSEWHERE, body):
-        name = Hit(hit.sentence, *match.span("name"))
-        if (hit.sentence.start, name.start) in starts or not _looks_like_a_place(name):
-            continue
-        if match["choice"]:
-            after_ours = {(hit.sentence.start, hit.start - gap) for gap in (1, 2)} & ends
-            if after_ours and (
-                match["choice"] != "und"
-                or name.after.startswith((" fahren", " reisen"))
-                or "zwischen " in hit.lead
-            ):
-                yield Doubt(_SEVERAL, (name,))
-        elif match["instead"]:
-            # „Sylt war schön, diesmal Norderney“: ours is named, but nothing points at it.
-            if named and not pointed_at:
-                yield Doubt(NOT_SERVED, (name,))
-        elif wanted and _SIDE_TRIP.search(hit.clause):
-            continue
-        elif not aimed:
-            vague = hit.text.startswith(("auf", "an ", "in ")) or hit.sentence.start in ours
-            if not wanted or (name.capitalised and not (vague and not match["aimed"])):
-                yield Doubt(NOT_SERVED, (name,))
-        elif match["aimed"] and name.capitalised:
-            if _OPTION.search(hit.lead) or _OPTION.search(name.tail[:12]):
-                yield Doubt(_SEVERAL, (name,))
-            elif (
-                hit.sentence.corrects
-                or match["aimed"] != "nach"
-                or (pointed_at and not travelled_to and _TRAVELS.search(hit.before[-35:]))
-            ):
-                yield Doubt(NOT_SERVED, (name,))
+def is_aimed(hit: Hit) -> bool:
+    return bool(_TOWARDS.search(hit.before) or _VISITED.match(hit.after))
+
+
+def elsewhere(body: Part) -> list[Hit]:
+    """What may be a place to go to, known only by the words before it."""
+    names = (Hit(hit.sentence, *match.span("name")) for match, hit in find(_ELSEWHERE, body))
+    return [name for name in names if _looks_like_a_place(name) and not SIDE_TRIP.search(name.lead)]
+
+
+def _choice(wanted: list[Found[str]], ours: set[int]) -> tuple[Hit, ...]:
+    """Two places with an „oder“ between them, of which one may be unknown to us."""
+    for first, second in pairwise(wanted):
+        a, b = first.hits[0], second.hits[0]
+        open_choice = a.gap(b) is not None and _IN_PLAY.search(a.lead + (a.gap(b) or ""))
+        if first.value != second.value and open_choice:
+            return a, b
+    hit = wanted[0].hits[0]
+    if (choice := _CHOICE.match(hit.after)) and (rest := hit.after[choice.end() :]):
+        start = hit.end + choice.end()
+        name = Hit(hit.sentence, start, start + max(1, len(rest.split(" ")[0].rstrip(".,!?"))))
+        if name.span[0] not in ours and "auf" not in name.after[:5] and _looks_like_a_place(name):
+            return hit, name
+    return ()
 
 
 def _looks_like_a_place(name: Hit) -> bool:
-    if _NO_PLACE.fullmatch(name.text[:40]) or is_people(name.text) or name.past or rejected(name):
-        return False
-    return name.capitalised or (
-        name.before.endswith("nach ") and name.sentence.whole.written.islower()
-    )
+    word = name.text[:40]
+    no_place = _NO_PLACE.fullmatch(word) or is_people(word) or is_thing(word)
+    return name.capitalised and not (no_place or name.past or rejected(name))

@@ -1,11 +1,11 @@
-"""What a part of a message says about one field: a value, or a doubt."""
+"""What a part of a message says about one field: a value, perhaps with rivals, or none."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from orchestrator.intake.reader.sentences import Hit
-from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.spelling import pattern
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -35,10 +35,14 @@ _REJECTED_AFTER = pattern(
 class Found(Generic[T_co]):
     value: T_co
     hits: tuple[Hit, ...] = ()
+    rivals: tuple["Found[T_co]", ...] = ()
+    """Other readings. Any rival puts the value in doubt, even one that only repeats it."""
 
 
 @dataclass(frozen=True)
-class Doubt:
+class Missing:
+    """The text speaks of the field, but only the customer can settle it."""
+
     reason: str
     """A sentence to the customer, in our words only."""
     hits: tuple[Hit, ...] = ()
@@ -51,32 +55,16 @@ def rejected(hit: Hit) -> bool:
     return bool(replaced or after or _REJECTED_BEFORE.search(hit.before))
 
 
-def settle(findings: Sequence[Found[T] | Doubt], conflict: str) -> Found[T] | Doubt | None:
-    """The one value that all findings agree on, counting from the last correction."""
-    current: list[Found[T] | Doubt] = []
-    for finding in findings:
-        hit = finding.hits[0]
-        if current and hit.sentence.corrects and not _offers_choice(current[-1].hits[0], hit):
-            current = []
-        current.append(finding)
-    values = [finding for finding in current if isinstance(finding, Found)]
-    if len(values) < len(current):
-        return next(finding for finding in current if isinstance(finding, Doubt))
-    hits = tuple(hit for finding in values for hit in finding.hits)
-    if len({finding.value for finding in values}) > 1:
-        return Doubt(conflict, hits)
-    return Found(values[0].value, hits) if values else None
+def against(found: Found[T], others: Iterable[Found[T]]) -> Found[T]:
+    """The reading, in doubt if any of the others differs."""
+    return replace(found, rivals=(*found.rivals, *(o for o in others if o.value != found.value)))
 
 
-_CHOICE = pattern(
-    r"\b(?:oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|sonst|evtl|vielleicht|auch)\b"
-)
-_CHANGE = words(
-    r"""sondern|aber|doch|stattdessen|inzwischen|diesmal|jetzt|nun|also|entschieden|gewonnen
-    | moment|nein|nee|quatsch|sorry|korrektur|meinte?|äh+m?"""
-)
+def unsure(found: Found[T]) -> Found[T]:
+    """The reading, in doubt although no other suggests itself."""
+    return replace(found, rivals=found.rivals or (found,))
 
 
-def _offers_choice(earlier: Hit, later: Hit) -> bool:
-    gap = earlier.gap(later)
-    return bool(_CHOICE.search(later.before) or (gap is not None and not _CHANGE.search(gap)))
+def latest(readings: list[Found[T]]) -> Found[T]:
+    """The last reading that is a correction, or else the first."""
+    return next((r for r in reversed(readings) if r.hits[0].sentence.corrects), readings[0])

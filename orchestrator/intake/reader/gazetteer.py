@@ -13,8 +13,11 @@ _WORD = re.compile(r"[a-z]+|\d+")
 _SIGHT = pattern(r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|oper|museen)\b")
 _TRIP = pattern(
     r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
-      | angebot)|s)$"""
+      | angebot|tal|region|gebiet|raum)|s)$
+    | ^(?:ober|unter|mittel|hoch|nord|süd|ost|west)(?=....)"""
 )
+# „Bernkastel-Kues“ and „Rothenburg ob der Tauber“ go by their first word.
+_FIRST_NAME = re.compile(r"(\w{6,})(?:-|/| \(| (?:am|an|im|in|ob|auf|bei) )")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,12 @@ class Gazetteer:
     def __init__(self, ziele: Sequence[Ziel]) -> None:
         self._places: dict[str, Place] = {}
         for name, place in (
+            *(
+                (short[1], Place(ziel.name, ort))
+                for ziel in ziele
+                for ort in ziel.orte
+                if (short := _FIRST_NAME.match(ort))
+            ),
             *((ort, Place(ziel.name, ort)) for ziel in ziele for ort in ziel.orte),
             *((ziel.name, Place(ziel.name, None)) for ziel in ziele),
         ):
@@ -36,7 +45,7 @@ class Gazetteer:
             self._places[re.sub("([aou])e", r"\1", key)] = self._places[key] = place
         self._longest = max((key.count(" ") + 1 for key in self._places), default=0)
         self._firsts = {key.split(" ")[0] for key in self._places}
-        self._typos = Typos(_key(ziel.name) for ziel in ziele)
+        self._typos = Typos(key for key in self._places if len(key) > 3)
 
     def lookup(self, name: str) -> Place | None:
         return self._places.get(_key(name))
@@ -67,6 +76,7 @@ class Gazetteer:
             if (
                 near
                 and not key.startswith(near + "er")
+                and (len(near) > 6 or not self._places[near].ort)
                 and (len(near) != len(key) or sorted(near) == sorted(key) or len(near) > 8)
             ):
                 return self._places[near]

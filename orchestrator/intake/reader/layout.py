@@ -27,9 +27,14 @@ _POSTSCRIPT = pattern(
 _QUOTE_BEGINS = pattern(
     r"""[-_ ]{0,40}(?:ursprüngliche|weitergeleitete|original|forwarded)[- ]?(?:nachricht|message)
     | anfang~der~weitergeleiteten | (?:am|on)~.{0,120}\b(?:schrieb|wrote)\b
-    | .{0,80}\bschrieb~am~ | (?:gesendet|sent):"""
+    | .{0,80}\bschrieb~am~ | am~.{0,160}\bfolgendes~geschrieben | (?:gesendet|sent):"""
 )
-_FORWARDED = pattern(r"von:~[a-z].{0,100}\n(?:an|datum|betreff):")
+_FORWARDED = pattern(r"(?:von|from):~[a-z].{0,100}\n(?:an|to|datum|date|betreff|gesendet|sent):")
+# At the very top, a header introduces no quote: the mail itself was pasted with it.
+_OWN_HEADER = pattern(
+    r"""(?:betreff:.*\n)?\s*(?:von|from):~?\D.*\n(?=(?:.*\n){0,4}(?:gesendet|sent|betreff|subject):)
+    (?:(?:gesendet|sent|datum|date|an|to|cc|betreff|subject):.*\n){1,6}"""
+)
 _MAIL_HEADER = pattern(r"(?:von|an|cc|from|to):.*@ | (?:datum|date):.*\d:\d\d")
 _REPLY_SUBJECT = pattern(r"betreff:~?(?:re|aw|wg|fwd?|antw)\b")
 _BULLET = pattern(r"[-*•·+]~ | \d\) | \d\.~[a-z]+:")
@@ -98,13 +103,16 @@ def closing(text: str) -> re.Match[str] | None:
 def _lines(source: Plain) -> Iterator[tuple[int, str, bool]]:
     """Lines as they were meant: unwrapped, a form label joined to its value, headers dropped."""
     start, pieces, held_quoted, below_header = 0, list[str](), False, False
+    header = _OWN_HEADER.match(source.text[: 4 * _LONGEST])
     for match in re.finditer(r"[^\n]*\n?", source.text):
         raw = match[0].replace("\n", " ")
         mark = _QUOTE_MARK.match(raw)
         indent = mark.end() if mark else 0
         line = raw[indent:].strip()
         forwarded = match.start() and _FORWARDED.match(source.text, match.start())
-        if forwarded or _QUOTE_BEGINS.match(line[:_LONGEST]):
+        if header and match.start() < header.end():
+            line = line if line.startswith("betreff") else ""
+        elif forwarded or _QUOTE_BEGINS.match(line[:_LONGEST]):
             # Below an introduction, a quote is either marked line by line or runs to the end.
             marked = mark or ">" in source.text[match.end() : match.end() + 4]
             below_header, line = below_header or not marked, ""

@@ -2,7 +2,7 @@
 
 import re
 
-from orchestrator.intake.reader.finding import Doubt, Found, rejected, settle
+from orchestrator.intake.reader.finding import Found, Missing, latest, rejected
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 
@@ -30,8 +30,9 @@ _NO_STAY_AFTER = pattern(
 )
 _BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
 _DAY_TRIP = words(
-    r"""tages(?:fahrt|ausflug|tour|reise|trip)|eintägig\w*|(?:ohne|keine)~übernachtung
-    | (?:selben|gleichen)~(?:tag|abend)|abends~(?:wieder~)?(?:zurück|heim)|(?:für|nur)~einen~tag"""
+    r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*|(?:ohne|keine)~übernachtung
+    | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~einen~tag|ganztagesfahrt
+    | (?:abends|am~abend)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)"""
 )
 _RETURN = words(r"zurück\w*|rück(?:fahrt|reise|kehr)|abreis\w+|heim\w*|nach~hause")
 _BACK_LATER = pattern(
@@ -45,11 +46,15 @@ _BACK_NEXT_DAY = words(
 )
 
 
-def read_naechte(part: Part) -> Found[int] | Doubt | None:
+def read_naechte(part: Part) -> Found[int] | Missing | None:
     """Nights that are spelled out win over days and weeks."""
     stays = [(match, hit) for match, hit in find(_LENGTH, part) if _is_stay(hit)]
     in_nights = [stay for stay in stays if not is_rough(stay[1])]
-    return settle([_nights(*stay) for stay in in_nights or stays], _OPEN)
+    lengths = [_nights(*stay) for stay in in_nights or stays]
+    found = [length for length in lengths if isinstance(length, Found)]
+    if found and len(found) == len(lengths):
+        return latest(found)
+    return next((length for length in lengths if isinstance(length, Missing)), _implied(part))
 
 
 def is_rough(hit: Hit) -> bool:
@@ -57,7 +62,7 @@ def is_rough(hit: Hit) -> bool:
     return any(unit in hit.text for unit in ("tag", "taeg", "woch", "woech"))
 
 
-def implied_naechte(part: Part) -> Found[int] | None:
+def _implied(part: Part) -> Found[int] | None:
     for match, hit in find(_BACK_LATER, part):
         return Found(int(match[1] or 7), (hit,))
     for nights, phrase in ((1, _BACK_NEXT_DAY), (0, _DAY_TRIP)):
@@ -74,9 +79,9 @@ def _is_stay(hit: Hit) -> bool:
     return not (aside or hit.past or hit.sentence.signature or rejected(hit))
 
 
-def _nights(match: re.Match[str], hit: Hit) -> Found[int] | Doubt:
+def _nights(match: re.Match[str], hit: Hit) -> Found[int] | Missing:
     if match["least"] or _BOUNDED.search(hit.before):
-        return Doubt(_OPEN, (hit,))
+        return Missing(_OPEN, (hit,))
     count = match["count"] or match["value"] or str(_SPELLED.index(match["spelled"]) + 2)
     number = int(count) if count.isdigit() else 1
     return Found(number * 7 if match["weeks"] else number - is_rough(hit), (hit,))

@@ -18,9 +18,9 @@ COMPANION = pattern(
 )
 YOUNG = pattern(r"\w*schüler\w*|\w*kind(?:er|ern)?|kids|jugendliche\w*|konfi\w*|mädchen|jungen")
 COUPLE = pattern(r"\w*paaren?|\w*pärchen|\w+paar")
-DRIVER = pattern(r"(?:bus|reisebus)?fahrer(?:in|n|s)?|chauffeur\w*")
-UNITS = pattern(r"\w*(?:familien|klassen|gruppen|mannschaften|teams|vereine|chöre|kurse)")
-THING = pattern(
+_DRIVER = pattern(r"(?:bus|reisebus)?fahrer(?:in|n|s)?|chauffeur\w*")
+PLACES = pattern(r"betten|(?:schlaf)?plätzen?")  # may stand for the people in them
+_THING = pattern(
     r"""\w*(?:zimmer|bett|betten|räume?n?|raum|plätzen?|sterne?n?|hotels?|häuser|wohnungen
         | tage?|nächte|nacht|jahre?n?|wochen?|wochenenden?|monate?n?|stunden|minuten|uhr|termine?
         | bus|busse|autos|pkws?|wagen|fahrzeuge?n?|räder|rädern|bikes|maschinen|boote?n?|sitze?r?
@@ -28,8 +28,9 @@ THING = pattern(
         | gitarren|pauken|trommeln|konzerte|auftritte|ausflüge|zelte|anhänger
         | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|(?<!spr)ungen
         | angebote?n?|varianten|vorschläge|fragen|wünsche|dinge|punkte?|ziele?|grüße|dank
+        | familien|klassen|gruppen|mannschaften|teams|vereine|chöre|kursen?|tische|wein\w*|raten
         | euro?|kronen|franken|prozent|meter|metern|grad|kilo|loch|mal|fahrten|reisen|touren)
-    | doppel|einzel|km|kg|qm|m|min|h|x|üf?"""
+    | doppel|einzel|km|kg|qm|m|w|min|h|x|üf?"""
 )
 _OTHER = pattern(
     r"""\w*frau(?:en)? | männern? | damen? | herr(?:en|n)? | mädels | jungs | buben | burschen
@@ -38,17 +39,17 @@ _OTHER = pattern(
     | \w*mutter | \w*vater | \w+eltern | omas? | opas? | tanten? | onkel | sohn | söhne
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
     | \w*zahler | ermäßigte | (?:steuer|ob|tor|kamera|haupt)mann
-    | vorsitzende[nr]? | witwer? | ausbilder\w* | \w*arzt | ärzte\w* | \w*meister | fans
-    | (?:erwachsen|angestellt|beschäftigt|bekannt|verwandt)e\w*
+    | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | ausbilder\w* | \w*arzt | ärzte\w* | \w*meister | \w*fans
+    | (?:erwachsen|angestellt|auszubildend|beschäftigt|bekannt|verwandt)e\w*
     | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
     | \w*(?:mitglieder|brüder|schwestern|gäste)\w* | \w{3,}(?:leute|personen|freunden?)
     | \w+kr(?:aft|äfte)n? | soprane? | tenöre? | bässe | jubilar(?:in)? | vikar(?:in)? | kaplan
     | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer
-        | musiker|rentner|sportler|radler|kegler|angler|segler|golfer|reiter|pilger|\wfahrer
+        | musiker|rentner|sportler|radler|kegler|paddler|finder|baller|angler|segler|golfer|reiter|pilger|\wfahrer
         | schütze|kamerad|führer|richter|darsteller|züchter|sammler|gärtner|jäger|künstler)(?:n|en)?
     # Endings that German keeps for people.
     | \w{2,}(?:(?<!beg)(?<!gew)innen|(?<!pl)[ae]nten|(?<!e)isten|ioren|ologen)
-    | \w{2,}(?:ier|ild|reis|steh|lern)enden?
+    | \w{2,}(?:ier|ild|reis|steh|lern|wirk)enden?
     | \w{2,}(?:(?<!schw)er|är|ist|[ae]nt|or|eur|log|graf|wart|ärzt)in
     | \w{2,}(?:(?<!fr)ist|[dk]ent|[kt]ant|eur|loge|graf|wart)"""
 )
@@ -65,8 +66,12 @@ def is_people(word: str) -> bool:
     return (
         len(word) < 40
         and any(kind.fullmatch(word) for kind in kinds)
-        and not DRIVER.fullmatch(word)
+        and not _DRIVER.fullmatch(word)
     )
+
+
+def is_thing(word: str) -> bool:
+    return len(word) < 40 and bool(_THING.fullmatch(word) or _DRIVER.fullmatch(word))
 
 
 def is_one(article: str, noun: str) -> bool:

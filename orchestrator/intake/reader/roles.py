@@ -46,31 +46,17 @@ _OTHER_BUSINESS = words(
     | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
 )
 _PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
-TRAVEL = words(
+_TRAVEL = words(
     r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
 )
-_TRIP = words(
-    r"\w*fahr\w+|\w*reise\w*|\w*termin|\w*n(?:acht|ächte)\w*|tage|personen|möchten|wollen|geht"
-)
 _SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has its own date
-DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
+_DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
 _OFFER = words(
     r"angebot\w*|preis\w*|info\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden"
 )
 _STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
 _IN_A_WEEK = pattern(r"~(?:in~)?(?:der~)?kw")
-_BEFORE_A_DAY = (
-    "am ",
-    "zum ",
-    "dem ",
-    "den ",
-    "bis ",
-    "ab ",
-    "anreise ",
-    "abreise ",
-    "reise: ",
-    "fahrt: ",
-)
+_BEFORE_A_DAY = pattern(r"(?:\b(?:am|zum|de[mn]|bis|ab|a[nb]reise)|(?:reise|fahrt):)~$")
 
 
 @dataclass
@@ -86,7 +72,6 @@ class Roles:
 
 def roles(part: Part) -> Roles:
     found = Roles()
-    far_off: list[tuple[Day, Day]] = []
     named = _merged(list(days(part)))
     used = index = 0  # how far into the sentence the cues belong to earlier days
     while index < len(named):
@@ -99,11 +84,8 @@ def roles(part: Part) -> Roles:
                 following, index = named[index + 2], index + 1
             # A deadline or a meeting has one date: only an absence has two, as a trip does.
             other = _ABSENCE if following.month else _OTHER_BUSINESS
-            both = day.hit.through(following.hit)
-            if about_trip(both, other):
+            if about_trip(day.hit.through(following.hit), other):
                 found.ranges.append((day, following))
-            elif about_trip(both, None) and not _is_soon(following):
-                far_off.append((day, following))
             used, index = following.hit.end, index + 2
             continue
         role, used = _role(day.hit, used, following.hit if following else None)
@@ -116,22 +98,18 @@ def roles(part: Part) -> Roles:
             found.firsts.append(day)
         elif not day.dated:
             found.weekdays.append(day)
-        elif not (day.month and _is_soon(day) and _is_chat(day.hit)):
+        elif not (day.month and _is_soon(day)) or _TRAVEL.search(day.hit.sentence.text):
             found.loose.append(day)
-    if not (found.ranges or found.firsts or found.loose):
-        found.ranges = far_off
     return found
 
 
-def about_trip(hit: Hit, other: re.Pattern[str] | None = _OTHER_BUSINESS) -> bool:
+def about_trip(hit: Hit, other: re.Pattern[str] = _OTHER_BUSINESS) -> bool:
     """False for an earlier trip, and for `other` business such as a deadline or office hours."""
     if hit.sentence.signature or hit.past or rejected(hit):
         return False
-    if other is None:
-        return True
     # Of travel and other business, the word nearer to the day says what it is about.
-    lead = TRAVEL.split(_SETTLED.split(hit.lead)[-1])
-    tail = TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
+    lead = _TRAVEL.split(_SETTLED.split(hit.lead)[-1])
+    tail = _TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
     return not (other.search(lead[-1]) or (len(lead) == 1 and other.search(tail)))
 
 
@@ -141,11 +119,6 @@ def _is_soon(day: Day) -> bool:
     if not day.month or (day.year or 0) > received.year + (day.month < received.month):
         return not day.month
     return (day.month - received.month) % 12 <= _SOON
-
-
-def _is_chat(hit: Hit) -> bool:
-    """Whether a day stands in a long clause that says nothing of travel."""
-    return len(hit.clause) > 60 and not _TRIP.search(hit.clause)
 
 
 def _arrives(firsts: list[Day]) -> bool:
@@ -210,9 +183,9 @@ def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
 def _aside(day: Day) -> bool:
     """A deadline, the date of the letter, or a number that only looks like a day."""
     hit, received = day.hit, day.hit.sentence.received
-    if day.day and not day.month and day.weekday is None and not hit.before.endswith(_BEFORE_A_DAY):
+    if day.day and not day.month and day.weekday is None and not _BEFORE_A_DAY.search(hit.before):
         return not hit.after.startswith(" oder")
-    if DEADLINE.search(hit.before) and not _STAYING.search(hit.clause):
+    if _DEADLINE.search(hit.before) and not _STAYING.search(hit.clause):
         return bool(_OFFER.search(hit.clause)) or not (
             day.dated or not hit.after.strip(". ") or any(map(str.isdigit, hit.lead))
         )
@@ -221,4 +194,4 @@ def _aside(day: Day) -> bool:
     recent = (
         day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
     )
-    return recent and not (TRAVEL.search(hit.clause) or _CUE.search(hit.clause))
+    return recent and not (_TRAVEL.search(hit.clause) or _CUE.search(hit.clause))

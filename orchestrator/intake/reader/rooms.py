@@ -1,26 +1,26 @@
-"""Reads the single rooms, and the head count that a list of rooms implies."""
+"""The single rooms, and the head count that a list of rooms implies."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from orchestrator.intake.reader.finding import Found, rejected
-from orchestrator.intake.reader.nouns import COMPANION, COUPLE, EVERYONE, THING, YOUNG, is_people
+from orchestrator.intake.reader.finding import Found, against, rejected, unsure
+from orchestrator.intake.reader.nouns import COMPANION, EVERYONE, is_people, is_thing
 from orchestrator.intake.reader.people import NUMBER, People
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 
-_SINGLE = pattern(
+ALL = -1
+"""Stands for as many single rooms as there are people."""
+
+SINGLE = pattern(
     r"""(?:(?<![a-z])|(?<=\dx))
     (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
-      | einzel[- ]zimmer | e-zimmer | zimmer~einzel | single~?rooms?
-      | einzel(?=-~|-,|,|\.|$|~und) | (?<=\d~)einer(?=\W*$)
-      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | einzeln~beleg\w+
-      | eigene[sn]?~zimmer | zimmer~für~sich | (?<=zimmer~für~)alleinreisende
-      | (?:ihr|sein|kein)~zimmer~(?:nicht~)?teilen
-      | (?:allein|einzeln)e?~(?:schlafen|unterge\w+|wohnen|im~zimmer)
-      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten)~(?:\w+~)?(?:alleine?|einzeln|solo)
+      | einzel[- ]zimmer | e-zimmer | single~?rooms? | einzel(?=-~|-,|,|\.|$|~und)
+      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[sn]?~zimmer
+      | zimmer~(?:\w+~)?(?:für~(?:sich|mich)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
+      | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
+      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte)~(?:\w+~)?
+        (?:alleine?|einzeln|solo)(?!~(?:aus|auf|an|be|ab)\w*en\b)
     )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
@@ -30,58 +30,29 @@ _NUMBER_BEFORE = pattern(
 )
 _NUMBER_AFTER = pattern(
     rf"""(?:~?\([^)\d]*\))?(?:(?:~[a-z]+){{1,3}}(?=[:?]))?~?(?P<colon>[:=|?(])?~*(?:ja,?~\(?|ca~)?
-    (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))"""
-)
-_FREE_NUMBER = pattern(
-    rf"""(?:,?~(?!und\b|oder|bus|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{0,8}}?,?
-    (?<!\bam)(?<!\bab)(?<!\bum)(?<!\bzu)(?<!\bvo[mn])(?<!\bbis)
-    (?<!\bden)(?<!\bdie)(?<!anderen)(?<!übrigen)
-    ~(?P<number>{NUMBER})(?=$|[,;!)]|\.$|~(?P<next>[a-z]+))"""
+    (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))
+    | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?(?<!\bam)(?<!\bvo[mn])
+    ~(?P<later>{NUMBER})(?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte))"""
 )
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
-_COUNT = pattern(rf"{NUMBER}|\bein\b")
-_EACH = words(r"je|jeweils|jede[rmn]?|pro")
-_ALL = words(
-    r"""alle[ns]?|jede[rmn]?|nur|ausschließlich|sämtlich\w*|allesamt|ausnahmslos|durchweg
-    | pro~person|komplett|lauter|unterbringung"""
+_EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
+_ALL = words(r"alle[ns]?|jede[rmn]?|nur|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung")
+_NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
+_NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
+_MORE = words(r"weitere\w*|noch~ein|zusätzlich\w*|außerdem|auch|ebenfalls|dazu")
+_REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
+_NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|evtl|vielleicht|oder")
+_FURTHER = pattern(
+    r"""[^.]{0,45}\b(?:und|dazu|plus)~(?:noch~)?(?:\d~(?:weitere|für)|für~mich)
+    | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))"""
 )
-_NONE = words(r"kein\w*|nicht|nein|ohne|niemand")
-_ABOUT_PRICE = words(r"zuschlag|aufpreis|aufschlag|koste[tn]")
-_DRIVER = words(r"(?:bus)?fahrer\w*|chauffeur")
-_MORE = words(r"weitere\w*|noch~ein|zusätzlich\w*|außerdem|auch|ebenfalls")
-_REST = words(r"rest\w*|übrigen|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
-_FRACTIONS = {"haelfte": 2, "drittel": 3, "viertel": 4}
-_EXCEPT = pattern(
-    r"\b(?:bis~auf|außer)~(?:für~|de[mnr]~|die~)?(?:(?P<number>\d+)~|ein\w*~)?(?P<noun>[a-z]+)"
-)
+_THEY = pattern(r"^~(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
+_HINT = pattern(r"einzel(?!n|h|p)|(?:zimmer|schlaf).{0,40}\b(?:alleine?|für~sich|einzeln|teilen~nicht)")
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
-    rf"""(?:(?P<number>{NUMBER})(?!\.|~?(?:doppel|nächte|tage|€))|\bbeiden?\b)
-    (?:~(?:der|unserer|von~den))?
-    (?:~(?!und|oder)[a-z]+e[nr]?(?=~(?:damen|herren|frauen|männer|personen)))?(?:~[a-z]+)?
-    | \b(?P<word>[a-z]+)"""
+    rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
+    (?:~(?!und)(?P<noun>[a-z]+))? | \b(?P<word>[a-z]+)"""
 )
-_ONE_PERSON = pattern(r"ich|mich|mir|eine[rs]|jemand")
-_LATTER = words(r"letztere[nr]?|letztgenannten?|diese(?=~[a-z]+en~)")
-_GROWN_UPS = pattern(r"erwachsene\w*|begleit\w*|betreuer\w*|lehr\w+|aufsicht\w*|leitung")
-_RELATIVE = pattern(
-    r"""~(?:für~)?(?:die|welche|denen|(?:so)?dass~sie|weil~sie)~
-    (?:(?:ich|wir|gerne?|je|jeweils|ein|im)~)*$
-    | ~(?:wünsch|möcht|brauch|benötig)\w+~(?:je~|jeweils~)?ein~$"""
-)
-_WHOLE_GROUP = words(r"wir|sind|mit|für|und~(?:nur~)?ein")
-_WITHOUT = pattern(r"\bohne~\w+")
-_THEY = pattern(r"^~(?:die|diese|sie|beide|je|jeweils|denen|ihnen|im|in|mit|bitte)\b|\($")
-_FURTHER = pattern(
-    r"\b(?:und|dazu|plus)~(?:(\d)~weitere~für|für~mich~(?:auch~)?1|1~für~(?!\w+~\w*fahrer))"
-)
-_GETS = pattern(r"~(?:brauch|benötig|bekomm|erhalt|erhält|möcht|wünsch)\w+~(?!wir|ich)")
-_CORRECTED = pattern(
-    r"""(?::?~\d+)?\W+(?:ach~)?(?:nein|nee|quatsch|sorry|pardon|besser)\W+
-    (?:doch~|lieber~)?(\d+)(?:[,!]|\.?$)"""
-)
-_JOINED = words(r"und|sowie")
-
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
 _KIND = r"einzel|doppel|(?:drei|vier|fünf|sechs|[2-8]-?)(?:bett|er)-?"
 _RANGE = pattern(r"(?:\d~?(?:-|bis|oder)|\b(?:mindestens|höchstens|maximal|max|bis~zu))~?$")
@@ -92,194 +63,108 @@ _ROOMS = pattern(
 )
 
 
-@dataclass(frozen=True)
-class Share:
-    """Single rooms as a share of the head count, which a later message may still change."""
-
-    divisor: int = 1
-    without: int = 0
-
-    def of(self, personen: int) -> int:
-        return max(0, personen - self.without) // self.divisor
-
-
-_Wish = tuple[int | Share, bool] | None
-"""How many single rooms a mention asks for, and whether it names who gets them."""
-
-
-def read_einzelzimmer(part: Part, mentions: list[People]) -> Found[int | Share] | None:
-    groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and m.noun != "ich"}
-    ends = [mention.hit.span[1] for mention in mentions]
-    total: Found[int | Share] | None = None
-    earlier_named = False
-    for _, hit in find(_SINGLE, (sentence for sentence in part if not sentence.signature)):
-        wish = _wish(hit, groups)
-        if _LATTER.search(hit.lead) and (earlier := bisect_left(ends, hit.span[0])):
-            wish = mentions[earlier - 1].number or 1, True
-        restated = total and hit.lead.strip() in ("also", "sprich", "das heisst")
-        if hit.past or wish is None or restated:
+def read_einzelzimmer(
+    part: Part, mentions: list[People], personen: int | None
+) -> Found[int] | None:
+    """Rooms for different people add up. Otherwise the largest number or the correction counts."""
+    groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
+    groups["letztere"] = next(iter(groups.values()), 0)
+    total: Found[int] | None = None
+    for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
+        wish = None if hit.past else rooms_for(hit, groups, personen)
+        if not wish or not total:
+            total = total or wish
             continue
-        number, named = wish
-        more = _MORE.search(hit.lead) or hit.after.startswith((" mehr", " dazu", " zusaetzlich"))
-        adds = more or (earlier_named and named and not hit.sentence.corrects)
-        so_far, said = total.value if total else None, _with_number(hit, number)
-        if not (total and isinstance(number, int) and isinstance(so_far, int)):
-            total = Found(number, (said,))
-        elif adds:
-            total = Found(so_far + number, (*total.hits[-9:], said))
-        elif hit.sentence.corrects or (number and not named) or number > so_far:
-            total = Found(number, (said,))
-        earlier_named = named
-    return total
+        both = Found(total.value + wish.value, (*total.hits[-9:], *wish.hits))
+        named = all(any(_sizes(f.hits[0].clause, {}, False)) for f in (total, wish))
+        if ALL in (total.value, wish.value) or not (total.value and wish.value):
+            total = against(wish if hit.sentence.corrects else total, [total, wish])
+        elif _MORE.search(hit.lead) or (named and not hit.sentence.corrects):
+            total = against(both, [Found(total.value, total.hits)])
+        elif hit.sentence.corrects or wish.value > total.value or total.rivals:
+            total = against(
+                wish, [Found(total.value, total.hits), both][: wish.value != total.value]
+            )
+        elif wish.value != total.value and not wish.rivals:
+            total = against(total, [both])
+    hints = (hit for _, hit in find(_HINT, part) if not (total or hit.past or hit.sentence.label))
+    return total or next((unsure(Found(0, (hit,))) for hit in hints), None)
 
 
-def _with_number(hit: Hit, number: int | Share) -> Hit:
-    """The words from the rooms to their number, if it is written in the same clause."""
-    start, end = hit.start - len(hit.lead), hit.end + len(hit.tail)
-    written = [
-        hit.through(Hit(hit.sentence, *match.span()))
-        for match in _COUNT.finditer(hit.sentence.text, start, end)
-        if number == (int(match[0]) if match[0].isdigit() else 1)
-    ]
-    return min(written, key=lambda words: len(words.text), default=hit)
-
-
-def _wish(hit: Hit, groups: dict[str, int]) -> _Wish:
-    lead = (
-        hit.lead
-        if "zimmer " in hit.lead[-18:] and not hit.text.startswith("einzelzimmer")
-        else hit.lead.rsplit("zimmer", 1)[-1]
-    )
+def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[int] | None:
+    """How many single rooms one mention asks for. `groups` says how many „die Lehrer“ are."""
+    of_a_room = "zimmer " in hit.lead[-18:] and not hit.text.startswith("einzelzimmer")
+    lead = hit.lead if of_a_room else hit.lead.rsplit("zimmer", 1)[-1]
     tail = _NEXT_TOPIC.split(hit.tail)[0]
-    for_whom = tail if "fuer" in tail[:25] or (not lead.strip() and _GETS.match(tail)) else ""
-    if corrected := _CORRECTED.match(hit.after):
-        return int(corrected[1]), False
-    after = _NUMBER_AFTER.match(hit.after)
-    if (before := _NUMBER_BEFORE.search(lead)) and not (after and after["colon"] in (":", "=")):
-        number = Hit(hit.sentence, hit.start - len(lead) + before.start(), hit.end)
-        if rejected(number) or (_DRIVER.search(for_whom) and before["number"] == "1"):
+    before, after = _NUMBER_BEFORE.search(lead), _NUMBER_AFTER.match(hit.after)
+    if before and not (after and after["colon"] in (":", "=")):
+        said = Hit(hit.sentence, hit.start - len(lead) + before.start(), hit.end)
+        if rejected(said) or (before["number"] == "1" and "fahrer" in tail[:25]):
             return None
         if not (before["number"] == "1" and _EACH.search(lead[-12:])):
-            return int(before["number"]) + _further(hit), bool(for_whom)
+            found = Found(int(before["number"]), (said,))
+            return (
+                unsure(found) if _RANGE.search(said.before) or _FURTHER.match(hit.after) else found
+            )
         lead = lead[: before.start()]
     if after:
-        return int(after["number"]), False
-    if _ABOUT_PRICE.search(hit.clause):
+        said = Hit(hit.sentence, hit.start, hit.end + after.end(after.lastgroup or 0))
+        found = Found(int(after["number"] or after["later"]), (said,))
+        return unsure(found) if _FURTHER.match(said.after) else found
+    if _NO_WISH.search(lead[-30:] + tail[:25]):
         return None
-    spoken_for = any(_sizes(lead, groups)) or _ONE.search(lead)
-    if not spoken_for and (free := _free_number(hit)):
-        return free, False
+    said = Hit(hit.sentence, hit.start - len(lead.lstrip()), hit.end)
     if _NONE.search(lead[-25:]) or _NONE.search(tail):
-        return 0, False
-    return _for_people(hit, lead, for_whom, groups)
+        return unsure(Found(0, (hit,))) if _FURTHER.match(hit.after) else Found(0, (hit,))
+    if "haelfte" in lead and personen:
+        return Found(personen // 2, (said,))
+    shared = sum(map(_beds, _ROOMS.finditer(hit.before)))
+    if _REST.search(lead) and shared and personen:
+        return Found(max(0, personen - shared), (said,))
+    found = _for_people(said, lead, tail if "fuer" in tail[:25] else "", groups)
+    return unsure(found) if _NOT_ALL.search(hit.clause) or _FURTHER.match(hit.after) else found
 
 
-def _further(hit: Hit) -> int:
-    """„… und eins für den Chorleiter“."""
-    further = _FURTHER.search(hit.after)
-    return int(further[1] or 1) if further else 0
-
-
-def _free_number(hit: Hit) -> int | None:
-    if not (match := _FREE_NUMBER.match(hit.sentence.text, hit.end)):
-        return None
-    if (word := match["next"]) and word not in ("stueck", "mal"):
-        noun = Hit(hit.sentence, *match.span("next")).capitalised
-        if (
-            noun
-            or is_people(word)
-            or THING.fullmatch(word)
-            or "zimmer" in hit.sentence.text[match.end() :][:30]
-        ):
-            return None
-    return int(match["number"])
-
-
-def _for_people(hit: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> _Wish:
+def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> Found[int]:
+    """„Die Lehrkräfte je ein Einzelzimmer“, „alle im Einzelzimmer“, „drei Dozenten (EZ)“."""
+    one = _ONE.search(lead) and not (_EACH.search(lead + for_whom) or "alle" in lead.split())
+    sizes = list(_sizes(for_whom or lead, groups))
+    earlier = list(_sizes(said.before[-40:], groups))[-1:]
+    if _THEY.search(lead) and earlier and not sizes:
+        return Found(earlier[0] or 1, (said,))
+    if one and (for_whom or not any(_sizes(lead.split(" und ")[-1], groups))):
+        others = sizes[:1] if for_whom else earlier if "sie ein" in lead else []
+        return against(Found(1, (said,)), (Found(size, (said,)) for size in others if size))
+    if _ALL.search(lead + for_whom) and (not sizes or " alle " in f" {lead[-20:]}"):
+        return Found(ALL, (said,))
+    if not sizes:
+        return unsure(Found(earlier[0] if earlier else 1, (said,)))
+    nearest, summed = Found(sizes[0 if for_whom else -1] or 1, (said,)), Found(sum(sizes), (said,))
     text = for_whom or lead
-    if share := _share(hit, lead):
-        return share, False
-    sizes = list(_sizes(text, groups))
-    earlier = list(_sizes(_WITHOUT.sub("", hit.before.removesuffix(hit.lead))[-35:], groups))
-    if _RELATIVE.match(lead):  # „fünf Damen, die ein Einzelzimmer wünschen“
-        sizes = earlier[-1:] or sizes
-    elif (
-        _ONE.search(lead)
-        and _WHOLE_GROUP.search(lead)
-        and not (for_whom or _EACH.search(lead) or any(_sizes(_JOINED.split(lead)[-1], groups)))
-    ):
-        sizes = []  # „Wir sind 20 Personen und brauchen ein Einzelzimmer“
-    if not sizes and _DRIVER.search(hit.clause):
-        return None
-    if (
-        _ONE.search(lead)
-        and not _EACH.search(lead + for_whom)
-        and (for_whom or not sizes)
-        and "alle" not in lead.split()
-    ):
-        return 1 + _further(hit), True
-    if _ALL.search(lead + for_whom) and (
-        not sizes or (" alle " in f" {lead[-20:]}" and "sind" in lead)
-    ):
-        return Share(), False
-    if sizes:
-        *others, _ = _JOINED.split(text)
-        # In „12 fahren nur zum Musical mit und 4 wollen …“ the „und“ joins clauses, not people.
-        short = others and len(others[-1].split()) <= 5 and "paare" not in others[-1]
-        listed = short and "sind" not in lead and "wir" not in lead
-        first = for_whom or lead.lstrip().startswith("fuer ")
-        return sum(sizes) if listed else sizes[0 if first else -1], True
-    # „die vier Trainer, die brauchen Einzelzimmer“, „3 Dozenten (EZ)“
-    return (
-        (earlier[-1], True) if earlier and _THEY.search(lead) and not _REST.search(lead) else None
-    )
+    if " und " in text and len(text) < 60 and "sind" not in lead and "paare" not in lead:
+        return against(summed, [nearest])
+    return nearest if all(sizes) else unsure(nearest)
 
 
-def _sizes(text: str, groups: dict[str, int]) -> Iterator[int]:
+def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[int]:
+    """How many people each word stands for: 0 for a plural that the text counts nowhere."""
     for match in _WHO.finditer(text):
-        word = match["word"]
-        single = text[: match.start()].endswith(("ein ", "eine ", "einen "))
-        if not word:
+        word = match["word"] or ""
+        if not word and numbers and not is_thing(match["noun"] or ""):
             yield int(match["number"] or 2)
-        elif _ONE_PERSON.fullmatch(word) or (single and is_people(word)):
+        elif word in ("ich", "mich", "mir", "einer", "jemand"):
             yield 1
+        elif word == "letztere":
+            yield groups.get(word, 0)
         elif is_people(word) and not EVERYONE.fullmatch(word):
-            yield _size(word, groups)
-
-
-def _share(hit: Hit, lead: str) -> Share | None:
-    """„Die Hälfte“, „alle bis auf ein Ehepaar“, or „der Rest“ after the shared rooms."""
-    if divisor := next((n for name, n in _FRACTIONS.items() if name in lead), None):
-        return Share(divisor)
-    exception = _EXCEPT.search(hit.sentence.text)
-    if exception and is_people(exception["noun"]) and _ALL.search(hit.clause):
-        each = 2 if COUPLE.fullmatch(exception["noun"]) else 1
-        return Share(without=int(exception["number"] or 1) * each)
-    if _REST.search(lead) and (shared := sum(map(_beds, _ROOMS.finditer(hit.before)))):
-        return Share(without=shared)
-    return None
-
-
-def _size(noun: str, groups: dict[str, int]) -> int:
-    """How many „die Lehrkräfte“ are, by what the text says of them elsewhere."""
-    same = [number for other, number in groups.items() if other[:4] == noun[:4]]
-    if same or not _GROWN_UPS.fullmatch(noun):
-        return same[0] if same else 1
-    children = any(YOUNG.fullmatch(other) for other in groups)
-    return (
-        sum(
-            number
-            for other, number in groups.items()
-            if COMPANION.fullmatch(other)
-            or _GROWN_UPS.fullmatch(other)
-            or (
-                children
-                and is_people(other)
-                and not (YOUNG.fullmatch(other) or EVERYONE.fullmatch(other))
-            )
-        )
-        or 1
-    )
+            same = [number for other, number in groups.items() if other[:4] == word[:4]]
+            staff = sum(number for other, number in groups.items() if COMPANION.fullmatch(other))
+            if text[: match.start()].endswith(("ein ", "eine ", "einen ")) or word.endswith("in"):
+                yield 1
+            elif same or word.startswith(("erwachsen", "begleit", "betreu", "lehr", "aufsicht")):
+                yield same[0] if same else staff
+            else:
+                yield int(not word.endswith(("n", "e")))
 
 
 def read_beds(part: Part) -> Found[int] | None:

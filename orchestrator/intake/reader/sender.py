@@ -1,4 +1,4 @@
-"""Reads who writes, for which group, and from where.
+"""Who writes, for which group, and what they ask on the side.
 
 These words end up in letters, so only short phrases of letters get through.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from orchestrator.intake.reader.finding import Found
 from orchestrator.intake.reader.layout import closing
 from orchestrator.intake.reader.sentences import Hit, Part, find
-from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, fold, pattern, words
+from orchestrator.intake.reader.spelling import fold, pattern, words
 
 _KINDS = {
     "schule": r"""\w*schule|gymnasium|\w*klassen?|klassenfahrt|\w*schüler\w*|studienfahrt
@@ -52,21 +52,6 @@ _LETTERS = re.compile(r"(?:[^\W\d_]+(?:[-'’][^\W\d_]+)*(?:\.(?= |$))?(?: & | |
 _PARTICLES = {
     "von", "van", "de", "der", "den", "ter", "zu", "zur", "am", "an", "im", "in", "und", "e.",
 }  # fmt: skip
-_PICKUP = pattern(
-    r"""\b(?: ab | (?:abfahrts?|abhol|start)ort:? | abholung: | abfahrt: | zustieg:?
-        | (?:abfahrt|abholung|start|starten|zustieg|treffpunkt|abgeholt)(?:~[a-z]+){0,5}?
-          ~(?:in|ab|von) )~(?=[a-z])
-    | \b(?:in|aus|von)~
-        (?=(?:[a-z-]+~){1,4}(?:abholen|abgeholt|abzuholen|losfahren|starten|nach)\b)"""
-)
-_TOWN = re.compile(
-    r"(?:(?:Bad|Sankt|St\.|Groß|Klein|Neu|Alt) )?[A-ZÄÖÜ][^\W\d_]{2,24}(?:-[^\W\d_]{2,20})?(?!\w)"
-)
-_NO_TOWN = words(
-    rf"""{"|".join(MONTHS + WEEKDAYS)}|\w*(?:gelände|schule|haus|heim(?<=vereinsheim)|hof
-      (?<=bahnhof)|platz|tag|ung|firma|hotel|büro|kirche)|anfang|mitte|ende|ihnen|ihre?\w*|ostern
-    | pfingsten|himmelfahrt|kw|silvester|ort"""
-)
 _SMALL_TALK = words(
     r"""angebot\w*|koste[nt]|anbieten|bieten|frei|raussuchen|heraussuchen|machbar|da~(?:et)?was
     | abholen|vorschl\w+|geht~das"""
@@ -75,7 +60,7 @@ _MAX_FRAGEN = 5
 
 
 def read_sender(part: Part) -> dict[str, Found[str]]:
-    """`name`, `anrede`, `gruppe`, `gruppenart` and `abholort`, as far as the text gives them."""
+    """`name`, `anrede`, `gruppe` and `gruppenart`, as far as the text gives them."""
     found: dict[str, Found[str]] = {}
     fields = {
         s.label: Hit(s, s.text.index(":") + 1, len(s.text))
@@ -115,41 +100,18 @@ def read_sender(part: Part) -> dict[str, Found[str]]:
         if _GROUP.search(fold(piece))
     ]
     for written, hit in groups:
-        if gruppe := _phrase(re.sub(r" \d{4}$|[„“\"]", "", written.strip())):
+        if gruppe := phrase(re.sub(r" \d{4}$|[„“\"]", "", written.strip())):
             found["gruppe"] = Found(gruppe, (hit,))
             break
     if kinds := {match.lastgroup: hit for match, hit in find(_KIND, part)}:
         kind = next(kind for kind in _KINDS if kind in kinds)
         found["gruppenart"] = Found(kind, (kinds[kind],))
-    for _, hit in find(_PICKUP, (s for s in part if not s.signature)):
-        rest = Hit(hit.sentence, hit.end, min(hit.end + 60, len(hit.sentence.text)))
-        town = _TOWN.match(
-            rest.written.title() if hit.sentence.whole.written.islower() else rest.written
-        )
-        if (
-            town
-            and not hit.past
-            and not _NO_TOWN.fullmatch(fold(town[0]))
-            and _phrase(town[0])
-            and not words(r"de[mnr]|uns\w*|ein\w*|sofort|hier|dort|bis").fullmatch(fold(town[0]))
-        ):
-            found["abholort"] = Found(
-                town[0],
-                (
-                    Hit(
-                        hit.sentence,
-                        hit.start,
-                        min(hit.end + len(fold(town[0])), len(hit.sentence.text)),
-                    ),
-                ),
-            )
-            break
     return found
 
 
 def person(written: str) -> str | None:
     """The words as a person's name, if they can be one."""
-    name = _phrase(
+    name = phrase(
         re.sub(r"^(?:i\. ?[AV]\. ?|Ihre? |Eure? |Euer |Deine? )", "", written.strip(" .!"))
     )
     if (
@@ -162,7 +124,7 @@ def person(written: str) -> str | None:
     return name if all(word[0].isupper() or word in _PARTICLES for word in name.split()) else None
 
 
-def _phrase(written: str) -> str | None:
+def phrase(written: str) -> str | None:
     text = " ".join(written.split())
     if not 2 <= len(text) <= 60 or not _LETTERS.fullmatch(text) or _NO_PHRASE.search(fold(text)):
         return None

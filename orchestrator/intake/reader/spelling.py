@@ -7,7 +7,7 @@ spaces, and no abbreviations, dialect or typos in the words that the reader depe
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import cast
 
@@ -162,7 +162,7 @@ class Plain:
 
     original: str
     text: str
-    origins: list[tuple[int, int]]
+    origins: list[tuple[int, int]] = field(compare=False)
     """For each character of `text`, the span of its token in `original`."""
 
     def span(self, start: int, end: int) -> tuple[int, int]:

@@ -1,81 +1,204 @@
-"""Groups the mentions of people in a text into sums, so that nobody counts twice."""
+"""Groups the mentions of people into sums: „plus“ adds, „davon“ does not."""
 
-import re
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
-from orchestrator.intake.reader.links import (
-    AND,
-    EACH_BRINGS,
-    MINUS,
-    PLUS,
-    TOTAL,
-    UNCOUNTED_WRITER,
-    Link,
-    Sum,
-    link,
-    no_travellers,
-)
-from orchestrator.intake.reader.people import TRAVELS_WITH, People
+from orchestrator.intake.reader.nouns import COMPANION, YOUNG
+from orchestrator.intake.reader.people import DROPS_OUT, People
 from orchestrator.intake.reader.spelling import pattern, words
 
-_MAYBE = words(r"evtl|eventuell|vielleicht|möglicherweise|womöglich|unter~umständen")
-_OF_A_FEW = pattern(
-    r"""~(?:wünsch|möchte|brauch|benötig|hätte|woll|will)\D{0,30}(?:einzel|eigenes~)zimmer
-    | ~(?:sind|essen|sitzen|haben)~\D{0,20}(?:vegetar|vegan|rollstuhl|allergi|gehbehindert)"""
+PLUS = pattern(
+    r"""\+ | & | \b(?:plus|dazu|hinzu|außerdem|zusätzlich\w*|sowie|weitere\w?|nebst|obendrauf
+    | zudem|begleitet|begleiten|stoßen|stößt|gesell\w+~sich|überdies|ferner)\b"""
 )
+JOINS = words(
+    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|nachgemeldet
+    | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und)|dabei|zugesagt
+        | angemeldet)|begleite[nt]|schließ\w+~sich"""
+)
+SPECIAL_NEED = words(
+    r"""\w*zimmer\w*|einzeln?|allein|\w*vegetar\w*|vegan\w*|\w*allergi\w*|gluten\w*|laktose\w*
+    | rollstuhl|rollator\w*|gehbehindert\w*|eingeschränkt|zu~fuß|\w*führung|karten|tickets|tisch"""
+)
+_AND = pattern(
+    r"""(?:\b(?:und|mit|samt)|[,/;])~?
+    (?:(?:noch|ca|etwa|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|seine|meine)~)*$"""
+)
+_TOTAL = pattern(
+    r"""(?<!mit~)(?<!und~)(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit
+    | in~allem)\b|=)[^\d,]{0,25}$"""
+)
+_AMONG = words(
+    r"""davon|wovon|darunter|hiervon|von~(?:denen|uns|ihnen)|unter~(?:ihnen|uns|den)|nämlich
+    | und~zwar|inkl(?=~(?:\w+~)?$)"""
+)
+_BREAKDOWN = pattern(r"~?[(:=-]~?(?:ca~)?")
+_COUNTED = words(
+    r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen
+    | inkl(?=\W*$)) | schon~(?:mit~)?(?:dabei|drin)"""
+)
+_PER = pattern(r"\b(?:pro|(?<!mit~)je|jeweils|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|zu|a))~$")
+_POOL = pattern(
+    r"""(?:^~?von|\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|beschäftigt|wir~haben))~
+    (?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|knapp|mehr~als)~)*$"""
+)
+_EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
+_BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre)~mit~\d")
+_ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
+_ACTS = pattern(r"~(?!fährt|kommt|reist|begleitet|mit|samt|selbst)(?:[a-z]+t|will|kann|muss)\b")
+_COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|mit(?=\W*$)|\w*gemeldet")
+
+
+@dataclass
+class Sum:
+    summands: list[People]
+    unclear: list[People] = field(default_factory=list)
+    """Mentions that may or may not belong to it, whether or not they are among the summands."""
+
+    @property
+    def size(self) -> int:
+        return sum(mention.number or 0 for mention in self.summands[-99:])
+
+    @property
+    def is_total(self) -> bool:
+        first = self.summands[0]
+        return first.everyone or bool(_TOTAL.search(first.hit.lead) and not _young(first))
+
+    @property
+    def is_pool(self) -> bool:
+        """„Wir haben 52 Mitglieder“: perhaps only some of them travel."""
+        first = self.summands[0]
+        large = (first.number or 0) > 80 and first.noun.startswith(("mitglied", "beschaeftigt"))
+        large = large and not (first.stated or _COMES.search(first.hit.tail))
+        return bool(large or _POOL.search(first.hit.lead)) and not (first.everyone or _young(first))
+
+
+class _Link(Enum):
+    NEW = auto()
+    ADDS = auto()
+    MAY_ADD = auto()
+    """Counted, but in doubt."""
+    MAY_BE_AMONG = auto()
+    """Not counted, but in doubt."""
+    AMONG = auto()
+    UNRELATED = auto()
 
 
 def as_sums(mentions: list[People]) -> list[Sum]:
     sums: list[Sum] = []
-    previous, relation = None, Link.NEW
-    for mention in mentions:
+    link = _Link.NEW
+    for index, mention in enumerate(mentions):
+        gap = mentions[index - 1].hit.gap(mention.hit) if index else None
+        if (mention.number or 0) <= 6 and _PER.search(mention.hit.before):
+            continue
         if not sums:
-            relation = Link.NEW if _opens(mention) else Link.UNRELATED
-        elif not (previous and _list_goes_on(relation, previous, mention)):
-            relation = link(sums[-1], mention)
-        if relation is Link.NEW:
-            sums.append([mention] if sums else _with_leading(mentions, mention))
-        elif relation is Link.ADDS:
-            sums[-1].append(replace(mention, number=_added(mention, sums[-1][-1])))
-        elif relation is Link.LEAVES:
-            sums[-1].append(replace(mention, number=mention.number and -mention.number))
-        previous = mention
+            link = _Link.UNRELATED if mention.dependent else _Link.NEW
+        elif not (link is _Link.AMONG and gap and _goes_on(gap, mention)):
+            link = _link(sums[-1], mention)
+        if link is _Link.NEW:
+            sums.append(Sum([*_leading(mentions[max(0, index - 4) : index], mention), mention]))
+        elif link in (_Link.ADDS, _Link.MAY_ADD):
+            sums[-1].summands.append(_signed(mention, sums[-1].summands[-1]))
+        if link in (_Link.MAY_ADD, _Link.MAY_BE_AMONG):
+            sums[-1].unclear.append(_signed(mention, mention))
     return sums
 
 
-def _added(mention: People, last: People) -> int | None:
-    if _MAYBE.search(mention.hit.lead):
-        return None
-    each = mention.dependent and EACH_BRINGS.search(mention.hit.before)
-    return last.number if each else mention.number
+def _young(mention: People) -> bool:
+    return bool(YOUNG.fullmatch(mention.noun))
 
 
-def _opens(mention: People) -> bool:
-    a_few = _OF_A_FEW.match(mention.hit.tail) and not mention.stated
-    leaves = MINUS.search(re.split(r"\d", mention.hit.tail)[0]) and not mention.stated
-    return not (mention.dependent or a_few or leaves or no_travellers(mention))
+def _signed(mention: People, last: People) -> People:
+    if mention.dependent and _EACH_BRINGS.search(mention.hit.before):
+        return replace(mention, number=last.number)
+    leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
+    return replace(mention, number=-(mention.number or 0)) if leaves else mention
 
 
-def _with_leading(mentions: list[People], first: People) -> Sum:
+def _goes_on(gap: str, mention: People) -> bool:
+    """Whether a list of people who are counted already continues."""
+    adds = PLUS.search(gap.replace("sowie", "").replace("+", ""))
+    return not (")" in gap or _TOTAL.search(gap) or adds or mention.stated)
+
+
+def _leading(earlier: list[People], first: People) -> list[People]:
     """„Meine Frau und ich sowie 10 Freunde“: a list may begin before its first number."""
     listed = [first]
-    for mention in reversed(mentions[: mentions.index(first)]):
+    for mention in reversed(earlier):
         gap = mention.hit.gap(listed[0].hit) or ""
-        joined = len(gap) < 14 and (AND.match(gap.lstrip()) or PLUS.search(gap))
-        besides = gap and UNCOUNTED_WRITER.search(mention.hit.clause)
-        leads = TRAVELS_WITH.fullmatch(gap) and not first.everyone
-        if not (mention.dependent and mention.number and (joined or besides or leads)):
+        joined = len(gap) < 14 and (_AND.match(gap.lstrip()) or PLUS.search(gap))
+        joined = joined or (gap and mention.noun == "ich" and _BESIDES.search(mention.hit.clause))
+        if mention.guess or not (mention.dependent and mention.number and joined):
             break
         listed.insert(0, mention)
-    return listed
+    return listed[:-1]
 
 
-def _list_goes_on(relation: Link, previous: People, mention: People) -> bool:
-    """Whether a list of people who are not added continues."""
-    gap = previous.hit.gap(mention.hit)
-    if relation is Link.UNRELATED:
-        return not previous.dependent and gap in (" und ", " sowie ", ", ")
-    if relation is not Link.AMONG or gap is None or mention.stated:
-        return False
-    adds = PLUS.search(gap.replace("sowie", "").replace("+", ""))
-    return not (")" in gap or TOTAL.search(gap) or adds)
+def _link(so_far: Sum, mention: People) -> _Link:
+    last, hit, number = so_far.summands[-1], mention.hit, mention.number or 0
+    gap = last.hit.gap(hit) or ""
+    between = (gap or hit.before).rsplit(")", 1)[-1][-60:]
+    listed = bool(gap and len(between) < 30 and _AND.search(between))
+    between += hit.sentence.label if not gap else ""
+    plus = bool(PLUS.search(between[-30:]) or (JOINS.search(hit.tail[:35]) and not mention.stated))
+    plus |= bool(gap and _ON_TOP_OF.search(so_far.summands[0].hit.before))
+    need = SPECIAL_NEED.search(hit.clause) and not mention.stated
+    if mention.of_class and last.of_class:
+        return _Link.ADDS
+    if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
+        return _Link.NEW
+    if DROPS_OUT.search(hit.tail) and number and not mention.stated:
+        return _Link.MAY_BE_AMONG if last.hit.sentence.corrects else _Link.MAY_ADD
+    counted = _COUNTED.search(hit.after.split(".")[0][:45]) and not mention.stated
+    counted = counted or hit.after.startswith((" davon", " von uns", " von ihnen"))
+    if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and last.number):
+        return _Link.AMONG
+    if mention.dependent:
+        return _of_dependent(mention, last, between, listed, plus and not need)
+    if all(m.guess for m in so_far.summands[-9:]) and not (plus or (listed and not mention.stated)):
+        return _Link.NEW
+    if mention.guess and not (mention.noun or plus or (between == " und " and not need)):
+        return _Link.UNRELATED if number < so_far.size / 2 or need else _Link.NEW
+    if gap.endswith(("zimmer, ", "zimmern, ", "zimmer und ", "zimmern und ")) and len(gap) < 24:
+        return _Link.ADDS  # „12 Personen in Doppelzimmern, 4 in Einzelzimmern“
+    a_total = mention.everyone and (mention.stated or number >= so_far.size)
+    if plus or (listed and not a_total and (not last.everyone or "und" in between)):
+        if need and len(between) > 8 and not (gap and plus):
+            return _Link.UNRELATED if listed else _Link.MAY_BE_AMONG
+        return _Link.MAY_ADD if mention.guess or (last.everyone and not plus) else _Link.ADDS
+    # With no word that joins them, another kind of people adds and the same kind does not.
+    few = number < so_far.size / 2 and not mention.stated
+    other_kind = all(mention.noun[:5] != other.noun[:5] for other in so_far.summands[-9:])
+    other_kind &= not (mention.everyone or mention.guess or so_far.is_pool)
+    joins = COMPANION.fullmatch(mention.noun) or hit.sentence.label or _COMES.search(hit.clause)
+    if not few:
+        apart = so_far.is_total or (mention.stated and hit.sentence.corrects)
+        return _Link.MAY_ADD if other_kind and not apart else _Link.NEW
+    if other_kind and not so_far.is_total and (joins or _young(mention) != _young(last)):
+        sure = COMPANION.fullmatch(mention.noun) or hit.sentence.label
+        return _Link.ADDS if sure else _Link.UNRELATED if need else _Link.MAY_ADD
+    if so_far.is_pool and not mention.guess and not need:
+        return _Link.NEW
+    return _Link.MAY_BE_AMONG if (joins or listed) and not need else _Link.UNRELATED
+
+
+def _of_dependent(mention: People, last: People, between: str, listed: bool, plus: bool) -> _Link:
+    """„Und ich“, „dazu unsere Chorleiterin“, „plus Begleitung“."""
+    hit = mention.hit
+    close = listed and len(between) < 14 and not (_ACTS.match(hit.after) and "," in between)
+    if mention.guess:
+        item = close and mention.noun and between != ", " and not last.everyone
+        return _Link.MAY_BE_AMONG if item else _Link.UNRELATED
+    if _EACH_BRINGS.search(between):
+        return _Link.ADDS
+    if mention.number is None:
+        # In „27 Meisterinnen und Meister“ the number counts both.
+        shared = between == " und " or last.noun[:5] == mention.noun[:5]
+        shared |= between == ", " and not COMPANION.fullmatch(mention.noun)
+        added = (close or (plus and len(between) < 20)) and not shared
+        return _Link.MAY_ADD if added else _Link.UNRELATED
+    if close or (plus and len(between) < 40):
+        return _Link.ADDS if close or PLUS.search(between) else _Link.MAY_ADD
+    comes = _COMES.search(hit.tail[:30]) and mention.noun != "ich"
+    comes = comes and not SPECIAL_NEED.search(hit.clause)
+    return _Link.MAY_BE_AMONG if plus or comes else _Link.UNRELATED

@@ -2,15 +2,10 @@
 
 import re
 from decimal import Decimal
-from itertools import islice
 
-from orchestrator.intake.reader.extras import extras
 from orchestrator.intake.reader.finding import Found
-from orchestrator.intake.reader.gazetteer import Gazetteer
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
-
-_MAX_EXTRAS = 8
 
 _VERPFLEGUNG = {
     "Vollpension": r"vollpension|vollverpflegung|alle~mahlzeiten|3~mahlzeiten",
@@ -27,61 +22,9 @@ _FLAGS = {
         | (?:nix|nichts|nicht~(?:zu|so))~teu\w+|einfache[sn]?~(?:unterkunft|hotel|haus)
         | (?:kleine|knappe|schmale)[sn]?~(?:budget|geldbeutel|kasse)""",
 }
-_PROGRAMM = {
-    "Stadtführung": r"\w*stadt(?:führung|rundgang)\w*",
-    "Stadtrundfahrt": r"stadtrundfahrt\w*",
-    "Hafenrundfahrt": r"hafen(?:rundfahrt|tour)\w*|barkassenfahrt",
-    "Inselrundfahrt": r"insel(?:rundfahrt|tour)\w*",
-    "Schifffahrt": r"""(?:schifff?s?|boots|kanal|fjord|kutter|grachten)(?:rund)?
-    (?:fahrt|tour|ausflug)\w*""",
-    "Wattwanderung": r"watt(?:wanderung|führung)\w*",
-    "Wanderung": r"wanderung\w*",
-    "Radtour": r"(?:fahr)?radtour\w*",
-    "Musicalbesuch": r"musical\w*",
-    "Museumsbesuch": r"\w*muse(?:um|en)\w*",
-    "Theaterbesuch": r"theater(?:besuch|karten|abend)",
-    "Opernbesuch": r"oper|opern(?:besuch|karten)",
-    "Konzertbesuch": r"konzert(?:besuch|karten)",
-    "Brauereiführung": r"brauerei\w*",
-    "Verkostung": r"\w*verkostung|(?:wein|bier)probe",
-    "Programm": r"""(?:rahmen|ausflugs|kultur|freizeit|abend|begleit)?programm
-    (?:punkte?|vorschl\w+)?(?<!im~programm)|ausflüge|führung(?:en)?|besichtigung\w*""",
-}
-_SONSTIGE = {
-    "Tagungsraum": r"(?:tagungs|seminar|konferenz|meeting|besprechungs)r(?:aum|äume)\w*",
-    "Probenraum": r"proben?r(?:aum|äume)\w*|raum~zum~proben",
-    "Übungsraum": r"(?:übungs|yoga|gymnastik)r(?:aum|äume)\w*",
-    "Gruppenraum": r"""(?:gruppen|aufenthalts|gemeinschafts)r(?:aum|äume)\w*
-        | ein(?:en)?~(?:\w+~)?raum(?!~zum~proben)""",
-    "Lage am Hafen": r"(?:am|beim|nähe)~hafen|hafen(?:nähe|nah\w*|blick)",
-    "Lage am Strand": r"(?:am|zum)~(?:strand|meer)|strand(?:nähe|nah\w*|lage)",
-    "Zentrale Lage": r"zentral\w*|zentrum\w*|innenstadt\w*|(?:in~der|nahe~der)~altstadt",
-    "Ruhige Lage": r"ruhige[rn]?~lage|ruhig~gelegen\w*",
-    "Meerblick": r"(?:meer|see)blick|blick~aufs~meer",
-    "Wellnessbereich": r"wellness\w*|sauna|spa",
-    "Schwimmbad": r"(?:schwimm|hallen)bad|pool",
-    "Vegetarisches Essen": r"vegetar\w+",
-    "Veganes Essen": r"vegan\w*",
-    "Essen für Allergiker": r"\w*allergi\w+|glutenfrei\w*|laktose\w+",
-    "Gemeinsames Abendessen": r"(?<!frühstück~und~)abendessen|festessen|dinner",
-    "Lunchpakete": r"lunchpaket\w*",
-    "Familienzimmer": r"familienzimmer\w*",
-    "Mitnahme von Hunden": r"hunde?n?",
-    "Mitnahme von Fahrrädern": r"(?:fahr)?rad(?:anhänger|transport|mitnahme)",
-    "Platz für Instrumente": r"instrumente\w*",
-    "Parkplätze": r"parkpl\w+",
-    "Bequemer Einstieg": r"(?:bequeme|niedrige)[mnr]~einstieg",
-    "Reiseleitung": r"reiseleitung",
-    "Gottesdienstbesuch": r"gottesdienst\w*",
-}
-_NAMES = (*_VERPFLEGUNG, *_FLAGS, *_PROGRAMM, *_SONSTIGE)
-_WISH = words(
-    "|".join(
-        f"({source})"
-        for table in (_VERPFLEGUNG, _FLAGS, _PROGRAMM, _SONSTIGE)
-        for source in table.values()
-    )
-)
+_NAMES = (*_VERPFLEGUNG, *_FLAGS)
+_WISH = words("|".join(f"({source})" for source in (_VERPFLEGUNG | _FLAGS).values()))
+_OF_THE_DAY = pattern(r"(?:nach|vor)~dem~frühstück|beim~frühstück|frühstück.{0,30}\d(?::\d|~uhr)")
 _DECLINED_BEFORE = pattern(r"\b(?:kein\w*|ohne|nicht|statt|weder)~(?:\w+~)?$")
 _DECLINED_AFTER = pattern(
     r":~nein|~(?:\w+~){0,4}(?:nicht(?!~zu)|keine?n?\W*$|selbst|selber|unnötig)"
@@ -98,7 +41,7 @@ _PER_PERSON = words(
 )
 _PER_GROUP = words(r"insgesamt|gesamt\w*|für~alle|(?:ganze|die)~gruppe|zusammen")
 _NO_BUDGET = words(
-    r"(?:pro|je|und)~(?:nacht|tag)|zuschlag|aufpreis|\w*zahlung|zuschuss|rabatt|taschengeld"
+    r"(?:pro|je|und)~(?:nacht|tag)|zuschlag|aufpreis|\w*zahlung|zuschuss|rabatt|taschengeld|eintritt"
 )
 _BUCHUNG = pattern(
     r"""\b(?:buchung|vorgang|auftrag)\w*(?:[ :-]+(?:nr|nummer)(?!-))?[ :.#]+
@@ -107,50 +50,32 @@ _BUCHUNG = pattern(
 )
 
 
-def read_wishes(part: Part, known: Gazetteer) -> dict[str, Found[bool]]:
-    """For each wish that the text names, whether it is wanted or declined."""
-    body = [sentence for sentence in part if not sentence.signature]
-    listed = [(_NAMES[(match.lastindex or 1) - 1], hit) for match, hit in find(_WISH, body)]
-    # „Ebenerdige Duschen“ is a wish of the list, by its adjective.
-    others = (
-        (name, hit)
-        for name, hit in extras(body, known)
-        if not _WISH.search(" ".join([*hit.lead.split()[-1:], hit.text]))
-    )
-    return {
-        name: Found(not _declined(hit), (hit,))
-        for name, hit in (*listed, *islice(others, _MAX_EXTRAS))
-        if not hit.past
-    }
-
-
-def as_fields(wanted: list[str]) -> dict[str, object]:
-    """Sort wanted wishes into the fields of `Wuensche`."""
-    programm = [name for name in wanted if name in _PROGRAMM]
-    return {
-        "verpflegung": next(
-            (name for name in reversed(wanted) if name in _VERPFLEGUNG and name != "Frühstück"),
-            "Frühstück" if "Frühstück" in wanted else None,
-        ),
-        **{flag: flag in wanted for flag in _FLAGS},
-        "programm": tuple([name for name in programm if name != "Programm"] or programm),
-        "sonstige": tuple(name for name in wanted if field_of(name) == "sonstige"),
-    }
-
-
-def field_of(wish: str) -> str:
-    tables = {"verpflegung": _VERPFLEGUNG, "programm": _PROGRAMM}
-    other = wish if wish in _FLAGS else "sonstige"
-    return next((feld for feld, table in tables.items() if wish in table), other)
+def read_wishes(part: Part) -> dict[str, Found[object]]:
+    """`verpflegung` and the flags."""
+    wishes: dict[str, Found[object]] = {}
+    boards: list[Found[str]] = []
+    for match, hit in find(_WISH, (sentence for sentence in part if not sentence.signature)):
+        name = _NAMES[(match.lastindex or 1) - 1]
+        if hit.past or _OF_THE_DAY.search(hit.clause):
+            continue
+        if name in _FLAGS:
+            wishes[name] = Found(not _declined(hit), (hit,))
+        elif not _declined(hit):
+            boards.append(Found(name, (hit,)))
+    if boards:
+        # Breakfast is part of every board, so naming it takes nothing away.
+        fuller = [board for board in boards if board.value != "Frühstück"]
+        wishes["verpflegung"] = (fuller or boards)[-1]
+    return wishes
 
 
 def _declined(hit: Hit) -> bool:
     return bool(_DECLINED_BEFORE.search(hit.lead) or _DECLINED_AFTER.match(hit.tail))
 
 
-def read_budget(part: Part) -> dict[str, Found[Decimal]]:
+def read_budget(part: Part) -> dict[str, Found[object]]:
     """The last sum named, as `budget` or `budget_gesamt`."""
-    found = {}
+    found: dict[str, Found[object]] = {}
     for match, hit in find(_MONEY, part):
         amount = Decimal(f"{(match['amount'] or match['after'])}.{match['cents'] or '00'}")
         if hit.past or hit.sentence.signature or not amount or _NO_BUDGET.search(hit.clause):
