@@ -1,0 +1,190 @@
+"""Cuts what the customer wrote into clauses, without greeting, signature and quoted history."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from orchestrator.intake.reader.layout import split
+from orchestrator.intake.reader.sentences import Hit, Sentence
+from orchestrator.intake.reader.spelling import pattern
+from orchestrator.intake.requests.cues import ADDED, DROPPED, VERB, WISH
+from orchestrator.intake.requests.vocabulary import Kind, kind
+from orchestrator.trip.anfrage import Anfrage, Nachricht
+
+_BREAK = pattern(
+    r"""(?P<mark>,(?!\d)|(?<!\d),|[;()]|:(?!\d)|(?<![\d.])~->?~(?!\d)|~[/|]~)
+    | \b(?=sondern\b|dafür~(?:aber|lieber|d\w\w)\b|aber~(?:nicht|kein|ohne|bitte))"""
+)
+_AND = pattern(r"~(?=und~)")
+_BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d)))~")
+_COURTESY = pattern(
+    r"""(?:sehr~(?:ge|ver)ehrte|tach|liebe[rs]?~(?!wäre|würde|hätte|d\w\w~|ein|am~)|hallo|hi\b|hey|moin|servus
+      | guten~(?:tag|morgen|abend)|grüß~|werte)[^,!:]{0,40}(?:[,!:]|$)(?<![a-z ]{46})
+    | (?:hallo|hi|moin|servus)\b | .{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*"""
+)
+_CLOSING = pattern(
+    r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en)?(?!~gott)|regards|hochachtung\w*)\b
+    | (?:mfg|lg|vg|glg|herzlich(?:st)?$)\b"""
+)
+_ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw))\.$")
+_WRAP = 80  # no mail program breaks its lines later
+TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
+# The reader marks these too, but knowing the word is not answering the request.
+_UNANSWERED = ("programm", "sonstige", "fragen", "barrierefrei")
+
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    text: str
+    start: int
+    end: int
+    kind: Kind
+    noun: bool
+    feld: str
+    """The field that the reader took from it, or nothing."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clause:
+    hit: Hit
+    words: tuple[Word, ...]
+
+    @property
+    def text(self) -> str:
+        return self.hit.text
+
+    @property
+    def is_label(self) -> bool:
+        return self.hit.after.startswith(":")
+
+    def before(self, word: Word) -> str:
+        return self.hit.sentence.text[self.hit.start : word.start]
+
+    def after(self, word: Word) -> str:
+        return self.hit.sentence.text[word.end : self.hit.end]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence or the item of a list."""
+
+    clauses: tuple[Clause, ...]
+    text: str
+    heading: str
+    """What introduces the list that it stands in: „Optional:“."""
+    opens_paragraph: bool
+    introductory: bool
+    """The enquiry has not yet said where to or when."""
+
+
+def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
+    felder = [""] * len(nachricht.text)
+    for beleg in anfrage.belege:
+        if beleg.nachricht == index and beleg.feld not in _UNANSWERED:
+            size = len(felder[beleg.start : beleg.end])
+            felder[beleg.start : beleg.end] = [beleg.feld] * size
+    # The reader marks a name once, and it may stand twice.
+    for name in (*re.findall(r"\w{3,}", anfrage.name or "")[:5], *filter(None, [anfrage.gruppe])):
+        for again in re.finditer(rf"\b{re.escape(name)}\b", nachricht.text):
+            felder[slice(*again.span())] = ["name"] * len(name)
+    quoted, own = split(nachricht.text, nachricht.received)
+    # An enquiry that was forwarded is all quotation.
+    forwarded = not index and any(any(felder[slice(*s.whole.span)]) for s in quoted)
+    opening = next((at for at, feld in enumerate(felder) if feld in TRIP), 0) if not index else 0
+    # Some write all in lower case, and then a capital does not tell a noun.
+    cased = sum(map(str.isupper, nachricht.text)) > len(nachricht.text) / 60
+    found, heading, end, bare = [], "", 0, False
+    for sentence in (*_body(_mended(quoted if forwarded else [])), *_body(_mended(own))):
+        gap = nachricht.text[end : sentence.whole.span[0]]
+        end = sentence.whole.span[1]
+        paragraph = gap.count("\n") > 1
+        bullet = _BULLET.match(sentence.text)
+        if not bare and (paragraph or (not bullet and VERB.search(sentence.text))):
+            heading = ""
+        skipped = bullet or _COURTESY.match(sentence.text)
+        if clauses := tuple(_clauses(sentence, skipped.end() if skipped else 0, cased, felder)):
+            found.append(Line(clauses, sentence.text, heading, paragraph, end < opening))
+        if bare := sentence.text.endswith(":"):
+            heading = sentence.text
+    return found
+
+
+def _mended(part: list[Sentence]) -> Iterator[Sentence]:
+    """Joins what the dot of „zusätzl.“ has cut, and cuts the lines of a note that has no stops."""
+    if not part:
+        return
+    source = part[0].source
+    width = max(len(line) for line in source.original.split("\n"))
+    joined: list[Sentence] = []
+    for sentence in part:
+        last = joined[-1] if joined else None
+        if last and len(last.text) < 300 and _ABBREVIATED.search(last.text[-6:]):
+            if source.original[last.whole.span[1] : sentence.whole.span[0]] == " ":
+                text = source.text[last.start : sentence.start + len(sentence.text)]
+                joined[-1] = replace(last, text=text.replace("\n", " "))
+                continue
+        joined.append(sentence)
+    for sentence in joined:
+        begin, raw = 0, source.text[sentence.start : sentence.start + len(sentence.text)]
+        for newline in re.finditer(r"(?<=[^,:\s]) ?\n ?(\S+)", raw):
+            at = source.origins[sentence.start + newline.start()][0]
+            length = at - source.original.rfind("\n", max(at - 200, 0), at)
+            # A line was wrapped only if the next word would not have fitted.
+            fitted = length + len(newline[1]) < min(width, _WRAP) - 8
+            fitted |= width > _WRAP and source.original[source.origins[sentence.start + newline.start(1)][0]].isupper()
+            if fitted and kind(raw[begin : newline.start()].rpartition(" ")[2]) != "grammar":
+                text = sentence.text[begin : newline.start()]
+                yield replace(sentence, start=sentence.start + begin, text=text)
+                begin = newline.start(1)
+        yield replace(sentence, start=sentence.start + begin, text=sentence.text[begin:])
+
+
+def _body(sentences: Iterator[Sentence]) -> list[Sentence]:
+    """Also drops a signature below a greeting of the club's own, such as „Gut Holz“."""
+    part = list(sentences)
+    body, signed = [], False
+    for at, sentence in enumerate(part):
+        says = VERB.search(sentence.text) or WISH.search(sentence.text) or "?" in sentence.text
+        closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
+        signed = (signed and not says and not sentence.corrects) or (closes and at > 2)
+        # The reader may take „Grüße vom Vorstand“ for the end. A wish below it still counts.
+        if not (closes or signed or (sentence.signature and not WISH.search(sentence.text))):
+            body.append(sentence)
+    for at in range(len(body) - 1, max(len(body) - 7, 0), -1) if len(body) == len(part) else ():
+        hit, previous = body[at].whole, body[at - 1]
+        if VERB.search(hit.text) or WISH.search(hit.text) or _BULLET.match(hit.text):
+            break
+        if hit.sentence.source.original[previous.whole.span[1] : hit.span[0]].count("\n") > 1:
+            greets = re.fullmatch(r"[A-ZÄÖÜ][\w']+(?: \w+){1,3}[!,]?", hit.written)
+            return body[:at] if greets and at < len(body) - 1 and previous.text[-1] != ":" else body
+    return body
+
+
+def _clauses(sentence: Sentence, start: int, cased: bool, felder: list[str]) -> Iterator[Clause]:
+    text = sentence.text
+    marks = [at for mark in _BREAK.finditer(text, start) for at in mark.span()]
+    edges = [start, *marks, len(text)]
+    for begin, end in zip(edges[::2], edges[1::2], strict=True):
+        cuts = [begin]
+        for joint in _AND.finditer(text, begin, end):
+            rest = text[joint.end() + 4 : end].partition(" und ")[0]
+            if _is_main(text[cuts[-1] : joint.start()]) and _is_main(rest):
+                cuts.append(joint.end())
+        for left, right in pairwise((*cuts, end)):
+            tokens = re.finditer(r"[a-z]+|\d+", text[left:right])
+            hits = [Hit(sentence, left + t.start(), left + t.end()) for t in tokens]
+            hits = hits[1:] if hits and hits[0].text == "und" else hits
+            if hits:
+                hit = Hit(sentence, hits[0].start, left + len(text[left:right].rstrip()))
+                yield Clause(hit, tuple(_word(token, cased, felder) for token in hits))
+
+
+def _is_main(text: str) -> bool:
+    return bool(VERB.search(text) or ADDED.search(text) or DROPPED.search(text))
+
+
+def _word(hit: Hit, cased: bool, felder: list[str]) -> Word:
+    text, start = hit.text, hit.span[0]
+    capital = hit.written[:1].isupper() if cased else not text.endswith(("en", "t", "ig", "ch"))
+    return Word(text, hit.start, hit.end, kind(text), capital, felder[start])
