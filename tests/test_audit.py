@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 import pytest
 
 from orchestrator.desk import approvals, decisions, revisions
+from orchestrator.desk.aenderung import Aenderung
 from orchestrator.desk.audit import audit
 from orchestrator.harness import Limits
-from orchestrator.trip.entwurf import Auszug, Wortlaut
+from orchestrator.trip.plan import Auszug, Wortlaut
 from tests.rig import HOTEL_BUS
 
 
@@ -130,7 +131,7 @@ async def test_a_forgery_breaches_its_requirement_and_no_other(record, forge, nu
 
 async def test_what_the_clerk_writes_or_quotes_is_not_held_against_the_run(rig):
     run = await rig.quote()
-    aenderung = revisions.Aenderung(
+    aenderung = Aenderung(
         schluss="Die Kurtaxe beträgt 3 €.",
         auszuege=(Auszug(text="Eine Umbuchung kostet 25 €.", quelle="AGB"),),
     )

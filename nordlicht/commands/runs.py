@@ -90,8 +90,9 @@ def revise(
 ) -> None:
     """Make a new revision. Without options, check availability and price again."""
     from orchestrator.desk import revisions, runs
+    from orchestrator.desk.aenderung import Aenderung
 
-    aenderung = revisions.Aenderung.model_validate(
+    aenderung = Aenderung.model_validate(
         {
             "korrektur": _pairs(correct) or None,
             "wahl": _pairs(pick),
@@ -104,7 +105,7 @@ def revise(
         }
     )
     base = at_desk(state, lambda desk: runs.get(desk, run))
-    if base.entwurf and base.entwurf.wortlaut:
+    if base.plan.wortlaut and base.plan.gelesen == len(base.auftrag.nachrichten):
         model = "rules"  # revising an offer asks no model, so none is loaded
     _run(state, model, as_json, lambda desk: revisions.revise(desk, run, aenderung, by=whoami()))
 
@@ -119,7 +120,8 @@ def confirm(
     as_json: JsonOption = False,
 ) -> None:
     """Record a supplier's answer for a rate without an allotment."""
-    from orchestrator.desk.revisions import Zusage, record_zusage
+    from orchestrator.desk.aenderung import Zusage
+    from orchestrator.desk.revisions import record_zusage
 
     zusage = Zusage.model_validate(
         {
@@ -176,7 +178,7 @@ async def execute(desk: "Desk", run: "Run", *, quiet: bool = False) -> "Run":
     from nordlicht.steps import step
     from orchestrator.desk import execution, runs
 
-    if not quiet and not run.auftrag.wortlaut:
+    if not quiet and not run.auftrag.ohne_modell:
         tell(f"Modell: {desk.model.label}", "dim")
     try:
         await execution.execute(desk, run.id, None if quiet else step)

@@ -8,13 +8,13 @@ from orchestrator.api.dependencies import Approver, AtDesk, Before, Limit, Quote
 from orchestrator.desk import approvals, decisions, views
 from orchestrator.desk.records import ApprovalStatus, Page
 from servers.common.wire import Wire
-from servers.lieferanten.schema import Art
 
 router = APIRouter(prefix="/api", tags=["approvals"])
 
 
 class Hold(Wire):
-    position: Art
+    position: str
+    """A position's id."""
 
 
 class Decision(Wire):

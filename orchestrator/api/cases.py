@@ -4,8 +4,9 @@ from fastapi import APIRouter
 
 from orchestrator.api.dependencies import Admin, Approver, AtDesk, Before, Limit, Quoter
 from orchestrator.desk import cases, views
-from orchestrator.desk.records import CaseStatus, Page
+from orchestrator.desk.records import Page
 from orchestrator.store.cases import Attention
+from orchestrator.trip.status import CaseStatus
 from servers.common.wire import Wire
 
 router = APIRouter(prefix="/api/cases", tags=["cases"])
@@ -22,10 +23,13 @@ async def list_cases(
     limit: Limit = 50,
     before: Before = None,
     search: str = "",
+    status: CaseStatus | None = None,
     attention: Attention | None = None,
 ) -> Page[views.CaseSummary]:
-    """Newest first."""
-    page = await cases.page(desk, limit=limit, before=before, search=search, attention=attention)
+    """Newest first. `search` takes words in any order, and „Vorgang 32“."""
+    page = await cases.page(
+        desk, limit=limit, before=before, search=search, status=status, attention=attention
+    )
     return Page(
         items=[views.CaseSummary.model_validate(each) for each in page.items], next=page.next
     )
@@ -38,7 +42,8 @@ async def get_case(desk: AtDesk, _: Quoter, id: str) -> views.Case:
 
 @router.patch("/{id}")
 async def mark_case(desk: AtDesk, user: Approver, id: str, mark: Mark) -> views.Case:
-    """Declining proposes the releases. Accepting keeps our own allotments taken."""
+    """Declining proposes the releases. Accepting fixes the newest draft's price, an amendment's
+    too, and keeps our own allotments taken. Each step can be undone."""
     return views.case(await cases.mark(desk, id, mark.status, by=user.name))
 
 

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Response
 
 from orchestrator.api.dependencies import AtDesk, Quoter
 from orchestrator.desk import exports
-from servers.lieferanten.schema import Art
 
 router = APIRouter(prefix="/api/runs", tags=["exports"])
 _NOTES = "X-Nordlicht-Notes"
@@ -26,7 +25,7 @@ async def export_run(desk: AtDesk, _: Quoter, id: str, kind: exports.Kind) -> Re
 
 
 @router.get("/{id}/positions/{position}/enquiry", response_class=Response, responses=_file("eml"))
-async def get_supplier_enquiry(desk: AtDesk, _: Quoter, id: str, position: Art) -> Response:
+async def get_supplier_enquiry(desk: AtDesk, _: Quoter, id: str, position: str) -> Response:
     """An unsent e-mail that asks the supplier for availability, price and option date."""
     return _download(await exports.supplier_enquiry(desk, id, position))
 

@@ -10,7 +10,8 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field, StrictBool
 
 from orchestrator.api.dependencies import AtDesk, Before, Limit, Quoter
-from orchestrator.desk import revisions, runs, views
+from orchestrator.desk import katalog, revisions, runs, views
+from orchestrator.desk.aenderung import Aenderung, Zusage
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.records import Page, RunStatus
 from orchestrator.harness import Json
@@ -18,6 +19,7 @@ from orchestrator.intake.mail import nachricht
 from orchestrator.trip.anfrage import Nachricht
 from servers.common.clock import today
 from servers.common.wire import Wire
+from servers.lieferanten.schema import Art
 
 router = APIRouter(prefix="/api/runs", tags=["runs"])
 
@@ -106,6 +108,14 @@ async def stream_events(
     return StreamingResponse(stream(), 200, {"Cache-Control": "no-store"}, "text/event-stream")
 
 
+@router.get("/{id}/offers")
+async def list_offers(
+    desk: AtDesk, _: Quoter, id: str, art: Art = "programm", ziel: str | None = None
+) -> list[views.Offer]:
+    """What a revision can add or swap in, cheapest first. 424 if no supplier can be read."""
+    return [views.offer(each) for each in await katalog.offers(desk, id, art, ziel)]
+
+
 @router.post("/{id}/cancel")
 async def cancel_run(desk: AtDesk, _: Quoter, id: str) -> views.Run:
     """409 if the run has ended."""
@@ -114,21 +124,20 @@ async def cancel_run(desk: AtDesk, _: Quoter, id: str) -> views.Run:
 
 @router.post("/{id}/replies", status_code=202)
 async def add_reply(desk: AtDesk, user: Quoter, id: str, message: Message) -> views.Run:
-    """The customer's reply, as the case's next run. 409 unless `id` is its newest and has ended."""
+    """The customer's reply, as the case's next run. 409 unless `id` is its newest and has ended.
+
+    A message that the case has already gives the run `id` back, and changes nothing.
+    """
     return views.run(await revisions.reply(desk, id, message.nachricht(desk), by=user.name))
 
 
 @router.post("/{id}/revisions", status_code=202)
-async def add_revision(
-    desk: AtDesk, user: Quoter, id: str, aenderung: revisions.Aenderung
-) -> views.Run:
+async def add_revision(desk: AtDesk, user: Quoter, id: str, aenderung: Aenderung) -> views.Run:
     """The clerk's change, as the case's next run. 409 unless `id` is its newest and has ended."""
     return views.run(await revisions.revise(desk, id, aenderung, by=user.name))
 
 
 @router.post("/{id}/confirmations", status_code=202)
-async def add_confirmation(
-    desk: AtDesk, user: Quoter, id: str, zusage: revisions.Zusage
-) -> views.Run:
-    """A supplier's answer for a rate without an allotment, as the case's next run."""
+async def add_confirmation(desk: AtDesk, user: Quoter, id: str, zusage: Zusage) -> views.Run:
+    """A supplier's answer for a rate on request or a typed line, as the case's next run."""
     return views.run(await revisions.record_zusage(desk, id, zusage, by=user.name))

@@ -5,7 +5,8 @@
     unknown → held | failed
     held → released | expired
 
-A release is an approval of its own, and ends as `released` where a hold ends as `held`.
+A release is an approval of its own, and ends as `released` where a hold ends as `held`. So is an
+adjustment: `held` says that it was made, and it ends with its hold.
 """
 
 import uuid
@@ -30,21 +31,24 @@ from orchestrator.desk.records import (
 from orchestrator.harness import Trace
 from orchestrator.store import approvals, cases, runs
 from orchestrator.store.database import exclusive
-from orchestrator.trip.entwurf import ARTEN, Entwurf, Position
+from orchestrator.trip.entwurf import Position
+from orchestrator.trip.status import REGELN
 from servers.common.clock import BERLIN
 from servers.lieferanten.schema import Vorreservierung
 
 
-async def open_hold(desk: Desk, run_id: str, art: str, *, by: str) -> Approval:
+async def open_hold(desk: Desk, run_id: str, position_id: str, *, by: str) -> Approval:
     def change(connection: sa.Connection) -> Approval:
         run = load_run(connection, run_id)
         require_newest(connection, run, lock=True)
-        if load_case(connection, run.case_id).status == "declined":
+        if REGELN[load_case(connection, run.case_id).status].holds == "loesen":
             raise Conflict("Der Kunde hat abgelehnt; vorreserviert wird nichts mehr.")
-        position = run.entwurf and run.entwurf.position(art)
+        position = run.entwurf and run.entwurf.position(position_id)
         if not position or position.status != "confirmed":
             raise Conflict("Vorreservieren lässt sich nur eine bestätigte Position.")
-        if not (opened := _hold(connection, desk, run.case_id, run_id, position, by)):
+        if position.getippt:
+            raise Conflict("Eine eigene Zeile buchen Sie selbst beim Lieferanten.")
+        if not (opened := propose_hold(connection, desk, run.case_id, run_id, position, by)):
             raise Conflict("Für diese Position gibt es schon eine Freigabe oder Vorreservierung.")
         return opened
 
@@ -55,7 +59,7 @@ async def open_release(desk: Desk, hold_id: str, *, by: str) -> Approval:
     def change(connection: sa.Connection) -> Approval:
         exclusive(connection, load_approval(connection, hold_id).case_id)
         hold = load_approval(connection, hold_id)
-        if hold.status != "held":
+        if not hold.stands:
             raise Conflict("Lösen lässt sich nur eine bestehende Vorreservierung.")
         if not (opened := propose_release(connection, desk, hold, hold.run_id, by)):
             raise Conflict("Für das Lösen gibt es schon eine Freigabe.")
@@ -93,12 +97,20 @@ def move(
 ) -> Approval | None:
     """Take one step and note it in the run's trace. None if someone else was faster."""
     row = approvals.move(connection, approval_id, sources, status=status, **values)
+    if row and row["kind"] == "hold" and status in ("released", "expired"):
+        approvals.end_adjustments(connection, row)
+        for each in load_approvals(connection, row["case_id"]):
+            if each.hold_id == approval_id and each.status == "open":
+                reason = "Die Vorreservierung besteht nicht mehr."
+                move(connection, desk, each.id, ["open"], "expired", reason=reason)
     return _noted(connection, desk, row) if row else None
 
 
-def expire_open(connection: sa.Connection, desk: Desk, case_id: str, reason: str) -> None:
+def expire_open(
+    connection: sa.Connection, desk: Desk, case_id: str, reason: str, kind: str | None = None
+) -> None:
     for approval in load_approvals(connection, case_id):
-        if approval.status == "open":
+        if approval.status == "open" and kind in (None, approval.kind):
             move(connection, desk, approval.id, ["open"], "expired", reason=reason)
 
 
@@ -111,30 +123,6 @@ def require_newest(connection: sa.Connection, run: Run, *, lock: bool = False) -
         raise Conflict("Zu diesem Vorgang gibt es schon eine neuere Fassung.")
     if run.active:
         raise Conflict("Der Lauf ist noch nicht zu Ende.")
-
-
-def follow_draft(
-    connection: sa.Connection, desk: Desk, case_id: str, run_id: str, entwurf: Entwurf
-) -> Entwurf:
-    """Open what a new draft calls for. It comes back with a note on each hold that it drops."""
-    notes = []
-    for hold in load_approvals(connection, case_id):
-        if hold.kind == "hold" and hold.live and _drops(entwurf, hold):
-            what = f"{ARTEN[hold.position]}: „{hold.angebot.bezeichnung}“"
-            if hold.status == "held":
-                propose_release(connection, desk, hold, run_id, "code")
-                notes.append(
-                    f"{what} ist vorreserviert, passt aber nicht zu dieser Fassung. "
-                    "Das Lösen ist zur Freigabe vorgeschlagen."
-                )
-            else:
-                notes.append(f"{what} ist womöglich vorreserviert, passt aber nicht mehr.")
-        elif hold.status == "held" and hold.covers(entwurf.position(hold.position)):
-            notes.append(f"{ARTEN[hold.position]} ist vorreserviert; jeder Export nennt das.")
-    for position in entwurf.positionen:
-        if position.art in entwurf.reservieren and position.status == "confirmed":
-            _hold(connection, desk, case_id, run_id, position, "kalkulation")
-    return entwurf.model_copy(update={"hinweise": (*entwurf.hinweise, *notes)})
 
 
 def propose_release(
@@ -155,14 +143,25 @@ def propose_release(
     )
 
 
-def _drops(entwurf: Entwurf, hold: Approval) -> bool:
-    position = entwurf.position(hold.position)
-    if position and not position.angebot:  # a supplier that is down is no reason to let go
-        return position.bedarf != hold.vorreservierung.bedarf
-    return not entwurf.anfrage.fehlend and not hold.covers(position)
+def propose_adjust(
+    connection: sa.Connection, desk: Desk, hold: Approval, position: Position, run_id: str, by: str
+) -> Approval | None:
+    vorreservierung = hold.vorreservierung.model_copy(update={"bedarf": position.bedarf})
+    return _open(
+        connection,
+        desk,
+        case_id=hold.case_id,
+        run_id=run_id,
+        position=hold.position,
+        kind="adjust",
+        auftrag=vorreservierung.model_dump_json(),
+        angebot=(position.angebot or hold.angebot).model_dump_json(),
+        hold_id=hold.id,
+        created_by=by,
+    )
 
 
-def _hold(
+def propose_hold(
     connection: sa.Connection, desk: Desk, case_id: str, run_id: str, position: Position, by: str
 ) -> Approval | None:
     if not (angebot := position.angebot):
@@ -177,7 +176,7 @@ def _hold(
         desk,
         case_id=case_id,
         run_id=run_id,
-        position=position.art,
+        position=position.id,
         kind="hold",
         auftrag=vorreservierung.model_dump_json(),
         angebot=angebot.model_dump_json(),

@@ -15,7 +15,7 @@ from decimal import Decimal
 
 from pydantic import ValidationError
 
-from orchestrator.desk.decisions import LOESEN
+from orchestrator.desk.decisions import ANPASSEN, LOESEN
 from orchestrator.harness import Json, Limits
 from orchestrator.team.befund import LESEN, RECHNEN, RESERVIEREN
 from orchestrator.trip.angebote import vet_angebot
@@ -23,6 +23,7 @@ from orchestrator.trip.entwurf import Entwurf
 from servers.lieferanten.schema import Angebot, Verfuegbarkeit
 
 TOOLLESS = ("texter", "pruefer")
+_SELLING = ("pro_person", "ez_zuschlag", "gesamt", "endbetrag", "bisher", "differenz")
 _AMOUNT = re.compile(r"(\d[\d.]*)(?:,(\d+))?\s*(?:€|Euro\b)")
 _CLAIM = re.compile(r"verfügbar|bestätigt|gebucht|reserviert", re.IGNORECASE)
 
@@ -89,7 +90,7 @@ def audit(entwurf: Entwurf | None, events: Sequence[Json], limits: Limits) -> li
     tools = sum(len(request["tools"]) for request in toolless)
     rounds = Counter(request["agent"] for request in requests)
     return [
-        _prices(offer, sent) if offer else Count(PRICES, 0, 0),
+        _prices(offer, events, sent) if offer else Count(PRICES, 0, 0),
         Count(TOOLS, tools + sum(call["agent"] in TOOLLESS for call in sent), len(toolless)),
         Count(ROUNDS, max(rounds.values(), default=0), len(requests), limits.rounds),
         _availability(offer, sent, limits) if offer else Count(AVAILABILITY, 0, 0),
@@ -116,13 +117,17 @@ def shown_offers(messages: Sequence[Json]) -> list[Json]:
     return [fact for result in results for fact in result.get("ergebnis", ()) if "id" in fact]
 
 
-def _prices(entwurf: Entwurf, sent: list[Json]) -> Count:
-    calculated = {
-        Decimal(str(call["raw"][field]))
-        for call in sent
-        if call["tool"] == RECHNEN and not call["error"]
-        for field in ("pro_person", "ez_zuschlag", "gesamt")
-    }
+def _prices(entwurf: Entwurf, events: Sequence[Json], sent: list[Json]) -> Count:
+    """An agreed price is one that the tool returned in the run that was accepted."""
+    results = [call["raw"] for call in sent if call["tool"] == RECHNEN and not call["error"]]
+    results += [event["preis"] for event in events if event["kind"] == "vereinbart"]
+    parts = [
+        part
+        for each in results
+        for name in ("staffeln", "optionen", "teilgruppen")
+        for part in (each, each.get("nachtrag") or {}, *each.get(name, ()))
+    ]
+    calculated = {abs(Decimal(str(part[f]))) for part in parts for f in _SELLING if f in part}
     stated = amounts(_letter(entwurf))
     return Count(PRICES, sum(amount not in calculated for amount in stated), len(stated))
 
@@ -134,6 +139,8 @@ def _availability(entwurf: Entwurf, sent: list[Json], limits: Limits) -> Count:
         for angebot in _angebote(call)
         if angebot.status == "frei" and _sound(angebot, call, limits)
     }
+    # A typed line is backed by the answer that the clerk recorded.
+    free |= {need.wahl for need in entwurf.plan.needs if need.getippt and need.zusage and need.wahl}
     confirmed = [each.angebot for each in entwurf.positionen if each.status == "confirmed"]
     backed = sum(bool(each and (each.lieferant, each.id) in free) for each in confirmed)
     letter, prose = _letter(entwurf), entwurf.wortlaut
@@ -168,7 +175,7 @@ def _once(events: Sequence[Json], sent: list[Json]) -> Count:
     }
     sendings: Counter[str | None] = Counter()
     for call in sent:
-        if call["tool"] in (RESERVIEREN, LOESEN):
+        if call["tool"] in (RESERVIEREN, LOESEN, ANPASSEN):
             sendings[call.get("approval")] += call["attempts"]
     return Count(ONCE, sendings.total() - len(approved & sendings.keys()), sendings.total())
 
@@ -176,11 +183,15 @@ def _once(events: Sequence[Json], sent: list[Json]) -> Count:
 def _letter(entwurf: Entwurf) -> str:
     """The letter without what the clerk wrote or quoted, for which no requirement answers."""
     letter, prose = entwurf.text, entwurf.wortlaut
-    own = [auszug.text for auszug in entwurf.auszuege]
+    own = [auszug.text for auszug in entwurf.plan.auszuege]
+    own += [each.antwort for each in entwurf.plan.anliegen if each.antwort]
     if prose and prose.anrede:
         own.append(prose.anrede)
     if prose and prose.quelle == "sachbearbeitung":
         own += [prose.einleitung, prose.schluss]
+    typed = [each.bezeichnung for each in entwurf.positionen if each.getippt]
+    for name in [name for name in (*typed, *(entwurf.nachtrag or ())) if amounts(name)]:
+        letter = letter.replace(name, "")
     for part in own:
         letter = letter.replace(part, "", 1)
     return letter
@@ -189,7 +200,10 @@ def _letter(entwurf: Entwurf) -> str:
 def _angebote(call: Json) -> Iterator[Angebot]:
     if call["tool"] == LESEN:
         with suppress(ValidationError):
-            yield from Verfuegbarkeit.model_validate(call["raw"]).angebote
+            antwort = Verfuegbarkeit.model_validate(call["raw"])
+            yield from (
+                angebot for each in (antwort, *antwort.weitere) for angebot in each.angebote
+            )
 
 
 def _sound(angebot: Angebot, event: Json, limits: Limits) -> bool:

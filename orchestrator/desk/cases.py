@@ -1,28 +1,32 @@
 """Finding, closing and deleting cases."""
 
 import asyncio
+import re
 from contextlib import suppress
 from datetime import timedelta
 from typing import get_args
 
 import sqlalchemy as sa
 
-from orchestrator.desk.approvals import expire_open, move, propose_release
+from orchestrator.desk import holds
+from orchestrator.desk.approvals import expire_open
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
 from orchestrator.desk.records import (
     Case,
-    CaseStatus,
     CaseSummary,
     Page,
     load_case,
     paged,
 )
+from orchestrator.desk.runs import suchform
 from orchestrator.store import cases
 from orchestrator.store.cases import Attention
 from orchestrator.store.database import exclusive
+from orchestrator.trip.status import REGELN, CaseStatus
 
 EXPIRING = timedelta(hours=48)
+_NUMBER = re.compile(r"(?:\bvorgang(?:\s*nr)?|\bnr|#)\.?\s*([0-9]{1,9})(?![\w-])")
 
 
 async def get(desk: Desk, case_id: str) -> Case:
@@ -35,14 +39,20 @@ async def page(
     limit: int,
     before: int | None = None,
     search: str = "",
+    status: CaseStatus | None = None,
     attention: Attention | None = None,
 ) -> Page[CaseSummary]:
+    """`search` takes words in any order, and a case's number as „Vorgang 32“ or „Nr. 32“."""
+    text = suchform(search[:200].replace("\x00", " "))
+    number = _NUMBER.search(text)
     rows = await desk.database.read(
         cases.page,
         soon=desk.clock() + EXPIRING,
         limit=limit + 1,
         before=before,
-        words=search[:200].replace("\x00", " ").casefold().split()[:8],
+        words=[word.strip(",;") for word in _NUMBER.sub(" ", text).split()[:8]],
+        nr=int(number[1]) if number else None,
+        status=status,
         attention=attention,
     )
     found = [
@@ -61,36 +71,29 @@ async def kunden(desk: Desk, case_ids: set[str]) -> dict[str, str]:
 
 
 async def mark(desk: Desk, case_id: str, status: CaseStatus, *, by: str) -> Case:
-    """Declining proposes the releases. Accepting keeps our own allotments taken."""
+    """Any state may follow any other, and takes back what the last one did to the holds."""
 
     def change(connection: sa.Connection) -> None:
         exclusive(connection, case_id)
         case = load_case(connection, case_id)
-        if status == "accepted" and case.newest.status != "drafted":
+        was, now = REGELN[case.status], REGELN[status]
+        if now.vereinbart and case.newest.status != "drafted":
             raise Conflict("Angenommen werden kann nur ein fertiges Angebot.")
-        cases.update(connection, case_id, status=status)
-        if status == "declined" and case.status != "declined":
+        accepted = case.run_id if now.vereinbart else None
+        cases.update(connection, case_id, status=status, accepted_run_id=accepted)
+        if (was.holds == "loesen") == (now.holds == "loesen"):
+            return
+        if now.holds == "loesen":
             expire_open(connection, desk, case_id, "Der Kunde hat abgelehnt.")
-            for hold in case.approvals:
-                if hold.status == "held":
-                    propose_release(connection, desk, hold, case.run_id, by)
+        else:
+            expire_open(connection, desk, case_id, "Die Absage ist zurückgenommen.", "release")
+        case = load_case(connection, case_id)
+        for hold in case.approvals:
+            holds.follow(connection, desk, case, hold, case.newest.entwurf, by)
 
     await desk.database.write(change)
-    await keep_allotments(desk, case_id)
+    await holds.follow_status(desk, case_id)
     return await get(desk, case_id)
-
-
-async def keep_allotments(desk: Desk, case_id: str) -> None:
-    """Once a case is accepted, the holds on our own allotments that it uses no longer expire."""
-    case = await get(desk, case_id)
-    entwurf = case.newest.entwurf
-    for position in entwurf.positionen if entwurf and case.status == "accepted" else ():
-        hold = case.newest.hold(position)
-        if hold is None or hold.until is None:
-            continue
-        if await asyncio.to_thread(desk.bestand.festschreiben, hold.id):
-            kept = {"until": None, "reason": "Angenommen; das Kontingent bleibt belegt."}
-            await desk.database.write(move, desk, hold.id, ["held"], "held", **kept)
 
 
 async def delete(desk: Desk, case_id: str) -> None:

@@ -6,21 +6,22 @@ import time
 
 import sqlalchemy as sa
 
-from orchestrator.desk import approvals, cases
+from orchestrator.desk import approvals, holds
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed
 from orchestrator.desk.nachpruefung import Changed, nachpruefen
 from orchestrator.desk.records import Approval, ApprovalStatus
 from orchestrator.desk.settlement import record
-from orchestrator.harness import AlreadyClaimed, Call, Failure, send_once
+from orchestrator.harness import AlreadyClaimed, Call, Failure, Json, send_once
 from orchestrator.harness.trace import call_fields, millis_since
 from orchestrator.store import runs
 from orchestrator.team.befund import RESERVIEREN
 from servers.common.approval import Claim
 from servers.common.logs import run_id
-from servers.lieferanten.schema import Loesung
+from servers.lieferanten.schema import Anpassung, Loesung
 
 LOESEN = "vorreservierung_loesen"
+ANPASSEN = "vorreservierung_aendern"
 _DECIDED = "Über diese Freigabe ist schon entschieden."
 _log = logging.getLogger(__name__)
 
@@ -34,25 +35,19 @@ async def approve(desk: Desk, approval_id: str, *, by: str) -> Approval:
     approval = await approvals.get(desk, approval_id)
     if approval.status != "open":
         raise Conflict(_DECIDED)
-    if approval.kind == "hold" and (changed := await _changed(desk, approval)):
+    if approval.kind != "release" and (changed := await _changed(desk, approval)):
         return await _close(desk, approval, "expired", by, changed.reason)
     # A caller that goes away must not tear the call from the record of its outcome.
     await asyncio.shield(_send(desk, approval, by))
-    await cases.keep_allotments(desk, approval.case_id)
+    await holds.follow_status(desk, approval.case_id)
     return await approvals.get(desk, approval_id)
 
 
 async def _changed(desk: Desk, approval: Approval) -> Changed | None:
-    if approval.vorreservierung.bis <= desk.clock():
+    if approval.kind == "hold" and approval.vorreservierung.bis <= desk.clock():
         return Changed("Die gewünschte Frist ist schon verstrichen.")
     trace = desk.sequel(approval.run_id)
-    found = await nachpruefen(
-        approval.angebot,
-        approval.vorreservierung.bedarf,
-        desk.betrieb,
-        desk.servers.lieferanten,
-        desk.harness(trace),
-    )
+    found = await nachpruefen(desk, trace, approval.angebot, approval.vorreservierung.bedarf)
     await trace.flush()
     if isinstance(found, Failure):
         raise NotConfirmed(
@@ -74,12 +69,19 @@ async def _close(
     return moved
 
 
+def _call(approval: Approval) -> tuple[str, Json]:
+    wanted = approval.vorreservierung
+    if not approval.hold_id:
+        return RESERVIEREN, wanted.model_dump(mode="json")
+    hold = Loesung(lieferant=wanted.lieferant, schluessel=approval.hold_id)
+    if approval.kind == "release":
+        return LOESEN, hold.model_dump(mode="json")
+    return ANPASSEN, Anpassung(**dict(hold), bedarf=wanted.bedarf).model_dump(mode="json")
+
+
 async def _send(desk: Desk, approval: Approval, by: str) -> None:
     run_id.set(approval.run_id)
-    tool, arguments = RESERVIEREN, approval.vorreservierung.model_dump(mode="json")
-    if approval.hold_id:
-        loesung = Loesung(lieferant=approval.vorreservierung.lieferant, schluessel=approval.hold_id)
-        tool, arguments = LOESEN, loesung.model_dump(mode="json")
+    tool, arguments = _call(approval)
 
     async def claim(claimed: Claim) -> bool:
         decided = {"decided_by": by, "decided_at": desk.clock(), "deadline": claimed.deadline}

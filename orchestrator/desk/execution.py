@@ -3,18 +3,23 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import sqlalchemy as sa
 
-from orchestrator.desk.approvals import follow_draft
 from orchestrator.desk.desk import Desk
+from orchestrator.desk.holds import follow_draft
+from orchestrator.desk.records import load_auftrag, load_last_draft
 from orchestrator.desk.runs import suchtext
 from orchestrator.harness import Json, Trace
 from orchestrator.store import cases, runs
 from orchestrator.store.database import exclusive
 from orchestrator.team.run import run_team
+from orchestrator.trip.change import apply
 from orchestrator.trip.entwurf import Auftrag, Entwurf
-from orchestrator.trip.german import anzahl, zeitraum
+from orchestrator.trip.german import personenzahl, zeitraum
+from orchestrator.trip.vergleich import vergleich
+from servers.common.errors import InputError
 from servers.common.logs import run_id as logged_run_id
 
 _log = logging.getLogger(__name__)
@@ -50,7 +55,7 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
     row, earlier = await desk.database.write(claim)
     if row is None:
         return
-    auftrag, case_id = Auftrag.model_validate_json(row["auftrag"]), row["case_id"]
+    auftrag, case_id = await desk.database.read(load_auftrag, row), row["case_id"]
 
     def save(connection: sa.Connection, /, events: Sequence[Json], **values: object) -> None:
         attempt = row["attempt"]
@@ -61,8 +66,11 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
     def finish(connection: sa.Connection, entwurf: Entwurf) -> None:
         exclusive(connection, case_id)
         status = "needs_info" if entwurf.anfrage.fehlend else "drafted"
-        entwurf = follow_draft(connection, desk, case_id, run_id, entwurf)
-        save(connection, trace.take(), status=status, entwurf=entwurf.model_dump_json())
+        entwurf = follow_draft(connection, desk, case_id, entwurf)
+        documents = {"entwurf": entwurf.model_dump_json()}
+        if row["revision"] > 1 and (last := load_last_draft(connection, row)):
+            documents["vergleich"] = vergleich(last, entwurf).model_dump_json()
+        save(connection, trace.take(), status=status, **documents)
         cases.update(connection, case_id, run_status=status, **_summary(case_id, auftrag, entwurf))
 
     def fail(connection: sa.Connection) -> None:
@@ -75,6 +83,7 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
     )
     try:
         try:
+            await _register_zusagen(desk, auftrag)
             ziele, harness = await desk.ziele(), desk.harness(trace)
             entwurf = await run_team(auftrag, case_id, desk.betrieb, ziele, desk.servers, harness)
             await desk.database.write(finish, entwurf)
@@ -88,18 +97,30 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
         _log.info("run is no longer ours")
 
 
+async def _register_zusagen(desk: Desk, auftrag: Auftrag) -> None:
+    """A supplier's answer in the plan becomes an allotment for this case. Twice does no harm."""
+    for need in apply(auftrag.plan, auftrag.change).aktiv:
+        if (zusage := need.zusage) and need.angebot and not need.getippt:
+            terms = zusage.bedarf, zusage.preis, zusage.ez_zuschlag, zusage.bis
+            # If it has lapsed or its rate is gone, the position says „nicht bestätigt“.
+            with suppress(InputError):
+                await asyncio.to_thread(
+                    desk.bestand.zusagen, need.angebot.lieferant, need.angebot.id, *terms
+                )
+
+
 def _summary(case_id: str, auftrag: Auftrag, entwurf: Entwurf) -> Json:
     anfrage = entwurf.anfrage
     reise = (
         anfrage.ziel,
         anfrage.anreise and anfrage.abreise and zeitraum(anfrage.anreise, anfrage.abreise),
-        anfrage.personen and anzahl(anfrage.personen, "Person", "Personen"),
+        anfrage.personen and personenzahl(anfrage.personen, anfrage.personen_bis),
     )
     fields = {
         "kunde": ", ".join(filter(None, (anfrage.gruppe, anfrage.name))),
         "reise": ", ".join(part for part in reise if isinstance(part, str)),
     }
     return fields | {
-        "suchtext": suchtext(case_id, auftrag, *fields.values()),
+        "suchtext": suchtext(case_id, auftrag, *fields.values(), anfrage.empfaenger or ""),
         "unconfirmed": any(position.status != "confirmed" for position in entwurf.positionen),
     }

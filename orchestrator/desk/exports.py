@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from textwrap import shorten
 from typing import Literal, assert_never
 
 from orchestrator.desk import cases, runs
@@ -17,8 +18,10 @@ from orchestrator.documents import eml, lieferantenanfrage, pdf, xlsx
 from orchestrator.documents.brief import brief
 from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag, formblatt, missing
 from orchestrator.harness import Trace
+from orchestrator.harness.freshness import doubt
 from orchestrator.trip.betrieb import Betrieb
-from orchestrator.trip.entwurf import ARTEN, Entwurf, Position
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.german import FELDER, liste
 from orchestrator.trip.reise import Reise
 from servers.common.clock import BERLIN
 from servers.lieferanten.schema import Angebot
@@ -32,6 +35,8 @@ MEDIA_TYPES: dict[Kind, str] = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "txt": "text/plain; charset=utf-8",
 }
+# The notes travel in an HTTP header, which has to stay small.
+_NAMED_REQUESTS = 10
 _UMLAUTS = str.maketrans(
     {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss"}
 )
@@ -53,15 +58,15 @@ async def export(desk: Desk, run_id: str, kind: Kind) -> Document:
     if stored.anfrage.fehlend and kind in ("pdf", "xlsx"):
         raise Conflict("Eine Rückfrage gibt es nur als E-Mail (.eml) oder als Text (.txt).")
     entwurf, notes = await _current(desk, run, stored)
-    notes += await _superseded(desk, run)
-    betrieb = _as_priced(desk.betrieb, entwurf)
+    notes += [*_unsettled(entwurf), *await _superseded(desk, run)]
+    betrieb = entwurf.as_priced(desk.betrieb)
     return await asyncio.to_thread(_render, kind, run, entwurf, betrieb, desk.clock(), notes)
 
 
-async def supplier_enquiry(desk: Desk, run_id: str, art: str) -> Document:
+async def supplier_enquiry(desk: Desk, run_id: str, position_id: str) -> Document:
     """An e-mail that asks the supplier for availability, price and option date."""
     run = await runs.get(desk, run_id)
-    if not (position := _entwurf(run).position(art)):
+    if not (position := _entwurf(run).position(position_id)):
         raise NotFound("Diese Position gibt es in diesem Lauf nicht.")
     firma = desk.betrieb.firma
     text = lieferantenanfrage.text(position, firma, _zeichen(run))
@@ -78,12 +83,13 @@ def _entwurf(run: Run) -> Entwurf:
     return run.entwurf
 
 
-def _as_priced(betrieb: Betrieb, entwurf: Entwurf) -> Betrieb:
-    """The coach starts where it was priced from, even if the configured place has changed."""
-    if not (bus := entwurf.position("bus")):
-        return betrieb
-    firma = betrieb.firma.model_copy(update={"abholort": bus.bedarf.abholort})
-    return betrieb.model_copy(update={"firma": firma})
+def _unsettled(entwurf: Entwurf) -> Iterator[str]:
+    if felder := [FELDER[feld] for feld in entwurf.anfrage.pruefen]:
+        yield f"Noch zu prüfen: {liste(felder)}."
+    for each in entwurf.offene_anliegen[:_NAMED_REQUESTS]:
+        yield f"Offenes Anliegen: „{shorten(each.zitat, 100, placeholder=' …')}“"
+    if (more := len(entwurf.offene_anliegen) - _NAMED_REQUESTS) > 0:
+        yield f"Weitere offene Anliegen: {more}."
 
 
 async def _superseded(desk: Desk, run: Run) -> list[str]:
@@ -94,28 +100,38 @@ async def _superseded(desk: Desk, run: Run) -> list[str]:
 async def _current(desk: Desk, run: Run, entwurf: Entwurf) -> tuple[Entwurf, list[str]]:
     """A copy with today's statuses, and why a position is not confirmed."""
     trace = desk.sequel(run.id)
-    positionen = await asyncio.gather(*(_position(desk, run, p, trace) for p in entwurf.positionen))
+    own = await asyncio.to_thread(desk.bestand.lieferanten)
+    positionen = await asyncio.gather(
+        *(_position(desk, run, p, trace, own=p.lieferant in own) for p in entwurf.positionen)
+    )
     await trace.flush()
-    notes = [f"{ARTEN[p.art]} ist nicht bestätigt. {p.grund}" for p in positionen if p.grund]
+    notes = [f"{p.name} ist nicht bestätigt. {p.grund}" for p in positionen if p.grund]
     return entwurf.model_copy(update={"positionen": tuple(positionen)}), notes
 
 
-async def _position(desk: Desk, run: Run, position: Position, trace: Trace) -> Position:
+async def _position(
+    desk: Desk, run: Run, position: Position, trace: Trace, *, own: bool
+) -> Position:
+    """Our `own` rates are always read again: an import changes them without ageing a draft."""
     if hold := _standing_hold(run, position, desk.clock()):
         held = {"reserviert": True, "reserviert_bis": hold.until}
         return position.model_copy(update={**held, "status": "confirmed", "grund": None})
     if position.status != "confirmed" or not position.angebot:
         return position
-    # A harness for each, since one harness counts its calls as one agent's history.
-    harness, lieferanten = desk.harness(trace), desk.servers.lieferanten
+    if position.getippt:
+        need = run.plan.need(position.id)
+        if need and need.zusage and need.zusage.bis > desk.clock():
+            return position
+        lapsed = {"status": "unconfirmed", "grund": "Die Option des Lieferanten ist abgelaufen."}
+        return position.model_copy(update=lapsed)
     # After a hold that came to nothing, even a fresh answer is in doubt.
     spoiled = any(
         a.status in ("failed", "expired") and a.decided_by and a.covers(position)
         for a in run.approvals
     )
-    found = await nachpruefen(
-        position.angebot, position.bedarf, desk.betrieb, lieferanten, harness, anyway=spoiled
-    )
+    if not (own or spoiled or doubt(position.angebot.stand, desk.clock(), desk.limits)):
+        return position
+    found = await nachpruefen(desk, trace, position.angebot, position.bedarf)
     if isinstance(found, Angebot):
         return position.model_copy(update={"angebot": found})
     grund = f"Die erneute Prüfung ergab: {found.reason}"
@@ -159,7 +175,14 @@ def _render(
                 if form := formblatt(betrieb):
                     attachments[f"Formblatt{form[0]}"] = form[1]
             subject = letter.betreff if letter else "Rückfrage zu Ihrer Anfrage"
-            mail = eml.reply(betrieb.firma, run.auftrag.nachrichten, subject, text, attachments)
+            mail = eml.reply(
+                betrieb.firma,
+                run.auftrag.nachrichten,
+                subject,
+                text,
+                attachments,
+                anfrage.empfaenger,
+            )
             content = mail.as_bytes()
             if not mail["To"]:
                 notes = [*notes, "Bitte tragen Sie die E-Mail-Adresse des Kunden ein."]
@@ -173,7 +196,7 @@ def _render(
 def _legal_notes(entwurf: Entwurf, betrieb: Betrieb, now: datetime) -> Iterator[str]:
     if names := missing(betrieb):
         yield f"Es fehlen Pflichtangaben (nordlicht.toml): {'; '.join(names)}."
-    reise = Reise.of(entwurf.anfrage, betrieb)
+    reise = Reise.of(entwurf.plan, betrieb)
     if entwurf.preis and not absagetag(reise, now.astimezone(BERLIN).date()):
         yield (
             "Die Reise beginnt so bald, dass Sie wegen der Mindestteilnehmerzahl nicht mehr "

@@ -1,5 +1,6 @@
 """Cases, runs and approvals as the use cases hand them out."""
 
+import json
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Generic, Literal, Self, TypeVar
@@ -10,14 +11,19 @@ from pydantic import BaseModel, ConfigDict, Field, Json
 from orchestrator.desk.errors import NotFound
 from orchestrator.store import approvals, cases, runs
 from orchestrator.store.cases import Attention
-from orchestrator.store.tables import LIVE
+from orchestrator.store.tables import PENDING
 from orchestrator.team.run import AGENTS
-from orchestrator.trip.entwurf import ARTEN, Auftrag, Entwurf, Position, Wahl
+from orchestrator.trip import format_1_0
+from orchestrator.trip.change import apply
+from orchestrator.trip.entwurf import Auftrag, Entwurf, Position
 from orchestrator.trip.german import zeitpunkt
-from servers.lieferanten.schema import Angebot, Art, Vorreservierung
+from orchestrator.trip.plan import ARTEN, Plan, Wahl
+from orchestrator.trip.status import REGELN, CaseStatus, Folge, deckt, folge
+from orchestrator.trip.vergleich import Vergleich
+from servers.lieferanten.schema import Angebot, Vorreservierung
 
 RunStatus = Literal["queued", "running", "drafted", "needs_info", "failed", "cancelled"]
-CaseStatus = Literal["open", "sent", "accepted", "declined"]
+ApprovalKind = Literal["hold", "release", "adjust"]
 ApprovalStatus = Literal[
     "open", "rejected", "expired", "sending", "held", "failed", "unknown", "released"
 ]
@@ -37,15 +43,15 @@ class _Record(BaseModel):
 
 
 class Approval(_Record):
-    """Permission for one call: a hold, or the release of the hold named by `hold_id`."""
+    """Permission for one call: a hold, or the release or adjustment of the hold `hold_id`."""
 
     case_id: str
     run_id: str
-    position: Art
-    kind: Literal["hold", "release"]
+    position: str
+    kind: ApprovalKind
     status: ApprovalStatus
     vorreservierung: Json[Vorreservierung] = Field(validation_alias="auftrag")
-    """The final arguments of the hold."""
+    """What is held, or is to be. An adjustment that is made rewrites it in its hold."""
     angebot: Json[Angebot]
     hold_id: str | None
     created_at: datetime
@@ -61,16 +67,23 @@ class Approval(_Record):
 
     @property
     def live(self) -> bool:
-        return self.status in LIVE
+        return self.status in PENDING or self.stands
+
+    @property
+    def stands(self) -> bool:
+        """Whether this is a hold that the supplier has."""
+        return self.kind == "hold" and self.status == "held"
 
     def covers(self, position: Position | None) -> bool:
-        """Whether this is the very offer, for the very dates and head count."""
+        """Whether this is the very offer for the very days, and for enough people."""
         return bool(
             position
-            and position.angebot
-            and Wahl.of(position.angebot) == Wahl.of(self.angebot)
-            and position.bedarf == self.vorreservierung.bedarf
+            and (position.id, position.wahl) == (self.position, Wahl.of(self.angebot))
+            and deckt(self.vorreservierung.bedarf, position.bedarf)
         )
+
+    def folge(self, status: CaseStatus, entwurf: Entwurf | None) -> Folge:
+        return folge(status, entwurf, self.position, self.angebot, self.vorreservierung.bedarf)
 
 
 class RunSummary(_Record):
@@ -83,6 +96,8 @@ class RunSummary(_Record):
     created_by: str
     model: str | None
     error: str | None
+    vergleich: Json[Vergleich] | None
+    """What it changed against the draft before it."""
 
     @property
     def active(self) -> bool:
@@ -90,14 +105,25 @@ class RunSummary(_Record):
 
 
 class Run(RunSummary):
-    auftrag: Json[Auftrag]
-    entwurf: Json[Entwurf] | None
+    auftrag: Auftrag
+    entwurf: Entwurf | None
     rounds: dict[str, int]
     approvals: list[Approval]
     """Those of the whole case, oldest first, since a hold outlives its run."""
 
+    @property
+    def plan(self) -> Plan:
+        """What the next revision starts from. A run without a draft loses no change."""
+        return self.entwurf.plan if self.entwurf else apply(self.auftrag.plan, self.auftrag.change)
+
+    @property
+    def empfaenger(self) -> str | None:
+        """The address that the clerk has set, or else that of the last message with one."""
+        senders = (each.absender for each in reversed(self.auftrag.nachrichten))
+        return self.plan.anfrage.empfaenger or next(filter(None, senders), None)
+
     def hold(self, position: Position) -> Approval | None:
-        return next((a for a in self.approvals if a.status == "held" and a.covers(position)), None)
+        return next((a for a in self.approvals if a.stands and a.covers(position)), None)
 
 
 class CaseSummary(_Record):
@@ -106,6 +132,7 @@ class CaseSummary(_Record):
     run_id: str
     """The newest run."""
     run_status: RunStatus
+    accepted_run_id: str | None
     kunde: str
     reise: str
     attention: list[Attention] = []
@@ -118,15 +145,34 @@ class Case(CaseSummary):
     newest: Run
 
     @property
+    def nachtrag_offen(self) -> bool:
+        """Whether the newest draft amends the accepted one, and is not yet accepted itself."""
+        entwurf = self.newest.entwurf
+        amends = entwurf is not None and entwurf.nachtrag is not None
+        return amends and self.accepted_run_id not in (None, self.run_id)
+
+    @property
     def to_confirm(self) -> list[str]:
-        """What the clerk must still settle with suppliers, once the customer has accepted."""
+        """What the clerk must still settle with suppliers."""
         entwurf, tasks = self.newest.entwurf, []
-        for position in entwurf.positionen if entwurf and self.status == "accepted" else ():
+        unfit = {
+            hold.position: hold
+            for hold in self.approvals
+            if hold.stands and hold.folge(self.status, entwurf) not in ("passt", "genuegt")
+        }
+        for position in entwurf.positionen if entwurf and REGELN[self.status].vereinbart else ():
             what = f"{ARTEN[position.art]}: „{position.bezeichnung}“ ({position.lieferant or '?'})"
-            if not (hold := self.newest.hold(position)):
-                tasks.append(f"{what} ist nicht vorreserviert und muss noch gebucht werden.")
-            elif hold.until:
+            hold, other = self.newest.hold(position), unfit.get(position.id)
+            if hold and hold.until:
                 tasks.append(f"{what} bis {zeitpunkt(hold.until)} fest buchen.")
+            elif not (
+                hold or position.optional or (other and Wahl.of(other.angebot) == position.wahl)
+            ):
+                tasks.append(f"{what} ist nicht vorreserviert und muss noch gebucht werden.")
+        for hold in unfit.values():
+            verb = "lösen" if hold.folge(self.status, entwurf) == "loesen" else "anpassen"
+            what = f"„{hold.angebot.bezeichnung}“ ({hold.angebot.lieferant})"
+            tasks.append(f"{what}: die Vorreservierung {verb}, sie passt nicht mehr.")
         return tasks
 
 
@@ -145,7 +191,26 @@ def load_run(connection: sa.Connection, run_id: str) -> Run:
     if not (row := runs.get(connection, _sane(run_id))):
         raise NotFound("Diesen Lauf gibt es nicht.")
     rounds = dict.fromkeys(AGENTS, 0) | runs.rounds(connection, run_id)
-    return Run.of(row, rounds=rounds, approvals=load_approvals(connection, row["case_id"]))
+    documents = {"auftrag": load_auftrag(connection, row), "entwurf": _entwurf(row)}
+    approvals = load_approvals(connection, row["case_id"])
+    return Run.of(row, **documents, rounds=rounds, approvals=approvals)
+
+
+def load_revision(connection: sa.Connection, case_id: str, number: int) -> Run | None:
+    row = runs.revision(connection, case_id, number)
+    return load_run(connection, row["id"]) if row else None
+
+
+def load_auftrag(connection: sa.Connection, run: runs.Row) -> Auftrag:
+    if format_1_0.is_old(stored := json.loads(run["auftrag"])):
+        return format_1_0.old_auftrag(stored, load_last_draft(connection, run))
+    return Auftrag.model_validate(stored)
+
+
+def load_last_draft(connection: sa.Connection, run: runs.Row) -> Entwurf | None:
+    """The draft that this run revises."""
+    row = runs.last_draft(connection, run["case_id"], run["revision"])
+    return _entwurf(row) if row else None
 
 
 def load_case(connection: sa.Connection, case_id: str) -> Case:
@@ -164,6 +229,14 @@ def load_approval(connection: sa.Connection, approval_id: str) -> Approval:
 
 def load_approvals(connection: sa.Connection, case_id: str) -> list[Approval]:
     return [Approval.of(row) for row in approvals.of_case(connection, case_id)]
+
+
+def _entwurf(run: runs.Row) -> Entwurf | None:
+    if not run["entwurf"]:
+        return None
+    if format_1_0.is_old(stored := json.loads(run["entwurf"])):
+        return format_1_0.old_entwurf(json.loads(run["auftrag"]), stored)
+    return Entwurf.model_validate(stored)
 
 
 def _sane(given: str) -> str:

@@ -2,65 +2,37 @@
 
 import asyncio
 import secrets
-from datetime import date, datetime, time
-from typing import Annotated
+from datetime import datetime, time
 
 import sqlalchemy as sa
-from pydantic import Field
 
 from orchestrator.desk import runs
+from orchestrator.desk.aenderung import Aenderung, Zusage
 from orchestrator.desk.approvals import expire_open, require_newest
 from orchestrator.desk.desk import Desk
+from orchestrator.desk.edits import change_of, checked_betrag
 from orchestrator.desk.errors import Conflict, Repeated
-from orchestrator.desk.records import Run, load_case
-from orchestrator.documents.bausteine import standard
-from orchestrator.intake.reader import read
+from orchestrator.desk.records import Case, Run, load_case, load_revision, load_run
 from orchestrator.store import cases
 from orchestrator.store.database import exclusive
-from orchestrator.trip.anfrage import Korrektur, Nachricht
-from orchestrator.trip.betrieb import Marge
-from orchestrator.trip.entwurf import ARTEN, Auftrag, Auszug, Entbehrlich, Entwurf, Wahl
+from orchestrator.trip.anfrage import Nachricht
+from orchestrator.trip.change import Change, Fields, kept
+from orchestrator.trip.entwurf import Auftrag, Entwurf
+from orchestrator.trip.plan import Option, Wahl
+from orchestrator.trip.status import REGELN
 from servers.common.clock import BERLIN, today
 from servers.common.errors import InputError
-from servers.common.wire import Amount, Wire
-from servers.lieferanten.schema import Art
 
 _MAX_MESSAGES = 20
-_Prose = Annotated[str, Field(max_length=5000, pattern=r"^[^\x00-\x08\x0b\x0c\x0e-\x1f]*$")]
-
-
-class Aenderung(Wire):
-    """What the clerk changes. With nothing set, the draft is checked and priced again."""
-
-    korrektur: Korrektur | None = None
-    wahl: dict[Art, str] = {}
-    """For a position, the id or the name of one of its alternatives."""
-    ohne: tuple[Entbehrlich, ...] | None = None
-    """The needs to leave out, in place of any earlier list. For the coach, correct `bus`."""
-    marge: Marge | None = None
-    """After margin tax, as a share of the revenue: "0.12"."""
-    freiplaetze: int | None = Field(default=None, ge=0, le=100)
-    anrede: _Prose | None = None
-    einleitung: _Prose | None = None
-    schluss: _Prose | None = None
-    """The letter's prose. The facts between `einleitung` and `schluss` are always code's."""
-    auszuege: tuple[Auszug, ...] | None = Field(default=None, max_length=10)
-    """The passages from the terms that the letter quotes."""
-
-
-class Zusage(Wire):
-    """A supplier's answer to our enquiry, in the unit and currency of its rate."""
-
-    position: Art
-    preis: Annotated[Amount, Field(gt=0)]
-    ez_zuschlag: Annotated[Amount, Field(ge=0)] | None = None
-    option_bis: date = Field(lt=date(9999, 1, 1), gt=date(2000, 1, 1))
-
-
 _ANLAESSE = {
     "korrektur": "Korrektur",
+    "leeren": "Korrektur",
     "wahl": "Anderes Angebot",
+    "dazu": "Leistungen",
+    "weg": "Leistungen",
+    "positionen": "Leistungen",
     "ohne": "Leistungen",
+    "anliegen": "Anliegen",
     "marge": "Marge",
     "freiplaetze": "Freiplätze",
     "anrede": "Text",
@@ -71,105 +43,112 @@ _ANLAESSE = {
 
 
 async def reply(desk: Desk, run_id: str, nachricht: Nachricht, *, by: str) -> Run:
-    """The customer has written again, so the agents start over. What is held comes first."""
+    """The customer has written again. A message that the case has already makes no new run."""
     base = await runs.get(desk, run_id)
     earlier = base.auftrag.nachrichten
-    if len(earlier) >= _MAX_MESSAGES:
+    if any(_same(each, nachricht) for each in earlier[: base.plan.gelesen]):
+        await desk.database.read(require_newest, base)
+        return base
+    new = () if any(_same(each, nachricht) for each in earlier) else (nachricht,)
+    if len(earlier) + len(new) > _MAX_MESSAGES:
         raise Conflict(f"Ein Vorgang fasst höchstens {_MAX_MESSAGES} Nachrichten.")
-    ziele, day = await desk.ziele(), today(desk.clock)
-    # The customer's newest word on a field outranks the clerk's earlier correction of it.
-    anfrage = await asyncio.to_thread(read, (*earlier, nachricht), ziele, Korrektur(), day)
-    named = {beleg.feld for beleg in anfrage.belege if beleg.nachricht == len(earlier)}
-    update = {
-        "nachrichten": (*earlier, nachricht),
-        "korrektur": Korrektur(**base.auftrag.korrektur.model_dump(exclude=named)),
-        "wahl": {a.position: Wahl.of(a.angebot) for a in base.approvals if a.status == "held"},
-        "wortlaut": None,
-    }
-    return await _next(desk, base, base.auftrag.model_copy(update=update), "Antwort", by)
+    return await _next(desk, base, Change(), "Antwort", by, new)
 
 
 async def revise(desk: Desk, run_id: str, aenderung: Aenderung, *, by: str) -> Run:
     base = await runs.get(desk, run_id)
-    changed = aenderung.model_dump(exclude_defaults=True)
-    anlass = ", ".join(dict.fromkeys(_ANLAESSE[name] for name in changed)) or "Erneut geprüft"
-    return await _next(desk, base, _revised(base, aenderung), anlass, by)
+    changed, basis = aenderung.model_dump(exclude_defaults=True), None
+    anlaesse = [_ANLAESSE[name] for name in changed if name in _ANLAESSE]
+    if aenderung.fassung:
+        earlier = await desk.database.read(load_revision, base.case_id, aenderung.fassung)
+        if not (earlier and earlier.entwurf):
+            raise InputError(f"Eine fertige Fassung {aenderung.fassung} gibt es nicht.")
+        basis = earlier.entwurf.plan
+        anlaesse.insert(0, f"Zurück zu Fassung {aenderung.fassung}")
+    change = await change_of(desk, base, aenderung, basis)
+    return await _next(
+        desk, base, change, ", ".join(dict.fromkeys(anlaesse)) or "Erneut geprüft", by
+    )
 
 
 async def record_zusage(desk: Desk, run_id: str, zusage: Zusage, *, by: str) -> Run:
-    """Make the supplier's answer an allotment for this case, and price again with it."""
+    """The supplier's answer goes into the plan, so it counts only if its run is the one made."""
     base = await runs.get(desk, run_id)
-    await desk.database.read(require_newest, base)
     position = base.entwurf and base.entwurf.position(zusage.position)
-    if not (position and position.angebot):
+    if not (position and (angebot := position.angebot)):
         raise Conflict("Für diese Position gibt es kein Angebot, das ein Lieferant zusagen könnte.")
     if zusage.option_bis < today(desk.clock):
         raise InputError("Das Optionsdatum liegt in der Vergangenheit.")
-    await asyncio.to_thread(
-        desk.bestand.zusagen,
-        position.angebot.lieferant,
-        position.angebot.id,
-        position.bedarf,
-        zusage.preis,
-        zusage.ez_zuschlag,
-        datetime.combine(zusage.option_bis, time(23, 59), BERLIN),
+    option = Option(
+        bedarf=position.bedarf,
+        preis=checked_betrag("Preis", zusage.preis),
+        ez_zuschlag=zusage.ez_zuschlag and checked_betrag("EZ-Zuschlag", zusage.ez_zuschlag),
+        bis=datetime.combine(zusage.option_bis, time(23, 59), BERLIN),
     )
-    return await _next(desk, base, _revised(base, Aenderung()), "Zusage des Lieferanten", by)
+    if position.getippt:
+        rates = {"betrag": option.preis, "ez_zuschlag": option.ez_zuschlag}
+        angebot = angebot.model_copy(
+            update={"tarife": [angebot.tarife[0].model_copy(update=rates)]}
+        )
+    elif angebot.lieferant not in await asyncio.to_thread(desk.bestand.lieferanten):
+        raise InputError("Dieses Angebot steht für diese Reise in keiner Preisliste.")
+    # Naming the offer makes it the clerk's choice: it is the one that the supplier answered for.
+    named: Fields = {"angebot": angebot, "zusage": option}
+    return await _next(desk, base, Change(needs={position.id: named}), "Zusage des Lieferanten", by)
 
 
-def _revised(base: Run, aenderung: Aenderung) -> Auftrag:
-    auftrag, entwurf = base.auftrag, base.entwurf
-    corrected = aenderung.korrektur.model_dump(exclude_none=True) if aenderung.korrektur else {}
-    wortlaut = entwurf.wortlaut if entwurf and entwurf.wortlaut else auftrag.wortlaut
-    if corrected and wortlaut and wortlaut.quelle == "modell":
-        wortlaut = standard()  # the model wrote about the trip as it was
-    parts = {"anrede", "einleitung", "schluss"}
-    if prose := aenderung.model_dump(include=parts, exclude_none=True):
-        if wortlaut is None:
-            raise Conflict("Es gibt noch kein Angebot, dessen Text sich ändern ließe.")
-        edited = wortlaut.model_copy(update=prose)
-        # A new salutation alone does not make a model's prose the clerk's.
-        own = (edited.einleitung, edited.schluss) != (wortlaut.einleitung, wortlaut.schluss)
-        wortlaut = edited.model_copy(update={"quelle": "sachbearbeitung"}) if own else edited
-    personen = corrected.get("personen") or (entwurf and entwurf.anfrage.personen)
-    if personen and aenderung.freiplaetze and aenderung.freiplaetze >= personen:
-        raise InputError("Es muss mindestens eine zahlende Person bleiben.")
-    positionen = entwurf.positionen if entwurf else ()
-    wahl = auftrag.wahl | {each.art: Wahl.of(each.angebot) for each in positionen if each.angebot}
-    wahl |= {art: _pick(entwurf, art, name) for art, name in aenderung.wahl.items()}
-    kept = ("ohne", "marge", "freiplaetze", "auszuege")
-    return auftrag.model_copy(
-        update={
-            "korrektur": auftrag.korrektur.model_copy(update=corrected),
-            "wahl": wahl,
-            "wortlaut": wortlaut,
-            **{name: value for name in kept if (value := getattr(aenderung, name)) is not None},
-        }
-    )
+def _same(known: Nachricht, new: Nachricht) -> bool:
+    if known.message_id and new.message_id and known.message_id != new.message_id:
+        return False
+    return known.text.split() == new.text.split()
 
 
-def _pick(entwurf: Entwurf | None, art: Art, name: str) -> Wahl:
-    position = entwurf and entwurf.position(art)
-    angebote = (position.angebot, *position.alternativen) if position and position.angebot else ()
-    for angebot in angebote:
-        if name.casefold() in (Wahl.of(angebot).id.casefold(), angebot.bezeichnung.casefold()):
-            return Wahl.of(angebot)
-    known = ", ".join(f"„{angebot.bezeichnung}“" for angebot in angebote) or "nichts"
-    raise InputError(f"{ARTEN[art]}: Dieses Angebot gibt es nicht. Zur Wahl steht: {known}.")
+async def _next(
+    desk: Desk, base: Run, change: Change, anlass: str, by: str, new: tuple[Nachricht, ...] = ()
+) -> Run:
+    nachrichten = (*base.auftrag.nachrichten, *new)
 
-
-async def _next(desk: Desk, base: Run, auftrag: Auftrag, anlass: str, by: str) -> Run:
     def create(connection: sa.Connection) -> Run:
         exclusive(connection, base.case_id)
-        newest = load_case(connection, base.case_id).newest
-        if (newest.revision, newest.auftrag, newest.created_by) == (base.revision + 1, auftrag, by):
+        case = load_case(connection, base.case_id)
+        newest, regeln = case.newest, REGELN[case.status]
+        same = (newest.auftrag.nachrichten, newest.anlass) == (nachrichten, anlass)
+        same &= newest.auftrag.change.model_dump_json() == change.model_dump_json()
+        if same and (newest.revision, newest.created_by) == (base.revision + 1, by):
             raise Repeated("Mit dieser Änderung gibt es schon eine neuere Fassung.")
         require_newest(connection, base)
+        agreed = case.accepted_run_id and load_run(connection, case.accepted_run_id).entwurf
+        marked = (agreed or base.entwurf) if regeln.behaelt else None
+        auftrag = Auftrag(
+            nachrichten=nachrichten,
+            holds=base.auftrag.holds and regeln.holds != "loesen",
+            plan=kept(base.plan, _held(case), _choices(marked)),
+            change=change,
+            vereinbart=_bare(agreed) if agreed else None,
+        )
         run_id = secrets.token_hex(8)
-        expire_open(connection, desk, base.case_id, "Es gibt eine neuere Fassung.")
-        cases.update(connection, base.case_id, run_id=run_id, run_status="queued")
+        if regeln.holds != "loesen":  # a declined case keeps its releases open
+            expire_open(connection, desk, case.id, "Es gibt eine neuere Fassung.")
+        state = {"run_id": run_id, "run_status": "queued", "status": regeln.nach_aenderung}
+        cases.update(connection, case.id, **state)
         return runs.add_run(
-            connection, desk, run_id, base.case_id, base.revision + 1, auftrag, anlass, by
+            connection, desk, run_id, case.id, base.revision + 1, auftrag, anlass, by
         )
 
     return await runs.start(desk, await desk.database.write(create))
+
+
+def _held(case: Case) -> dict[str, Wahl]:
+    """A hold that may exist counts like one that does."""
+    holds = (each for each in case.approvals if each.kind == "hold" and each.live)
+    return {each.position: Wahl.of(each.angebot) for each in holds if each.status != "open"}
+
+
+def _choices(entwurf: Entwurf | None) -> dict[str, Wahl]:
+    return {each.id: each.wahl for each in (entwurf.positionen if entwurf else ()) if each.wahl}
+
+
+def _bare(entwurf: Entwurf) -> Entwurf:
+    """Without its bulk, since every later run stores it."""
+    positionen = tuple(each.model_copy(update={"alternativen": ()}) for each in entwurf.positionen)
+    return entwurf.model_copy(update={"positionen": positionen, "text": "", "hinweise": ()})

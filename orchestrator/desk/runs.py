@@ -16,6 +16,9 @@ from orchestrator.store import cases, runs
 from orchestrator.store.database import exclusive
 from orchestrator.trip.anfrage import Nachricht
 from orchestrator.trip.entwurf import Auftrag
+from servers.common.text import normalise
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 async def submit(
@@ -133,7 +136,12 @@ async def cancel(desk: Desk, run_id: str) -> Run:
 
 def suchtext(case_id: str, auftrag: Auftrag, *more: str) -> str:
     texts = (f"{each.absender or ''} {each.text[:1500]}" for each in auftrag.nachrichten[:3])
-    return " ".join((case_id, *more, *texts)).casefold()
+    return suchform(" ".join((case_id, *more, *texts)))
+
+
+def suchform(text: str) -> str:
+    """What is searched for and what is searched in are both spelt so: Müller is mueller."""
+    return normalise(text).casefold().translate(_UMLAUTS)
 
 
 def _repeat(earlier: Run, auftrag: Auftrag) -> Run:

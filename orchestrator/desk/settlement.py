@@ -7,7 +7,8 @@ from urllib.parse import quote
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from orchestrator.desk.approvals import move, propose_release
+from orchestrator.desk import holds
+from orchestrator.desk.approvals import move
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.records import Approval, ApprovalStatus, load_approval, load_case
 from orchestrator.harness import Failure, Json
@@ -69,6 +70,7 @@ async def _settle(desk: Desk, approval: Approval) -> None:
         approvals.move(connection, approval.id, ["unknown"], checked_at=now)
 
     await write(change)
+    await holds.follow_status(desk, approval.case_id)
 
 
 def _apply(
@@ -88,19 +90,40 @@ def _apply(
     def end(status: ApprovalStatus, reason: str | None = None, **values: object) -> Approval | None:
         return move(connection, desk, approval.id, _IN_FLIGHT, status, reason=reason, **values)
 
-    match approval.hold_id, reservierung.status:
-        case None, "held":
-            held = end("held", until=reservierung.bis, reference=reservierung.referenz)
-            if held and load_case(connection, held.case_id).status == "declined":
-                propose_release(connection, desk, held, held.run_id, "code")
-        case None, "released" | "expired":
+    hold_id, settled = approval.hold_id or approval.id, None
+    match approval.kind, reservierung.status:
+        case "hold", "held":
+            settled = end("held", until=reservierung.bis, reference=reservierung.referenz)
+        case "hold", "released" | "expired":
             end("expired", "Die Vorreservierung bestand und ist beim Lieferanten schon beendet.")
-        case _, "refused":
-            end("failed", "Der Lieferant hat abgelehnt.")
-        case None, "not_found" if too_late:
+        case "hold", "not_found" if too_late:
             end("failed", "Beim Lieferanten ist nichts angekommen.")
-        case str(hold_id), "released" | "expired" | "not_found":
+        case "release", "released" | "expired" | "not_found":
             end("released")
             move(connection, desk, hold_id, ["held"], "released")
-        case str(), "held" if too_late:
-            end("failed", "Die Vorreservierung besteht beim Lieferanten weiter.")
+        case "release", "held" if too_late:
+            settled = end("failed", "Die Vorreservierung besteht beim Lieferanten weiter.")
+        case "adjust", "held" if reservierung.anpassung == approval.id:
+            if settled := end("held", reference=reservierung.referenz):
+                now_held = {"auftrag": approval.vorreservierung, "angebot": approval.angebot}
+                values = {name: each.model_dump_json() for name, each in now_held.items()}
+                approvals.move(connection, hold_id, ["held"], **values)
+        case "adjust", "held" if too_late:
+            settled = end("failed", "Beim Lieferanten ist nichts angekommen; er hält wie bisher.")
+        case "adjust", "released" | "expired" | "not_found":
+            end("failed", "Die Vorreservierung besteht beim Lieferanten nicht mehr.")
+            move(connection, desk, hold_id, ["held"], "expired", reason="Beim Lieferanten beendet.")
+        case "adjust", "refused":
+            settled = end("failed", "Der Lieferant hat abgelehnt. Geändert wurde nichts.")
+        case _, "refused":
+            end("failed", "Der Lieferant hat abgelehnt.")
+    if settled:
+        _follow(connection, desk, settled, hold_id)
+
+
+def _follow(connection: sa.Connection, desk: Desk, settled: Approval, hold_id: str) -> None:
+    """The case may have moved on while the call was under way. What failed is not asked again."""
+    case = load_case(connection, settled.case_id)
+    if settled.status == "held" or settled.run_id != case.run_id:
+        hold = load_approval(connection, hold_id)
+        holds.follow(connection, desk, case, hold, case.newest.entwurf, "code")

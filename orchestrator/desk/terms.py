@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from orchestrator.trip.entwurf import Auszug
+from orchestrator.trip.plan import Auszug
 from servers.common.clock import Clock
 
 if TYPE_CHECKING:

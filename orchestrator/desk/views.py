@@ -4,18 +4,22 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasPath, BaseModel, ConfigDict, Field
 
 from orchestrator.desk import records
-from orchestrator.trip.anfrage import Wuensche
-from orchestrator.trip.entwurf import Entwurf, Vorschlag, Wahl, Wortlaut
+from orchestrator.trip.anfrage import Kandidat, Wuensche
+from orchestrator.trip.entwurf import Entwurf, Vorschlag
 from orchestrator.trip.entwurf import Position as StoredPosition
-from servers.lieferanten.schema import Art, Bedarf, Tarif
+from orchestrator.trip.plan import Urheber, Wahl, Wortlaut
+from orchestrator.trip.status import CaseStatus
+from servers.lieferanten.schema import Angebot, Art, Bedarf, Tarif
 from servers.rechner import schema as rechner
 
 
 class _View(BaseModel):
-    model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        from_attributes=True, populate_by_name=True, use_attribute_docstrings=True
+    )
 
 
 class Anfrage(_View):
@@ -23,6 +27,8 @@ class Anfrage(_View):
     anreise: date | None = None
     abreise: date | None = None
     personen: int | None = None
+    """The lower end of a range."""
+    personen_bis: int | None = None
     einzelzimmer: int = 0
     bus: bool | None = None
 
@@ -34,8 +40,32 @@ class Alternative(_View):
     merkmale: list[str]
 
 
+class Offer(Alternative):
+    status: Literal["frei", "ausgebucht", "auf_anfrage"]
+    tarife: list[Tarif]
+    waehrung: str
+    max_personen: int | None
+
+
+class Anliegen(_View):
+    nr: int
+    zitat: str
+    """Verbatim from a customer's message."""
+    position: str | None
+    """The position that answers it."""
+    antwort: str | None
+    gestrichen: bool
+
+
+class Kunde(_View):
+    name: str | None
+    gruppe: str | None
+    empfaenger: str | None
+    """The address that the offer goes to."""
+
+
 class Position(_View):
-    id: Art
+    id: str
     art: Art
     lieferant: str | None
     """Null if no supplier could be asked."""
@@ -47,6 +77,34 @@ class Position(_View):
     unerfuellt: list[str]
     """The customer's wishes that it does not meet."""
     alternativen: list[Alternative]
+    anzahl: int
+    """Coaches or guides, for the upper end of a range. 1 for a rate per person."""
+    optional: bool
+    ziel: str
+    von: date | None
+    """Null for a programme item that has no day yet."""
+    bis: date | None
+    teilgruppe: int | None
+    """How many take part, unless everyone does."""
+    getippt: bool
+    gewaehlt_von: Urheber | None
+    behalten: bool
+    """Whether the offer stays when dates or numbers change."""
+
+
+class Nebenpreis(_View):
+    position: str
+    personen: int
+    pro_person: str
+    ez_zuschlag: str
+    gesamt: str
+
+
+class Nachtrag(_View):
+    aenderungen: list[str]
+    bisher: str | None
+    neu: str | None
+    differenz: str | None
 
 
 class Preis(_View):
@@ -57,17 +115,21 @@ class Preis(_View):
     vollstaendig: bool
     zahlende: int
     einzelzimmer: int
+    optionen: list[Nebenpreis]
+    teilgruppen: list[Nebenpreis]
+    endbetrag: str
+    """The sum due: `gesamt` and the services for part of the group."""
 
 
 class Approval(_View):
     id: str
-    position: Art
+    position: str
     status: records.ApprovalStatus
-    kind: Literal["hold", "release"]
+    kind: records.ApprovalKind
     case_id: str
     run_id: str
     hold_id: str | None
-    """For a release, the hold that it ends."""
+    """For a release or an adjustment, its hold."""
     lieferant: str
     bezeichnung: str
     bedarf: Bedarf
@@ -91,13 +153,29 @@ class RunSummary(_View):
     created_by: str
     model: str | None
     error: str | None
+    anlass: str
+    aenderungen: list[str] = Field(
+        default=[], validation_alias=AliasPath("vergleich", "aenderungen")
+    )
+    """What it changed against the draft before it, and by how much the price moved."""
 
 
 class Run(RunSummary):
     anfrage: Anfrage = Field(default_factory=Anfrage)
+    pruefen: list[str] = []
+    """The fields of `anfrage` that are in doubt. Correcting one settles it."""
+    kandidaten: dict[str, list[Kandidat]] = {}
+    gesetzt_von: dict[str, Urheber] = {}
+    kunde: Kunde | None = None
     wuensche: Wuensche | None = None
+    anliegen: list[Anliegen] = []
+    """The requests that a position answers, and the open ones."""
+    erledigt: list[Anliegen] = []
+    """The requests that were struck, withdrawn, or answered in the letter."""
     positionen: list[Position] = []
     preis: Preis | None = None
+    nachtrag: Nachtrag | None = None
+    """Set if the draft amends an accepted offer."""
     kalkulation: rechner.Preis | None = None
     """Cost, tax, margin and bands. For the clerk only."""
     gewaehlt_von: str | None = None
@@ -114,19 +192,22 @@ class Run(RunSummary):
 
 class CaseSummary(_View):
     id: str
-    status: records.CaseStatus
+    status: CaseStatus
     created_at: datetime
     run_id: str
     """The newest run."""
     kunde: str
     reise: str
+    nr: int
+    accepted_run_id: str | None
 
 
 class Case(CaseSummary):
     runs: list[RunSummary]
     approvals: list[Approval]
     to_confirm: list[str]
-    """Once accepted: what is still to be booked with suppliers."""
+    """Holds that no longer fit and, once accepted, what is still to be booked with suppliers."""
+    nachtrag_offen: bool
 
 
 def approval(record: records.Approval) -> Approval:
@@ -139,37 +220,78 @@ def approval(record: records.Approval) -> Approval:
 def run(record: records.Run) -> Run:
     fields = dict(RunSummary.model_validate(record))
     if entwurf := record.entwurf:
+        anfrage, anliegen = entwurf.anfrage, entwurf.anliegen
         fields |= dict(entwurf) | {
-            "wuensche": entwurf.anfrage.wuensche,
-            "positionen": [_position(position) for position in entwurf.positionen],
+            "anfrage": anfrage,
+            "pruefen": list(anfrage.pruefen),
+            "kandidaten": anfrage.pruefen,
+            "gesetzt_von": entwurf.plan.gesetzt_von,
+            "kunde": dict(anfrage) | {"empfaenger": record.empfaenger},
+            "wuensche": _wuensche(entwurf),
+            "anliegen": [each for each in anliegen if each.offen or each.position],
+            "erledigt": [each for each in anliegen if not (each.offen or each.position)],
+            "positionen": [_position(position, entwurf) for position in entwurf.positionen],
             "preis": _preis(entwurf),
+            "nachtrag": _nachtrag(entwurf),
             "kalkulation": entwurf.preis,
             "entwurf": entwurf.text,
+            "wortlaut": entwurf.wortlaut,
         }
     approvals = [approval(each) for each in record.approvals]
     return Run.model_validate({**fields, "rounds": record.rounds, "approvals": approvals})
 
 
 def case(record: records.Case) -> Case:
+    derived = {"to_confirm": record.to_confirm, "nachtrag_offen": record.nachtrag_offen}
     approvals = [approval(each) for each in record.approvals]
-    return Case.model_validate(
-        {**dict(record), "approvals": approvals, "to_confirm": record.to_confirm}
-    )
+    return Case.model_validate({**dict(record), **derived, "approvals": approvals})
 
 
-def _position(position: StoredPosition) -> Position:
+def offer(angebot: Angebot) -> Offer:
+    return Offer.model_validate(dict(angebot) | {"id": Wahl.of(angebot).id})
+
+
+def _wuensche(entwurf: Entwurf) -> Wuensche:
+    """Programs that know no `anliegen` find them here."""
+    wuensche, asked = entwurf.anfrage.wuensche, {each.position for each in entwurf.anliegen}
+    programm = (p.bezeichnung for p in entwurf.positionen if p.art == "programm" and p.id in asked)
+    sonstige = (each.zitat for each in entwurf.offene_anliegen)
+    if wuensche.programm or wuensche.sonstige:  # as release 1.0 read them
+        return wuensche
+    return wuensche.model_copy(update={"programm": (*programm,), "sonstige": (*sonstige,)})
+
+
+def _position(position: StoredPosition, entwurf: Entwurf) -> Position:
+    need, bedarf = entwurf.plan.need(position.id), position.bedarf
     more = {
-        "id": position.art,
         "art": position.art,
         "bezeichnung": position.bezeichnung,
         "stand": position.angebot and position.angebot.stand,
-        "alternativen": [dict(each) | {"id": Wahl.of(each).id} for each in position.alternativen],
+        "alternativen": [offer(each) for each in position.alternativen],
+        "ziel": bedarf.ziel,
+        "von": None if bedarf.eintaegig else bedarf.anreise,
+        "bis": None if bedarf.eintaegig else bedarf.abreise,
+        "gewaehlt_von": need and need.gewaehlt_von,
+        "behalten": bool(need and need.behalten),
     }
     return Position.model_validate(dict(position) | more)
 
 
+def _euros(price: BaseModel) -> dict[str, object]:
+    return {name: f"{v:.2f}" if isinstance(v, Decimal) else v for name, v in price}
+
+
 def _preis(entwurf: Entwurf) -> Preis | None:
-    if not entwurf.preis:
+    if not (preis := entwurf.preis):
         return None
-    fields = {name: f"{v:.2f}" if isinstance(v, Decimal) else v for name, v in entwurf.preis}
-    return Preis.model_validate(fields | {"vollstaendig": entwurf.vollstaendig})
+    apart = {name: [*map(_euros, getattr(preis, name))] for name in ("optionen", "teilgruppen")}
+    return Preis.model_validate(_euros(preis) | apart | {"vollstaendig": entwurf.vollstaendig})
+
+
+def _nachtrag(entwurf: Entwurf) -> Nachtrag | None:
+    if entwurf.nachtrag is None:
+        return None
+    preis = entwurf.preis
+    sums = _euros(preis.nachtrag) if preis and preis.nachtrag else {}
+    fields = {"aenderungen": entwurf.nachtrag, "neu": preis and f"{preis.endbetrag:.2f}"}
+    return Nachtrag.model_validate({"bisher": None, "differenz": None} | sums | fields)

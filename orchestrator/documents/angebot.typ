@@ -49,6 +49,38 @@
   ..for (name, value) in pairs { (text(muted, name), value) },
 )
 
+#let services(title, items) = if items != () [
+  = #title
+  #set table.cell(breakable: false)
+  #table(
+    columns: (1fr, 62mm),
+    align: (left, right),
+    inset: padded(2.2mm),
+    stroke: (_, y) => if y > 0 { (top: hairline) },
+    ..for each in items {
+      let details = if each.details != "" { linebreak() + text(9.5pt, muted, each.details) }
+      // Bold and framed as well as red, for those who print in black and white.
+      let status = if each.bestaetigt { text(9.5pt, each.status) } else {
+        box(
+          inset: (x: 2mm),
+          outset: (y: 1.3mm),
+          radius: 1pt,
+          stroke: 0.7pt + warning,
+          fill: warning.lighten(94%),
+          text(warning, weight: "bold", each.status),
+        )
+      }
+      (text(weight: "semibold", each.titel) + details, status)
+    },
+  )
+]
+#let bullets(title, items) = if items != () {
+  block(breakable: items.len() > 8)[
+    = #title
+    #block(above: 3mm, list(..items))
+  ]
+}
+
 // Letterhead
 #grid(
   columns: (1fr, 62mm),
@@ -70,37 +102,15 @@
 #par(brief.anrede)
 #prose(brief.wortlaut.einleitung)
 
+#bullets([Das ändert sich], brief.nachtrag)
+
 #block(breakable: false)[
   = Ihre Reise
   #set table(inset: padded(1.2mm))
   #rows(brief.reise)
 ]
 
-#if brief.leistungen != () [
-  = Leistungen
-  #set table.cell(breakable: false)
-  #table(
-    columns: (1fr, 62mm),
-    align: (left, right),
-    inset: padded(2.2mm),
-    stroke: (_, y) => if y > 0 { (top: hairline) },
-    ..for each in brief.leistungen {
-      let details = if each.details != "" { linebreak() + text(9.5pt, muted, each.details) }
-      // Bold and framed as well as red, for those who print in black and white.
-      let status = if each.bestaetigt { text(9.5pt, each.status) } else {
-        box(
-          inset: (x: 2mm),
-          outset: (y: 1.3mm),
-          radius: 1pt,
-          stroke: 0.7pt + warning,
-          fill: warning.lighten(94%),
-          text(warning, weight: "bold", each.status),
-        )
-      }
-      (text(weight: "semibold", each.titel) + details, status)
-    },
-  )
-]
+#services([Leistungen], brief.leistungen)
 
 #block(breakable: false)[
   = #brief.preistitel
@@ -112,9 +122,8 @@
       stroke: (_, y) => if y == total { (top: hairline) },
       ..for (n, (name, value)) in brief.preise.enumerate() {
         let (amount, ..sum) = value.split(" (")
-        if n < total { (name, amount) } else {
-          (strong(name) + text(9.5pt, muted, sum.map(s => " (" + s).join()), strong(amount))
-        }
+        let how = text(9.5pt, muted, sum.map(s => " (" + s).join())
+        if n < total { ([#name#how], amount) } else { (strong(name) + how, strong(amount)) }
       },
     )
   }
@@ -123,11 +132,18 @@
   }
 ]
 
+#if brief.vereinbart != () {
+  block(breakable: false)[
+    = Gegenüber unserer Vereinbarung
+    #table(columns: (1fr, auto), align: (left, right), ..brief.vereinbart.flatten())
+  ]
+}
+
 #if data.staffeln.len() > 1 {
   block(breakable: false)[
     = #brief.preistitel nach Gruppengröße
     #table(
-      columns: (1fr,) + (30mm,) * data.staffeln.len(),
+      columns: (auto,) + (1fr,) * data.staffeln.len(),
       align: (x, _) => if x > 0 { right } else { left },
       stroke: (_, y) => if y > 0 { (top: hairline) },
       text(muted)[Zahlende Personen], ..data.staffeln.map(array.first),
@@ -136,10 +152,9 @@
   ]
 }
 
-#block(breakable: false)[
-  = Bitte beachten Sie
-  #block(above: 3mm, list(..brief.hinweise))
-]
+#services([Auf Wunsch zubuchbar], brief.optionen)
+#bullets([Zu Ihren Wünschen], brief.antworten)
+#bullets([Bitte beachten Sie], brief.hinweise)
 #for auszug in brief.auszuege { par(auszug) }
 
 #block(sticky: true, prose(brief.wortlaut.schluss))

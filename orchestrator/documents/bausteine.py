@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from orchestrator.trip.entwurf import Wortlaut
+from orchestrator.trip.plan import Wortlaut
 
 
 @cache

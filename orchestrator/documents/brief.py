@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from orchestrator.documents import preisblock
 from orchestrator.documents.bausteine import standard
 from orchestrator.documents.rueckfrage import anrede
+from orchestrator.trip.angebote import bietet
 from orchestrator.trip.betrieb import Betrieb
-from orchestrator.trip.entwurf import ARTEN, Entwurf, Position, Wortlaut
-from orchestrator.trip.german import anzahl, geld, liste, tag, zeitpunkt, zeitraum
-from orchestrator.trip.reise import Reise, Zimmerplan
-from orchestrator.trip.wuensche import over_budget
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.german import anzahl, liste, personenzahl, tag, zeitpunkt, zeitraum
+from orchestrator.trip.plan import ARTEN, Wortlaut
+from orchestrator.trip.reise import Reise
+from orchestrator.trip.wuensche import DOPPELZIMMER, over_budget
+from orchestrator.trip.zimmer import Zimmerplan
 
 Row = tuple[str, str]
+_UNITS = {"unterkunft": "Einheiten", "bus": "Busse", "programm": "Gruppen"}
 
 
 @dataclass(frozen=True)
@@ -27,11 +32,19 @@ class Brief:
     betreff: str
     anrede: str
     wortlaut: Wortlaut
+    nachtrag: list[str]
     reise: list[Row]
     leistungen: list[Leistung]
     preistitel: str
     preise: list[Row]
+    """The last row is the sum due."""
     preishinweis: str
+    vereinbart: list[Row]
+    """For an amendment: the agreed sum, the new one and their difference."""
+    staffeln: list[Row]
+    """The bands over the customer's range, if they gave one."""
+    optionen: list[Leistung]
+    antworten: list[str]
     hinweise: list[str]
     auszuege: list[str]
     firma: str
@@ -39,20 +52,19 @@ class Brief:
     @property
     def fakten(self) -> str:
         """All that stands between the two pieces of prose."""
-        leistungen = [
-            line
-            for each in self.leistungen
-            for line in (f"- {each.titel}", f"  {each.details}", f"  Status: {each.status}")
-            if line.strip()
-        ]
-        blocks = [
-            ["Ihre Reise", *_rows(self.reise)],
-            ["Leistungen", *leistungen] if leistungen else [],
-            [self.preistitel, *_rows(self.preise), self.preishinweis],
-            ["Bitte beachten Sie", *(f"- {hinweis}" for hinweis in self.hinweise)],
-            *([auszug] for auszug in self.auszuege),
-        ]
-        return "\n\n".join("\n".join(filter(None, block)) for block in blocks if block)
+        blocks = {
+            "Das ändert sich": _items(self.nachtrag),
+            "Ihre Reise": _rows(self.reise),
+            "Leistungen": _leistungen(self.leistungen),
+            self.preistitel: [*_rows(self.preise), self.preishinweis],
+            "Gegenüber unserer Vereinbarung": _rows(self.vereinbart),
+            "Pro Person nach Gruppengröße": _rows(self.staffeln),
+            "Auf Wunsch zubuchbar": _leistungen(self.optionen),
+            "Zu Ihren Wünschen": _items(self.antworten),
+            "Bitte beachten Sie": _items(self.hinweise),
+        }
+        texts = ("\n".join(filter(None, (t, *lines))) for t, lines in blocks.items() if lines)
+        return "\n\n".join((*texts, *self.auszuege))
 
     @property
     def gruss(self) -> str:
@@ -66,22 +78,27 @@ class Brief:
 
 
 def brief(entwurf: Entwurf, betrieb: Betrieb) -> Brief:
-    reise = Reise.of(entwurf.anfrage, betrieb)
+    reise = Reise.of(entwurf.plan, betrieb)
     wortlaut = entwurf.wortlaut or standard()
     if wortlaut.quelle == "modell" and any(p.status != "confirmed" for p in entwurf.positionen):
         wortlaut = standard()  # free prose could gloss over what is missing
-    teilpreis = entwurf.preis and not entwurf.vollstaendig
+    titel = "Ihr Angebot" if entwurf.nachtrag is None else "Nachtrag zu Ihrer Reise"
     return Brief(
-        betreff=f"Ihr Angebot: {reise.ziel}, {zeitraum(reise.anreise, reise.abreise)}",
+        betreff=f"{titel}: {liste(reise.ziele)}, {zeitraum(reise.anreise, reise.abreise)}",
         anrede=wortlaut.anrede or anrede(entwurf.anfrage),
         wortlaut=wortlaut,
+        nachtrag=list(entwurf.nachtrag or ()),
         reise=list(_reise(reise, entwurf)),
-        leistungen=[_leistung(position, reise) for position in entwurf.positionen],
-        preistitel="Teilpreis" if teilpreis else "Preis",
-        preise=list(_preise(entwurf)),
-        preishinweis=_preishinweis(entwurf),
+        leistungen=[_leistung(p, reise, entwurf) for p in entwurf.positionen if not p.optional],
+        preistitel="Teilpreis" if entwurf.preis and not entwurf.vollstaendig else "Preis",
+        preise=list(preisblock.preise(entwurf)),
+        preishinweis=preisblock.hinweis(entwurf),
+        vereinbart=preisblock.nachtrag(entwurf),
+        staffeln=preisblock.spanne(entwurf),
+        optionen=[_leistung(p, reise, entwurf) for p in entwurf.positionen if p.optional],
+        antworten=list(dict.fromkeys(each.antwort for each in entwurf.anliegen if each.antwort)),
         hinweise=list(_hinweise(reise, entwurf)),
-        auszuege=[f"Aus unseren Reisebedingungen: „{each.text}“" for each in entwurf.auszuege],
+        auszuege=[f"Aus unseren Reisebedingungen: „{a.text}“" for a in entwurf.plan.auszuege],
         firma=betrieb.firma.name,
     )
 
@@ -95,97 +112,122 @@ def status(position: Position) -> str:
     return "ausgebucht" if position.status == "sold_out" else "nicht bestätigt"
 
 
+def _items(lines: list[str]) -> list[str]:
+    return [f"- {line}" for line in lines]
+
+
 def _rows(rows: list[Row]) -> list[str]:
     return [f"- {label}: {value}" for label, value in rows]
 
 
-def _zimmerplan(reise: Reise, entwurf: Entwurf) -> Zimmerplan | None:
-    unterkunft = entwurf.position("unterkunft")
-    return reise.zimmerplan(unterkunft.angebot) if unterkunft else None
+def _leistungen(leistungen: list[Leistung]) -> list[str]:
+    return [
+        line
+        for each in leistungen
+        for line in (f"- {each.titel}", f"  {each.details}", f"  Status: {each.status}")
+        if line.strip()
+    ]
+
+
+def _zimmer(plan: Zimmerplan) -> str:
+    zimmer = [
+        plan.doppel and f"{plan.doppel} Doppelzimmer",
+        plan.mehrbett and f"Mehrbettzimmer für {personenzahl(plan.mehrbett)}",
+        plan.einzel and f"{plan.einzel} Einzelzimmer",
+    ]
+    return liste([each for each in zimmer if isinstance(each, str)])
+
+
+def _the_house(entwurf: Entwurf) -> Position | None:
+    """The one house, whose rooms are the trip's. Of several, each names its own."""
+    haeuser = [each for each in entwurf.positionen if each.zimmer]
+    return haeuser[0] if len(haeuser) == 1 and not haeuser[0].optional else None
 
 
 def _reise(reise: Reise, entwurf: Entwurf) -> Iterator[Row]:
-    yield "Reiseziel", reise.ziel
+    yield "Reiseziel", liste(reise.ziele)
     if reise.naechte:
         yield "Anreise", tag(reise.anreise)
         yield "Abreise", f"{tag(reise.abreise)} ({anzahl(reise.naechte, 'Nacht', 'Nächte')})"
     else:
         yield "Tagesfahrt", tag(reise.anreise)
-    gruppe = anzahl(reise.personen, "Person", "Personen")
+    gruppe = personenzahl(reise.personen, reise.hoechstens)
     if entwurf.preis and entwurf.preis.freiplaetze:
         gruppe += f", davon {anzahl(entwurf.preis.freiplaetze, 'Freiplatz', 'Freiplätze')}"
     yield "Gruppe", gruppe
-    if plan := _zimmerplan(reise, entwurf):
-        zimmer = [
-            plan.doppel and f"{plan.doppel} Doppelzimmer",
-            plan.mehrbett and f"Mehrbettzimmer für {anzahl(plan.mehrbett, 'Person', 'Personen')}",
-            plan.einzel and f"{plan.einzel} Einzelzimmer",
-        ]
-        yield "Zimmer", liste([each for each in zimmer if isinstance(each, str)])
+    if (haus := _the_house(entwurf)) and haus.zimmer:
+        ranged = reise.hoechstens > reise.personen and not haus.teilgruppe
+        yield "Zimmer", _zimmer(haus.zimmer) + f" (bei {reise.personen} Personen)" * ranged
 
 
-def _leistung(position: Position, reise: Reise) -> Leistung:
-    titel, details = ARTEN[position.art], []
+def _leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
+    titel, angebot, bedarf = position.bezeichnung, position.angebot, position.bedarf
+    if position.art != "programm" and titel != ARTEN[position.art]:
+        titel = f"{ARTEN[position.art]}: {titel}"
+    ort = angebot.ort if angebot and angebot.ort else bedarf.ziel * (bedarf.ziel != reise.ziel)
+    if position.art == "unterkunft" and ort and ort not in titel:
+        titel += f", {ort}"
+    details = []
+    if (bedarf.anreise, bedarf.abreise) != (reise.anreise, reise.abreise):
+        one_day = bedarf.anreise == bedarf.abreise
+        details.append(tag(bedarf.anreise) if one_day else zeitraum(bedarf.anreise, bedarf.abreise))
+    if position.art == "programm" and ort and ort not in (*titel.split(), reise.ziel):
+        details.append(ort)
+    if position.teilgruppe:
+        details.append(f"für {personenzahl(position.teilgruppe)}")
+    if position.anzahl > 1:
+        ranged = reise.hoechstens > reise.personen and not position.teilgruppe
+        details.append(f"{'bis zu ' * ranged}{position.anzahl} {_UNITS[position.art]}")
     if position.art == "bus":
-        details.append(f"ab und bis {reise.abholort}")
-    if angebot := position.angebot:
-        if angebot.bezeichnung != titel:
-            titel += f": {angebot.bezeichnung}"
-        if position.art == "unterkunft" and angebot.ort and angebot.ort not in titel:
-            titel += f", {angebot.ort}"
-        details += angebot.merkmale
+        details.append(f"ab und bis {bedarf.abholort}")
+    if position.zimmer and not _the_house(entwurf):
+        details.append(_zimmer(position.zimmer))
+    details += angebot.merkmale if angebot else ()
+    details += preisblock.option(position, entwurf)
     return Leistung(titel, ", ".join(details), status(position), position.status == "confirmed")
-
-
-def _preise(entwurf: Entwurf) -> Iterator[Row]:
-    if not (preis := entwurf.preis):
-        return
-    unterkunft = entwurf.position("unterkunft")
-    rechnung = f"{preis.zahlende} × {geld(preis.pro_person)}"
-    if unterkunft and unterkunft.angebot:
-        reise = Reise.of(entwurf.anfrage, Betrieb())
-        zimmer = (
-            "Mehrbettzimmer" if reise.zimmerplan(unterkunft.angebot).mehrbett else "Doppelzimmer"
-        )
-        yield f"Pro Person im {zimmer}", geld(preis.pro_person)
-        ohne = "auf Anfrage, im Preis nicht enthalten" if unterkunft.ez_offen else "entfällt"
-        yield "Einzelzimmerzuschlag", geld(preis.ez_zuschlag) if preis.ez_zuschlag else ohne
-        if preis.einzelzimmer and preis.ez_zuschlag:
-            rechnung += f" + {preis.einzelzimmer} × {geld(preis.ez_zuschlag)}"
-    else:
-        yield "Pro Person", geld(preis.pro_person)
-    yield "Gesamt", f"{geld(preis.gesamt)} ({rechnung})"
-
-
-def _preishinweis(entwurf: Entwurf) -> str:
-    if not entwurf.positionen:
-        return "Sobald wir wissen, welche Leistungen Sie wünschen, nennen wir Ihnen einen Preis."
-    if not entwurf.preis:
-        return "Einen Preis können wir Ihnen noch nicht nennen."
-    fehlt = [ARTEN[position.art] for position in entwurf.positionen if not position.angebot]
-    return f"In diesem Teilpreis nicht enthalten: {liste(fehlt)}." if fehlt else ""
 
 
 def _hinweise(reise: Reise, entwurf: Entwurf) -> Iterator[str]:
     def mit(status: str) -> list[str]:
-        return [ARTEN[each.art] for each in entwurf.positionen if each.status == status]
+        return list(dict.fromkeys(p.name for p in entwurf.positionen if p.status == status))
 
     wuensche = reise.anfrage.wuensche
     if offen := mit("unconfirmed"):
         yield f"Noch nicht bestätigt: {liste(offen)}. Wir fragen nach und melden uns bei Ihnen."
     if voll := mit("sold_out"):
         yield f"Für Ihren Termin und Ihre Gruppengröße ausgebucht: {liste(voll)}."
-    unerfuellt = [wunsch for position in entwurf.positionen for wunsch in position.unerfuellt]
-    if not reise.naechte:
-        unerfuellt += wuensche.sonstige
-    if unerfuellt:
-        yield f"Von Ihren Wünschen ist in diesem Angebot nicht enthalten: {liste(unerfuellt)}."
+    yield from _unerfuellt(entwurf)
+    if entwurf.offene_anliegen:
+        yield "Auf alles Weitere aus Ihrer Nachricht kommen wir gesondert zurück."
+    if naechte := [f"{day:%d.%m.%Y}" for day in reise.naechte_ohne_haus]:
+        yield f"Keine Unterkunft ist enthalten für die Nacht ab dem {liste(naechte)}."
     if entwurf.preis and over_budget(entwurf.preis, wuensche):
         yield "Der Preis liegt über Ihrem Budget. Gern suchen wir mit Ihnen nach Einsparungen."
-    if (plan := _zimmerplan(reise, entwurf)) and plan.ungerade:
+    if any(each.zimmer and each.zimmer.ungerade for each in entwurf.positionen):
         yield "Da in den Doppelzimmern eine Person übrig bleibt, erhält sie ein Einzelzimmer."
-    if reise.anfrage.bus and not wuensche.abholort:
-        yield f"Als Abholort haben wir {reise.abholort} angenommen. Ein anderer ist möglich."
-    if reise.anfrage.bus is None:
+    busse = [each for each in entwurf.positionen if each.art == "bus"]
+    if busse and not wuensche.abholort:
+        ort = busse[0].bedarf.abholort
+        yield f"Als Abholort haben wir {ort} angenommen. Ein anderer ist möglich."
+    if not busse and reise.anfrage.bus is None:
         yield "An- und Abreise sind nicht enthalten. Gern bieten wir Ihnen einen Bus dazu an."
     yield "Dieses Angebot ist freibleibend."
+
+
+def _unerfuellt(entwurf: Entwurf) -> Iterator[str]:
+    """The letter never denies what one of its own positions includes."""
+    included = [each for each in entwurf.positionen if not each.optional]
+    nowhere: dict[str, None] = {}
+    for position in included:
+        peers = [each for each in included if each.art == position.art]
+        others = [each.angebot for each in included if each.art != position.art and each.angebot]
+        unmet = [
+            wunsch
+            for wunsch in position.unerfuellt
+            if wunsch != DOPPELZIMMER and not any(bietet(each, wunsch) for each in others)
+        ]
+        nowhere |= dict.fromkeys(w for w in unmet if all(w in each.unerfuellt for each in peers))
+        if here := [wunsch for wunsch in unmet if wunsch not in nowhere]:
+            yield f"Bei „{position.bezeichnung}“ nicht enthalten: {liste(here)}."
+    if nowhere:
+        yield f"Von Ihren Wünschen ist in diesem Angebot nicht enthalten: {liste(list(nowhere))}."

@@ -32,13 +32,16 @@ def reply(
     subject: str,
     text: str,
     attachments: Mapping[str, bytes],
+    empfaenger: str | None = None,
 ) -> EmailMessage:
     """Answers the last message. Where that was pasted without headers, earlier ones stand in."""
     found = (_SUBJECT.match(each.text.partition("\n")[0]) for each in reversed(nachrichten))
     theirs = next((match[1] for match in found if match and match[1].strip()), None)
     mail = draft(firma, f"Re: {theirs}" if theirs else subject, text)
     last = next((each for each in reversed(nachrichten) if each.absender), None)
-    if last and (to := _address(last.anzeigename or "", last.absender or "")):
+    theirs_too = last and empfaenger in (None, last.absender)
+    name, address = (last.anzeigename, last.absender) if last and theirs_too else (None, empfaenger)
+    if address and (to := _address(name or "", address)):
         mail["To"] = to
     if ids := [each.message_id for each in nachrichten if each.message_id]:
         mail.set_raw("In-Reply-To", ids[-1])

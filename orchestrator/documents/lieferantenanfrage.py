@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from orchestrator.documents.brief import Row
 from orchestrator.trip.betrieb import Firma
-from orchestrator.trip.entwurf import ARTEN, Position
+from orchestrator.trip.entwurf import Position
 from orchestrator.trip.german import anzahl, geld, tag, zeitraum
 from servers.lieferanten.schema import Einheit, Tarif
 
@@ -37,18 +37,20 @@ def text(position: Position, firma: Firma, zeichen: str) -> str:
 
 def _rows(position: Position) -> Iterator[Row]:
     bedarf, angebot = position.bedarf, position.angebot
-    yield "Leistung", angebot.bezeichnung if angebot else ARTEN[position.art]
+    yield "Leistung", f"{position.anzahl} × " * (position.anzahl > 1) + position.bezeichnung
     yield "Reiseziel", bedarf.ziel
     if bedarf.abholort:
         yield "Ab und bis", bedarf.abholort
     if bedarf.anreise == bedarf.abreise:
         yield "Termin", tag(bedarf.anreise)
+    elif bedarf.eintaegig:
+        yield "Termin", f"ein Tag in der Zeit vom {zeitraum(bedarf.anreise, bedarf.abreise)}"
     else:
         yield "Anreise", tag(bedarf.anreise)
         yield "Abreise", tag(bedarf.abreise)
     einzel = f", davon {bedarf.einzelzimmer} im Einzelzimmer" if bedarf.einzelzimmer else ""
     yield "Gruppe", anzahl(bedarf.personen, "Person", "Personen") + einzel
-    if angebot:
+    if angebot and not position.getippt:
         yield "Ihr Preis laut Liste", "; ".join(_tarif(t, angebot.waehrung) for t in angebot.tarife)
 
 

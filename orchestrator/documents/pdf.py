@@ -11,7 +11,7 @@ from orchestrator.documents.brief import brief
 from orchestrator.documents.pflichtangaben import FORMBLATT, angaben, formblatt
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf
-from orchestrator.trip.german import geld
+from orchestrator.trip.german import geld, gruppengroesse
 from orchestrator.trip.reise import Reise
 from servers.common.clock import BERLIN
 
@@ -31,10 +31,10 @@ def angebot(entwurf: Entwurf, betrieb: Betrieb, zeichen: str, now: datetime) -> 
         "datum": format_date(today, "long", locale="de"),
         "zeichen": zeichen,
         "staffeln": [
-            (f"{s.von} bis {s.bis}" if s.von < s.bis else str(s.von), geld(s.pro_person))
-            for s in (entwurf.preis.staffeln if entwurf.preis else ())
+            (gruppengroesse(s.von, s.bis), geld(s.pro_person))
+            for s in (entwurf.preis.staffeln if entwurf.preis and entwurf.preis.gesamt else ())
         ],
-        "angaben": angaben(Reise.of(entwurf.anfrage, betrieb), entwurf.preis, today),
+        "angaben": angaben(Reise.of(entwurf.plan, betrieb), entwurf.preis, today),
         "anlage": formblatt(betrieb) and FORMBLATT,
     }
     # As an input rather than as source, so that no text is ever read as markup.

@@ -7,8 +7,9 @@ from datetime import date
 from decimal import Decimal
 
 from orchestrator.documents.brief import status
-from orchestrator.trip.entwurf import ARTEN, Entwurf
-from servers.rechner.schema import Preis
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.plan import ARTEN
+from servers.rechner.schema import Nebenpreis, Preis, Zeile
 
 _WIDTHS = (52, 34, 22, 12, 16)
 _EURO = '#,##0.00 "€"'
@@ -76,22 +77,48 @@ def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:
     yield [
         ["Leistung", "Status", "Lieferant", "Art", "Im Preis"],
         *(
-            [p.bezeichnung, status(p), p.lieferant, ARTEN[p.art], "ja" if p.angebot else "nein"]
+            [p.bezeichnung, status(p), p.lieferant, ARTEN[p.art], _im_preis(p)]
             for p in entwurf.positionen
         ),
     ]
     if entwurf.preis:
-        yield from _figures(entwurf.preis, "Preis" if entwurf.vollstaendig else "Teilpreis")
+        preis, names = entwurf.preis, {p.id: p.bezeichnung for p in entwurf.positionen}
+        if preis.gesamt:
+            yield from _figures(preis, "Preis" if entwurf.vollstaendig else "Teilpreis")
+        for kind, prices in (("Teilgruppe", preis.teilgruppen), ("Option", preis.optionen)):
+            for each in prices:
+                yield from _apart(each, f"{kind}: {names[each.position]}")
+        if preis.teilgruppen:
+            yield [["Mit den Teilgruppen"], ["Endbetrag", _Figure(preis.endbetrag)]]
     else:
         yield [["Es gibt noch keinen Preis."]]
 
 
-def _figures(preis: Preis, titel: str) -> Iterator[_Table]:
-    zeilen: _Table = [
+def _im_preis(position: Position) -> str:
+    return "als Option" if position.optional else "ja" if position.angebot else "nein"
+
+
+def _einkauf(zeilen: Sequence[Zeile], titel: str) -> _Table:
+    rows: _Table = [
         [z.bezeichnung, z.menge, _Figure(z.einzelpreis, "#,##0.00"), z.waehrung, _Figure(z.summe)]
-        for z in preis.zeilen
+        for z in zeilen
     ]
-    yield [["Einkauf, brutto", "Menge", "Einzelpreis", "Währung", "Summe"], *zeilen]
+    return [[titel, "Menge", "Einzelpreis", "Währung", "Summe"], *rows]
+
+
+def _apart(preis: Nebenpreis, titel: str) -> Iterator[_Table]:
+    yield [
+        *_einkauf(preis.zeilen, titel),
+        ["Personen", preis.personen],
+        ["Pro Person", _Figure(preis.pro_person)],
+        ["Gesamt", _Figure(preis.gesamt)],
+        ["Margensteuer (§ 25 UStG)", _Figure(preis.steuer)],
+        ["Marge nach Steuer", _Figure(preis.marge)],
+    ]
+
+
+def _figures(preis: Preis, titel: str) -> Iterator[_Table]:
+    yield _einkauf(preis.zeilen, "Einkauf, brutto")
     yield [
         [titel],
         ["Zahlende Personen", preis.zahlende],

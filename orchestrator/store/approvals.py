@@ -28,6 +28,13 @@ def move(
     return connection.execute(change).mappings().first()
 
 
+def end_adjustments(connection: sa.Connection, hold: Row) -> None:
+    """The adjustments that were made to a hold end as it has."""
+    made = (approvals.c.hold_id == hold["id"]) & (approvals.c.status == "held")
+    change = sa.update(approvals).where(approvals.c.case_id == hold["case_id"], made)
+    connection.execute(change.values(status=hold["status"]))
+
+
 def get(connection: sa.Connection, approval_id: str) -> Row | None:
     query = sa.select(approvals).where(approvals.c.id == approval_id)
     return connection.execute(query).mappings().first()
@@ -51,7 +58,7 @@ def page(
 
 def holds(connection: sa.Connection, limit: int) -> Sequence[Row]:
     """The one that expires first comes first."""
-    query = sa.select(approvals).where(approvals.c.status == "held")
+    query = sa.select(approvals).where(approvals.c.status == "held", approvals.c.kind == "hold")
     query = query.order_by(approvals.c.until.asc().nulls_last(), approvals.c.nr).limit(limit)
     return connection.execute(query).mappings().all()
 

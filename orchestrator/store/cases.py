@@ -40,6 +40,8 @@ def page(
     limit: int,
     before: int | None,
     words: Sequence[str],
+    nr: int | None,
+    status: str | None,
     attention: Attention | None,
 ) -> Sequence[Row]:
     """Newest first, each with a column for every kind of attention."""
@@ -48,6 +50,10 @@ def page(
     query = query.where(*(cases.c.suchtext.contains(word, autoescape=True) for word in words))
     if before is not None:
         query = query.where(cases.c.nr < before)
+    if nr is not None:
+        query = query.where(cases.c.nr == nr)
+    if status:
+        query = query.where(cases.c.status == status)
     if attention:
         query = query.where(flags[attention])
     return connection.execute(query.order_by(cases.c.nr.desc()).limit(limit)).mappings().all()

@@ -35,6 +35,18 @@ def get(connection: sa.Connection, run_id: str) -> Row | None:
     return connection.execute(_BY_ID, {"run_id": run_id}).mappings().first()
 
 
+def revision(connection: sa.Connection, case_id: str, number: int) -> Row | None:
+    query = sa.select(runs).where(runs.c.case_id == case_id, runs.c.revision == number)
+    return connection.execute(query).mappings().first()
+
+
+def last_draft(connection: sa.Connection, case_id: str, before: int) -> Row | None:
+    """The newest run with a draft among the revisions before this one."""
+    query = sa.select(runs).where(runs.c.case_id == case_id, runs.c.revision < before)
+    query = query.where(runs.c.entwurf.is_not(None)).order_by(runs.c.revision.desc()).limit(1)
+    return connection.execute(query).mappings().first()
+
+
 def by_key(connection: sa.Connection, key: str) -> Row | None:
     query = sa.select(runs).where(runs.c.idempotency_key == key)
     return connection.execute(query).mappings().first()

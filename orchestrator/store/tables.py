@@ -6,8 +6,8 @@ import sqlalchemy as sa
 
 from servers.common.database import Moment
 
-LIVE = ("open", "sending", "unknown", "held")
-"""The states in which an approval may still reserve something, or already has."""
+PENDING = ("open", "sending", "unknown")
+"""The states in which an approval may still change something. So may a hold that is `held`."""
 
 metadata = sa.MetaData()
 
@@ -39,6 +39,7 @@ cases = sa.Table(
     _moment("created_at"),
     _text("status"),
     _text("run_id"),
+    _text("accepted_run_id", nullable=True),
     # The rest repeats what the newest run says, so that a list need not open any run.
     _text("run_status"),
     _text("kunde"),
@@ -66,6 +67,7 @@ runs = sa.Table(
     _text("error", nullable=True),
     _text("auftrag"),
     _text("entwurf", nullable=True),
+    _text("vergleich", nullable=True),
     sa.Index("runs_by_case", "case_id", "revision", unique=True),
     sa.Index("runs_by_status", "status", "nr"),
 )
@@ -81,7 +83,9 @@ events = sa.Table(
     sa.Index("events_by_run", "run_id", "nr"),
 )
 
-_live = sa.column("status").in_(LIVE)
+_live = sa.column("status").in_(PENDING) | (
+    (sa.column("status") == "held") & (sa.column("kind") == "hold")
+)
 approvals = sa.Table(
     "approvals",
     metadata,

@@ -1,71 +1,96 @@
 """What a model sees of the suppliers' answers, and in which order."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 
-from orchestrator.harness import Fact, Failure
-from orchestrator.trip.angebote import einkauf, implausible, vet_angebot
-from servers.common.errors import ErrorClass
-from servers.lieferanten.schema import Angebot, Bedarf, Stoerung, Verfuegbarkeit
+from orchestrator.harness import Fact, Failure, Json
+from orchestrator.intake.requests import erfuellt
+from orchestrator.team.auskunft import Auskunft
+from orchestrator.team.befund import Treffer
+from orchestrator.trip.plan import Need
+from orchestrator.trip.reise import Reise
+from orchestrator.trip.wuensche import UNVERZICHTBAR, unerfuellt
+from servers.lieferanten.schema import Angebot
 
-_STOERUNGEN = {
-    "nicht_erreichbar": "ist nicht erreichbar",
-    "zeit": "hat nicht rechtzeitig geantwortet",
-    "abgelehnt": "hat die Abfrage abgelehnt",
-    "unlesbar": "hat unlesbar geantwortet",
-    "zu_gross": "hat zu lang geantwortet",
-}
-
-
-def describe(stoerung: Stoerung) -> Failure:
-    return Failure(stoerung.fehler, f"„{stoerung.lieferant}“ {_STOERUNGEN[stoerung.grund]}.")
+_MERIT = {"ganz": 3, "teils": 1, "nicht": 0}
+_RANKED_REQUESTS = 30
 
 
-def project_angebote(
-    antwort: Verfuegbarkeit,
-    bedarf: Bedarf,
-    kurse: Mapping[str, Decimal],
-    *,
-    fehlt: Callable[[Angebot], dict[str, int]],
-    bevorzugt: Callable[[Angebot], bool],
-    first_id: int,
-    capable: bool,
-) -> Iterator[Fact | Failure]:
-    """Offers come best fit first, then cheapest first. The model sees a rank, never our cost.
+@dataclass(frozen=True)
+class Auslage:
+    """The offers of one lookup, as facts. The model sees a rank, never our cost."""
 
-    A small model sees less of them, since each token that it reads costs time.
-    """
-    yield from map(describe, antwort.stoerungen)
-    plausible = []
-    for angebot in antwort.angebote:
-        if why := implausible(angebot, bedarf, kurse):
-            yield Failure(ErrorClass.IMPLAUSIBLE, f"„{angebot.lieferant}“ meldet {why}.")
+    reise: Reise
+    haus: str | None
+    """The house of an earlier booking."""
+    numbers: Iterator[int]
+    capable: bool
+    """A small model sees less, since each token that it reads costs time."""
+    stand: datetime
+
+    def facts(self, need: Need, found: Auskunft, *, fest: bool) -> Iterator[Fact]:
+        """A need that has its offer shows that one alone, and nothing if it could not be read.
+
+        Others are shown only once it is gone, and never for a need that is `fest`.
+        """
+        own = found.find(need.wahl) if need.wahl else None
+        if isinstance(own, Failure):
+            return
+        if own and own.status != "ausgebucht":
+            yield self._offer(need, own, found.offen.index(own) + 1)
+        elif fest:
+            yield self._nothing(need, own)
         else:
-            plausible.append(vet_angebot(angebot))
-    offen = [angebot for angebot in plausible if angebot.status != "ausgebucht"]
-    offen.sort(key=lambda angebot: einkauf(angebot, bedarf, kurse))
-    ranked = sorted(
-        enumerate(offen, start=1),
-        key=lambda r: (not bevorzugt(r[1]), sum(fehlt(r[1]).values()), r[1].status != "frei"),
-    )
-    shown: Counter[str] = Counter()
-    for preisrang, angebot in ranked:
-        # The cheapest is always among them, for a budget's sake.
-        if shown[angebot.lieferant] < (5 if capable else 2) or preisrang == 1:
-            fields = {
-                "id": f"{bedarf.art[0].upper()}{first_id + shown.total()}",
-                "bezeichnung": angebot.bezeichnung,
-                "ort": angebot.art == "unterkunft" and angebot.ort,
-                "merkmale": capable and angebot.merkmale,
-                "status": angebot.status == "auf_anfrage" and "nicht bestätigt",
-                "preisrang": preisrang,
-                "fehlt": list(fehlt(angebot)),
-            }
-            shown[angebot.lieferant] += 1
-            yield Fact({k: v for k, v in fields.items() if v}, angebot.stand, angebot)
-    # A supplier with nothing to show is sold out, which is an answer.
-    for angebot in {a.lieferant: a for a in plausible if a.lieferant not in shown}.values():
-        yield Fact({"art": bedarf.art, "status": "ausgebucht"}, angebot.stand, angebot)
-    if not antwort.angebote and not antwort.stoerungen:
-        yield Fact({"art": bedarf.art, "status": "kein Angebot"}, antwort.stand)
+            yield from self._choice(need, found)
+
+    def _choice(self, need: Need, found: Auskunft) -> Iterator[Fact]:
+        """Best fit first, then cheapest first."""
+        zitate = [each.zitat for each in self.reise.plan.anliegen if each.offen][:_RANKED_REQUESTS]
+
+        def misfit(angebot: Angebot) -> tuple[int, bool]:
+            merit = sum(_MERIT[erfuellt(zitat, angebot)] for zitat in zitate)
+            return sum(self._fehlt(angebot).values()) - merit, angebot.status != "frei"
+
+        shown: Counter[str] = Counter()
+        for preisrang, angebot in sorted(enumerate(found.offen, 1), key=lambda r: misfit(r[1])):
+            # The cheapest is always among them, for a budget's sake.
+            if shown[angebot.lieferant] < (5 if self.capable else 2) or preisrang == 1:
+                shown[angebot.lieferant] += 1
+                yield self._offer(need, angebot, preisrang)
+        # A supplier with nothing to show is sold out, which is an answer.
+        for angebot in {a.lieferant: a for a in found.voll if a.lieferant not in shown}.values():
+            yield self._nothing(need, angebot)
+        if not (found.offen or found.voll or found.maengel):
+            yield self._nothing(need, None)
+
+    def _fehlt(self, angebot: Angebot) -> dict[str, int]:
+        return unerfuellt(angebot.art, angebot, self.reise.anfrage.wuensche, self.haus)
+
+    def _offer(self, need: Need, angebot: Angebot, preisrang: int) -> Fact:
+        fields = {
+            "id": f"{need.art[0].upper()}{next(self.numbers)}",
+            "fuer": need.id != need.art and need.id,
+            "bezeichnung": angebot.bezeichnung,
+            "ort": angebot.art == "unterkunft" and angebot.ort,
+            "merkmale": self.capable and angebot.merkmale,
+            "status": angebot.status == "auf_anfrage" and "nicht bestätigt",
+            "preisrang": preisrang,
+            "fehlt": list(self._fehlt(angebot)),
+        }
+        shown = {name: value for name, value in fields.items() if value}
+        return Fact(shown, angebot.stand, Treffer(need.id, angebot))
+
+    def _nothing(self, need: Need, voll: Angebot | None) -> Fact:
+        shown = {"art": need.id, "status": "ausgebucht" if voll else "kein Angebot"}
+        return Fact(shown, voll.stand if voll else self.stand, Treffer(need.id, voll))
+
+
+def sparsamstes(shown: Sequence[Json]) -> str:
+    """The id of the cheapest among a need's offers that lacks nothing essential."""
+
+    def thrift(angebot: Json) -> tuple[int, int]:
+        return len(UNVERZICHTBAR & {*angebot.get("fehlt", ())}), angebot["preisrang"]
+
+    return str(min(shown, key=thrift)["id"])

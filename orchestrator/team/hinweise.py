@@ -4,35 +4,50 @@ from collections.abc import Iterator
 
 from orchestrator.harness import Trace
 from orchestrator.team.befund import BUCHUNG, RECHNEN, Befund
-from orchestrator.trip.entwurf import ARTEN, Auftrag, Entwurf, Wahl
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.plan import Need
+from orchestrator.trip.wuensche import DOPPELZIMMER
 
 
-def hinweise(entwurf: Entwurf, auftrag: Auftrag, befund: Befund) -> Iterator[str]:
-    # Sums are what the reader gets wrong most often.
-    summanden = [beleg for beleg in entwurf.anfrage.belege if beleg.feld == "personen"]
-    if len(summanden) > 1 and auftrag.korrektur.personen is None:
-        yield "Die Personenzahl ergibt sich aus mehreren Angaben. Bitte prüfen Sie sie."
-    for position in entwurf.positionen:
-        name = ARTEN[position.art]
-        if position.grund:
-            yield f"{name} nicht bestätigt. {position.grund}"
-        if position.ez_offen and entwurf.preis and entwurf.preis.einzelzimmer:
-            yield f"Für „{position.bezeichnung}“ ist kein EZ-Zuschlag bekannt; er fehlt im Preis."
-        wahl = auftrag.wahl.get(position.art)
-        if wahl and position.angebot and wahl != Wahl.of(position.angebot):
-            yield f"{name}: Statt der bisherigen Wahl steht „{position.bezeichnung}“ im Entwurf."
-    failed = {
-        tool: c.failure for tool in (BUCHUNG, RECHNEN) for c in befund.sent(tool) if c.failure
-    }
+def hinweise(entwurf: Entwurf, befund: Befund) -> Iterator[str]:
+    for need, position in zip(befund.reise.needs, entwurf.positionen, strict=True):
+        yield from _position(need, position, befund)
+    if offen := befund.reise.naechte_ohne_haus:
+        days = ", ".join(f"{day:%d.%m.}" for day in offen)
+        yield f"Für die Nacht ab {days} ist keine Unterkunft im Angebot."
+    failed = {t: c.failure for t in (BUCHUNG, RECHNEN) for c in befund.sent(t) if c.failure}
     if BUCHUNG in failed:
         yield f"Die frühere Buchung war nicht zu lesen. {failed[BUCHUNG].reason}"
     elif entwurf.anfrage.buchung and not befund.sent(BUCHUNG):
         yield f"Das Modell hat die Buchung {entwurf.anfrage.buchung} nicht gelesen."
-    if befund.angebote and not entwurf.preis:
+    if befund.hat_leistung and not entwurf.preis:
         why = failed[RECHNEN].reason if RECHNEN in failed else "Ein Angebot darin ist veraltet."
         yield f"Kein Preis vom Rechner. {why}"
-    if entwurf.gewaehlt_von == "code":
+    if entwurf.gewaehlt_von == "code" and any(len(a) > 1 for a in befund.angebote.values()):
         yield "Das Modell kam zu keinem Preis. Der Code hat das Günstigste gewählt, das passt."
+
+
+def _position(need: Need, position: Position, befund: Befund) -> Iterator[str]:
+    name, angebot = position.bezeichnung, position.angebot
+    if position.grund:
+        yield f"{position.name} nicht bestätigt. {position.grund}"
+    if position.ez_offen and position.zimmer and position.zimmer.einzel:
+        yield f"Für „{name}“ ist kein EZ-Zuschlag bekannt; er fehlt im Preis."
+    if need.wahl and angebot and need.wahl != position.wahl:
+        yield f"„{need.bezeichnung}“ ist so nicht mehr zu haben. Im Entwurf steht „{name}“."
+    if angebot and position.status == "sold_out":
+        yield f"„{name}“ ist vereinbart, aber beim Lieferanten ausgebucht."
+    if position.kalkuliert:
+        yield f"„{name}“ hat jetzt einen anderen Einkaufspreis. Gerechnet ist der vereinbarte."
+    plaetze = befund.reise.betrieb.preise.busplaetze
+    unsized = angebot and need.art == "bus" and not angebot.max_personen
+    if unsized and position.bedarf.personen > plaetze:
+        yield (
+            f"Für „{name}“ fehlt die Angabe „max. Personen“. Gerechnet ist ein Bus für "
+            f"{position.bedarf.personen} Personen; bitte prüfen Sie, ob er reicht."
+        )
+    if DOPPELZIMMER in position.unerfuellt:
+        yield f"„{name}“ hat nur Mehrbettzimmer, nach denen nicht gefragt war. Der Brief nennt sie."
 
 
 def modellfehler(trace: Trace) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """The agent that chooses lookups and offers. It passes ids; code binds everything else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Literal
 
 from orchestrator.harness import (
@@ -18,13 +19,15 @@ from orchestrator.harness import (
     closed,
     one_of,
 )
-from orchestrator.team.angebote import project_angebote
+from orchestrator.team.angebote import Auslage, sparsamstes
+from orchestrator.team.auskunft import auskunft
 from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN, Befund
-from orchestrator.team.preis import preisauftrag, project_preis
+from orchestrator.team.preis import project_preis
 from orchestrator.team.prompting import anfragetext, prompt
 from orchestrator.trip.checks import vetted
-from orchestrator.trip.entwurf import Auftrag, Wahl
+from orchestrator.trip.entwurf import Auftrag
 from orchestrator.trip.reise import Reise
+from orchestrator.trip.vereinbarung import Vereinbarung
 from orchestrator.trip.wuensche import over_budget, unerfuellt
 from servers.buchungen.schema import Buchung
 from servers.common.levels import Level
@@ -45,9 +48,9 @@ class Servers:
 class Kalkulation:
     reise: Reise
     auftrag: Auftrag
-    case_id: str
     servers: Servers
     harness: Harness
+    _last: list[Befund] = field(default_factory=list)
 
     @cached_property
     def agent(self) -> Agent:
@@ -61,7 +64,7 @@ class Kalkulation:
             ),
             Tool(
                 LESEN,
-                "Fragt die Lieferanten nach Angeboten für einen Bedarf.",
+                "Fragt die Lieferanten nach Angeboten für eine Art von Bedarf.",
                 self._lesen_schema,
                 self.servers.lieferanten,
                 bind=self._bind_lesen,
@@ -73,8 +76,8 @@ class Kalkulation:
                 "Berechnet den Verkaufspreis für je ein Angebot.",
                 self._rechnen_schema,
                 self.servers.rechner,
-                bind=self._bind_rechnen,
-                project=lambda result, sent, _: project_preis(result, sent, self.reise),
+                bind=lambda arguments, state: self.befund(state).preisauftrag(arguments),
+                project=lambda result, sent, state: project_preis(result, sent, self.befund(state)),
             ),
             Tool(
                 RESERVIEREN,
@@ -88,8 +91,16 @@ class Kalkulation:
             "kalkulation", prompt("kalkulation"), tools, self._steer, text_schema=lambda _: fertig
         )
 
+    @cached_property
+    def _vereinbarung(self) -> Vereinbarung:
+        return Vereinbarung(self.auftrag.vereinbart, self.reise.betrieb)
+
     def befund(self, state: State | None = None) -> Befund:
-        return Befund(self.reise.arten, state or self.harness.state(self.agent))
+        """A round asks many times about one state, so the last answer is kept."""
+        state = state or self.harness.state(self.agent)
+        if not self._last or self._last[0].state != state:
+            self._last[:] = [Befund(self.reise, self._vereinbarung, state)]
+        return self._last[0]
 
     async def run(self) -> None:
         """Let the model choose. If it leaves offers without a price, code prices them, once."""
@@ -97,35 +108,53 @@ class Kalkulation:
         if not (ended and self.befund().preis):
             await self.harness.run(self.agent, self._task())
         await self._price("code")
+        await self._house_the_drivers("code")
 
     async def revise(self) -> None:
-        """Read and price again what the clerk has chosen, without a model."""
+        """Read and price again without a model. Where there is a choice, code makes it."""
         if self._buchung_schema(self.befund().state):
             nummer = {"nummer": self.reise.anfrage.buchung}
             await self.harness.call(self.agent, [ToolCall(BUCHUNG, nummer)], "code")
         lookups = [ToolCall(LESEN, {"art": art}) for art in self.befund().offen]
         await self.harness.call(self.agent, lookups, "code")
         await self._price("clerk")
+        befund = self.befund()
+        thrifty = {
+            need.id: sparsamstes([fact.shown for fact in befund.facts(need) if "id" in fact.shown])
+            for need in self.reise.needs
+            if need.id in befund.angebote
+        }
+        for wahl in (thrifty, befund.wahl):  # and back again, if saving does not help
+            if thrifty != befund.wahl and self._over_budget(self.befund()):
+                await self.harness.call(self.agent, [ToolCall(RECHNEN, wahl)], "clerk")
+        await self._house_the_drivers("clerk")
 
     async def _price(self, chosen_by: Literal["code", "clerk"]) -> None:
         befund = self.befund()
         if befund.kann_rechnen and not befund.preis:
-            call = ToolCall(RECHNEN, {str(art): kennung for art, kennung in befund.wahl.items()})
-            await self.harness.call(self.agent, [call], chosen_by)
+            await self.harness.call(self.agent, [ToolCall(RECHNEN, befund.wahl)], chosen_by)
+
+    async def _house_the_drivers(self, chosen_by: Literal["code", "clerk"]) -> None:
+        """The houses were asked before the coaches were known, and those may bring more drivers."""
+        if self.befund().mehr_fahrer:
+            await self.harness.call(self.agent, [ToolCall(LESEN, {"art": "unterkunft"})], "code")
+            await self._price(chosen_by)
+
+    def _over_budget(self, befund: Befund) -> bool:
+        """Nothing is given up for a price that is partly last week's."""
+        preis = befund.preis if befund.kann_rechnen and not befund.veraltet else None
+        return preis is not None and over_budget(preis, self.reise.anfrage.wuensche)
 
     def _steer(self, state: State) -> str | None:
         befund = self.befund(state)
-        if (
-            befund.kann_rechnen
-            and not befund.preis
-            and (not befund.offen or state.rounds_left == 1)
-        ):
+        unpriced = befund.angebote and befund.kann_rechnen and not befund.preis
+        if unpriced and (not befund.offen or state.rounds_left == 1):
             return RECHNEN
         # A small model forgets the booking, and prices the first need over and over if it may.
         if befund.offen and not self.harness.model.capable:
             if self._buchung_schema(state):
                 return BUCHUNG
-            if befund.angebote:
+            if befund.gewaehlt:
                 return LESEN
         if befund.offen:
             return "required"
@@ -137,21 +166,18 @@ class Kalkulation:
         if not (befund.preis and befund.kann_rechnen and alternatives):
             return False
         return self.harness.model.capable or (
-            over_budget(befund.preis, self.reise.anfrage.wuensche)
-            and len(befund.sent(RECHNEN)) < _PRICES_FOR_A_BUDGET
+            self._over_budget(befund) and len(befund.sent(RECHNEN)) < _PRICES_FOR_A_BUDGET
         )
 
     def _task(self) -> str:
-        wuensche = self.reise.anfrage.wuensche
-        wishes = [
-            name for art in self.reise.arten for name in unerfuellt(art, None, wuensche, None)
-        ]
+        wuensche, arten = self.reise.anfrage.wuensche, self.befund().arten
+        wishes = [name for art in arten for name in unerfuellt(art, None, wuensche, None)]
         if wuensche.guenstig or wuensche.budget or wuensche.budget_gesamt:
             wishes.append("günstig" if wuensche.guenstig else "Budget einhalten")
         lines = [
             anfragetext(self.auftrag, self.harness.model.capable),
             f"Wünsche: {', '.join(wishes) or 'keine, also möglichst günstig'}",
-            f"Bedarf: {', '.join(self.reise.arten)}",
+            f"Bedarf: {', '.join(arten)}",
         ]
         if self.auftrag.holds:
             lines.append("Bitte nach dem Preis die gewählten Angebote vorreservieren.")
@@ -171,39 +197,45 @@ class Kalkulation:
         return closed(art=one_of(offen)) if offen else None
 
     def _bind_lesen(self, arguments: Json, state: State) -> Json:
+        """The model's one call for a kind asks about each of its needs."""
         # A supplier that hangs costs one deadline in a run, however many needs it serves.
         hanging = {
             stoerung["lieferant"]
-            for call in self.befund(state).sent(LESEN)
-            for stoerung in (call.raw or {}).get("stoerungen", ())
+            for event in self.harness.trace.events
+            if event.get("tool") == LESEN
+            for stoerung in (event["raw"] or {}).get("stoerungen", ())
             if stoerung["grund"] == "zeit"
         }
-        bedarf = self.reise.bedarf(arguments["art"], self.case_id)
-        return Suche(**dict(bedarf), auslassen=sorted(hanging)).model_dump(mode="json")
+        gruppen, gewaehlt = self.reise.gruppen(arguments["art"]), self.befund(state).gewaehlt
+        first, *weitere = (self.reise.bedarf(needs[0], gewaehlt) for needs in gruppen)
+        named = {need.angebot.id for needs in gruppen for need in needs if need.angebot}
+        suche = Suche(
+            **dict(first), weitere=weitere, bevorzugt=sorted(named), auslassen=sorted(hanging)
+        )
+        return suche.model_dump(mode="json")
 
     def _project_lesen(self, result: Json, sent: Json, state: State) -> Iterator[Fact | Failure]:
-        befund, bedarf = self.befund(state), Suche.model_validate(sent)
-        wuensche, haus = self.reise.anfrage.wuensche, befund.haus
-        return project_angebote(
-            Verfuegbarkeit.model_validate(result),
-            bedarf,
-            self.reise.betrieb.preise.kurse,
-            fehlt=lambda angebot: unerfuellt(bedarf.art, angebot, wuensche, haus),
-            bevorzugt=lambda angebot: self.auftrag.wahl.get(bedarf.art) == Wahl.of(angebot),
-            # An id is never used again, so an expired offer cannot be mistaken for a fresh one.
-            first_id=100 * len(befund.lookups(bedarf.art)) + 1,
-            capable=self.harness.model.capable,
-        )
+        befund, reise = self.befund(state), self.reise
+        suche, antwort = Suche.model_validate(sent), Verfuegbarkeit.model_validate(result)
+        # An id is never used again, so an expired offer cannot be mistaken for a fresh one.
+        numbers = count(100 * len(befund.lookups(suche.art)) + 1)
+        auslage = Auslage(reise, befund.haus, numbers, self.harness.model.capable, antwort.stand)
+        answers = (antwort, *antwort.weitere), (suche, *suche.weitere)
+        for needs, each, bedarf in zip(reise.gruppen(suche.art), *answers, strict=False):
+            # As of the lookup, so that a restart sees the same. The harness judges each fact anew.
+            kurse, limits = reise.betrieb.preise.kurse, self.harness.limits
+            found = auskunft(each, bedarf, kurse, antwort.stand, limits)
+            yield from (mangel.failure for mangel in found.maengel)
+            for need in needs:
+                # A programme item is what was asked for, so no other can stand in for it.
+                fest = need.art == "programm" or self._vereinbarung.gilt(reise, need)
+                yield from auslage.facts(need, found, fest=fest)
 
     def _rechnen_schema(self, state: State) -> Json | None:
         befund = self.befund(state)
         if not befund.kann_rechnen:
             return None
-        return closed(**{art: one_of(angebote) for art, angebote in befund.angebote.items()})
-
-    def _bind_rechnen(self, arguments: Json, state: State) -> Json:
-        chosen = {art: each[arguments[art]] for art, each in self.befund(state).angebote.items()}
-        return preisauftrag(self.reise, self.auftrag, chosen).model_dump(mode="json")
+        return closed(**{need: one_of(angebote) for need, angebote in befund.angebote.items()})
 
     def _reservieren_schema(self, state: State) -> Json | None:
         kennungen = self.befund(state).reservierbar if self.auftrag.holds else []

@@ -1,74 +1,133 @@
 """2.6-04: a position's status comes from the record of calls alone, never from a model's words."""
 
 from contextlib import suppress
+from datetime import datetime
 
 from pydantic import ValidationError
 
-from orchestrator.harness import Call
-from orchestrator.harness.freshness import doubt
+from orchestrator.harness import Call, Failure, Harness
+from orchestrator.intake.requests import erfuellt
+from orchestrator.team.auskunft import Auskunft, auskunft
 from orchestrator.team.befund import Befund
-from orchestrator.team.kalkulation import Kalkulation
-from orchestrator.trip.angebote import einkauf, implausible, vet_angebot
-from orchestrator.trip.entwurf import Position, Wahl
+from orchestrator.trip.angebote import einheiten
+from orchestrator.trip.entwurf import Position
+from orchestrator.trip.plan import Need, Wahl
+from orchestrator.trip.status import deckt
 from orchestrator.trip.wuensche import DASSELBE_HAUS, unerfuellt
-from servers.lieferanten.schema import Angebot, Art, Verfuegbarkeit
+from servers.lieferanten.schema import Angebot, Art, Bedarf, Suche, Verfuegbarkeit
 
 _ALTERNATIVES = 20
+_ASK = "Kein Kontingent: beim Lieferanten anfragen."
 
 
-def position(art: Art, befund: Befund, kalkulation: Kalkulation) -> Position:
-    angebot = befund.gewaehlt.get(art)
-    lookup = next(reversed(befund.lookups(art)), None)
-    antwort = _antwort(lookup)
-    reise = kalkulation.reise
-    grund = _grund(angebot, lookup)
-    suppliers = [each.lieferant for each in antwort.stoerungen] if antwort else []
-    suppliers += [each.lieferant for each in antwort.angebote] if antwort else []
-    wishes = list(unerfuellt(art, angebot, reise.anfrage.wuensche, befund.haus))
-    if art == "unterkunft" and reise.anfrage.buchung and not befund.haus:
-        wishes.insert(0, DASSELBE_HAUS)
+def auskuenfte(befund: Befund, harness: Harness) -> dict[str, Auskunft]:
+    """The last answer about each need as it stands now, whatever of it a model was shown."""
+    reise, found = befund.reise, dict[str, Auskunft]()
+    for art in befund.arten:
+        lookup = _lookup(befund, art)
+        with suppress(ValidationError):
+            antwort = Verfuegbarkeit.model_validate(lookup and lookup.raw)
+            suche = Suche.model_validate(lookup and lookup.sent)
+            answers = (antwort, *antwort.weitere), (suche, *suche.weitere)
+            for needs, each, bedarf in zip(reise.gruppen(art), *answers, strict=False):
+                kurse = reise.betrieb.preise.kurse
+                told = auskunft(each, bedarf, kurse, harness.clock(), harness.limits)
+                found |= {need.id: told for need in needs}
+    return found
+
+
+def position(need: Need, befund: Befund, found: Auskunft, now: datetime) -> Position:
+    reise, angebot = befund.reise, befund.gewaehlt.get(need.id)
+    bedarf = reise.bedarf(need, befund.gewaehlt)
+    sold_out = False
+    if need.getippt and angebot:
+        angebot = _zeile(need, angebot, bedarf, now)
+        grund = None if angebot.status == "frei" else "Eigene Zeile: beim Lieferanten anfragen."
+    elif need.id in befund.angebote and angebot:
+        grund = None if angebot.status == "frei" else _ASK
+        if need.art == "unterkunft" and befund.mehr_fahrer:
+            grund = "Nach Zimmern für alle Fahrer wurde nicht gefragt."
+    else:
+        grund = _grund(need, befund, found)
+        sold_out = grund is None
+    kalkuliert = befund.vereinbarung.kalkuliert(reise, befund.gewaehlt).get(need.id)
+    named = angebot or (need.angebot if need.art == "programm" else None)
+    suppliers = [each.lieferant for each in (named, *found.maengel, *found.voll) if each]
+    others = [each for each in found.offen if not (named and Wahl.of(each) == Wahl.of(named))]
+    teilgruppe = reise.teilgruppe(need)
     return Position(
-        bedarf=reise.bedarf(art, kalkulation.case_id, angebot),
-        status="unconfirmed" if grund else "confirmed" if angebot else "sold_out",
-        lieferant=angebot.lieferant if angebot else next(iter(suppliers), None),
+        id=need.id,
+        bedarf=bedarf,
+        status="sold_out" if sold_out else "unconfirmed" if grund else "confirmed",
+        lieferant=next(iter(suppliers), None),
         angebot=angebot,
+        kalkuliert=None if kalkuliert is befund.gewaehlt.get(need.id) else kalkuliert,
+        gewuenscht=named.bezeichnung if named and not angebot else None,
+        anzahl=einheiten(angebot, reise.teilnehmer(need)) if angebot else 1,
+        optional=need.optional,
+        teilgruppe=teilgruppe,
+        getippt=need.getippt,
+        zimmer=reise.zimmer(need, angebot, teilgruppe or reise.personen)
+        if need.art == "unterkunft"
+        else None,
         grund=grund,
-        alternativen=_alternativen(angebot, antwort, kalkulation) if angebot and antwort else (),
-        unerfuellt=tuple(wishes),
+        alternativen=tuple(others[:_ALTERNATIVES]),
+        unerfuellt=_unerfuellt(need, angebot, befund),
+        erfuellt=tuple(
+            each.nr
+            for each in reise.plan.anliegen
+            if each.offen and angebot and need.art != "programm" and not need.optional
+            if erfuellt(each.zitat, angebot) == "ganz"
+        ),
     )
 
 
-def _grund(angebot: Angebot | None, lookup: Call | None) -> str | None:
-    """Why the need is unconfirmed. None if it is confirmed, or if every supplier is sold out."""
-    if angebot:
-        return None if angebot.status == "frei" else "Kein Kontingent: beim Lieferanten anfragen."
+def _lookup(befund: Befund, art: Art) -> Call | None:
+    return next(reversed(befund.lookups(art)), None)
+
+
+def _zeile(need: Need, angebot: Angebot, bedarf: Bedarf, now: datetime) -> Angebot:
+    """A typed line is confirmed by the answer that the clerk recorded, while that lasts."""
+    zusage = need.zusage
+    stands = zusage and zusage.bis > now and deckt(zusage.bedarf, bedarf)
+    update = (
+        {"status": "frei", "stand": now} if stands else {"status": "auf_anfrage", "stand": None}
+    )
+    return angebot.model_copy(update=update)
+
+
+def _grund(need: Need, befund: Befund, found: Auskunft) -> str | None:
+    """Why a need without a fresh offer is unconfirmed. None if it is sold out."""
+    lookup, facts = _lookup(befund, need.art), befund.facts(need)
     if lookup is None:
         return "Wurde nie abgefragt."
-    if failures := [lookup.failure] if lookup.failure else lookup.withheld:
-        return " ".join(dict.fromkeys(failure.reason for failure in failures))
-    if not any(fact.value for fact in lookup.facts):
-        return "Kein Lieferant hat dafür ein Angebot."
-    return None
+    failures = [mangel.failure for mangel in found.maengel]
+    own = found.find(need.wahl) if need.wahl else None
+    if isinstance(own, Failure):
+        failures = [own]
+    elif need.wahl and facts and (need.art == "programm" or need.id in befund.ungelesen):
+        failures = []  # its own supplier has answered, and no other's offer would do
+    elif not (failures or facts):
+        failures = [lookup.failure] if lookup.failure else list(lookup.withheld)
+    if failures:
+        reasons = " ".join(dict.fromkeys(failure.reason for failure in failures))
+        last_price = need.id in befund.ungelesen
+        return reasons + " Gerechnet ist mit dem letzten bekannten Preis." * last_price
+    if any(fact.value.angebot for fact in facts):
+        return None
+    if found.offen and need.art == "programm" and not need.wahl:
+        return "Bitte wählen Sie ein Angebot."
+    return "Kein Lieferant hat dafür ein Angebot."
 
 
-def _antwort(lookup: Call | None) -> Verfuegbarkeit | None:
-    with suppress(ValidationError):
-        return Verfuegbarkeit.model_validate(lookup and lookup.raw)
-    return None
-
-
-def _alternativen(
-    gewaehlt: Angebot, antwort: Verfuegbarkeit, kalkulation: Kalkulation
-) -> tuple[Angebot, ...]:
-    """The clerk may choose among more offers than the model was shown."""
-    harness, kurse = kalkulation.harness, kalkulation.reise.betrieb.preise.kurse
-    bedarf = kalkulation.reise.bedarf(gewaehlt.art, kalkulation.case_id)
-    usable = [
-        angebot
-        for angebot in antwort.angebote
-        if angebot.status != "ausgebucht" and Wahl.of(angebot) != Wahl.of(gewaehlt)
-        if not implausible(angebot, bedarf, kurse)
-        if not doubt(angebot.stand, harness.clock(), harness.limits)
-    ]
-    usable.sort(key=lambda angebot: einkauf(angebot, bedarf, kurse))
-    return tuple(map(vet_angebot, usable[:_ALTERNATIVES]))
+def _unerfuellt(need: Need, angebot: Angebot | None, befund: Befund) -> tuple[str, ...]:
+    """A place and an earlier house are wishes for the main destination alone."""
+    anfrage = befund.reise.anfrage
+    wuensche, haus = anfrage.wuensche, befund.haus
+    elsewhere = need.ziel not in (None, anfrage.ziel)
+    if elsewhere:
+        wuensche, haus = wuensche.model_copy(update={"ort": None}), None
+    if need.getippt:
+        return ()  # a typed line has no features to judge it by
+    unknown = need.art == "unterkunft" and anfrage.buchung and not (befund.haus or elsewhere)
+    return (*([DASSELBE_HAUS] if unknown else []), *unerfuellt(need.art, angebot, wuensche, haus))

@@ -4,8 +4,9 @@ import json
 
 from orchestrator.harness import Json, Reply, Request, ToolCall
 from orchestrator.models.rules import Rule
+from orchestrator.team.angebote import sparsamstes
 from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
-from orchestrator.trip.wuensche import BARRIEREFREI
+from orchestrator.team.preis import BERECHNET
 
 
 def _kalkulation(request: Request) -> Reply:
@@ -31,16 +32,12 @@ def _wahl(request: Request, kennungen: dict[str, list[str]]) -> Json | None:
         for fact in json.loads(message["content"]).get("ergebnis", ())
     ]
     angebote = {fact["id"]: fact for fact in facts if "id" in fact}
-    preise = [fact for fact in facts if "pro_person" in fact]
-    best = {art: each[0] for art, each in kennungen.items()}
+    preise = [fact for fact in facts if "pro_person" in fact or fact == BERECHNET]
+    best = {need: ids[0] for need, ids in kennungen.items()}
     if not preise or request.tool_choice == RECHNEN:
         return best
 
-    def thrift(kennung: str) -> tuple[bool, int]:
-        angebot = angebote[kennung]  # nobody saves on step-free access
-        return bool({*BARRIEREFREI.values()} & {*angebot.get("fehlt", ())}), angebot["preisrang"]
-
-    cheapest = {art: min(each, key=thrift) for art, each in kennungen.items()}
+    cheapest = {need: sparsamstes([angebote[id] for id in ids]) for need, ids in kennungen.items()}
     if preise[-1].get("budget") != "überschritten" or cheapest == best:
         return None
     return {1: cheapest, 2: best}.get(len(preise))

@@ -1,27 +1,24 @@
 """One run: read, price, word, check. Whatever goes wrong, it ends in an honest draft."""
 
-import asyncio
 from collections.abc import Sequence
 
 from orchestrator.documents.bausteine import standard
-from orchestrator.documents.brief import brief
 from orchestrator.documents.rueckfrage import rueckfrage
 from orchestrator.harness import Harness
-from orchestrator.intake.reader import read
-from orchestrator.team.hinweise import hinweise, modellfehler
+from orchestrator.team.abschluss import abschliessen, settled
 from orchestrator.team.kalkulation import Kalkulation, Servers
-from orchestrator.team.positionen import position
+from orchestrator.team.planung import planen
 from orchestrator.team.prompting import anfragetext
 from orchestrator.team.pruefer import einwaende_in, einwand, pruefer
 from orchestrator.team.texter import Texter
 from orchestrator.team.vorschlag import vorschlaege
 from orchestrator.trip.anfrage import Ziel
 from orchestrator.trip.betrieb import Betrieb
-from orchestrator.trip.checks import beanstandungen, vet_anfrage
-from orchestrator.trip.entwurf import Auftrag, Entwurf, Wortlaut
+from orchestrator.trip.checks import beanstandungen
+from orchestrator.trip.entwurf import Auftrag, Entwurf
 from orchestrator.trip.german import liste
+from orchestrator.trip.plan import Wortlaut
 from orchestrator.trip.reise import Reise
-from servers.common.clock import today
 
 AGENTS = ("kalkulation", "texter", "pruefer")
 _REWRITES = 1
@@ -35,26 +32,30 @@ async def run_team(
     servers: Servers,
     harness: Harness,
 ) -> Entwurf:
-    day = today(harness.clock)
-    # In a thread, since the longest enquiries take most of a second.
-    anfrage = await asyncio.to_thread(read, auftrag.nachrichten, ziele, auftrag.korrektur, day)
-    anfrage = vet_anfrage(anfrage)
-    fields = {"ziel", "anreise", "abreise", "personen", "einzelzimmer", "bus"}
-    harness.trace.add("read", anfrage=anfrage.model_dump(mode="json", include=fields))
-    if anfrage.fehlend:
+    if auftrag.vereinbart:
+        betrieb = auftrag.vereinbart.as_priced(betrieb)
+    plan, notes = await planen(auftrag, case_id, betrieb, ziele, servers.lieferanten, harness)
+    notes = [*notes, *(need.hinweis for need in plan.needs if need.hinweis)]
+    if plan.anfrage.fehlend:
         return Entwurf(
-            anfrage=anfrage,
-            text=rueckfrage(anfrage, ziele, betrieb.firma.name),
-            vorschlaege=tuple(await vorschlaege(anfrage, auftrag, harness)),
+            plan=settled(plan, {}),
+            text=rueckfrage(plan.anfrage, ziele, betrieb.firma.name),
+            hinweise=tuple(notes),
+            vorschlaege=tuple(await vorschlaege(plan.anfrage, auftrag, harness)),
         )
-    kalkulation = Kalkulation(
-        Reise.of(anfrage, betrieb, auftrag.ohne), auftrag, case_id, servers, harness
-    )
-    if auftrag.wortlaut:
-        await kalkulation.revise()
-        return _entwurf(kalkulation, auftrag.wortlaut, _check_clerk(auftrag.wortlaut))
-    await kalkulation.run()
-    return _entwurf(kalkulation, *await _word(kalkulation))
+    kalkulation = Kalkulation(Reise.of(plan, betrieb, case_id), auftrag, servers, harness)
+    await (kalkulation.revise() if auftrag.ohne_modell else kalkulation.run())
+    # A reply leaves the letter's prose alone, unless a model wrote it about the trip as it was.
+    wortlaut = plan.wortlaut
+    if wortlaut and (auftrag.ohne_modell or wortlaut.quelle in ("bausteine", "sachbearbeitung")):
+        einwaende = _check_clerk(wortlaut)
+    else:
+        written, einwaende = await _word(kalkulation)
+        wortlaut = written.model_copy(update={"anrede": wortlaut and wortlaut.anrede})
+    entwurf = abschliessen(kalkulation, wortlaut, einwaende, notes)
+    if entwurf.preis and kalkulation.befund().vereinbarter_preis:
+        harness.trace.add("vereinbart", preis=entwurf.preis.model_dump(mode="json"))
+    return entwurf
 
 
 async def _word(kalkulation: Kalkulation) -> tuple[Wortlaut, list[str]]:
@@ -62,8 +63,8 @@ async def _word(kalkulation: Kalkulation) -> tuple[Wortlaut, list[str]]:
     harness, reise = kalkulation.harness, kalkulation.reise
     capable = harness.model.capable
     befund = kalkulation.befund()
-    confirmed = sum(a.status == "frei" for a in befund.gewaehlt.values()) == len(reise.arten)
-    texter = Texter(reise, freitext=reise.betrieb.freitext and capable and confirmed)
+    free = sum(befund.gewaehlt[need_id].status == "frei" for need_id in befund.angebote)
+    texter = Texter(reise, freitext=reise.betrieb.freitext and capable and free == len(reise.needs))
     anfrage = anfragetext(kalkulation.auftrag, capable)
     einwaende = einwaende_in(harness.trace)
     while len(einwaende) <= _REWRITES:
@@ -74,8 +75,11 @@ async def _word(kalkulation: Kalkulation) -> tuple[Wortlaut, list[str]]:
         wortlaut = texter.wortlaut(written.text)
 
         def compare(wortlaut: Wortlaut = wortlaut) -> str:
-            prose = f"{wortlaut.einleitung} … {wortlaut.schluss}"
-            letter = _entwurf(kalkulation, wortlaut, []).text if capable else prose
+            letter = f"{wortlaut.einleitung} … {wortlaut.schluss}"
+            # 2.6-05: such a letter names offers and prices that were not read in this run.
+            dated = kalkulation.befund().veraltet or kalkulation.auftrag.vereinbart
+            if capable and not dated:
+                letter = abschliessen(kalkulation, wortlaut, [], []).text
             return f"{anfrage}\n<brief>\n{letter}\n</brief>"
 
         checked = await harness.run(pruefer(), compare)
@@ -90,30 +94,3 @@ def _check_clerk(wortlaut: Wortlaut) -> list[str]:
     found = beanstandungen(f"{wortlaut.einleitung} {wortlaut.schluss}")
     own = found and wortlaut.quelle == "sachbearbeitung"
     return [f"Ihr Text enthält {liste(found)}. Das wird nicht geprüft."] if own else []
-
-
-def _entwurf(kalkulation: Kalkulation, wortlaut: Wortlaut, einwaende: list[str]) -> Entwurf:
-    """The draft from what is fresh at this moment."""
-    befund, auftrag, reise = kalkulation.befund(), kalkulation.auftrag, kalkulation.reise
-    proposed = {call.arguments["angebot"] for call in befund.state.proposals}
-    entwurf = Entwurf(
-        anfrage=reise.anfrage,
-        positionen=tuple(position(art, befund, kalkulation) for art in reise.arten),
-        preis=befund.preis,
-        gewaehlt_von=befund.preisruf.chosen_by if befund.preisruf else None,
-        wortlaut=wortlaut,
-        auszuege=auftrag.auszuege,
-        einwaende=tuple(dict.fromkeys(einwaende)),
-        reservieren=tuple(art for art, kennung in befund.wahl.items() if kennung in proposed),
-    )
-    letter = brief(entwurf, reise.betrieb)
-    notes = [*hinweise(entwurf, auftrag, befund), *modellfehler(kalkulation.harness.trace)]
-    if letter.wortlaut.quelle == "standard":
-        notes.append("Der Brief verwendet den Standardtext.")
-    return entwurf.model_copy(
-        update={
-            "text": letter.text,
-            "wortlaut": letter.wortlaut,
-            "hinweise": tuple(dict.fromkeys(notes)),
-        }
-    )

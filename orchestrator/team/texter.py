@@ -10,8 +10,8 @@ from orchestrator.harness import Agent, Failure, Reply, State, closed, invalid, 
 from orchestrator.team.prompting import prompt
 from orchestrator.trip.anfrage import Gruppenart
 from orchestrator.trip.checks import beanstandungen
-from orchestrator.trip.entwurf import Wortlaut
 from orchestrator.trip.german import liste
+from orchestrator.trip.plan import Wortlaut
 from orchestrator.trip.reise import Reise
 
 _PROSE = {"type": "string", "minLength": 10, "maxLength": 600}

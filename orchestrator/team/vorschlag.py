@@ -2,13 +2,21 @@
 
 import json
 from contextlib import suppress
+from datetime import date
 
-from pydantic import ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from orchestrator.harness import Agent, Harness, closed, one_of
 from orchestrator.team.prompting import anfragetext, prompt
-from orchestrator.trip.anfrage import Anfrage, Korrektur
+from orchestrator.trip.anfrage import Anfrage
 from orchestrator.trip.entwurf import Auftrag, Vorschlag
+
+
+class _Wert(BaseModel):
+    ziel: str | None = Field(default=None, pattern=r"^[^\x00-\x1f]{1,100}$")
+    anreise: date | None = None
+    abreise: date | None = None
+    personen: int | None = Field(default=None, ge=1, le=1000)
 
 
 async def vorschlaege(anfrage: Anfrage, auftrag: Auftrag, harness: Harness) -> list[Vorschlag]:
@@ -32,7 +40,7 @@ async def vorschlaege(anfrage: Anfrage, auftrag: Auftrag, harness: Harness) -> l
     found = {}
     for each in json.loads(outcome.text)["vorschlaege"]:
         with suppress(ValidationError):
-            Korrektur.model_validate({each["feld"]: each["wert"]})
+            _Wert.model_validate({each["feld"]: each["wert"]})
             if (zitat := " ".join(each["zitat"].split())) and zitat in text:
                 found[each["feld"]] = Vorschlag(**each)
     return list(found.values())

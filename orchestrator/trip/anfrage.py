@@ -3,8 +3,6 @@
 from datetime import date
 from typing import Literal
 
-from pydantic import Field
-
 from servers.common.wire import Amount, Wire
 
 MAX_CHARACTERS = 50_000
@@ -33,18 +31,6 @@ class Nachricht(Wire):
     anzeigename: str | None = None
     """The name beside that address, unvetted."""
     message_id: str | None = None
-
-
-class Korrektur(Wire):
-    """Fields that the clerk has set. They win over every message."""
-
-    ziel: str | None = Field(default=None, pattern=r"^[^\x00-\x1f]{1,100}$")
-    anreise: date | None = Field(default=None, lt=date(2200, 1, 1))
-    abreise: date | None = Field(default=None, lt=date(2200, 1, 1))
-    personen: int | None = Field(default=None, ge=1, le=1000)
-    einzelzimmer: int | None = Field(default=None, ge=0, le=1000)
-    bus: bool | None = None
-    buchung: str | None = Field(default=None, pattern=r"^[A-Za-z0-9][A-Za-z0-9./-]{0,39}$")
 
 
 class Beleg(Wire):

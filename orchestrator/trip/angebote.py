@@ -1,11 +1,15 @@
 """Judging one offer: whether it can be right, what of it may be shown, what it costs."""
 
+import re
 from collections.abc import Mapping
 from decimal import Decimal
+from math import ceil
 
 from orchestrator.trip.checks import vetted
-from orchestrator.trip.entwurf import ARTEN
-from servers.lieferanten.schema import Angebot, Bedarf
+from orchestrator.trip.plan import ARTEN
+from servers.lieferanten.schema import Angebot, Bedarf, Tarif
+
+_DENIED = re.compile(r"\b(?:nicht|keine?|ohne|aufpreis|zuschlag|anfrage|optional|zubuchbar)\b")
 
 
 def implausible(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) -> str | None:
@@ -26,23 +30,70 @@ def implausible(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) 
 
 
 def vet_angebot(angebot: Angebot) -> Angebot:
-    """The offer without its free text, and without names that say more than a name."""
+    """The offer for one unit, without free text, and without names that say more than a name."""
     merkmale = [name for name in map(vetted, angebot.merkmale[:8]) if name and len(name) <= 40]
+    tarife = [
+        tarif.model_copy(update={"betrag": round(tarif.betrag / angebot.einheiten, 2)})
+        if angebot.einheiten > 1 and not je_person(tarif)
+        else tarif
+        for tarif in angebot.tarife
+    ]
     return angebot.model_copy(
         update={
             "bezeichnung": vetted(angebot.bezeichnung) or ARTEN[angebot.art],
             "ort": vetted(angebot.ort) or "",
             "merkmale": merkmale,
             "beschreibung": "",
+            "tarife": tarife,
+            "einheiten": 1,
         }
     )
+
+
+def je_person(tarif: Tarif) -> bool:
+    return tarif.einheit.startswith("pro_person")
+
+
+def einheiten(angebot: Angebot, personen: int) -> int:
+    """How many coaches or guides so many people need. 1 for a rate per person."""
+    counted = angebot.max_personen and not all(map(je_person, angebot.tarife))
+    return ceil(personen / angebot.max_personen) if angebot.max_personen and counted else 1
 
 
 def einkauf(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) -> Decimal:
     """Roughly what an offer costs us, to put offers in order. No price is ever built on it."""
     total = Decimal(0)
     for tarif in angebot.tarife:
-        heads = bedarf.personen if tarif.einheit.startswith("pro_person") else 1
+        count = bedarf.personen if je_person(tarif) else einheiten(angebot, bedarf.personen)
         singles = (tarif.ez_zuschlag or 0) * bedarf.einzelzimmer
-        total += (tarif.betrag * heads + singles) * tarif.anzahl
+        total += (tarif.betrag * count + singles) * tarif.anzahl
     return total * kurse.get(angebot.waehrung, 1)
+
+
+def konditionen(angebot: Angebot) -> object:
+    """All of an offer that makes its cost. Two offers with the same cost the same."""
+    return angebot.tarife, angebot.waehrung, angebot.freiplatz_ab
+
+
+def uebertragen(angebot: Angebot, bedarf: Bedarf) -> Angebot:
+    """An offer's known rates for a need's days. For another length, the dearest rate counts."""
+    naechte = (bedarf.abreise - bedarf.anreise).days
+    lengths = {"pro_person_nacht": naechte, "pro_tag": naechte + 1}
+    tarife = [tarif for tarif in angebot.tarife if tarif.einheit not in lengths]
+    for einheit, length in lengths.items():
+        own = [tarif for tarif in angebot.tarife if tarif.einheit == einheit]
+        wanted = 1 if bedarf.eintaegig else max(length, 1)
+        if own and sum(tarif.anzahl for tarif in own) != wanted:
+            own = [max(own, key=lambda tarif: tarif.betrag).model_copy(update={"anzahl": wanted})]
+        tarife += own
+    if len(tarife) == len(angebot.tarife) and all(each in angebot.tarife for each in tarife):
+        tarife = angebot.tarife  # in their old order
+    days = {"anreise": bedarf.anreise, "abreise": bedarf.abreise}
+    return angebot.model_copy(update={**days, "tarife": tarife})
+
+
+def bietet(angebot: Angebot, *words: str) -> bool:
+    """Whether one of the words stands in the offer's name or features, and is not denied there."""
+    texts = [text.casefold() for text in (angebot.bezeichnung, *angebot.merkmale)]
+    stated = [text for text in texts if not _DENIED.search(text)]
+    return any(word.casefold() in text for word in words for text in stated)

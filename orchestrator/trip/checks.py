@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from orchestrator.trip.anfrage import Anfrage
+from orchestrator.trip.lesung import Lesung
 
 _NAME_LENGTH = 80
 _LINK = r"://|www\.|@|\w{3}\.(?-i:[a-z]{2,})\b|\w\.(?:de|com|net|org|eu|info|io|ly)\b"
@@ -26,7 +26,7 @@ _PROSE = {
 }
 _IN_PROSE = {what: re.compile(pattern, re.IGNORECASE) for what, pattern in _PROSE.items()}
 # A name may hold a plain number („Reisebus 49 Sitze“), but no amount, date or phone number.
-_FIGURE = rf"\d ?{_CURRENCY}|\b{_CURRENCY} ?\d|\d[.,]+[\d-]|(?:\d\W?){{5}}"
+_FIGURE = rf"\d ?{_CURRENCY}|\b(?!kronen|franken){_CURRENCY} ?\d|\d[.,]+[\d-]|(?:\d\W?){{5}}"
 _IN_NAME = re.compile(f"{_LINK}|{_MONEY}|{_CLAIM}|{_FIGURE}", re.IGNORECASE)
 
 
@@ -44,17 +44,11 @@ def vetted(name: str | None) -> str | None:
     return line if len(line) <= _NAME_LENGTH else f"{line[: _NAME_LENGTH - 1]}…"
 
 
-def vet_anfrage(anfrage: Anfrage) -> Anfrage:
-    """The Anfrage without any of the customer's words that may not stand in a letter."""
-    wuensche = anfrage.wuensche
-    wishes = {
-        "ort": vetted(wuensche.ort),
-        "abholort": vetted(wuensche.abholort),
-        "programm": tuple(vetted(wunsch) or "Programm" for wunsch in wuensche.programm),
-        "sonstige": tuple(filter(None, map(vetted, wuensche.sonstige))),
-    }
-    names = {"name": vetted(anfrage.name), "gruppe": vetted(anfrage.gruppe)}
-    return anfrage.model_copy(update={**names, "wuensche": wuensche.model_copy(update=wishes)})
+def vet_lesung(lesung: Lesung) -> Lesung:
+    """What a message says, without any of the customer's words that may not stand in a letter."""
+    names = lesung.werte.keys() & {"name", "gruppe", "ort", "abholort"}
+    werte = lesung.werte | {feld: vetted(lesung.werte[feld]) for feld in names}
+    return lesung.model_copy(update={"werte": werte})
 
 
 def _plain(text: str) -> str:

@@ -3,79 +3,43 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field
-
-from orchestrator.trip.anfrage import Anfrage, Korrektur, Nachricht
-from orchestrator.trip.betrieb import Marge
+from orchestrator.trip.anfrage import Anfrage, Nachricht
+from orchestrator.trip.betrieb import Betrieb, Preise
+from orchestrator.trip.change import Change
+from orchestrator.trip.plan import ARTEN, Anliegen, Plan, Wahl, Wortlaut
+from orchestrator.trip.zimmer import Zimmerplan
 from servers.common.wire import Wire
 from servers.lieferanten.schema import Angebot, Art, Bedarf
 from servers.rechner.schema import Preis
-
-ARTEN: dict[Art, str] = {"unterkunft": "Unterkunft", "bus": "Bus", "programm": "Programm"}
-Entbehrlich = Literal["unterkunft", "programm"]
-"""The needs that code derives without being told, and that the clerk may take out."""
-
-
-class Wahl(Wire):
-    """Names an offer across runs."""
-
-    lieferant: str
-    angebot: str
-
-    @classmethod
-    def of(cls, angebot: Angebot) -> "Wahl":
-        return cls(lieferant=angebot.lieferant, angebot=angebot.id)
-
-    @property
-    def id(self) -> str:
-        return f"{self.lieferant}/{self.angebot}"
-
-
-class Wortlaut(Wire):
-    """The prose before and after the facts."""
-
-    einleitung: str
-    schluss: str
-    quelle: Literal["bausteine", "standard", "modell", "sachbearbeitung"]
-    anrede: str | None = None
-
-
-class Auszug(Wire):
-    """A passage from the operator's terms."""
-
-    text: str = Field(min_length=1, max_length=2000)
-    quelle: str = Field(max_length=300)
-
-
-class Auftrag(Wire):
-    """Everything said in a case so far, by the customer and by the clerk."""
-
-    nachrichten: tuple[Nachricht, ...]
-    korrektur: Korrektur = Korrektur()
-    holds: bool = False
-    wahl: dict[Art, Wahl] = {}
-    """Offers that come first while they can be had."""
-    ohne: tuple[Entbehrlich, ...] = ()
-    marge: Marge | None = None
-    freiplaetze: int | None = None
-    auszuege: tuple[Auszug, ...] = ()
-    wortlaut: Wortlaut | None = None
-    """With a wording the run is a revision: code checks and prices again, and asks no model."""
 
 
 class Position(Wire):
     """One need and what became of it."""
 
+    id: str
     bedarf: Bedarf
     status: Literal["confirmed", "sold_out", "unconfirmed"]
     lieferant: str | None = None
     angebot: Angebot | None = None
     """The chosen offer, with its names vetted. If there is a price, this is in it."""
+    kalkuliert: Angebot | None = None
+    """The offer at its agreed purchase price, if the supplier now asks another."""
+    gewuenscht: str | None = None
+    """The name of a programme item that was asked for and cannot be had."""
+    anzahl: int = 1
+    """Coaches or guides, for the largest size that the group may have."""
+    optional: bool = False
+    teilgruppe: int | None = None
+    """How many take part, unless everyone does."""
+    getippt: bool = False
+    zimmer: Zimmerplan | None = None
     grund: str | None = None
     """For the clerk: why it is not confirmed."""
     alternativen: tuple[Angebot, ...] = ()
     unerfuellt: tuple[str, ...] = ()
     """The customer's wishes for this need that the offer does not meet."""
+    erfuellt: tuple[int, ...] = ()
+    """The open requests that the offer's own features answer."""
     reserviert: bool = False
     reserviert_bis: datetime | None = None
     """Only an export knows of holds; a stored draft never does."""
@@ -85,8 +49,18 @@ class Position(Wire):
         return self.bedarf.art
 
     @property
+    def wahl(self) -> Wahl | None:
+        return Wahl.of(self.angebot) if self.angebot else None
+
+    @property
     def bezeichnung(self) -> str:
-        return self.angebot.bezeichnung if self.angebot else ARTEN[self.art]
+        return self.angebot.bezeichnung if self.angebot else self.gewuenscht or ARTEN[self.art]
+
+    @property
+    def name(self) -> str:
+        """What a note calls it: the first house or coach by its kind, all else by its name."""
+        first = self.id in ("unterkunft", "bus")
+        return ARTEN[self.art] if first else self.bezeichnung
 
     @property
     def ez_offen(self) -> bool:
@@ -106,26 +80,76 @@ class Vorschlag(Wire):
 class Entwurf(Wire):
     """An offer or, if the Anfrage lacks a field, a Rückfrage."""
 
-    anfrage: Anfrage
+    plan: Plan
+    """With the choices that this run made. The next revision starts from it."""
     text: str = ""
     positionen: tuple[Position, ...] = ()
     preis: Preis | None = None
+    konditionen: Preise | None = None
+    """The operator's settings that the price was made with."""
+    nachtrag: tuple[str, ...] | None = None
+    """If this amends an accepted offer: how the trip differs from the agreed one."""
     gewaehlt_von: str | None = None
     """Who chose the offers that were priced; see `Call.chosen_by`."""
-    wortlaut: Wortlaut | None = None
-    auszuege: tuple[Auszug, ...] = ()
     hinweise: tuple[str, ...] = ()
     """For the clerk: what went wrong, and what code did about it."""
     einwaende: tuple[str, ...] = ()
     """The pruefer's objections."""
     vorschlaege: tuple[Vorschlag, ...] = ()
-    reservieren: tuple[Art, ...] = ()
+    reservieren: tuple[str, ...] = ()
     """The positions for which kalkulation asks for a hold."""
 
     @property
-    def vollstaendig(self) -> bool:
-        """Whether the price covers every need."""
-        return all(position.angebot for position in self.positionen)
+    def anfrage(self) -> Anfrage:
+        return self.plan.anfrage
 
-    def position(self, art: str) -> Position | None:
-        return next((position for position in self.positionen if position.art == art), None)
+    @property
+    def wortlaut(self) -> Wortlaut | None:
+        return self.plan.wortlaut
+
+    @property
+    def vollstaendig(self) -> bool:
+        """Whether the price covers every need that is not an option."""
+        return all(position.angebot or position.optional for position in self.positionen)
+
+    @property
+    def anliegen(self) -> list[Anliegen]:
+        """The plan's requests. One that a feature answers has that position, in this draft only."""
+        by = {nr: position.id for position in self.positionen for nr in position.erfuellt}
+        return [
+            each.model_copy(update={"position": by.get(each.nr)}) if each.offen else each
+            for each in self.plan.anliegen
+        ]
+
+    @property
+    def offene_anliegen(self) -> list[Anliegen]:
+        return [each for each in self.anliegen if each.offen]
+
+    def position(self, position_id: str) -> Position | None:
+        return next((each for each in self.positionen if each.id == position_id), None)
+
+    def as_priced(self, betrieb: Betrieb) -> Betrieb:
+        """The settings as they were for this draft, whatever has been configured since."""
+        preise = self.konditionen or betrieb.preise
+        preise = preise.model_copy(update={"kurse": betrieb.preise.kurse | preise.kurse})
+        firma = betrieb.firma
+        if not self.anfrage.wuensche.abholort:
+            orte = (each.bedarf.abholort for each in self.positionen if each.art == "bus")
+            firma = firma.model_copy(update={"abholort": next(orte, firma.abholort)})
+        return betrieb.model_copy(update={"preise": preise, "firma": firma})
+
+
+class Auftrag(Wire):
+    """A run reads the messages that the plan has not read, and then applies the change."""
+
+    nachrichten: tuple[Nachricht, ...]
+    holds: bool = False
+    plan: Plan = Plan()
+    change: Change = Change()
+    vereinbart: Entwurf | None = None
+    """The draft that the customer has accepted, if the case is accepted."""
+
+    @property
+    def ohne_modell(self) -> bool:
+        """The clerk's revision of an offer: code checks and prices again, and asks no model."""
+        return self.plan.wortlaut is not None and self.plan.gelesen == len(self.nachrichten)

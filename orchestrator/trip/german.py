@@ -10,6 +10,28 @@ from babel.numbers import format_currency
 
 from servers.common.clock import BERLIN
 
+FELDER = {
+    "ziel": "Ziel",
+    "anreise": "Anreise",
+    "abreise": "Abreise",
+    "personen": "Personen",
+    "einzelzimmer": "Einzelzimmer",
+    "bus": "Bus",
+    "abholort": "Abholort",
+    "ort": "Ort",
+    "verpflegung": "Verpflegung",
+    "mehrbett": "Mehrbettzimmer",
+    "barrierefrei": "Barrierefrei",
+    "guenstig": "Günstig",
+    "budget": "Budget pro Person",
+    "budget_gesamt": "Budget gesamt",
+    "buchung": "Frühere Buchung",
+    "name": "Ansprechperson",
+    "gruppe": "Kunde",
+    "empfaenger": "Empfänger",
+}
+"""What people call the fields of an Anfrage and its wishes."""
+
 
 def geld(betrag: Decimal, waehrung: str = "EUR") -> str:
     return format_currency(betrag, waehrung, locale="de").replace("\xa0", " ")
@@ -33,3 +55,11 @@ def anzahl(count: int, one: str, many: str) -> str:
 
 def liste(items: Sequence[str]) -> str:
     return format_list(items, locale="de")
+
+
+def gruppengroesse(least: int, most: int | None) -> str:
+    return f"{least} bis {most}" if most and most != least else str(least)
+
+
+def personenzahl(least: int, most: int | None = None) -> str:
+    return f"{gruppengroesse(least, most)} {'Person' if (most or least) == 1 else 'Personen'}"

@@ -1,93 +1,149 @@
-"""The trip that a complete Anfrage describes, and the needs that code derives from it."""
+"""A plan whose Anfrage is complete, and what each of its needs asks of a supplier."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from math import ceil
 
 from orchestrator.trip.anfrage import Anfrage
+from orchestrator.trip.angebote import bietet
 from orchestrator.trip.betrieb import Betrieb
+from orchestrator.trip.plan import Need, Plan, Wahl
+from orchestrator.trip.zimmer import Zimmerplan, schlafsaal, zimmerplan
 from servers.lieferanten.schema import Angebot, Art, Bedarf
 
-_DENIED = re.compile(r"\b(?:nicht|keine?|ohne|aufpreis|zuschlag|anfrage|optional|zubuchbar)\b")
-
-
-@dataclass(frozen=True)
-class Zimmerplan:
-    einzel: int
-    doppel: int = 0
-    mehrbett: int = 0
-    """People, not rooms."""
-    ungerade: bool = False
-    """One of the singles is ours, for a traveller left without a partner."""
+Gewaehlt = Mapping[str, Angebot]
+"""The chosen offers, by the id of their need."""
 
 
 @dataclass(frozen=True)
 class Reise:
-    anfrage: Anfrage
+    plan: Plan
     betrieb: Betrieb
+    case_id: str | None
     ziel: str
     anreise: date
     abreise: date
     personen: int
-    ohne: tuple[Art, ...]
 
     @classmethod
-    def of(cls, anfrage: Anfrage, betrieb: Betrieb, ohne: tuple[Art, ...] = ()) -> "Reise":
-        if not (anfrage.ziel and anfrage.anreise and anfrage.abreise and anfrage.personen):
+    def of(cls, plan: Plan, betrieb: Betrieb | None = None, case_id: str | None = None) -> "Reise":
+        a = plan.anfrage
+        if not (a.ziel and a.anreise and a.abreise and a.personen):
             raise ValueError("an incomplete Anfrage gets a Rückfrage")
-        return cls(
-            anfrage, betrieb, anfrage.ziel, anfrage.anreise, anfrage.abreise, anfrage.personen, ohne
-        )
+        return cls(plan, betrieb or Betrieb(), case_id, a.ziel, a.anreise, a.abreise, a.personen)
+
+    @property
+    def anfrage(self) -> Anfrage:
+        return self.plan.anfrage
 
     @property
     def naechte(self) -> int:
         return (self.abreise - self.anreise).days
 
     @property
+    def hoechstens(self) -> int:
+        """Suppliers are asked about the upper end of a range."""
+        return self.anfrage.personen_bis or self.personen
+
+    @property
     def abholort(self) -> str:
         return self.anfrage.wuensche.abholort or self.betrieb.firma.abholort
 
-    @property
-    def fahrer(self) -> int:
-        return ceil(self.personen / self.betrieb.preise.busplaetze) if self.anfrage.bus else 0
-
     @cached_property
-    def arten(self) -> list[Art]:
-        needed: dict[Art, object] = {
-            "unterkunft": self.naechte,
-            "bus": self.anfrage.bus,
-            "programm": self.anfrage.wuensche.programm,
-        }
-        return [art for art, wanted in needed.items() if wanted and art not in self.ohne]
+    def needs(self) -> list[Need]:
+        return self.plan.aktiv
 
-    def zimmerplan(self, haus: Angebot | None) -> Zimmerplan:
-        einzel = self.anfrage.einzelzimmer
-        rest = self.personen - einzel
-        if self.anfrage.wuensche.mehrbett and haus and bietet(haus, "mehrbett"):
-            return Zimmerplan(einzel, mehrbett=rest)
-        return Zimmerplan(einzel + rest % 2, rest // 2, ungerade=bool(rest % 2))
+    @property
+    def ziele(self) -> list[str]:
+        """In the order of the houses, for a round trip."""
+        haeuser = [need.ziel or self.ziel for need in self.needs if need.art == "unterkunft"]
+        return list(dict.fromkeys(haeuser if self.ziel in haeuser else [self.ziel, *haeuser]))
 
-    def bedarf(self, art: Art, case_id: str, angebot: Angebot | None = None) -> Bedarf:
+    @property
+    def naechte_ohne_haus(self) -> list[date]:
+        """The gaps between a trip's houses. A trip without any house has none."""
+        haeuser = [self.tage(n) for n in self.needs if n.art == "unterkunft" and not n.optional]
+        nights = (self.anreise + timedelta(offset) for offset in range(self.naechte))
+        return [n for n in nights if haeuser and not any(von <= n < bis for von, bis in haeuser)]
+
+    def tage(self, need: Need) -> tuple[date, date]:
+        if need.art == "programm" and need.von:
+            return need.von, need.bis or need.von
+        return need.von or self.anreise, need.bis or self.abreise
+
+    def teilgruppe(self, need: Need) -> int | None:
+        return need.personen if need.personen and need.personen < self.personen else None
+
+    def teilnehmer(self, need: Need) -> int:
+        return self.teilgruppe(need) or self.hoechstens
+
+    def zimmer(self, haus: Need, angebot: Angebot | None, personen: int) -> Zimmerplan:
+        wished = self.anfrage.wuensche.mehrbett
+        shared = angebot and (schlafsaal(angebot) or (wished and bietet(angebot, "mehrbett")))
+        einzel = self.anfrage.einzelzimmer if self._is_main(haus) else 0
+        return zimmerplan(personen, einzel, mehrbett=bool(shared))
+
+    def busse(self, haus: Need) -> list[Need]:
+        """The coaches that stay with the group, so that their drivers sleep in this house."""
+        von, bis = self.tage(haus)
+        return [
+            bus
+            for bus in self.needs
+            if bus.art == "bus" and not bus.optional
+            if self.tage(bus)[0] <= von and bis <= self.tage(bus)[1]
+            if self._is_main(haus) and not haus.optional
+        ]
+
+    def fahrer(self, bus: Need, angebot: Angebot | None) -> int:
+        plaetze = (angebot and angebot.max_personen) or self.betrieb.preise.busplaetze
+        return ceil(self.teilnehmer(bus) / plaetze)
+
+    def bedarf(self, need: Need, gewaehlt: Gewaehlt) -> Bedarf:
         """What a supplier is asked for. A house also has to take the drivers."""
-        fahrer = self.fahrer if art == "unterkunft" else 0
+        personen, einzelzimmer = self.teilnehmer(need), 0
+        if need.art == "unterkunft":
+            fahrer = sum(self.fahrer(bus, gewaehlt.get(bus.id)) for bus in self.busse(need))
+            einzelzimmer = self.zimmer(need, gewaehlt.get(need.id), personen).einzel + fahrer
+            personen += fahrer
+        anreise, abreise = self.tage(need)
         return Bedarf(
-            art=art,
-            ziel=self.ziel,
-            anreise=self.anreise,
-            abreise=self.abreise,
-            personen=min(self.personen + fahrer, 1000),
-            einzelzimmer=min(self.zimmerplan(angebot).einzel + fahrer, 1000)
-            if art == "unterkunft"
-            else 0,
-            abholort=self.abholort if art == "bus" else None,
-            fall=case_id,
+            art=need.art,
+            ziel=need.ziel or self.ziel,
+            anreise=anreise,
+            abreise=abreise,
+            personen=min(personen, 1000),
+            einzelzimmer=min(einzelzimmer, 1000),
+            abholort=self.abholort if need.art == "bus" else None,
+            fall=self.case_id,
+            eintaegig=need.art == "programm" and not need.von and anreise < abreise,
         )
 
+    def gruppen(self, art: Art) -> list[list[Need]]:
+        """The needs of a kind that suppliers are asked about. Those in one list ask the same."""
+        by_bedarf: dict[Bedarf, list[Need]] = {}
+        for need in self.needs:
+            if need.art == art and not need.getippt:
+                by_bedarf.setdefault(self.bedarf(need, {}), []).append(need)
+        return list(by_bedarf.values())
 
-def bietet(angebot: Angebot, *words: str) -> bool:
-    """Whether one of the words stands in the offer's name or features, and is not denied there."""
-    texts = [text.casefold() for text in (angebot.bezeichnung, *angebot.merkmale)]
-    stated = [text for text in texts if not _DENIED.search(text)]
-    return any(word.casefold() in text for word in words for text in stated)
+    def termin(self, need: Need) -> object:
+        """Where and when. An offer's purchase price depends on nothing else."""
+        return self.bedarf(need, {}).model_dump(exclude={"personen", "einzelzimmer", "fall"})
+
+    def umfang(self, gewaehlt: Gewaehlt) -> object:
+        """What is sold, to how many. While that stays the same, an agreed price stands."""
+        positionen = {
+            need.id: (Wahl.of(angebot), self.termin(need), self.teilgruppe(need), need.optional)
+            for need in self.needs
+            if (angebot := gewaehlt.get(need.id))
+        }
+        gruppe = self.personen, self.hoechstens, self.anfrage.einzelzimmer
+        return gruppe, self.plan.marge, self.plan.freiplaetze, positionen
+
+    def _is_main(self, haus: Need) -> bool:
+        """Singles and drivers sleep where everyone does, or else in the first house."""
+        haeuser = [need for need in self.needs if need.art == "unterkunft" and not need.optional]
+        split = all(map(self.teilgruppe, haeuser))
+        return not self.teilgruppe(haus) or (split and haeuser[:1] == [haus])

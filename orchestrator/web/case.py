@@ -8,9 +8,10 @@ from fastapi import APIRouter, Request, Response
 from orchestrator.desk import cases, exports, runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotFound, status_of
-from orchestrator.desk.records import CaseStatus, Run
+from orchestrator.desk.records import Run
 from orchestrator.documents.brief import brief
-from orchestrator.trip.entwurf import Wahl
+from orchestrator.trip.plan import Wahl
+from orchestrator.trip.status import CaseStatus
 from orchestrator.web.evidence import pieces
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import Admin, Approver, AtDesk, Quoter

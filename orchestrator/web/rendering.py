@@ -20,7 +20,7 @@ from markupsafe import Markup
 
 from orchestrator.desk import narration
 from orchestrator.trip import german
-from orchestrator.trip.entwurf import ARTEN
+from orchestrator.trip.plan import ARTEN
 from orchestrator.web import labels
 from orchestrator.web.session import csrf_token
 

@@ -8,13 +8,12 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 
 from orchestrator.desk import revisions, runs
+from orchestrator.desk.aenderung import Aenderung, Korrektur, Zusage
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Repeated
 from orchestrator.desk.records import Run
-from orchestrator.desk.revisions import Aenderung, Zusage
 from orchestrator.documents.brief import brief
-from orchestrator.trip.anfrage import Korrektur
-from orchestrator.trip.entwurf import Auszug
+from orchestrator.trip.plan import Auszug
 from orchestrator.web.case import case_page
 from orchestrator.web.forms import Fields, Typed, checked
 from orchestrator.web.inbox import read_message
@@ -94,7 +93,7 @@ def _aenderung(desk: Desk, run: Run, typed: Fields) -> Aenderung:
         **{name: typed.get(name) for name in ("anrede", "einleitung", "schluss")},
     }
     shown: dict[str, object] = {
-        "marge": desk.betrieb.preise.marge if run.auftrag.marge is None else run.auftrag.marge,
+        "marge": desk.betrieb.preise.marge if run.plan.marge is None else run.plan.marge,
         "freiplaetze": entwurf.preis and entwurf.preis.freiplaetze,
     }
     if entwurf.wortlaut:
@@ -106,11 +105,11 @@ def _aenderung(desk: Desk, run: Run, typed: Fields) -> Aenderung:
     if typed["wahl"]:
         changed["wahl"] = {typed["position"]: typed["wahl"]}
     if art := typed["ohne"]:
-        rest = [each for each in run.auftrag.ohne if each != art]
+        rest = [each for each in run.plan.ohne if each != art]
         changed["ohne"] = rest if "remove" in typed else [*rest, art]
     if typed["auszug"]:
         auszug = checked(Auszug, {"text": typed["auszug"], "quelle": typed["quelle"]})
-        others = [each for each in run.auftrag.auszuege if each.text != auszug.text]
+        others = [each for each in run.plan.auszuege if each.text != auszug.text]
         changed["auszuege"] = others if "remove" in typed else [*others, auszug]
     return checked(Aenderung, changed)
 

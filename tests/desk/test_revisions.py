@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from orchestrator.desk import approvals, decisions, revisions, runs
+from orchestrator.desk.aenderung import Aenderung
 from orchestrator.desk.errors import Conflict
 from orchestrator.harness import Reply
 from orchestrator.intake.mail import nachricht
@@ -16,7 +17,7 @@ VAGUE = HOTEL.replace("mit 34 Personen ", "")
 
 
 async def revise(rig, run, **changes):
-    aenderung = revisions.Aenderung.model_validate(changes)
+    aenderung = Aenderung.model_validate(changes)
     return await rig.finish(await revisions.revise(rig.desk, run.id, aenderung, by="anna"))
 
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from orchestrator.desk import revisions
+from orchestrator.desk.aenderung import Aenderung
 from orchestrator.desk.exports import export, missing, supplier_enquiry
 from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag
 from orchestrator.trip.anfrage import Anfrage
@@ -116,7 +117,7 @@ async def test_a_name_stays_text_everywhere(rig, name):
     import_rate(rig, '"' + name.replace('"', '""') + '"')
     configure(rig, "firma", name=f"{name} Reisen")
     configure(rig, "bedingungen", zahlung=f"{name} vorab")
-    aenderung = revisions.Aenderung(einleitung=f"{name} zuerst")
+    aenderung = Aenderung(einleitung=f"{name} zuerst")
     first = await rig.quote(PRAG)
     run = await rig.finish(await revisions.revise(rig.desk, first.id, aenderung, by="test"))
 

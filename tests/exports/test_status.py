@@ -3,6 +3,7 @@
 import pytest
 
 from orchestrator.desk import approvals, decisions, revisions, runs
+from orchestrator.desk.aenderung import Aenderung
 from orchestrator.desk.errors import Conflict
 from orchestrator.desk.exports import export
 from tests.exports.support import PRAG, configure, every_text, import_rate, parse_mail
@@ -86,9 +87,7 @@ async def test_a_hold_whose_release_may_have_arrived_is_not_promised(rig):
 
 async def test_the_clerk_is_told_of_a_newer_revision(rig):
     first = await rig.quote()
-    second = await rig.finish(
-        await revisions.revise(rig.desk, first.id, revisions.Aenderung(), by="test")
-    )
+    second = await rig.finish(await revisions.revise(rig.desk, first.id, Aenderung(), by="test"))
     assert "neuere Fassung" in (await export(rig.desk, first.id, "txt")).notes[0]
     assert (await export(rig.desk, second.id, "txt")).notes == []
 

@@ -6,6 +6,7 @@ from nordlicht.lab.misbehaving import misbehaving
 from nordlicht.lab.suppliers import faults
 from orchestrator.desk import revisions, runs
 from orchestrator.desk.access import Role
+from orchestrator.desk.aenderung import Aenderung
 from tests.lab.board import in_lab
 from tests.rig import HOTEL_BUS
 from tests.web.support import execute_at_once, signed_in, visit
@@ -116,5 +117,5 @@ async def test_every_kind_of_run_has_a_trace_page(rig):
     run = await rig.quote(holds=True)
     assert "Nicht gesendet, wartet auf Freigabe" in (await trace_page(rig, run)).text
 
-    revised = await revisions.revise(rig.desk, run.id, revisions.Aenderung(), by="test")
+    revised = await revisions.revise(rig.desk, run.id, Aenderung(), by="test")
     assert "Sachbearbeitung" in (await trace_page(rig, await rig.finish(revised))).texts(".badge")

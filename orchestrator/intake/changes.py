@@ -1,0 +1,79 @@
+"""From a customer's message to changes of the plan: first its facts, then its requests."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import count
+
+from orchestrator.intake.reader import read
+from orchestrator.intake.requests import Fund, find_requests
+from orchestrator.trip.anfrage import Nachricht, Ziel
+from orchestrator.trip.change import Change, Fields
+from orchestrator.trip.checks import vet_lesung
+from orchestrator.trip.plan import MAX_NEEDS, Need, Plan, Wahl
+from servers.lieferanten.schema import Angebot
+
+
+def facts(plan: Plan, nachricht: Nachricht, ziele: Sequence[Ziel], today: date) -> Change:
+    """What the next unread message says, counted from the plan as it stands."""
+    index = plan.gelesen
+    lesung = vet_lesung(read(nachricht, index, plan.anfrage, ziele, today))
+    return Change(von="kunde", lesung=lesung, werte={"gelesen": index + 1})
+
+
+def requests(
+    plan: Plan, nachricht: Nachricht, index: int, katalog: Sequence[Angebot] | None
+) -> Change:
+    """Each request with its position, or open. Without a catalogue, all are open for now."""
+    programm = [need for need in plan.aktiv if need.art == "programm"]
+    im_plan = [(need.angebot, need.optional) for need in programm if need.angebot]
+    if katalog is None:
+        funde = find_requests(nachricht, index, plan.anfrage, ())
+    else:
+        known = {Wahl.of(each): each for each in (*(a for a, _ in im_plan), *katalog)}
+        funde = find_requests(nachricht, index, plan.anfrage, list(known.values()), im_plan)
+
+    earlier = [each for each in plan.anliegen if each.nachricht == index]
+    anliegen: dict[int, Fields | None] = {each.nr: None for each in earlier if each.offen}
+    settled = [each for each in earlier if not each.offen]
+    numbers = count(max((each.nr for each in plan.anliegen), default=0) + 1)
+    needs: dict[str, Fields] = {}
+    for fund in funde:
+        if any(each.start < fund.end and fund.start < each.end for each in settled):
+            continue  # the clerk has dealt with these words while there was no catalogue
+        same = [need for need in programm if fund.angebot and need.wahl == Wahl.of(fund.angebot)]
+        if fund.haltung == "abgelehnt":
+            gone = [need.id for need in [n for n in same if fund.von == n.von] or same]
+            needs |= {need_id: {"gestrichen": True} for need_id in gone}
+            anliegen |= {a.nr: {"gestrichen": True} for a in plan.anliegen if a.position in gone}
+            continue
+        anliegen[next(numbers)] = {
+            "nachricht": index,
+            "start": fund.start,
+            "end": fund.end,
+            "zitat": nachricht.text[fund.start : fund.end],
+            "position": _place(fund, same, plan, needs),
+        }
+    waiting = {*plan.unzugeordnet, index} if katalog is None else {*plan.unzugeordnet} - {index}
+    werte = {"unzugeordnet": sorted(waiting)}
+    return Change(von="kunde", needs=needs, anliegen=anliegen, werte=werte)
+
+
+def _place(fund: Fund, same: list[Need], plan: Plan, needs: dict[str, Fields]) -> str | None:
+    """Put what is asked for into `needs`, as a change of the same item or as a new one."""
+    if not fund.angebot:
+        return None
+    named: Fields = {"optional": fund.haltung == "optional"}
+    named |= {"von": fund.von, "bis": fund.bis} if fund.von else {}
+    named |= {"personen": fund.personen} if fund.personen else {}
+    untouched = [need for need in same if need.id not in needs]
+    if need := next(
+        (each for each in untouched if each.von == fund.von), next(iter(untouched), None)
+    ):
+        needs[need.id] = named
+        return need.id
+    added = sum(plan.need(need_id) is None for need_id in needs)
+    if len(plan.aktiv) + added >= MAX_NEEDS:
+        return None
+    need_id = plan.new_id("programm", added)
+    needs[need_id] = named | {"art": "programm", "angebot": fund.angebot}
+    return need_id

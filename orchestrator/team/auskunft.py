@@ -1,0 +1,66 @@
+"""What the suppliers said about one need, sorted into what can be used and what cannot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+
+from orchestrator.harness import Failure, Limits
+from orchestrator.harness.freshness import doubt
+from orchestrator.trip.angebote import einkauf, implausible, vet_angebot
+from orchestrator.trip.plan import Wahl
+from servers.common.errors import ErrorClass
+from servers.lieferanten.schema import Angebot, Antwort, Bedarf
+
+_STOERUNGEN = {
+    "nicht_erreichbar": "ist nicht erreichbar",
+    "zeit": "hat nicht rechtzeitig geantwortet",
+    "abgelehnt": "hat die Abfrage abgelehnt",
+    "unlesbar": "hat unlesbar geantwortet",
+    "zu_gross": "hat zu lang geantwortet",
+}
+
+
+@dataclass(frozen=True)
+class Mangel:
+    lieferant: str
+    angebot: str | None
+    """None if the supplier gave no usable answer at all."""
+    failure: Failure
+
+
+@dataclass(frozen=True)
+class Auskunft:
+    offen: list[Angebot] = field(default_factory=list)
+    """Fresh, plausible and vetted, cheapest first."""
+    voll: list[Angebot] = field(default_factory=list)
+    maengel: list[Mangel] = field(default_factory=list)
+
+    def find(self, wahl: Wahl) -> Angebot | Failure | None:
+        """The offer, or why it could not be read. None if its supplier no longer lists it."""
+        listed = [each for each in (*self.offen, *self.voll) if each.lieferant == wahl.lieferant]
+        if found := next((each for each in listed if each.id == wahl.angebot), None):
+            return found
+        own = [each for each in self.maengel if each.lieferant == wahl.lieferant]
+        # A supplier none of whose offers can be believed is not believed in what it leaves out.
+        return next((m.failure for m in own if m.angebot == wahl.angebot or not listed), None)
+
+
+def auskunft(
+    antwort: Antwort, bedarf: Bedarf, kurse: Mapping[str, Decimal], now: datetime, limits: Limits
+) -> Auskunft:
+    found = Auskunft()
+    for each in antwort.stoerungen:
+        failure = Failure(each.fehler, f"„{each.lieferant}“ {_STOERUNGEN[each.grund]}.")
+        found.maengel.append(Mangel(each.lieferant, None, failure))
+    for angebot in antwort.angebote:
+        flaw = doubt(angebot.stand, now, limits)
+        if why := implausible(angebot, bedarf, kurse):
+            flaw = Failure(ErrorClass.IMPLAUSIBLE, f"„{angebot.lieferant}“ meldet {why}.")
+        if flaw:
+            found.maengel.append(Mangel(angebot.lieferant, angebot.id, flaw))
+        else:
+            usable = found.voll if angebot.status == "ausgebucht" else found.offen
+            usable.append(vet_angebot(angebot))
+    found.offen.sort(key=lambda angebot: einkauf(angebot, bedarf, kurse))
+    return found

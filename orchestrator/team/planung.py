@@ -1,0 +1,71 @@
+"""Before the first round: the unread messages and the clerk's change go into the plan."""
+
+import asyncio
+from collections.abc import Sequence
+
+from orchestrator.harness import Failure, Harness, McpServer
+from orchestrator.intake import changes
+from orchestrator.intake.requests import has_requests
+from orchestrator.team.abfrage import abfragen
+from orchestrator.trip.anfrage import Ziel
+from orchestrator.trip.betrieb import Betrieb
+from orchestrator.trip.change import apply
+from orchestrator.trip.entwurf import Auftrag
+from orchestrator.trip.plan import Need, Plan
+from orchestrator.trip.reise import Reise
+from servers.common.clock import today
+
+_READ = {"ziel", "anreise", "abreise", "personen", "einzelzimmer", "bus"}
+
+
+async def planen(
+    auftrag: Auftrag,
+    case_id: str,
+    betrieb: Betrieb,
+    ziele: Sequence[Ziel],
+    lieferanten: McpServer,
+    harness: Harness,
+) -> tuple[Plan, list[str]]:
+    """The plan and notes for the clerk. A restarted run takes both from its trace."""
+    if done := next((event for event in harness.trace.events if event["kind"] == "plan"), None):
+        return Plan.model_validate(done["plan"]), done["hinweise"]
+    # In a thread, since the longest enquiries take most of a second.
+    plan, asking = await asyncio.to_thread(_read, auftrag, ziele, harness)
+    harness.trace.add("read", anfrage=plan.anfrage.model_dump(mode="json", include=_READ))
+
+    katalog, notes = None, []
+    if asking and not plan.anfrage.fehlend:
+        bedarf = Reise.of(plan, betrieb, case_id).bedarf(Need(id="", art="programm"), {})
+        found = await abfragen("katalog", bedarf, betrieb.preise.kurse, lieferanten, harness)
+        if isinstance(found, Failure):
+            notes.append(
+                f"Das Programm war nicht zu lesen; alle Anliegen sind offen. {found.reason}"
+            )
+        else:
+            katalog = [*found.offen, *found.voll]
+            if reasons := " ".join(dict.fromkeys(each.failure.reason for each in found.maengel)):
+                notes.append(f"Ein Teil des Programms war nicht zu lesen. {reasons}")
+    for index in asking:
+        nachricht = auftrag.nachrichten[index]
+        plan = apply(
+            plan, await asyncio.to_thread(changes.requests, plan, nachricht, index, katalog)
+        )
+    harness.trace.add(
+        "plan", plan=plan.model_dump(mode="json", exclude_defaults=True), hinweise=notes
+    )
+    return plan, notes
+
+
+def _read(auftrag: Auftrag, ziele: Sequence[Ziel], harness: Harness) -> tuple[Plan, list[int]]:
+    """The plan, and the messages whose requests are to be matched now."""
+    plan, asking = auftrag.plan, []
+    for index, nachricht in list(enumerate(auftrag.nachrichten))[plan.gelesen :]:
+        plan = apply(plan, changes.facts(plan, nachricht, ziele, today(harness.clock)))
+        asking += [index] * has_requests(nachricht, index, plan.anfrage)
+    plan = apply(plan, auftrag.change)
+    # Requests that waited for a catalogue add positions, so not while a text is being edited,
+    # and never to what the customer has accepted.
+    occasion = auftrag.change.erneut or plan.gelesen > auftrag.plan.gelesen
+    if (occasion or auftrag.plan.anfrage.fehlend) and not auftrag.vereinbart:
+        asking = sorted({*asking, *plan.unzugeordnet})
+    return plan, asking

@@ -1,0 +1,66 @@
+"""Whether a clerk's change leaves a trip that can be. A slip is theirs to mend, on the form."""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import combinations
+
+from orchestrator.trip.german import zeitraum
+from orchestrator.trip.plan import MAX_NEEDS, Plan
+from orchestrator.trip.reise import Reise
+
+_MAX_NAECHTE = 60
+
+
+def fehler(before: Plan, after: Plan, today: date) -> str | None:
+    return next(_fehler(before, after, today), None)
+
+
+def _fehler(before: Plan, after: Plan, today: date) -> Iterator[str]:
+    anfrage = after.anfrage
+    for feld, name in (("anreise", "Anreise"), ("abreise", "Abreise")):
+        day = getattr(anfrage, feld)
+        if day and day < today and day != getattr(before.anfrage, feld):
+            yield f"{name}: Der {day:%d.%m.%Y} liegt in der Vergangenheit."
+    if anfrage.anreise and anfrage.abreise:
+        if anfrage.abreise < anfrage.anreise:
+            yield f"Abreise: Sie läge vor der Anreise am {anfrage.anreise:%d.%m.%Y}."
+        if (anfrage.abreise - anfrage.anreise).days > _MAX_NAECHTE:
+            yield f"Abreise: Möglich sind höchstens {_MAX_NAECHTE} Nächte."
+    if personen := anfrage.personen:
+        if anfrage.einzelzimmer > personen:
+            yield f"Einzelzimmer: Es wären {anfrage.einzelzimmer} für {personen} Personen."
+        if anfrage.personen_bis and anfrage.personen_bis < personen:
+            yield f"Personen: Die Obergrenze liegt unter {personen}."
+        if after.freiplaetze != before.freiplaetze and (after.freiplaetze or 0) >= personen:
+            yield "Es muss mindestens eine zahlende Person bleiben."
+    if len(after.aktiv) > MAX_NEEDS:
+        yield f"Eine Reise fasst höchstens {MAX_NEEDS} Positionen."
+    if not anfrage.fehlend:
+        yield from _needs(before, Reise.of(after))
+
+
+def _needs(before: Plan, reise: Reise) -> Iterator[str]:
+    for need in reise.plan.needs:
+        old = before.need(need.id)
+        if need.gestrichen or need == old:
+            continue
+        name, (von, bis) = f"„{need.bezeichnung}“", reise.tage(need)
+        if not reise.anreise <= von <= bis <= reise.abreise or (need.bis and need.bis < bis):
+            days = zeitraum(reise.anreise, reise.abreise)
+            yield f"{name}: Die Tage müssen der Reihe nach in der Reise liegen ({days})."
+        if need.art == "unterkunft" and von == bis and (reise.naechte or not old):
+            yield f"{name}: Eine Unterkunft braucht mindestens eine Nacht."
+        if (need.personen or 0) > reise.hoechstens and need.personen != (old and old.personen):
+            yield f"{name}: Die Gruppe hat nur {reise.hoechstens} Personen."
+    for one, other in combinations((need for need in reise.needs if need.art != "programm"), 2):
+        # A supplier counts a case as one group, and would take the larger of the two for both.
+        (a, b), (c, d) = reise.tage(one), reise.tage(other)
+        if one.wahl and one.wahl == other.wahl and not one.getippt and a < d and c < b:
+            yield f"„{one.bezeichnung}“ steht für diese Tage schon im Angebot."
+    for_all = [
+        reise.tage(need)
+        for need in reise.needs
+        if need.art == "unterkunft" and not (need.optional or reise.teilgruppe(need))
+    ]
+    if any(a[0] < b[1] and b[0] < a[1] for a, b in combinations(for_all, 2)):
+        yield "Für dieselbe Nacht wären zwei Häuser im Preis. Bitte geben Sie jedem seine Nächte."

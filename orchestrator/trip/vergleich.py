@@ -1,0 +1,131 @@
+"""What a revision changed, and by how much the price moved."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from orchestrator.trip.anfrage import Anfrage
+from orchestrator.trip.angebote import konditionen
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.german import FELDER, geld, gruppengroesse, zeitraum
+from orchestrator.trip.plan import Plan
+from servers.common.wire import Amount, Wire
+
+_STATUS = {"confirmed": "verfügbar", "sold_out": "ausgebucht", "unconfirmed": "nicht bestätigt"}
+_REISE = ("ziel", "anreise", "abreise", "personen", "einzelzimmer", "abholort")
+
+
+class Vergleich(Wire):
+    aenderungen: tuple[str, ...] = ()
+    differenz: Amount | None = None
+    """Of the sum due. None unless both drafts have a price."""
+
+
+def vergleich(alt: Entwurf, neu: Entwurf) -> Vergleich:
+    """For the clerk: everything, whoever or whatever caused it."""
+    lines = [
+        *reise_aenderungen(alt, neu),
+        *_felder(alt.anfrage, neu.anfrage, [feld for feld in FELDER if feld not in _REISE]),
+        *(line for pair in _pairs(alt, neu) for line in _einkauf(*pair)),
+        *_rest(alt.plan, neu.plan),
+    ]
+    if not (alt.preis and neu.preis):
+        return Vergleich(aenderungen=(*lines, *_preis(alt, neu)))
+    differenz = neu.preis.endbetrag - alt.preis.endbetrag
+    return Vergleich(aenderungen=(*lines, *_preis(alt, neu)), differenz=differenz)
+
+
+def reise_aenderungen(alt: Entwurf, neu: Entwurf) -> Iterator[str]:
+    """What the customer may read too: it holds no cost and no price."""
+    yield from _felder(alt.anfrage, neu.anfrage, list(_REISE))
+    if alt.anfrage.fehlend or neu.anfrage.fehlend:
+        return
+    yield from (f"Entfällt: {p.bezeichnung}" for p in alt.positionen if not neu.position(p.id))
+    for position in neu.positionen:
+        if not alt.position(position.id):
+            yield f"Neu{' als Option' * position.optional}: {position.bezeichnung}"
+    for was, now in _pairs(alt, neu):
+        name = now.bezeichnung
+        if was.bezeichnung != name:
+            yield f"{name} statt {was.bezeichnung}"
+        if was.optional != now.optional:
+            yield f"{name}: jetzt {'als Option' if now.optional else 'im Preis enthalten'}"
+        if (vorher := _tage(was, alt)) != (nachher := _tage(now, neu)):
+            yield f"{name}: {nachher} statt {vorher}"
+        if was.teilgruppe != now.teilgruppe:
+            yield f"{name}: für {now.teilgruppe or 'alle'} statt für {was.teilgruppe or 'alle'}"
+        if was.anzahl != now.anzahl and was.wahl == now.wahl:
+            yield f"{name}: {now.anzahl} × statt {was.anzahl} ×"
+
+
+def _pairs(alt: Entwurf, neu: Entwurf) -> list[tuple[Position, Position]]:
+    return [(was, now) for now in neu.positionen if (was := alt.position(now.id))]
+
+
+def _felder(alt: Anfrage, neu: Anfrage, felder: list[str]) -> Iterator[str]:
+    for feld in felder:
+        if (was := _wert(alt, feld)) != (now := _wert(neu, feld)):
+            yield f"{FELDER[feld]}: {now} statt {was}" if was != "–" else f"{FELDER[feld]}: {now}"
+
+
+def _wert(anfrage: Anfrage, feld: str) -> str:
+    value = getattr(anfrage if feld in Anfrage.model_fields else anfrage.wuensche, feld)
+    if feld == "personen" and value:
+        return gruppengroesse(value, anfrage.personen_bis)
+    match value:
+        case None:
+            return "–"
+        case bool():
+            return "ja" if value else "nein"
+        case date():
+            return zeitraum(value, value)
+        case Decimal():
+            return geld(value)
+    return str(value)
+
+
+def _tage(position: Position, entwurf: Entwurf) -> str:
+    bedarf, anfrage = position.bedarf, entwurf.anfrage
+    if bedarf.eintaegig:
+        return "ohne festen Tag"
+    whole = (bedarf.anreise, bedarf.abreise) == (anfrage.anreise, anfrage.abreise)
+    return "für die ganze Reise" if whole else zeitraum(bedarf.anreise, bedarf.abreise)
+
+
+def _einkauf(was: Position, now: Position) -> Iterator[str]:
+    if was.status != now.status:
+        yield f"{now.bezeichnung}: jetzt {_STATUS[now.status]}"
+    days = {(each.bedarf.anreise, each.bedarf.abreise) for each in (was, now)}
+    same = was.wahl == now.wahl and len(days) == 1
+    if (
+        same
+        and was.angebot
+        and now.angebot
+        and konditionen(was.angebot) != konditionen(now.angebot)
+    ):
+        yield f"{now.bezeichnung}: Der Einkaufspreis hat sich geändert"
+
+
+def _rest(alt: Plan, neu: Plan) -> Iterator[str]:
+    names = {"marge": "Marge", "freiplaetze": "Freiplätze", "auszuege": "Reisebedingungen"}
+    yield from (f"{v} geändert" for k, v in names.items() if getattr(alt, k) != getattr(neu, k))
+    if alt.wortlaut and alt.wortlaut != neu.wortlaut:
+        yield "Text geändert"
+    for feld in alt.anfrage.pruefen.keys() - neu.anfrage.pruefen.keys():
+        yield f"Geklärt: {FELDER[feld]}"
+    offen = {each.zitat for each in alt.anliegen if each.offen}
+    for each in neu.anliegen:
+        zitat = " ".join(each.zitat.split())
+        if each.offen != (each.zitat in offen):
+            yield f"Anliegen {'offen' if each.offen else 'erledigt'}: „{zitat[:80]}“"
+
+
+def _preis(alt: Entwurf, neu: Entwurf) -> Iterator[str]:
+    was, now = (each.preis.endbetrag if each.preis else None for each in (alt, neu))
+    if was is not None and now is not None:
+        moved = f"{geld(now)} statt {geld(was)} ({'+' * (now > was)}{geld(now - was)})"
+        yield f"Preis: {moved}" if now != was else f"Preis unverändert: {geld(now)}"
+    elif now is not None:
+        yield f"Preis: {geld(now)}"
+    elif was is not None:
+        yield f"Kein Preis; zuletzt {geld(was)}"
