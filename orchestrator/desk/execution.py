@@ -122,5 +122,6 @@ def _summary(case_id: str, auftrag: Auftrag, entwurf: Entwurf) -> Json:
     }
     return fields | {
         "suchtext": suchtext(case_id, auftrag, *fields.values(), anfrage.empfaenger or ""),
-        "unconfirmed": any(position.status != "confirmed" for position in entwurf.positionen),
+        "unconfirmed": any(position.status != "confirmed" for position in entwurf.positionen)
+        or (entwurf.ungeprueft and not anfrage.fehlend),
     }

@@ -197,7 +197,9 @@ def _hinweise(reise: Reise, entwurf: Entwurf) -> Iterator[str]:
     if voll := mit("sold_out"):
         yield f"Für Ihren Termin und Ihre Gruppengröße ausgebucht: {liste(voll)}."
     yield from _unerfuellt(entwurf)
-    if entwurf.offene_anliegen:
+    if entwurf.ungeprueft:
+        yield "Ihre weiteren Wünsche sind noch nicht bestätigt. Wir melden uns dazu bei Ihnen."
+    elif entwurf.offene_anliegen:
         yield "Auf alles Weitere aus Ihrer Nachricht kommen wir gesondert zurück."
     if naechte := [f"{day:%d.%m.%Y}" for day in reise.naechte_ohne_haus]:
         yield f"Keine Unterkunft ist enthalten für die Nacht ab dem {liste(naechte)}."

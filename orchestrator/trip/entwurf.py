@@ -125,6 +125,11 @@ class Entwurf(Wire):
     def offene_anliegen(self) -> list[Anliegen]:
         return [each for each in self.anliegen if each.offen]
 
+    @property
+    def ungeprueft(self) -> bool:
+        """Whether a request is open that no programme supplier could be asked about."""
+        return any(each.nachricht in self.plan.unzugeordnet for each in self.offene_anliegen)
+
     def position(self, position_id: str) -> Position | None:
         return next((each for each in self.positionen if each.id == position_id), None)
 
