@@ -68,7 +68,8 @@ def test_an_offer_is_found_by_its_own_words(text, offers):
         "Bitte Kaffee im Bus.",
         "Wir brauchen einen Raum für unsere Räder.",
         "Gibt es am Ozeaneum einen Busparkplatz?",
-        "Zum Abendessen brauchen wir zweimal vegane Kost.",
+        "Beim Abendessen brauchen wir zweimal vegane Kost.",
+        "Der Bus soll uns am Ozeaneum absetzen.",
         "Eine Radtour ist uns ein Graus.",
         "Eine Motorradtour wäre toll.",
     ],
@@ -92,7 +93,11 @@ def test_what_we_lack_or_cannot_tell_is_open_and_never_priced(text):
         ("Ozeaneum? Noch unsicher, bitte optional anbieten.", "?ozeaneum"),
         ("Was würde die Radtour zusätzlich kosten?", "?rad"),
         ("Wir möchten ins Ozeaneum und, falls das Budget reicht, zum Roland.", "ozeaneum ?roland"),
+        ("Entweder Ozeaneum oder Baumwipfelpfad.", "?ozeaneum ?pfad"),
         ("Bitte keine Radtour.", "-rad"),
+        ("Weder Radtour noch Schifffahrt.", "-rad -schiff"),
+        ("Wir möchten ins Jagdschloss, eine Führung brauchen wir nicht.", "schloss"),
+        ("Die Radtour, die Sie am Telefon nannten, ist nichts für uns.", "-rad"),
         ("Keine Radtour, dafür das Ozeaneum.", "-rad ozeaneum"),
         ("Statt der Radtour möchten wir ins Ozeaneum.", "-rad ozeaneum"),
         ("Ozeaneum, Radtour und Mittagessen brauchen wir nicht.", "-ozeaneum -rad -mittag"),
@@ -122,7 +127,10 @@ def june(day):
         ("Ozeaneum am Samstag, Radtour.", [(12, None), (None, None)]),
         ("Am letzten Abend bitte ein Abendessen.", [(13, None)]),
         ("Am zweiten Tag möchten wir ins Ozeaneum. Danach Mittagessen.", [(12, None), (12, None)]),
-        ("Samstag, 12.6.\nOzeaneum\nRadtour\n\nAußerdem Kutschfahrt.", [(12, None)] * 2 + [(None,) * 2]),
+        (
+            "Samstag, 12.6.\nOzeaneum\nRadtour\n\nAußerdem Kutschfahrt.",
+            [(12, None)] * 2 + [(None,) * 2],
+        ),
         ("Sa: Ozeaneum, Mittagessen\nSo: Radtour", [(12, None), (12, None), (13, None)]),
         ("Mittagessen bitte am Samstag und am Sonntag.", [(12, None), (13, None)]),
         ("Eine Reiseleitung von Samstag bis Sonntag.", [(12, 13)]),
@@ -169,7 +177,12 @@ def test_any_other_request_is_open_in_the_customers_words(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Wir möchten eine Radtour und eine Weinprobe.", "Bitte eine Radtour mit Picknick.", "Die Radtour bitte englischsprachig."]
+    "text",
+    [
+        "Wir möchten eine Radtour und eine Weinprobe.",
+        "Bitte eine Radtour mit Picknick.",
+        "Die Radtour bitte englischsprachig.",
+    ],
 )
 def test_the_rest_of_a_matched_clause_stays_open(text):
     found = enquiry(text)

@@ -18,8 +18,10 @@ Role = Literal["head", "detail", "place"]
 
 _DETAILS = words(r"mit|inkl|ohne|für|nach|ab|zu[mr]?|[ai]m|in|auf|\d+")
 _ADJECTIVE = pattern(r"\w*(?:isch|lich|ig|^ge\w+t)(?:e[mnrs]?)?")
-_JOINTS = {"und", "oder", "sowie", "plus", "statt", "anstatt", "anstelle", "danach"}
-_JOINTS |= {"dann", "anschliessend", "ausserdem", "gegen", "als", "noch", "stattdessen"}
+INSTEAD = ("statt", "anstatt", "anstelle")
+_JOINTS = {"und", "oder", "sowie", "plus", "danach", "dann", "anschliessend", "ausserdem", "gegen"}
+_JOINTS |= {"als", "noch", "stattdessen", *INSTEAD}
+_ATTRIBUTES = words(r"mit|[ai][nm]|auf|nach|de[rs]|zu[mr]|durch|vo[nm]|\d+")
 _LANDMARK = pattern(
     r"""\b(?:nähe|nahe|neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
@@ -79,8 +81,12 @@ class Catalogue:
         for at, (clause, phrase) in enumerate(phrases):
             # „Eine Kahnfahrt, zwei Stunden genügen“: what follows may say which one.
             context: list[Word] = []
-            for (later, more), other in zip(phrases[at + 1 : at + 4], named[at + 1 :], strict=False):
-                if other or _DENIED.search(later.before(more[-1]) if later is clause else later.text):
+            for (later, more), other in zip(
+                phrases[at + 1 : at + 4], named[at + 1 :], strict=False
+            ):
+                if other or _DENIED.search(
+                    later.before(more[-1]) if later is clause else later.text
+                ):
                     break
                 context += more
             if found and not named[at] and found[-1].clause is clause:
@@ -123,6 +129,9 @@ class Catalogue:
         for at, word in enumerate(all_[1:-1], 1):
             pair = key(all_[at - 1].text), key(all_[at + 1].text)
             listed = word.text in _JOINTS and pair not in self._pairs
+            # „statt der Burg | lieber das Schiff“
+            if all_[begin].text in INSTEAD and all_[at - 1].noun and at > begin + 1:
+                listed |= word.kind == "grammar" and not _ATTRIBUTES.match(word.text)
             if listed or "+" in clause.hit.sentence.text[all_[at - 1].end : word.start]:
                 yield all_[begin:at]
                 begin = at
@@ -133,7 +142,9 @@ class Catalogue:
         if word.text not in self._parts:
             text = key(word.text)
             starts = {text[at : at + 3] for at in (0, max(len(text) - 7, 0))}
-            near = {name: None for start in sorted(starts) for name in self._by_start.get(start, ())}
+            near = {
+                name: None for start in sorted(starts) for name in self._by_start.get(start, ())
+            }
             usable = len(text) < 60 and (len(text) > 2 or text.isdigit())
             found = {n: pieces(text, n.words) or self._variant(text, n) for n in near if usable}
             self._parts[word.text] = {name: parts for name, parts in found.items() if parts}
@@ -220,8 +231,12 @@ class Catalogue:
             bare = any(len(covered[n]) < len(stem(name.words[n])) - 3 for n in heads)
             if bare and (governed or _OWNED.search(clause.before(telling[0]))):
                 return False
-            return telling[0].noun or len(telling[0].text) > 5 or " zu " in clause.before(used[0])[-4:]
-        letters = sum(len(c) for c, role in zip(covered, name.roles, strict=True) if role != "place")
+            return (
+                telling[0].noun or len(telling[0].text) > 5 or " zu " in clause.before(used[0])[-4:]
+            )
+        letters = sum(
+            len(c) for c, role in zip(covered, name.roles, strict=True) if role != "place"
+        )
         if self._is_planned(name) and _POINTED_AT.search(clause.before(telling[0])):
             return letters > 3 and not governed
         return self._part_is_enough(name, clause, telling, foreign, covered, letters)
@@ -239,7 +254,11 @@ class Catalogue:
             lead = clause.before(word)
             if placed and (key(word.text) in self._places or _NAMED_PLACE.search(lead)):
                 return True
-            if specific and word.kind == "content" and lead[last.end - clause.hit.start :] == " nach ":
+            if (
+                specific
+                and word.kind == "content"
+                and lead[last.end - clause.hit.start :] == " nach "
+            ):
                 return True
         return False
 

@@ -132,7 +132,10 @@ def _mended(part: list[Sentence]) -> Iterator[Sentence]:
             length = at - source.original.rfind("\n", max(at - 200, 0), at)
             # A line was wrapped only if the next word would not have fitted.
             fitted = length + len(newline[1]) < min(width, _WRAP) - 8
-            fitted |= width > _WRAP and source.original[source.origins[sentence.start + newline.start(1)][0]].isupper()
+            fitted |= (
+                width > _WRAP
+                and source.original[source.origins[sentence.start + newline.start(1)][0]].isupper()
+            )
             if fitted and kind(raw[begin : newline.start()].rpartition(" ")[2]) != "grammar":
                 text = sentence.text[begin : newline.start()]
                 yield replace(sentence, start=sentence.start + begin, text=text)

@@ -26,7 +26,8 @@ PLANNED = words(
 PAST = words(
     r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
     (?: war(?:en)?|fuhren|gewesen|damals|zuletzt|ursprünglich|vorjahr\w*|gefallen|vor~\d+~jahren
-      | hatten?(?!~(?:\w+~){0,9}(?:gedacht|vorgestellt))|erlebt|geschwärmt|schwärm\w+
+      | hatten?(?!~(?:\w+~){0,9}(?:gedacht|vorgestellt))|hätten?~(?:\w+~){1,8}(?:gemacht|genommen|gebucht|gesehen)
+      | erlebt|geschwärmt|schwärm\w+
       | (?:letzt|vorig|vergangen)\w+~(?:jahr|mal|sommer|herbst|fahrt|reise|tour)\w*
       | eigentlich~wollten|wollten?~(?:\w+~){1,2}eigentlich )"""
 )
@@ -45,6 +46,7 @@ OPTION = words(
     | (?:falls|wenn|sofern|nachdem)~(?:\w+~){0,3}(?:budget|geld|kasse|zeit|preis)\w*|je~nach(?!dem)
     | nicht~(?:\w+~)?(?:im|in~den|zum|ins)~\w*(?:preis|paket)|außerhalb~de\w~\w*(?:preises|pakets?)
     | noch~(?:\w+~)?(?:offen|unsicher|unklar|unentschieden)|überlegen~(?:wir~)?noch|unter~vorbehalt
+    | frei(?:stellen|gestellt)|wissen~(?:wir~)?noch~nicht|ohne~(?:\w+~){1,2}\w*rechnen|nur,?~(?:wenn|falls|bei)
     | nicht~(?:\w+~)?(?:sicher|entschieden|beschlossen)|(?:preis|kosten)~(?:\w+~){0,3}daneben
     | (?:was|wie~?viel)~(?:würde|käme|kostet)~(?:\w+~){0,6}(?:zusätzlich|mehr|dazu)
     | (?:entscheiden|entscheidet)~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)"""
@@ -63,12 +65,13 @@ DROPPED = words(
     r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
     | (?:weg|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+|verzicht\w+
     | stornier\w+|absagen|abbestell\w+|entfern(?:en|t~werden)|abgelehnt|verworfen|abzusehen|abstand
+    | (?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm|plan)(?!~(?:des|vom|von))|wird~nichts
     | (?:f[aä]e?ll|lass|scheide)\w+~(?:\w+~){0,7}(?:flach|ausfallen|aus|sein|bleiben)(?=\W*$)
     | sparen~(?:wir|sie)|(?:uns|sich|euch)~(?:\w+~){0,4}(?:sparen|schenken)|schenken~wir~uns"""
 )
 UNWANTED = words(
     r"""(?:br[aä]e?uch\w+|benötig\w+|wollen|möchten?|wünschen|bitte|nehmen|machen|doch)
-      ~(?:\w+~){0,5}(?:nicht|keine?n?)(?=\W*$|~(?:mehr|noch\w*|wieder|ein\w*|an\w*|mit|dabei|da)\b)
+      ~(?:\w+~){0,5}(?:nicht|keine?n?)(?=\W*$|~(?:mehr|noch\w*|wieder|ein\w*|an\w*|mit\W*$|dabei|machen|haben|da)\b)
     | nicht~(?:mehr~)?(?:nötig|notwendig|erforderlich|\w*wünscht|benötigt|gebraucht|in~?frage)
     | unnötig|kein\w*~(?:interesse|bedarf)|ni(?:chts|x)~für|(?:nein|nee|nö)(?=\W*$|~danke)
     | muss~(?:\w+~){0,2}nicht~sein|eigenregie|auf~eigene~faust|einmal~reicht|lieber~nicht
@@ -80,15 +83,19 @@ DONE = words(
     | (?:schon|bereits)~(?:\w+~){0,3}(?:organisiert|gebucht|gekauft|besorgt|reserviert|gemacht|gesehen)
     | haben~wir~(?:schon|bereits)(?=\W*$)"""
 )
-SOMEONE = words(r"herrn?|frau|mein\w*|einige|manche|jemand|einer|privat|nachbar\w*|immer|hoffentlich")
+SOMEONE = words(
+    r"herrn?|frau|mein\w*|einige|manche|jemand|einer|privat|nachbar\w*|immer|hoffentlich|zu~hause|daheim|\d+~(?:\w+~)?(?:personen|leute|von~uns)"
+)
 """It is not the group that decides here."""
 NEGATED = words(
-    r"""nicht|nein|keinesfalls|keinen~fall|niemand\w*|keiner|selbst|selber|ungern|sprengt
+    r"""nicht|nein|keinesfalls|keinen~fall|niemand\w*|keiner|selbst|selber|ungern|sprengt|dagegen\W*$
+    | weniger\W*$
     | zu~(?:teuer|anstrengend|weit|viel|lang|voll)|(?:ist|sind|wäre)~(?:\w+~){0,3}zu~\w+(?:ig|lich)"""
 )
-NEGATED_BEFORE = pattern(r"\b(?:kein\w*|weder)~|\bohne~(?:\w+~){0,2}$")
+NEGATED_BEFORE = pattern(
+    r"\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}$|\b(?:ohne|außer)~(?:\w+~){0,2}$"
+)
 NEGATED_LIST = pattern(r"\b(?:nicht|kein\w*|streichen|entf[aä]e?ll\w+|raus|weg)\b[^,]*:")
-REPLACED = pattern(r"\b(?:(?:an)?statt|anstelle|lieber~.*~als)~(?:\w+~){0,3}$")
 SWAP = words(r"(?:aus|ein)?tausch\w*|ersetz\w+")
 SWAPPED_IN = pattern(r"\b(?:gegen|durch)~(?:\w+~){0,3}$")
 REFERS_BACK = pattern(
@@ -98,11 +105,12 @@ CONDITION = pattern(r"(?:wer|falls|wenn|sofern|für|als|bei)\b")
 ADDED = words(
     r"""(?:da|hin)zu(?:nehmen|buchen|fügen|kommen)?|zusätzl\w*|(?:hin|r)ein(?:nehmen)?|ergänz\w+
     | auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn|bau)\w+|buchen|nehmen|nehmt|fest
-    | verbindlich|(?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf|ein)\W*$|ins~(?:programm|angebot)"""
+    | verbindlich|(?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf|ein)\W*$|ins~(?:programm|angebot)
+    | beschlossen|gesetzt|^ja~zu[mr]?|(?:plan|rechn|bau|setz|füg)\w+~.*~(?:ein|drauf|an)(?=\W*$)"""
 )
 WANTED = words(
     r"""möchten?|wollen|(?:hätte|würde)n?~(?:\w+~){0,4}gerne?|lieber|stattdessen|dafür|wünschen
-    | (?:an)?statt|anstelle|^sondern|bitte~(?:noch|auch|doch)|machen~wir~(?:nun|jetzt|doch)"""
+    | (?:an)?statt|anstelle|^sondern|bitte~(?:noch|auch|doch|ein\w*)|machen~wir~(?:nun|jetzt|doch)"""
 )
 ORDERED = words(
     r"""(?:könn\w+|würde\w|kann|lässt|ließe|geht|wäre)~.*(?:nehmen|ergänzen|streichen|weglassen
@@ -113,10 +121,12 @@ STAYS = words(
     r"""bleib\w+|(?:bei)?behalten|belassen|(?:drin|stehen|so)~?lassen|unverändert|weiterhin|freu\w+
     | lassen~(?:\w+~){0,6}(?:drin|stehen)|wie~(?:gehabt|geplant|angeboten|besprochen|bisher)"""
 )
+PRAISE = words(r"toll|super|prima|gut|schön|passt|gefällt|klingt|danke?|begeistert|gespannt")
 UNSETTLED = words(
     r"""falls|wenn(?!~(?:es~geht|möglich))|ob|sollten?~(?:es|wir|das)|wissen|frag\w+|überleg\w+
     | nächste[sn]~(?:jahr|mal)|andermal|später|wollten?|vorgeschlagen|melden?|info\w*|mitteilen|sagen
-    | noch~(?:nichts?|kein\w*)|notfalls|sonst|andernfalls|bis~wann|entscheiden|dass~wir~auf"""
+    | noch~(?:nichts?|kein\w*)|notfalls|sonst|andernfalls|bis~wann|entscheiden|kostet|wäre~es~nur
+    | dass~wir~auf"""
 )
 MOVED = words(
     r"\w*schieb\w+|verschoben|\w*legen|\w*legt|vorziehen|lieber|statt|sondern|bitte|soll\w*|besser"

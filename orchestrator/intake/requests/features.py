@@ -10,7 +10,9 @@ from orchestrator.intake.requests.vocabulary import kind
 from servers.lieferanten.schema import Angebot
 
 _NEGATED = words(r"nicht|nie|kein\w*|ohne|außer|statt|anstatt|weder|nein|ungern")
-_CONDITIONAL = words(r"aufpreis|gebühr\w*|\w*pflichtig|zuschlag|extra|anfrage|geschlossen|euro|plus")
+_CONDITIONAL = words(
+    r"aufpreis|gebühr\w*|\w*pflichtig|zuschlag|extra|anfrage|geschlossen|euro|plus"
+)
 # What kind of house or coach it is says nothing about which one.
 _GENERIC = words(
     r"""\w*(?:hotel|haus|gasthof|herberge|pension|bus|heim)|hof|resort|plätze\w?|sitze\w?|sitzer
@@ -57,7 +59,9 @@ def _asked(zitat: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def _offered(merkmal: str) -> tuple[str, ...]:
     text = plain(merkmal).text
-    return () if _NEGATED.search(text) or _CONDITIONAL.search(text) or "€" in text else _telling(text)
+    return (
+        () if _NEGATED.search(text) or _CONDITIONAL.search(text) or "€" in text else _telling(text)
+    )
 
 
 def _telling(text: str) -> tuple[str, ...]:

@@ -1,15 +1,16 @@
 """Turns a message into what it asks for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from orchestrator.intake.requests import cues, stance
-from orchestrator.intake.requests.catalogue import Catalogue, Match
-from orchestrator.intake.requests.clauses import Line, lines
+from orchestrator.intake.requests.catalogue import Catalogue
+from orchestrator.intake.requests.clauses import Clause, Line, lines
+from orchestrator.intake.requests.cues import OPTION
 from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
-from orchestrator.intake.requests.stance import Haltung
+from orchestrator.intake.requests.scope import scope_of
+from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply, is_chat
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 from servers.lieferanten.schema import Angebot
 
@@ -33,7 +34,7 @@ class Fund:
 def has_requests(nachricht: Nachricht, index: int, anfrage: Anfrage) -> bool:
     """Whether the message says anything beyond courtesies and what the reader explains."""
     return any(
-        any(map(unexplained, line.clauses)) or any(open_requests(line, (), index > 0))
+        any(map(unexplained, line.clauses)) or any(open_requests(line, (), (), index > 0))
         for line in lines(nachricht, index, anfrage)
     )
 
@@ -60,37 +61,34 @@ def find_requests(
     for at, (line, matches) in enumerate(zip(text, named, strict=True)):
         schedule.enter(line)
         following = text[at + 1] if at + 1 < len(text) and not named[at + 1] else None
-        settled = []
+        settled, unsure = [], set()
         for match in matches:
-            scope = stance.scope(match, line, matches, following)
+            scope = scope_of(match, line, matches, following)
             days = schedule.days(match.clause, match.phrase)
+            dated = days[0][0] is not None
+            was = plan.get(_identity(match.angebot))
+            haltung = in_reply(scope, was, dated) if index else in_enquiry(scope, dated)
             personen = part_of_group(f"{scope.own}, {scope.sequel}", anfrage)
-            has_day = days[0][0] is not None
-            if index:
-                haltung = stance.in_reply(scope, plan.get(_identity(match.angebot)), has_day)
-            else:
-                haltung = stance.in_enquiry(scope, has_day)
-            if haltung == "abgelehnt" and personen:
-                continue  # some stay away, which is for the clerk to price
-            if haltung:
-                settled.append(match)
-                fund = Fund(*match.clause.hit.span, haltung, match.angebot)
-                dated = [replace(fund, von=von, bis=bis, personen=personen) for von, bis in days]
-                funde += [fund] if haltung == "abgelehnt" else dated
-        funde += _open(line, settled, schedule, anfrage, index > 0)
+            # That some stay away is for the clerk to price.
+            if haltung is None or (haltung == "abgelehnt" and personen):
+                unsure |= set() if is_chat(scope) else {match.clause}
+                continue
+            settled.append(match)
+            fund = Fund(*match.clause.hit.span, haltung, match.angebot)
+            each = [replace(fund, von=von, bis=bis, personen=personen) for von, bis in days]
+            funde += [fund] if haltung == "abgelehnt" else each
+        for clauses in open_requests(line, settled, unsure, index > 0):
+            funde.append(_open(clauses, line, schedule, anfrage))
     return sorted(_once(funde), key=lambda fund: fund.start)
 
 
-def _open(
-    line: Line, settled: list[Match], schedule: Schedule, anfrage: Anfrage, reply: bool
-) -> Iterator[Fund]:
-    for clauses in open_requests(line, settled, reply):
-        hit = clauses[0].hit.through(clauses[-1].hit)
-        days = schedule.days(clauses[0], [word for clause in clauses for word in clause.words])
-        von, bis = days[0] if len(days) == 1 else (None, None)
-        optional = cues.OPTION.search(f"{line.heading} {line.text[: hit.end]}")
-        haltung: Haltung = "optional" if optional else "fest"
-        yield Fund(*hit.span, haltung, None, von, bis, part_of_group(hit.text, anfrage))
+def _open(clauses: list[Clause], line: Line, schedule: Schedule, anfrage: Anfrage) -> Fund:
+    hit = clauses[0].hit.through(clauses[-1].hit)
+    days = schedule.days(clauses[0], [word for clause in clauses for word in clause.words])
+    von, bis = days[0] if len(days) == 1 else (None, None)
+    optional = OPTION.search(f"{line.heading} {line.text[: hit.end]}")
+    haltung: Haltung = "optional" if optional else "fest"
+    return Fund(*hit.span, haltung, None, von, bis, part_of_group(hit.text, anfrage))
 
 
 def _once(funde: list[Fund]) -> list[Fund]:

@@ -1,6 +1,6 @@
 """Picks, from what neither the reader nor an offer explains, the clauses that ask for something."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 
 from orchestrator.intake.reader.spelling import pattern, words
@@ -17,7 +17,9 @@ _NEW = pattern(
 _KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins|zu[mr]|unser\w*)~(?:\w+~)?)$")
 _QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
 _OURS = pattern(r"\b(?:unser|mein|sein|ihr)\w*~(?:[\w-]+[ -])?$")
-_THE_TRIP = pattern(r"\w*(?:reise|ausflug)\b|\w*(?:fahrt|tour)~(?:nach|(?:in|an)~d(?:en|ie)|ins|vom|mit~bus)\b")
+_THE_TRIP = pattern(
+    r"\w*(?:reise|ausflug)\b|\w*(?:fahrt|tour)~(?:nach|(?:in|an)~d(?:en|ie)|ins|vom|mit~bus)\b"
+)
 _DEPENDENT = pattern(
     r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)|d(?:er|ie|as|en)(?=~(?:wir|man|uns))
     | dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst|am~(?:besten|liebsten)|und~zwar)\b"""
@@ -35,7 +37,7 @@ _FORM = pattern(
 _ROUTINE = words(r"angebot\w*|kosten|kostet|preis|frei|möglich|machbar|geht|anbieten")
 # Requests that consist of plain words only.
 _TERMS = pattern(
-    r"""\b(?:bis|spätestens)~(?:\w+~)?(?:\d+\.|ende|mitte|\w+tag\b) | \b(?:erst|schon|gegen|um|bis)~.{0,20}uhr
+    r"""\b(?:bis|spätestens)~(?:\w+~)?(?:\d+\.|ende|mitte|\w+tag\b) | \b(?:erst|schon|gegen|um|bis|vor)~.{0,20}uhr
     | \b(?:kein\w*|nicht~in\w*)~(?:\w+~)?(?:mehrbett|doppelzimmer|jugendherberge|hostel)
     | \b(?:selben|gleichen|einem)~(?:hotel|haus|bus)"""
 )
@@ -47,12 +49,17 @@ def unexplained(clause: Clause) -> list[Word]:
     return [word for word in told if not (word.noun and _ORIGIN.search(clause.before(word)))]
 
 
-def open_requests(line: Line, matches: Sequence[Match], reply: bool) -> Iterator[list[Clause]]:
-    """Each run of clauses that asks for something which `matches` do not answer."""
+def open_requests(
+    line: Line, matches: Sequence[Match], unsure: Container[Clause], reply: bool
+) -> Iterator[list[Clause]]:
+    """Each run of clauses that asks for something which `matches` do not answer.
+
+    The `unsure` clauses name an offer, and code could not tell what they want of it.
+    """
     if _FORM.match(line.text):
         return
     named = {match.clause for match in matches}
-    asks = [_asks(clause, line, matches, reply) for clause in line.clauses]
+    asks = [c in unsure or _asks(c, line, matches, reply) for c in line.clauses]
     for at, clause in enumerate(line.clauses[:-1]):
         later = line.clauses[at + 1]
         if clause.is_label and not cues.WISH.search(clause.text):
@@ -62,7 +69,11 @@ def open_requests(line: Line, matches: Sequence[Match], reply: bool) -> Iterator
             idle = not any(word.feld for word in (*clause.words, *later.words))
             if idle and (asks[at] or asks[at + 1]):
                 asks[at] = asks[at + 1] = True
-        elif (asks[at] and clause.is_label) or (asks[at + 1] and _DEPENDENT.match(clause.text)):
+        elif (
+            (asks[at] and clause.is_label)
+            or clause in unsure
+            or (asks[at + 1] and _DEPENDENT.match(clause.text))
+        ):
             asks[at] |= clause not in named
             asks[at + 1] |= later not in named
     for wanted, run in groupby(zip(asks, line.clauses, strict=True), lambda pair: pair[0]):
@@ -88,7 +99,7 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         return more and not any(c.search(text) for c in (cues.UNWANTED, cues.DROPPED, cues.DONE))
     felder = {word.feld for word in clause.words} - {""}
     wish, verb = cues.WISH.search(text), cues.VERB.search(text)
-    if line.text.endswith("?") and not felder and not matches:
+    if line.text.endswith("?") and not felder and (nouns or not matches):
         return bool(left) or (len(line.text) > 9 and (reply or not _ROUTINE.search(line.text)))
     if _TERMS.search(text) and not felder & TRIP and not matches and (wish or not (reply or left)):
         return True
@@ -107,8 +118,7 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         return any(
             word.start >= subject and (wish or _NEW.search(clause.before(word)))
             for word in nouns
-            if not _OURS.search(clause.before(word))
-            and not _THE_TRIP.match(line.text, word.start)
+            if not _OURS.search(clause.before(word)) and not _THE_TRIP.match(line.text, word.start)
         )
     if felder:
         return bool(nouns or not verb or wish)

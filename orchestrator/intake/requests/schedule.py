@@ -23,8 +23,12 @@ _COUNTED = words(
     | (?P<all>täglich|jede[nm]~tag|(?:allen?|beiden?)~(?:\d~)?tagen?|(?:ganze|gesamte)n?~(?:reise|dauer|aufenthalt))"""
 )
 _GIVEN_UP = pattern(r"\b(?:statt|anstatt|nicht|vom|von)~(?:(?:am|dem|mehr)~)*$")
-_ADDED = pattern(r"(?:,~(?:sondern|bitte|gerne?|möglichst|am~besten|am~liebsten|und~zwar)~|~\()(?:\w\w~)?")
-_THEN = pattern(r"(?:und~)?(?:danach|anschließend|dann|abends|(?:am~)?(?:nach)?mittag|am~abend|\d+~uhr)")
+_ADDED = pattern(
+    r"(?:,~(?:sondern|bitte|gerne?|möglichst|am~besten|am~liebsten|und~zwar)~|~\()(?:\w\w~)?"
+)
+_THEN = pattern(
+    r"(?:und~)?(?:danach|anschließend|dann|abends|(?:am~)?(?:nach)?mittag|am~abend|\d+~uhr)"
+)
 _PART = pattern(
     r"""\b(?:für|mit)~(?:nur~|ca~|etwa~|die~|unsere~)*(?P<a>\d{1,3})~
       (?:personen|leute|teilnehm\w+|kinder|erwachsene|damen|herren|frauen|männer|gäste|von~uns|schüler)
@@ -58,7 +62,9 @@ class Schedule:
         self._mentions = sorted(self._find(line), key=lambda mention: mention.start)
         if line.opens_paragraph or self._mentions:
             opening = line.clauses[0]
-            heads = not VERB.search(opening.text) and all(w.kind != "content" for w in opening.words)
+            heads = not VERB.search(opening.text) and all(
+                w.kind != "content" for w in opening.words
+            )
             first = [m for m in self._mentions[:1] if m.start < opening.hit.end + 3 and not m.bis]
             self._heading = first if heads and len({m.von for m in self._mentions}) == 1 else []
         self._carried = previous if _THEN.match(line.clauses[0].text) else self._heading
@@ -77,7 +83,11 @@ class Schedule:
             and (other.start < m.start or other.end >= clause.words[-1].end)
         ]
         # „…, am besten am Samstag“
-        added = [m for m in mentions if _ADDED.fullmatch(text, clause.hit.end, max(m.start, clause.hit.end))]
+        added = [
+            m
+            for m in mentions
+            if _ADDED.fullmatch(text, clause.hit.end, max(m.start, clause.hit.end))
+        ]
         earlier = [m for m in mentions if m.start < phrase[0].start]
         fronted = [m for m in earlier if m.start >= clause.hit.start or self._leads(m, text)]
         chosen = [*own, *joined] or added or fronted[-1:] or ([] if earlier else self._carried)
@@ -107,7 +117,9 @@ class Schedule:
                 day = stay[0] if match["first"] else eve if match["eve"] else stay[-1]
                 yield _Mention(hit.start, hit.end, day)
         read = {w.start for c in line.clauses for w in c.words if w.feld in ("anreise", "abreise")}
-        named = [day for day in days([sentence]) if day.month or day.weekday is not None or day.holiday]
+        named = [
+            day for day in days([sentence]) if day.month or day.weekday is not None or day.holiday
+        ]
         while named:
             one = named.pop(0)
             hit, von, bis = one.hit, self._date(one), None

@@ -1,0 +1,130 @@
+"""Gathers the words around a match that bear on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal
+
+from orchestrator.intake.reader.spelling import pattern
+from orchestrator.intake.requests import cues
+from orchestrator.intake.requests.catalogue import INSTEAD, Match
+from orchestrator.intake.requests.clauses import Clause, Line, Word
+
+Relation = Literal["", "replaced", "replaces", "choice", "attribute"]
+
+_NEXT_ITEM = pattern(
+    r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
+)
+_AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
+_ATTRIBUTE = pattern(r"~(?:der|des|zu[mr]|(?:für|über|gegen)~d\w\w|im|(?:auf|in)~de[mr])~(?:\w+~)?")
+_NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
+_NO_SUBJECT = pattern(r"\w*(?:preis|programm|angebot)|interesse|bedarf|kosten|frage|dank|mal$|fall")
+_NO_THING = pattern(r"\w*(?:ung|karten?|tickets?)$")  # done at the thing, or gets one in
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The words that bear on a match."""
+
+    before: str
+    after: str
+    lead: str
+    """What comes first and names nothing itself: a heading, „Wer möchte, …“."""
+    sequel: str
+    """What follows and names nothing itself."""
+    verdict: str
+    """The part of the sequel that can only be about it: „…, das brauchen wir nicht“."""
+    question: bool
+    ahead: tuple[Word, ...]
+    """The words before it in its phrase that are neither grammar nor its name."""
+    behind: tuple[Word, ...]
+    relation: Relation
+    """To something else in the clause. An attribute: „der Käse bei der Weinprobe“."""
+
+    @property
+    def own(self) -> str:
+        return f"{self.before}es{self.after}"
+
+    @property
+    def things(self) -> bool:
+        return any(word.noun for word in (*self.ahead, *self.behind))
+
+
+def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line | None) -> Scope:
+    """`following` is the next sentence, if that names no offer."""
+    clause, named = match.clause, {other.clause for other in matches}
+    at = line.clauses.index(clause)
+    sequel = list(takewhile(lambda c: c not in named and not c.is_label, line.clauses[at + 1 :]))
+    item = next(iter(line.clauses[at + 1 + len(sequel) :]), None)
+    after = _NEXT_ITEM.split(clause.after(match.anchor))[0]
+    if item:
+        sequel = [between for between in sequel if not _introduces(between, item)]
+    elif following and not following.opens_paragraph and cues.REFERS_BACK.match(following.text):
+        sequel += () if _changes_subject(following.clauses[0], match) else following.clauses
+    if not cues.VERB.search(clause.text):
+        # The verb may come later: „A, die Sie nennen, ist nichts“, „A, B und C brauchen wir nicht“.
+        opening, _, rest = item.text.partition(" und ") if item and not sequel else ("", "", "")
+        if len(sequel) > 1 and cues.VERB.match(sequel[1].text):
+            after += f" {sequel[1].text}"
+        elif cues.VERB.search(rest) and not cues.VERB.search(opening):
+            after += f" {rest}"
+    others = tuple(
+        word
+        for word in match.phrase
+        if word.kind in ("content", "setting") and not any(word in m.explains for m in matches)
+    )
+    return Scope(
+        clause.before(match.anchor),
+        after,
+        _lead(line, at, named),
+        ", ".join(later.text for later in sequel),
+        ", ".join(c.text for c in takewhile(lambda c: not _changes_subject(c, match), sequel)),
+        line.text.endswith("?"),
+        tuple(word for word in others if word.start < match.anchor.start),
+        tuple(word for word in others if word.start > match.anchor.start),
+        _relation(match, [m for m in matches if m.clause is clause], others, item),
+    )
+
+
+def _lead(line: Line, at: int, named: set[Clause]) -> str:
+    """A label holds for its whole list, a condition for the next item only."""
+    lead, seen = line.heading, False
+    for earlier in line.clauses[:at]:
+        if earlier in named:
+            lead, seen = "".join(lead.rpartition(":")[:2]), True
+        elif earlier.is_label:
+            lead = f"{earlier.text}:" if seen else f"{lead}, {earlier.text}:"
+        elif not seen or _introduces(earlier, line.clauses[at]):
+            lead += f", {earlier.text}"
+    return lead
+
+
+def _relation(
+    match: Match, beside: list[Match], others: Sequence[Word], item: Clause | None
+) -> Relation:
+    anchor, text = match.anchor, match.clause.hit.sentence.text
+    before = match.clause.before(anchor)
+    replaced = next((m for m in beside if m.phrase[0].text in INSTEAD), None)
+    if match is replaced or (item and item.text.startswith("sondern") and _NOT_THIS.search(before)):
+        return "replaced"
+    if replaced:
+        return "replaces"
+    for thing in (word for word in others if word.noun and not _NO_THING.match(word.text)):
+        if _AT.search(before) or _ATTRIBUTE.fullmatch(
+            text, thing.end, max(anchor.start, thing.end)
+        ):
+            return "attribute"
+    return "choice" if any(m.phrase[0].text == "oder" for m in beside[1:]) else ""
+
+
+def _introduces(clause: Clause, item: Clause) -> bool:
+    apart = clause.hit.before.endswith("(") or item.hit.before.endswith("und ")
+    return not apart and bool(cues.CONDITION.match(clause.text))
+
+
+def _changes_subject(clause: Clause, match: Match) -> bool:
+    return any(
+        word.noun and word.kind != "grammar" and word.text != match.anchor.text
+        for word in clause.words
+        if not (cues.OPTION.match(word.text) or _NO_SUBJECT.match(word.text))
+    )
