@@ -12,12 +12,13 @@ BUS = words(
                 | bus-?(?:halte|park|stell|bahnhof|fahrer|verbind|anbind|verein) ))
         \w*bus\w*
     | (?:shuttle|rück)?(?:transfer|transport) | shuttle | beförderung | doppeldecker
-    | \w*sitzer(?<!besitzer) | (?:fahrzeug|wagen|einen)~von~(?:ihnen|euch)"""
+    | \w*sitzer(?<!besitzer) | (?:fahrzeug|wagen|einen)~von~(?:ihnen|euch)
+    | ihre?m?~fahrzeug"""
 )
 _NO_BEFORE = pattern(
-    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|nix|no|0|unser(?:e[mn])?|seine[mn])~
+    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|nix|no|0|seine[mn])~
         (?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
-    | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
+    | \b(?:mit|nehmen)~unsere[mn]~$ | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
         (?:(?:schon|bereits|selbst|selber|unseren|einen|ein|den|\d)~)+$"""
 )
 _NO_AFTER = words(
@@ -72,7 +73,7 @@ _OWN_WAY = words(
     | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten|card) | (?:deutschland|gruppen)tickets?
     | flieg(?:en|t) | flüge | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
     | fahrgemeinschaft\w* | (?:radeln|segeln|paddeln)~(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
-    | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
+    | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust | eigener~achse
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
         (?: {_ALONE}|bahn|zug|pkw|flug|gesorgt|geregelt|\w*sache|nicht~kümmern
           | (?:regeln|organisieren|machen|übernehmen|kümmern)~wir )

@@ -4,6 +4,7 @@ Only a clear statement about this trip moves a value. Words that may or may not 
 it standing, with the change as its rival. Anything in passing yields nothing.
 """
 
+import re
 from datetime import date, timedelta
 from typing import TypeVar
 
@@ -46,15 +47,26 @@ _OTHERS = words(
         (?:jahr|mal|\w*fahrt|\w*reise|anfrage|gruppe|verein)
     | (?:mein|unser|ihr)e?~(?:\w+~)?(?:schwester|bruder|tochter|sohn|kolleg\w+|nachbar\w*|schwager)
         ~(?:\w+~){0,8}(?:nach|in|im|an)
-    | privat|urlaub|kur|vorstand\w*(?=.*\bzu~\d)|dort~zu|\w*sitzung|\w*versammlung|elternabend"""
+    | urlaub|kur|dort~zu"""
 )
+_MEETING = words(
+    r"(?<!nach~de[mr]~)(?<!seit~de[mr]~)(?:\w*sitzung|\w*versammlung|elternabend|im~vorstand)"
+)
+_OTHER_GROUP = words(r"andere\w?~(?:gruppe|reise|anfrage|fahrt)")
 _UNCHANGED = words(r"ändert~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)")
 _PART_ONLY = words(
     r"""(?:zu[mr]|beim?|für~d\w\w|an~der)~(?:\w+~)?
         \w*(?:führung|probe|(?<!mu)essen|abend|konzert|besichtigung|besuch|wanderung|programm)
     | vegetar\w+|vegan\w*|karten|tickets|steig\w+|zustieg"""
 )
-_GROUP = words(r"wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|liste|es~(?:sind|werden|fahren)")
+_GROUP = words(
+    r"wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|liste|es~(?:sind|werden|fahren)"
+)
+_PERHAPS_NOT_OURS = pattern(r"(?:de[mnr]|die|das|unser\w*)~(?!ehepaar|beiden)|ich$")
+_OF_THINGS = pattern(r"~(?:unserer|der|von~den)~(?:fahrer|autos|\w*zimmer|\w*punkte)")
+_WANTS_TO_COME = words(
+    r"(?:möchten?|wollen|will|würden?)~(?:\w+~){0,3}mit(?:kommen|fahren|reisen)?"
+)
 _FORMER = pattern(r"\b(?:(?:an)?statt|anstelle|nicht|von)~(?:[a-z]+~){0,3}(\d+)\b(?!\.\d)")
 _FEWER = words(
     rf"{DROPS_OUT.pattern}|entf[aä]e?ll\w+|streich\w+|(?:he)?raus\w*|weg|frei|stornier\w+"
@@ -81,6 +93,8 @@ _TRIP = words(
     r"\w*fahr\w+|\w*reis\w+|\w*termin|zeitraum|wochenende|datum|daten|angebot|bleiben|kommen|los"
 )
 _WE_GO = words(r"wir~(?:fahren|reisen|kommen)|(?:fahren|reisen|kommen)~wir|termin|anreise")
+_OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis")
+_EARLY = pattern(r"\b(?:kommen|reisen|fahren)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~$")
 _NOT_THE_TRIP = words(
     r"\w*führung|\w*probe|\w*(?<!mu)essen|\w*zahlung|zahlen|frist|option|melden?|bescheid|antwort\w*"
 )
@@ -107,6 +121,10 @@ def about_the_coach(part: Part) -> Part:
     return [sentence for sentence in part if _COACH.search(sentence.text)]
 
 
+def about_the_house(part: Part) -> Part:
+    return [sentence for sentence in part if _HOUSE.search(sentence.text)]
+
+
 def is_wish(feld: str, wish: Found[object], bisher: Anfrage) -> bool:
     """Whether the words ask for it: „Rollatoren“ or „Frühstück“ alone change no house."""
     clause = wish.hits[0].clause
@@ -123,11 +141,15 @@ def _supposes(sentence: Sentence) -> bool:
 
 
 def _in_passing(hit: Hit) -> bool:
-    return hit.sentence.signature or hit.past or bool(_OTHERS.search(hit.clause))
+    return (
+        hit.sentence.signature
+        or hit.past
+        or bool(_OTHERS.search(hit.clause) or _OTHER_GROUP.search(hit.before))
+    )
 
 
 def _changed(old: T, new: Found[T], clear: object) -> Found[T]:
-    if clear and not _supposes(new.hits[0].sentence):
+    if clear and not (_supposes(new.hits[0].sentence) or _MEETING.search(new.hits[0].clause)):
         return new
     return against(Found(old, new.hits), [new])
 
@@ -160,17 +182,19 @@ def of_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
         period = calendar.period(first, last)
         if not period or _in_passing(first.hit) or _NOT_THE_TRIP.search(first.hit.clause):
             continue
-        clear = _says_so(first.hit) or _ASKS.search(first.hit.clause) or _WE_GO.search(first.hit.lead)
+        clear = (
+            _says_so(first.hit) or _ASKS.search(first.hit.clause) or _WE_GO.search(first.hit.lead)
+        )
         if isinstance(period, Missing):
             return period if clear else unsure(Found(old, period.hits))
-        if period.value != old:
+        if period.value != old and (clear or _TRIP.search(first.hit.sentence.text)):
             return _changed(old, period, clear and " oder " not in first.hit.sentence.text)
     days, hits, clear = list(old), list[Hit](), True
-    for end, named_days in enumerate((named.firsts, named.lasts)):
+    early = [day for day in named.weekdays + named.loose if _EARLY.search(day.hit.lead)]
+    for end, named_days in enumerate((early + named.firsts, named.lasts)):
         for day in named_days[-1:]:
             value = _near(day, old[end]) if not day.month else calendar.single(day)
-            said = _CHANGE.search(day.hit.sentence.text) or "erst " in day.hit.lead
-            said = said or "schon " in day.hit.lead or "bereits " in day.hit.lead
+            said = _CHANGE.search(day.hit.sentence.text) or _OTHER_DAY.search(day.hit.lead)
             aside = _in_passing(day.hit) or _NOT_THE_TRIP.search(day.hit.clause)
             travels = _TRIP.search(day.hit.clause) or _RETURN.search(day.hit.clause)
             if isinstance(value, Found) and value.value != old[end] and travels and not aside:
@@ -264,7 +288,11 @@ def of_personen(part: Part, mentions: list[People], old: Count) -> Found[Count] 
     if not step or any(find(_UNCHANGED, part)):
         return None
     hits = tuple(mention.hit for mention, _ in steps)
-    clear = not any(_supposes(m.hit.sentence) or (m.guess and m.noun) for m, _ in steps)
+    # „Der Ausrichter ist abgesprungen“ need not be one of the group.
+    clear = not any(
+        _supposes(m.hit.sentence) or _PERHAPS_NOT_OURS.match(m.hit.text) or (m.guess and m.noun)
+        for m, _ in steps
+    )
     return _changed(old, Found((old[0] + step, old[1] + step), hits), clear)
 
 
@@ -281,11 +309,14 @@ def _steps(mentions: list[People]) -> list[tuple[People, int]]:
             or "weitere" in hit.text
             or (before and _COMES.search(hit.clause))
         )
+        joins = joins or (number < 10 and _WANTS_TO_COME.search(own_words))
         last = steps[-1][0].hit if steps else None
         repeats = last and last.sentence is hit.sentence and hit.start < last.end
         total = mention.stated and hit.lead.endswith(("nur noch ", "jetzt ", "nun ", "also "))
         total = total and not hit.after.startswith((" mehr", " weniger"))
-        thing = mention.guess and mention.dependent and mention.noun
+        thing = mention.guess and (
+            mention.noun if mention.dependent else _OF_THINGS.match(hit.after)
+        )
         if (
             number
             and (leaves or joins)
@@ -313,8 +344,13 @@ def of_einzelzimmer(
             or "aendert" in hit.clause
         ):
             continue
+        if instead := re.search(
+            rf"(\d+),? (?:und )?(?:nicht|statt) {old}\b|nicht {old}, sondern (\d+)", text
+        ):
+            return _changed(old, Found(int(instead[1] or instead[2]), (hit.sentence.whole,)), True)
         fewer = _FEWER.search(hit.tail) or (moved and moved[0] < 0 and "hatte" in hit.clause)
         more = _MORE.search(hit.clause) or JOINS.search(hit.tail)
+        more = more or (moved and rooms.value <= moved[0] and rooms.value < old)
         whose = rooms.hits[0].text[:1].isalpha() and rooms.value != ALL
         if moved and (rooms.rivals or rooms.value == ALL or "beide" in hit.lead):
             rooms, whose = Found(abs(moved[0]), rooms.hits), True  # „die hatten Einzelzimmer“

@@ -17,13 +17,13 @@ _MAX_RIVALS = 20
 
 _BOUND = pattern(
     r"""\b(?:mindestens|wenigstens|max\w*|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter|bisher
-    | bislang|mitte|fass(?:en|t)|eingeladen)~(?:\w+~)?$ | fahrer\b"""
+    | bislang|mitte|fass(?:en|t)|eingeladen|vielleicht)~(?:\w+~)?$ | fahrer\b"""
 )
 _MAY_CHANGE = words(
-    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann|werden)~(?:\w+~){0,6}
+    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
-    | weitere~folgen | kommen~noch | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
+    | weitere~folgen | etliche | kommen~noch | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
     | bring\w+~(?:\w+~){1,3}mit\b | platz~(?:haben|finden)
     | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
@@ -116,6 +116,7 @@ def _is_open(part: Part, chosen: Sum) -> bool:
     return bool(
         unescorted
         or chosen.is_pool
+        or (chosen.size < 2 * _MIN_GROUP and not first.stated)
         or (first.guess and not (first.noun or first.stated))
         or _BOUND.search(first.hit.lead)
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")

@@ -76,7 +76,10 @@ def read_termin(part: Part, known: Termin) -> Termin:
     if not isinstance(period := termin.period, Found):
         return termin
     start, end = period.value
-    if isinstance(nights, Found) and start < end:
+    near = isinstance(nights, Found) and (
+        not is_rough(nights.hits[0]) or nights.hits[0].gap(period.hits[0]) is not None
+    )
+    if isinstance(nights, Found) and near and start < end:
         slack = 3 if "woch" in nights.hits[0].text else is_rough(nights.hits[0])
         if abs((end - start).days - nights.value) > slack and nights.value:
             period = against(period, [Found(_lasting(start, nights.value), nights.hits)])
@@ -167,7 +170,7 @@ def _from_days(
         firsts, lasts = named.firsts or named.weekdays[:1], lasts or named.weekdays[1:]
     # Without a word for either end, the days may be those of other business.
     guessed = len(loose) > 1 and not firsts if lasts or nights else len(firsts + loose) > 1
-    guessed &= len({day.hit.sentence.start for day in firsts + loose}) > 1
+    guessed &= len({day.hit.sentence.start for day in firsts + loose}) == 2
     found_loosely = bool(loose) and not (firsts or nights)
     firsts, later = (firsts, loose) if firsts else (loose[:1], loose[1:])
     starts = [_open(day.hit, day.hit) or calendar.single(day) for day in firsts[:_MAX_DAYS]]
@@ -190,7 +193,9 @@ def _from_days(
     elif last and not first and length and last.value > calendar.received:
         first = Found(last.value - timedelta(length.value), length.hits)
     if not (first and last):
-        return Termin(None, unsure(first) if first and found_loosely else first, last, length, known.choices)
+        return Termin(
+            None, unsure(first) if first and found_loosely else first, last, length, known.choices
+        )
     period = Found((first.value, last.value), first.hits + last.hits)
     period = against(period, (Found((r.value, last.value), r.hits) for r in first.rivals))
     period = against(period, (Found((first.value, r.value), r.hits) for r in last.rivals))

@@ -53,9 +53,13 @@ _UNDECIDED = pattern(
 )
 _THERE_AGAIN = words(r"dort(?:hin)?|dahin|wieder~hin|(?:gleiche[sn]?|\w*selben?)~(?:ziel|ort)")
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
-_CHOICE = pattern(rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*")
+_CHOICE = pattern(
+    rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
+)
 _IN_PLAY = words(rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen")
-_ELSEWHERE = pattern(rf"(?:{_GOAL}|\bauf(?:~die~insel)?)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})")
+_ELSEWHERE = pattern(
+    rf"(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"
+)
 _NO_PLACE = pattern(
     rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
         | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch)
@@ -75,7 +79,11 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         return Missing(_OPEN, (undecided[1],))
     if not wanted:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
-        homes = [f for f in named if not (foreign or _HOME.search(f.hits[0].before) or rejected(f.hits[0]))]
+        homes = [
+            f
+            for f in named
+            if not (foreign or _HOME.search(f.hits[0].before) or rejected(f.hits[0]))
+        ]
         again = any(not hit.past for _, hit in find(_THERE_AGAIN, body))
         if possible := [found for found in homes if again or not found.hits[0].past]:
             return unsure(against(possible[-1], possible))
@@ -85,10 +93,13 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     chosen = latest(aimed or wanted)
     said = chosen.hits[0]
     # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
-    rival = any(not aimed or (hit.sentence.corrects and hit.span > said.span) for hit in foreign)
+    rival = any(
+        (not aimed and hit.sentence is not said.sentence)
+        or (hit.sentence.corrects and hit.span > said.span)
+        for hit in foreign
+    )
     chosen = against(chosen, wanted)
-    in_passing = not aimed and len(wanted) == 1 and len(said.clause) > 60
-    return unsure(chosen) if rival or in_passing or _IN_PLAY.search(said.lead[-15:]) else chosen
+    return unsure(chosen) if rival or _IN_PLAY.search(said.lead[-15:]) else chosen
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
@@ -132,7 +143,8 @@ def _choice(wanted: list[Found[str]], ours: set[int]) -> tuple[Hit, ...]:
     for first, second in pairwise(wanted):
         a, b = first.hits[0], second.hits[0]
         open_choice = a.gap(b) is not None and _IN_PLAY.search(a.lead + (a.gap(b) or ""))
-        if first.value != second.value and open_choice:
+        for_each = a.gap(b) and a.lead.count("fuer ") and b.lead.count("fuer ")
+        if first.value != second.value and (open_choice or for_each):
             return a, b
     hit = wanted[0].hits[0]
     if (choice := _CHOICE.match(hit.after)) and (rest := hit.after[choice.end() :]):

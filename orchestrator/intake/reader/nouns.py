@@ -17,7 +17,7 @@ COMPANION = pattern(
     | (?:ehe|lebens)?partner(?:n|in|innen)? | ehemann | eltern(?:teile?n?)? | anhang"""
 )
 YOUNG = pattern(r"\w*schüler\w*|\w*kind(?:er|ern)?|kids|jugendliche\w*|konfi\w*|mädchen|jungen")
-COUPLE = pattern(r"\w*paaren?|\w*pärchen|\w+paar")
+COUPLE = pattern(r"\w*paar(?:en?)?|\w*pärchen")
 _DRIVER = pattern(r"(?:bus|reisebus)?fahrer(?:in|n|s)?|chauffeur\w*")
 PLACES = pattern(r"betten|(?:schlaf)?plätzen?")  # may stand for the people in them
 _THING = pattern(
@@ -39,7 +39,7 @@ _OTHER = pattern(
     | \w*mutter | \w*vater | \w+eltern | omas? | opas? | tanten? | onkel | sohn | söhne
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
     | \w*zahler | ermäßigte | (?:steuer|ob|tor|kamera|haupt)mann
-    | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | ausbilder\w* | \w*arzt | ärzte\w* | \w*meister | \w*fans
+    | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | sozias | ausbilder\w* | \w*arzt | ärzte\w* | \w*meister | \w*fans
     | (?:erwachsen|angestellt|auszubildend|beschäftigt|bekannt|verwandt)e\w*
     | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
     | \w*(?:mitglieder|brüder|schwestern|gäste)\w* | \w{3,}(?:leute|personen|freunden?)

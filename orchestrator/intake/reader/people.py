@@ -45,6 +45,7 @@ _MENTION = pattern(
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
 _WORD = pattern(rf"~?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_ALSO = pattern(r"~und~([a-z]+)")
 _ADJECTIVE = pattern(
     r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
@@ -63,7 +64,7 @@ _TAKE_PART = pattern(
 _FIELD = pattern(
     rf"""\b(?P<label>[a-z-]+){_GENDERED}(?:~?\([^)]*\))?
     (?:~(?:gesamt|insgesamt|beträgt|ist|liegt|bei|von|\d+~auf|auf|sich|erhöht|beläuft|reduziert
-        | hat|steht|steigt|sinkt|fest|bitte|jetzt|nun))*?\*?~?(?P<colon>[:=|?])?~*{_ABOUT}$"""
+        | hat|steht|steigt|sinkt|fest|bitte|jetzt|nun|neu))*?\*?~?(?P<colon>[:=|?])?~*{_ABOUT}$"""
 )
 _SIZE = pattern(
     r"""(?:person|teilnehm|gruppe|reise|gäste|kopf|gesamt|end)[\w-]*(?:zahl|größe|stärke)
@@ -73,6 +74,7 @@ _CLASS = pattern(
     rf"""\b(?:\d\d?~?[a-f]|(?:klasse|kurs|gruppe|team)~(?:[a-f]|\d\d?))\b
     ~?(?:[(:]|mit|hat|zählt|sind(?:~es)?|kommen|fahren)?~?{_ABOUT}$"""
 )
+_FROM = pattern(r"\baus~(?:de[mr]~)?[a-z]+~(?:kommen~|sind~es~)?$")
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
         (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
@@ -81,7 +83,7 @@ _OTHER_UNIT = pattern(
 )
 _NO_COUNT = pattern(
     r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b|\w*zimmer).{0,25}$
-    | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird|goldene\w?|zum
+    | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird|goldene\w?|zum
         |den|dem|unseres|meinem)~$"""
 )
 
@@ -125,11 +127,14 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
             break
         word, position = match["word"], match.end()
         following = _WORD.match(text, position)
+        capitalised = Hit(hit.sentence, *match.span("word")).capitalised
+        if word == "paar" and not capitalised:
+            break
         adjective = _ADJECTIVE.fullmatch(word) and not is_thing(word)
         # „2 erwachsene Begleiter“, „20 Kieler Sänger“: a noun can itself be the adjective.
         if adjective and following and is_people(following["word"]):
             continue
-        if is_people(word) or is_thing(word) or Hit(hit.sentence, *match.span("word")).capitalised:
+        if is_people(word) or is_thing(word) or capitalised:
             return word, Hit(hit.sentence, hit.start, position)
         if not adjective:
             break
@@ -165,8 +170,11 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         return None
     if match["headed"]:
         return People(hit, number, "", most - number, stated)
-    of_class = bool(_CLASS.search(hit.before)) and most >= 5
-    if not is_people(noun):
+    of_class = most >= 5 and bool(
+        _CLASS.search(hit.before) or (not noun and _FROM.search(hit.lead))
+    )
+    stated |= hit.lead.strip() == "also" and not noun
+    if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
         if most > 2100 or _OTHER_UNIT.match(hit.after):
             return None
         if (label := _label(hit)) is not None and (not noun or whole.after.startswith(":")):
@@ -183,6 +191,11 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
             named = not noun and hit.start > 2 and _follows_a_name(hit)
             guess = People(whole, number, noun, most - number, stated, guess=True)
             return None if named or most > 300 else guess
+    if most < 10 and whole is not hit and whole.after.startswith(":") and not stated:
+        return None  # „2 Teilnehmer: 52“ is an item of a list
+    # In „27 Sängerinnen und Sänger“ the number counts both.
+    if (also := _ALSO.match(whole.after)) and is_people(also[1]) and noun[:4] == also[1][:4]:
+        whole = Hit(hit.sentence, whole.start, whole.end + also.end())
     each = 2 if nouns.COUPLE.fullmatch(noun) else 1
     return People(whole, number * each, noun, (most - number) * each, stated, of_class=of_class)
 
@@ -190,7 +203,11 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
 def _follows_a_name(hit: Hit) -> bool:
     """„Lindenbreite 40“ is an address."""
     word = hit.before.split(" ")[-2:][0]
-    return word.isalpha() and hit.before[-1] == " " and Hit(hit.sentence, hit.start - len(word) - 1, hit.start).capitalised
+    return (
+        word.isalpha()
+        and hit.before[-1] == " "
+        and Hit(hit.sentence, hit.start - len(word) - 1, hit.start).capitalised
+    )
 
 
 def _label(hit: Hit) -> str | None:

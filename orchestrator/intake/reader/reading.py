@@ -70,7 +70,7 @@ def _trip(part: Part, bisher: Anfrage, known: Gazetteer, reply: bool) -> _Findin
     if ziel != bisher.ziel:
         found["ort"] = read_ort(part, known, ziel or "") or Found(None)
     elif ziel:
-        found["ort"] = read_ort(changes.requests(part), known, ziel)
+        found["ort"] = read_ort(changes.about_the_house(changes.requests(part)), known, ziel)
 
     if reply and bisher.anreise and bisher.abreise:
         found["termin"] = changes.of_termin(part, (bisher.anreise, bisher.abreise))

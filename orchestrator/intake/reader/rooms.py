@@ -17,6 +17,7 @@ SINGLE = pattern(
     (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
       | einzel[- ]zimmer | e-zimmer | single~?rooms? | einzel(?=-~|-,|,|\.|$|~und)
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[sn]?~zimmer
+      | (?:ihr|sein)~eigenes(?=\W*$)
       | zimmer~(?:\w+~)?(?:für~(?:sich|mich)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
       | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte)~(?:\w+~)?
@@ -46,8 +47,10 @@ _FURTHER = pattern(
     r"""[^.]{0,45}\b(?:und|dazu|plus)~(?:noch~)?(?:\d~(?:weitere|für)|für~mich)
     | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))"""
 )
-_THEY = pattern(r"^~(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
-_HINT = pattern(r"einzel(?!n|h|p)|(?:zimmer|schlaf).{0,40}\b(?:alleine?|für~sich|einzeln|teilen~nicht)")
+_THEY = pattern(r"^~(?:für~)?(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
+_HINT = pattern(
+    r"einzel(?!n|h|p)|(?:zimmer|schlaf).{0,40}\b(?:alleine?|für~sich|einzeln|teilen~nicht)"
+)
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
@@ -95,6 +98,7 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     """How many single rooms one mention asks for. `groups` says how many „die Lehrer“ are."""
     of_a_room = "zimmer " in hit.lead[-18:] and not hit.text.startswith("einzelzimmer")
     lead = hit.lead if of_a_room else hit.lead.rsplit("zimmer", 1)[-1]
+    lead = lead[lead.rfind("(") :] if "(" in lead[:-1] and ")" not in lead else lead
     tail = _NEXT_TOPIC.split(hit.tail)[0]
     before, after = _NUMBER_BEFORE.search(lead), _NUMBER_AFTER.match(hit.after)
     if before and not (after and after["colon"] in (":", "=")):
@@ -130,18 +134,27 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
     one = _ONE.search(lead) and not (_EACH.search(lead + for_whom) or "alle" in lead.split())
     sizes = list(_sizes(for_whom or lead, groups))
     earlier = list(_sizes(said.before[-40:], groups))[-1:]
-    if _THEY.search(lead) and earlier and not sizes:
+    if _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
         return Found(earlier[0] or 1, (said,))
     if one and (for_whom or not any(_sizes(lead.split(" und ")[-1], groups))):
-        others = sizes[:1] if for_whom else earlier if "sie ein" in lead else []
-        return against(Found(1, (said,)), (Found(size, (said,)) for size in others if size))
+        others = sizes[:1] if for_whom else earlier if lead.strip() != "ein" else []
+        others = others or ([] if lead.endswith((" und ein ", " nur ein ")) else sizes[-1:])
+        return against(
+            Found(1, (said,)), (Found(size, (said,)) for size in others if 0 < size < 13)
+        )
     if _ALL.search(lead + for_whom) and (not sizes or " alle " in f" {lead[-20:]}"):
         return Found(ALL, (said,))
     if not sizes:
         return unsure(Found(earlier[0] if earlier else 1, (said,)))
     nearest, summed = Found(sizes[0 if for_whom else -1] or 1, (said,)), Found(sum(sizes), (said,))
     text = for_whom or lead
-    if " und " in text and len(text) < 60 and "sind" not in lead and "paare" not in lead:
+    if (
+        " und " in text
+        and len(text) < 60
+        and summed.value <= 12
+        and "sind" not in lead
+        and "paare" not in lead
+    ):
         return against(summed, [nearest])
     return nearest if all(sizes) else unsure(nearest)
 
@@ -171,7 +184,7 @@ def read_beds(part: Part) -> Found[int] | None:
     """The beds in a list of rooms, if the list is complete."""
     rooms = [(match, hit) for match, hit in find(_ROOMS, part) if not (hit.past or rejected(hit))]
     kinds = [match["kind"] or match["label"] for match, _ in rooms]
-    open_ended = any(find(_REST, part)) or any(_RANGE.search(hit.before) for _, hit in rooms)
+    open_ended = any(_REST.search(hit.after) or _RANGE.search(hit.before) for _, hit in rooms)
     if set(kinds) <= {"einzel"} or len(set(kinds)) < len(kinds) or open_ended:
         return None
     return Found(sum(_beds(match) for match, _ in rooms), tuple(hit for _, hit in rooms))

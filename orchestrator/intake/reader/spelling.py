@@ -116,8 +116,8 @@ _VARIANTS = _table(
     """januar: jänner; februar: feber; märz: marz; april: aprill; juni: juno; juli: julei;
     august: agust; samstag: sonnabend; sonntag: adventssonntag; silvester: sylvester;
     nächte: nächten übernachtungen nächtigungen; tage: tagen; tag: brückentag; kw: kalenderwoche;
-    einzelzimmer: ez ezs einzelzimmern einbettzimmer einzelz einzelzi einerzimmer singlezimmer;
-    doppelzimmer: dz dzs doppelzimmern zweibettzimmer zweibettzimmern zweierzimmer;
+    einzelzimmer: ez ezs sgl einzelzimmern einbettzimmer einzelz einzelzi einerzimmer singlezimmer;
+    doppelzimmer: dz dzs dbl doppelzimmern zweibettzimmer zweibettzimmern zweierzimmer;
     personen: persohnen; leute: leuten leut lüüd lüd leit leutchen leutz;
     schüler: sus schülern; lehrer: lul lk; kinder: ki;
     inkl: inklusive inclusive einschließlich; plus: zuzüglich; ca: circa zirka;

@@ -14,7 +14,7 @@ PLUS = pattern(
 JOINS = words(
     r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|nachgemeldet
     | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und)|dabei|zugesagt
-        | angemeldet)|begleite[nt]|schließ\w+~sich"""
+        | angemeldet)|begleite[nt]|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+"""
 )
 SPECIAL_NEED = words(
     r"""\w*zimmer\w*|einzeln?|allein|\w*vegetar\w*|vegan\w*|\w*allergi\w*|gluten\w*|laktose\w*
@@ -22,7 +22,7 @@ SPECIAL_NEED = words(
 )
 _AND = pattern(
     r"""(?:\b(?:und|mit|samt)|[,/;])~?
-    (?:(?:noch|ca|etwa|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|seine|meine)~)*$"""
+    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|seine|meine)~)*$"""
 )
 _TOTAL = pattern(
     r"""(?<!mit~)(?<!und~)(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit
@@ -37,7 +37,9 @@ _COUNTED = words(
     r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen
     | inkl(?=\W*$)) | schon~(?:mit~)?(?:dabei|drin)"""
 )
-_PER = pattern(r"\b(?:pro|(?<!mit~)je|jeweils|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|zu|a))~$")
+_PER = pattern(
+    r"\b(?:pro|(?<!mit~)(?<!und~)(?:je|jeweils)|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|zu|a))~$"
+)
 _POOL = pattern(
     r"""(?:^~?von|\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|beschäftigt|wir~haben))~
     (?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|knapp|mehr~als)~)*$"""
@@ -98,9 +100,9 @@ def as_sums(mentions: list[People]) -> list[Sum]:
         if link is _Link.NEW:
             sums.append(Sum([*_leading(mentions[max(0, index - 4) : index], mention), mention]))
         elif link in (_Link.ADDS, _Link.MAY_ADD):
-            sums[-1].summands.append(_signed(mention, sums[-1].summands[-1]))
+            sums[-1].summands.append(_signed(mention, sums[-1].summands))
         if link in (_Link.MAY_ADD, _Link.MAY_BE_AMONG):
-            sums[-1].unclear.append(_signed(mention, mention))
+            sums[-1].unclear.append(_signed(mention, [mention]))
     return sums
 
 
@@ -108,9 +110,13 @@ def _young(mention: People) -> bool:
     return bool(YOUNG.fullmatch(mention.noun))
 
 
-def _signed(mention: People, last: People) -> People:
+def _signed(mention: People, earlier: list[People]) -> People:
+    """With the number by which it changes the sum."""
     if mention.dependent and _EACH_BRINGS.search(mention.hit.before):
-        return replace(mention, number=last.number)
+        return replace(mention, number=earlier[-1].number)
+    if mention.number and mention.hit.before.endswith((" je ", " jeweils ")):
+        classes = sum(other.of_class for other in earlier[-9:])
+        return replace(mention, number=mention.number * max(1, classes))
     leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
     return replace(mention, number=-(mention.number or 0)) if leaves else mention
 
@@ -151,10 +157,12 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.MAY_BE_AMONG if last.hit.sentence.corrects else _Link.MAY_ADD
     counted = _COUNTED.search(hit.after.split(".")[0][:45]) and not mention.stated
     counted = counted or hit.after.startswith((" davon", " von uns", " von ihnen"))
-    if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and last.number):
+    if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size):
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
+    if number > 2 * so_far.size and so_far.size < 5 and not listed:
+        return _Link.NEW
     if all(m.guess for m in so_far.summands[-9:]) and not (plus or (listed and not mention.stated)):
         return _Link.NEW
     if mention.guess and not (mention.noun or plus or (between == " und " and not need)):
@@ -165,7 +173,9 @@ def _link(so_far: Sum, mention: People) -> _Link:
     if plus or (listed and not a_total and (not last.everyone or "und" in between)):
         if need and len(between) > 8 and not (gap and plus):
             return _Link.UNRELATED if listed else _Link.MAY_BE_AMONG
-        return _Link.MAY_ADD if mention.guess or (last.everyone and not plus) else _Link.ADDS
+        may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
+        unknown = mention.guess and not (plus and mention.noun)
+        return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
     # With no word that joins them, another kind of people adds and the same kind does not.
     few = number < so_far.size / 2 and not mention.stated
     other_kind = all(mention.noun[:5] != other.noun[:5] for other in so_far.summands[-9:])
@@ -197,7 +207,7 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
         shared |= between == ", " and not COMPANION.fullmatch(mention.noun)
         added = (close or (plus and len(between) < 20)) and not shared
         return _Link.MAY_ADD if added else _Link.UNRELATED
-    if close or (plus and len(between) < 40):
+    if close or (plus and (len(between) < 40 or PLUS.search(between[-16:]))):
         return _Link.ADDS if close or PLUS.search(between) else _Link.MAY_ADD
     comes = _COMES.search(hit.tail[:30]) and mention.noun != "ich"
     comes = comes and not SPECIAL_NEED.search(hit.clause)

@@ -1,0 +1,233 @@
+"""A reply changes what it names, counting from the Anfrage as it stands, and nothing else."""
+
+from datetime import date
+
+import pytest
+
+from orchestrator.documents.rueckfrage import rueckfrage
+from orchestrator.intake.mail import nachricht
+from orchestrator.intake.reader import read
+from orchestrator.trip.anfrage import Anfrage, Wuensche
+from orchestrator.trip.lesung import merged
+from tests.reader.support import COMPLETE, TODAY, ZIELE, reading
+
+
+def june(day):
+    return date(2027, 6, day)
+
+
+STANDS = Anfrage(
+    ziel="Sylt",
+    anreise=june(11),  # a Friday
+    abreise=june(14),
+    personen=30,
+    einzelzimmer=6,
+    bus=True,
+    name="Gesine Tödter",
+    gruppe="Chor Ellerbrook",
+    gruppenart="musik",
+    wuensche=Wuensche(verpflegung="Halbpension", abholort="Kiel"),
+)
+HEADER = (
+    "Von: Gesine Tödter <g@example.org>\nGesendet: Dienstag, 22. Dezember 2026 14:07\n"
+    "An: gruppen@example.org\nBetreff: Angebot Rügen, 44 Personen\n\n"
+)
+
+
+def lesung(text, bisher=STANDS):
+    return read(nachricht(text, TODAY), 1, bisher, ZIELE, TODAY)
+
+
+@pytest.mark.parametrize(
+    ("text", "werte"),
+    [
+        ("Zwei mehr.", {"personen": 32}),
+        ("Wir sind zwei mehr.", {"personen": 32}),
+        ("Es werden drei Personen weniger.", {"personen": 27}),
+        ("Drei haben abgesagt.", {"personen": 27}),
+        ("Leider mussten vier Teilnehmer absagen.", {"personen": 26}),
+        ("Herr Ott ist leider krank und kommt nicht mit.", {"personen": 29}),
+        ("Ein Ehepaar kommt noch dazu.", {"personen": 32}),
+        ("Es haben sich noch fünf Leute angemeldet.", {"personen": 35}),
+        ("Wir haben zwei Nachmeldungen.", {"personen": 32}),
+        ("Wir haben drei Absagen bekommen.", {"personen": 27}),
+        ("Zwei sind abgesprungen, dafür kommen fünf neue dazu.", {"personen": 33}),
+        ("Die Gruppe ist auf 34 angewachsen.", {"personen": 34}),
+        ("Die Teilnehmerzahl hat sich um vier erhöht.", {"personen": 34}),
+        ("Bitte reduzieren Sie um zwei Personen.", {"personen": 28}),
+        ("Die Teilnehmerzahl hat sich von 30 auf 27 verringert.", {"personen": 27}),
+        ("Wir sind nur noch 12.", {"personen": 12}),
+        ("Zwei haben abgesagt, wir sind also 28.", {"personen": 28}),
+        ("Statt 30 sind wir jetzt 33.", {"personen": 33}),
+        ("Es fahren nun 26 Schüler und 2 Lehrer mit.", {"personen": 28}),
+        ("Rechnen Sie bitte mit 35 bis 40 Personen.", {"personen": 35, "personen_bis": 40}),
+        ("Können Sie das Angebot auf 36 Personen ändern?", {"personen": 36}),
+        (HEADER + "Wir sind jetzt 33.", {"personen": 33}),
+        ("Ein Einzelzimmer mehr, bitte.", {"einzelzimmer": 7}),
+        ("Wir brauchen noch zwei weitere Einzelzimmer.", {"einzelzimmer": 8}),
+        ("Zwei Einzelzimmer fallen weg.", {"einzelzimmer": 4}),
+        ("Wir brauchen nur noch 4 Einzelzimmer.", {"einzelzimmer": 4}),
+        ("Bitte 9 statt 6 Einzelzimmer.", {"einzelzimmer": 9}),
+        ("Bitte erhöhen Sie die Einzelzimmer auf acht.", {"einzelzimmer": 8}),
+        ("Frau Brix möchte nun doch ein Einzelzimmer.", {"einzelzimmer": 7}),
+        ("Einzelzimmer brauchen wir doch keine.", {"einzelzimmer": 0}),
+        ("Zwei Damen kommen dazu, beide im Einzelzimmer.", {"personen": 32, "einzelzimmer": 8}),
+        ("Einer hat abgesagt, sein Einzelzimmer entfällt.", {"personen": 29, "einzelzimmer": 5}),
+        ("Wir sind jetzt 32 und brauchen 8 Einzelzimmer.", {"personen": 32, "einzelzimmer": 8}),
+        ("Wir müssen eine Woche später fahren.", {"anreise": june(18), "abreise": june(21)}),
+        ("Bitte alles um eine Woche vorverlegen.", {"anreise": june(4), "abreise": june(7)}),
+        ("Bitte um zwei Wochen verschieben.", {"anreise": june(25), "abreise": june(28)}),
+        ("Neuer Termin: 18. bis 21. Juni.", {"anreise": june(18), "abreise": june(21)}),
+        ("Wir fahren nun vom 18. bis 21.", {"anreise": june(18), "abreise": june(21)}),
+        ("Wir verschieben die Reise auf den 18. Juni.", {"anreise": june(18), "abreise": june(21)}),
+        ("Wir möchten eine Nacht anhängen.", {"abreise": june(15)}),
+        ("Wir bleiben zwei Tage länger.", {"abreise": june(16)}),
+        ("Wir müssen einen Tag früher zurück.", {"abreise": june(13)}),
+        ("Wir reisen schon am Sonntag ab.", {"abreise": june(13)}),
+        ("Wir bleiben bis Dienstag.", {"abreise": june(15)}),
+        ("Bitte nur zwei Nächte statt drei.", {"abreise": june(13)}),
+        ("Einen Tag früher, Abreise bleibt.", {"anreise": june(10)}),
+        ("Wir kommen erst am Samstag.", {"anreise": june(12)}),
+        ("Anreise bitte schon am 10.6.", {"anreise": june(10)}),
+        ("Wir möchten doch lieber nach Rügen.", {"ziel": "Rügen"}),
+        ("Statt Sylt bitte Hamburg.", {"ziel": "Hamburg"}),
+        ("Der Vorstand hat sich jetzt für Oslo entschieden.", {"ziel": "Oslo"}),
+        ("Den Bus brauchen wir doch nicht.", {"bus": False}),
+        ("Wir fahren jetzt mit der Bahn.", {"bus": False}),
+        ("Bitte streichen Sie den Bus.", {"bus": False}),
+        ("Uns reicht doch Frühstück.", {"verpflegung": "Frühstück"}),
+        ("Bitte Vollpension statt Halbpension.", {"verpflegung": "Vollpension"}),
+        ("Das Hotel muss bitte barrierefrei sein.", {"barrierefrei": True}),
+        ("Der Bus soll uns bitte in Itzehoe abholen.", {"abholort": "Itzehoe"}),
+        ("Das Hotel buchen wir nun selbst.", {"unterkunft": False}),
+    ],
+)
+def test_a_clear_statement_changes_just_what_it_names(text, werte):
+    assert (lesung(text).werte, lesung(text).pruefen) == (werte, {})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zwei Personen sind Vegetarier.",
+        "Zwölf Personen möchten ins Museum.",
+        "Beim Abendessen sind wir zwei mehr, die Gastgeber kommen dazu.",
+        "Wir sind 120 Mitglieder im Verein, da dauert so etwas.",
+        "Unser Vorsitzender wird 70, wir feiern mit 50 Gästen.",
+        "Einer fällt aus, dafür kommt sein Bruder mit.",
+        "Zwei unserer Fahrer fallen aus.",
+        "Ich melde mich am 4. Januar.",
+        "Ich bin vom 3. bis 17. Februar im Urlaub.",
+        "Vom 4. bis 8. Januar bin ich leider auf Fortbildung, bitte schreiben Sie mir danach.",
+        "Die Anzahlung kommt eine Woche später.",
+        "Ich brauche noch zwei Tage länger für die Liste.",
+        "Die Stadtführung bitte einen Tag später.",
+        "Die Hafenrundfahrt möchten wir lieber am Samstag statt am Sonntag machen.",
+        "Am Montag müssen wir bis 18 Uhr zurück sein.",
+        "Letztes Jahr waren wir mit 44 Leuten in Lübeck.",
+        "Meine Tochter wohnt jetzt in Hamburg.",
+        "Ich bin jetzt in Hamburg und melde mich später.",
+        "Nächstes Jahr wollen wir dann nach Oslo.",
+        "Viele Grüße aus Lübeck\nGesine\nKegelclub Alle Neune",
+        "Hat der Bus eine Toilette?",
+        "Der Bus muss nicht vor Ort bleiben.",
+        "Herr Ott kommt jetzt doch mit dem eigenen Auto nach.",
+        "Haben die Einzelzimmer einen Balkon?",
+        "Die Einzelzimmer sollen bitte im Erdgeschoss liegen.",
+        "Ein Einzelzimmer sollte bitte ruhig liegen.",
+        "Am Samstag bräuchten wir das Frühstück um 6:30.",
+        "Bitte denken Sie an Stauraum für drei Rollatoren.",
+        "Ich sammle von jedem 100 Euro ein.",
+        "Danke!\n\nAm 21.12.2026 schrieb Gesine:\n> Wir sind jetzt 44 und wollen nach Oslo.",
+        "Danke!\n\n" + HEADER + "Wir sind jetzt 44.",
+    ],
+)
+def test_words_in_passing_change_nothing(text):
+    assert lesung(text).werte == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "feld", "other"),
+    [
+        ("Vielleicht kommen noch zwei dazu.", "personen", 32),
+        ("Was würde es kosten, wenn wir nur 25 wären?", "personen", 25),
+        ("Ginge es auch eine Woche später?", "anreise", "2027-06-18"),
+        ("Vielleicht fahren wir doch nach Oslo.", "ziel", "Oslo"),
+    ],
+)
+def test_what_may_be_a_change_leaves_the_value_and_asks_the_clerk(text, feld, other):
+    gelesen = lesung(text)
+
+    kept, candidate = gelesen.pruefen[feld]
+    assert gelesen.werte == {}
+    assert str(kept.werte[feld]) == str(getattr(STANDS, feld))
+    assert candidate.werte[feld] == other
+    assert candidate.zitat in text
+
+
+NO_COUNT = "Sylt vom 11. bis 14. Juni."
+NO_END = "Wir möchten am 11. Juni mit 30 Personen nach Sylt."
+TWO_DATES = "Sylt, 30 Personen, 20.-22.8. oder 11.-14.6."
+
+
+@pytest.mark.parametrize(
+    ("first", "reply"),
+    [
+        (NO_COUNT, "30"),
+        (NO_COUNT, "Hallo,\n\n30.\n\nGruß Uwe"),
+        (NO_COUNT, "Es sind dreißig."),
+        (NO_END, "14.6."),
+        (NO_END, "Am 14."),
+        (NO_END, "Drei Nächte"),
+        (NO_END, "Bis Montag"),
+        ("Sylt, 3 Nächte im Juni, 30 Personen", "ab dem 11. Juni"),
+        (TWO_DATES, "Wir nehmen den zweiten Termin, 11.–14.6."),
+        (TWO_DATES, "Den zweiten bitte"),
+        ("Sylt oder Rügen, 11.-14.6., 30 Personen", "Sylt"),
+        ("Sylt, 11.-14.6., 25 bis 35 Personen", "Wir sind jetzt genau 30."),
+    ],
+)
+def test_a_bare_answer_fills_what_was_open(first, reply):
+    anfrage = reading(first, reply)
+
+    assert (anfrage.ziel, anfrage.anreise, anfrage.abreise) == ("Sylt", june(11), june(14))
+    assert (anfrage.personen, anfrage.personen_bis) == (30, None)
+    assert (anfrage.zweifel, anfrage.pruefen) == ({}, {})
+
+
+def test_single_rooms_for_everyone_wait_for_the_count():
+    assert reading(f"{NO_COUNT} Alle im Einzelzimmer.", "28").einzelzimmer == 28
+
+
+def test_a_group_that_shrinks_keeps_no_more_single_rooms_than_people():
+    anfrage = merged(STANDS, lesung("Wir sind nur noch 5 Personen."))
+
+    assert (anfrage.personen, anfrage.einzelzimmer) == (5, 5)
+    assert "einzelzimmer" in anfrage.pruefen
+
+
+def test_a_house_and_a_coach_can_be_asked_for_after_all():
+    bisher = STANDS.model_copy(update={"unterkunft": False, "bus": False})
+
+    assert lesung("Wir brauchen doch ein Hotel.", bisher).werte == {"unterkunft": True}
+    assert lesung("Bitte doch mit Bus.", bisher).werte == {"bus": True}
+
+
+def test_a_reply_that_confirms_a_value_settles_its_doubt():
+    first = "Betreff: Sylt, 25 Personen\n\n" + COMPLETE
+
+    assert "personen" in reading(first).pruefen
+    assert reading(first, "Wir sind 30.").pruefen == {}
+
+
+@pytest.mark.parametrize(
+    "intro", ["Am 25.12.2026 schrieb Nordlicht:\n", "-----Original Message-----\n"]
+)
+def test_our_quoted_question_is_not_read_as_the_answer(intro):
+    first = "Wir möchten vom 11. bis 14. Juni verreisen."
+    question = rueckfrage(reading(first), ZIELE, "Nordlicht Reisen")
+    quote = question if "---" in intro else "> " + question.replace("\n", "\n> ")
+
+    anfrage = reading(first, f"Oslo, 28 Personen\n\n{intro}{quote}")
+
+    assert (anfrage.ziel, anfrage.personen, anfrage.fehlend) == ("Oslo", 28, [])
