@@ -137,6 +137,7 @@ def june(day):
         ("Wir möchten an allen Tagen eine Reiseleitung.", [(11, 14)]),
         ("Am Mittwoch möchten wir ins Ozeaneum.", [(None, None)]),
         ("Wir möchten ins Ozeaneum. Das Ozeaneum bitte am Sonntag.", [(13, None)]),
+        ("Am Samstag bitte Mittagessen. Am Sonntag kein Mittagessen.", [(12, None)]),
         ("Am Freitag brauchen wir einen Probenraum.", [(11, None)]),
     ],
 )
@@ -209,7 +210,7 @@ def test_the_place_of_the_stay_tells_twins_apart():
         letter(f"wir sind der Chor Harmonie. {TRIP} Bitte schicken Sie uns ein Angebot."),
         letter(f"{TRIP} Bus ab Kiel, Halbpension. Was würde das kosten? Vielen Dank im Voraus!"),
         letter(f"{TRIP} Über ein Angebot würden wir uns sehr freuen."),
-        f"Betreff: Anfrage Vereinsfahrt\n\nMoin,\n\n{TRIP}\n\nGut Holz\nManni Kos\nAm Teich 4, Soest",
+        f"Betreff: Anfrage Vereinsfahrt\n\nMoin,\n\n{TRIP}\n\nGut Holz\nManni Kos\nSoest",
         "",
     ],
 )
@@ -223,6 +224,23 @@ def test_a_plain_enquiry_has_no_requests(text):
 def test_one_more_word_is_a_reason_to_read_the_catalogue(wish):
     nachricht, anfrage = message(letter(f"{TRIP}\n{wish}"))
     assert has_requests(nachricht, 0, anfrage)
+
+
+@pytest.mark.parametrize(
+    ("text", "priced"),
+    [("Am Sonntag bitte einen Ausflug nach Stralsund.", True), ("Wir lieben Stralsund.", False)],
+)
+def test_a_place_alone_is_no_match(text, priced):
+    nachricht, anfrage = message(f"{TRIP} {text}")
+    funde = find_requests(nachricht, 0, anfrage, [angebot("Tagesausflug Stralsund", "Stralsund")])
+    assert any(fund.angebot for fund in funde) == priced
+
+
+def test_a_feature_names_an_offer_only_if_no_other_has_it():
+    boats = [angebot(name, merkmale=["Schifffahrt"]) for name in ("Kreideküste", "Vilm")]
+    nachricht, anfrage = message(f"{TRIP} Eine Schifffahrt wäre schön.")
+    assert [f.angebot for f in find_requests(nachricht, 0, anfrage, boats[:1])] == boats[:1]
+    assert [f.angebot for f in find_requests(nachricht, 0, anfrage, boats)] == [None]
 
 
 def test_a_forwarded_enquiry_is_read():

@@ -13,25 +13,26 @@ from orchestrator.intake.requests.vocabulary import Kind, kind
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 
 _BREAK = pattern(
-    r"""(?P<mark>,(?!\d)|(?<!\d),|[;()]|:(?!\d)|(?<![\d.])~->?~(?!\d)|~[/|]~)
+    r"""(?:,(?!\d)|(?<!\d),|[;()]|:(?!\d)|(?<![\d.])~->?~(?!\d)|~[/|]~)
     | \b(?=sondern\b|dafür~(?:aber|lieber|d\w\w)\b|aber~(?:nicht|kein|ohne|bitte))"""
 )
 _AND = pattern(r"~(?=und~)")
 _BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d)))~")
 _COURTESY = pattern(
-    r"""(?:sehr~(?:ge|ver)ehrte|tach|liebe[rs]?~(?!wäre|würde|hätte|d\w\w~|ein|am~)|hallo|hi\b|hey|moin|servus
-      | guten~(?:tag|morgen|abend)|grüß~|werte)[^,!:]{0,40}(?:[,!:]|$)(?<![a-z ]{46})
-    | (?:hallo|hi|moin|servus)\b | .{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*"""
+    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|lieber~herr|hallo|hi\b|hey|moin|servus|tach|grüß~|werte
+      | guten~(?:tag|morgen|abend))(?:(?!\b(?:wir|ich|bitte|d\w\w)\b)[^,!:]){0,40}(?:[,!:]|$)
+    | (?:hallo|hi|moin|servus)\b | von~meinem~.{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*"""
 )
 _CLOSING = pattern(
     r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en)?(?!~gott)|regards|hochachtung\w*)\b
     | (?:mfg|lg|vg|glg|herzlich(?:st)?$)\b"""
 )
 _ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw))\.$")
-_WRAP = 80  # no mail program breaks its lines later
+_WRAPS = (72, 80)  # mail programs break their lines between these columns
 TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
-# The reader marks these too, but knowing the word is not answering the request.
-_UNANSWERED = ("programm", "sonstige", "fragen", "barrierefrei")
+# Not every word that the reader marks is answered by that: „Rollator“ makes a house step-free.
+_EXPLAINED = TRIP | {"einzelzimmer", "bus", "unterkunft", "abholort", "verpflegung", "mehrbett"}
+_EXPLAINED |= {"guenstig", "budget", "budget_gesamt", "buchung", "name", "anrede"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ class Line:
 def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     felder = [""] * len(nachricht.text)
     for beleg in anfrage.belege:
-        if beleg.nachricht == index and beleg.feld not in _UNANSWERED:
+        if beleg.nachricht == index and beleg.feld in _EXPLAINED:
             size = len(felder[beleg.start : beleg.end])
             felder[beleg.start : beleg.end] = [beleg.feld] * size
     # The reader marks a name once, and it may stand twice.
@@ -95,7 +96,7 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     # Some write all in lower case, and then a capital does not tell a noun.
     cased = sum(map(str.isupper, nachricht.text)) > len(nachricht.text) / 60
     found, heading, end, bare = [], "", 0, False
-    for sentence in (*_body(_mended(quoted if forwarded else [])), *_body(_mended(own))):
+    for sentence in (*_body(quoted if forwarded else []), *_body(own)):
         gap = nachricht.text[end : sentence.whole.span[0]]
         end = sentence.whole.span[1]
         paragraph = gap.count("\n") > 1
@@ -110,42 +111,42 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     return found
 
 
-def _mended(part: list[Sentence]) -> Iterator[Sentence]:
-    """Joins what the dot of „zusätzl.“ has cut, and cuts the lines of a note that has no stops."""
-    if not part:
-        return
-    source = part[0].source
-    width = max(len(line) for line in source.original.split("\n"))
-    joined: list[Sentence] = []
+def _rejoined(part: list[Sentence]) -> list[Sentence]:
+    """The dot of „zusätzl.“ ends no sentence."""
+    joined = part[:1]
+    for sentence in part[1:]:
+        last, source = joined[-1], sentence.source
+        gap = source.original[last.whole.span[1] : sentence.whole.span[0]]
+        if gap == " " and len(last.text) < 300 and _ABBREVIATED.search(last.text[-6:]):
+            text = source.text[last.start : sentence.start + len(sentence.text)]
+            joined[-1] = replace(last, text=text.replace("\n", " "))
+        else:
+            joined.append(sentence)
+    return joined
+
+
+def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
+    """A note has a thought a line and no stops, which looks like a wrapped sentence."""
+    width = max(map(len, part[0].source.original.split("\n"))) if part else 0
     for sentence in part:
-        last = joined[-1] if joined else None
-        if last and len(last.text) < 300 and _ABBREVIATED.search(last.text[-6:]):
-            if source.original[last.whole.span[1] : sentence.whole.span[0]] == " ":
-                text = source.text[last.start : sentence.start + len(sentence.text)]
-                joined[-1] = replace(last, text=text.replace("\n", " "))
-                continue
-        joined.append(sentence)
-    for sentence in joined:
-        begin, raw = 0, source.text[sentence.start : sentence.start + len(sentence.text)]
+        source, offset, begin = sentence.source, sentence.start, 0
+        raw = source.text[offset : offset + len(sentence.text)]
         for newline in re.finditer(r"(?<=[^,:\s]) ?\n ?(\S+)", raw):
-            at = source.origins[sentence.start + newline.start()][0]
-            length = at - source.original.rfind("\n", max(at - 200, 0), at)
+            end, start = (source.origins[offset + newline.start(n)][0] for n in (0, 1))
+            length = end - source.original.rfind("\n", max(end - 200, 0), end)
             # A line was wrapped only if the next word would not have fitted.
-            fitted = length + len(newline[1]) < min(width, _WRAP) - 8
-            fitted |= (
-                width > _WRAP
-                and source.original[source.origins[sentence.start + newline.start(1)][0]].isupper()
-            )
-            if fitted and kind(raw[begin : newline.start()].rpartition(" ")[2]) != "grammar":
+            meant = length + len(newline[1]) <= min(width, _WRAPS[0])
+            meant |= width > _WRAPS[1] and source.original[start].isupper()
+            if meant and kind(raw[begin : newline.start()].rpartition(" ")[2]) != "grammar":
                 text = sentence.text[begin : newline.start()]
-                yield replace(sentence, start=sentence.start + begin, text=text)
+                yield replace(sentence, start=offset + begin, text=text)
                 begin = newline.start(1)
-        yield replace(sentence, start=sentence.start + begin, text=sentence.text[begin:])
+        yield replace(sentence, start=offset + begin, text=sentence.text[begin:])
 
 
-def _body(sentences: Iterator[Sentence]) -> list[Sentence]:
+def _body(sentences: list[Sentence]) -> list[Sentence]:
     """Also drops a signature below a greeting of the club's own, such as „Gut Holz“."""
-    part = list(sentences)
+    part = list(_by_line(_rejoined(sentences)))
     body, signed = [], False
     for at, sentence in enumerate(part):
         says = VERB.search(sentence.text) or WISH.search(sentence.text) or "?" in sentence.text
@@ -172,7 +173,7 @@ def _clauses(sentence: Sentence, start: int, cased: bool, felder: list[str]) -> 
         cuts = [begin]
         for joint in _AND.finditer(text, begin, end):
             rest = text[joint.end() + 4 : end].partition(" und ")[0]
-            if _is_main(text[cuts[-1] : joint.start()]) and _is_main(rest):
+            if _is_main(rest) and _is_main(text[cuts[-1] : joint.start()]):
                 cuts.append(joint.end())
         for left, right in pairwise((*cuts, end)):
             tokens = re.finditer(r"[a-z]+|\d+", text[left:right])

@@ -3,94 +3,99 @@
 from orchestrator.intake.reader.spelling import pattern, words
 
 VERB = words(
-    r"""wir|ich|ist|sind|wären?|wird|werden|w[uü]e?rden?|hat|haben|hätten?|hatten?|war(?:en)?|soll\w*
-    | will|woll\w+|kann|k[oö]e?nn\w+|muss|müss\w+|darf|dürf\w+|möchten?|br[aä]e?uch\w+|bleib\w+
-    | kommt|geht|gibt|fällt|entfällt|streichen|nehmen|lassen|uns"""
+    r"""wir|ich|ist|sind|wären?|wird|werden|w[uü]e?rden?|hat|haben|hätten?|hatten?|war(?:en)?
+    | soll\w*|will|woll\w+|kann|k[oö]e?nn\w+|muss|müss\w+|darf|dürf\w+|möchten?|br[aä]e?uch\w+
+    | bleib\w+|kommt|geht|gibt|fällt|entfällt|streichen|nehmen|lassen|uns"""
 )
 WISH = words(
     r"""(?:er)?bitten?|gerne?|möchten?|wollen|will|soll\w*|muss|müss\w+|br[aä]e?uch\w+|benötig\w+
     | \w*wünsch\w*|wunsch|hätten?|würden?|könn\w+|kann|darf|dürf\w+|mögen?|wichtig\w*|unbedingt|ob
-    | (?:wären?|ist|fänden?)~(?:\w+~){0,6}(?:schön|toll|nett|gut|super|prima|klasse|ideal|recht|fein)
-    | (?:schön|toll|nett|gut|super|prima|klasse|ideal)~(?:wären?|fänden?)|hilfreich|bedingung
-    | such\w+|frag\w+|\w*geplant|planen|vorgesehen|nötig|erforderlich|möglich\w*|interess\w+|lieber
-    | liebsten|hauptsache|achtung|hinweis|außerdem|zusätzlich"""
+    | (?:wären?|ist|fänden?)~(?:\w+~){0,6}(?:schön|toll|nett|gut|super|prima|klasse|ideal|recht
+      | fein)|(?:schön|toll|nett|gut|super|prima|klasse|ideal)~(?:wären?|fänden?)|hilfreich
+    | bedingung|such\w+|frag\w+|\w*geplant|planen|vorgesehen|nötig|erforderlich|möglich\w*
+    | interess\w+|lieber|liebsten|hauptsache|achtung|hinweis|außerdem|zusätzlich"""
 )
 PLANNED = words(
     r"""dazu|dabei|\w*programm\w*|plan|gesetzt|pflicht|muss|fest|höhepunkt|highlight|freuen|lust
     | danach|dann|anschließend|ebenso|auch|wieder|\w*(?:mittags?|abends?|morgens)|uhr|fehlen|nehmen
-    | gedacht|denken|vorgestellt|stellen|entschieden|beschlossen|abschluss|auftakt|ausklang|natürlich
-    | besuchen|besichtigen|ansehen|anschauen|machen|buchen|geht~es|gehen|fahren|genügt|reicht
-    | selbstverständlich|von~selbst|entgehen|verpassen|verzichten|enthalten|reiz\w+|lock\w+|jeden~fall
-    | noch~n(?:ie|icht)|steh\w+~(?:\w+~){0,5}(?:liste|zettel)"""
+    | gedacht|denken|vorgestellt|stellen|entschieden|beschlossen|abschluss|auftakt|ausklang
+    | natürlich|besuchen|besichtigen|ansehen|anschauen|machen|buchen|geht~es|gehen|fahren|genügt
+    | reicht|selbstverständlich|von~selbst|entgehen|verpassen|verzichten|enthalten|reiz\w+|lock\w+
+    | jeden~fall|noch~n(?:ie|icht)|steh\w+~(?:\w+~){0,5}(?:liste|zettel)"""
 )
 PAST = words(
-    r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
-    (?: war(?:en)?|fuhren|gewesen|damals|zuletzt|ursprünglich|vorjahr\w*|gefallen|vor~\d+~jahren
-      | hatten?(?!~(?:\w+~){0,9}(?:gedacht|vorgestellt))|hätten?~(?:\w+~){1,8}(?:gemacht|genommen|gebucht|gesehen)
-      | erlebt|geschwärmt|schwärm\w+
+    r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:war(?:en)?|fuhren|gewesen|damals|zuletzt|ursprünglich
+      | vorjahr\w*|gefallen|vor~\d+~jahren|hatten?(?!~(?:\w+~){0,9}(?:gedacht|vorgestellt))
+      | hätten?~(?:\w+~){1,8}(?:gemacht|genommen|gebucht|gesehen)|erlebt|geschwärmt|schwärm\w+
       | (?:letzt|vorig|vergangen)\w+~(?:jahr|mal|sommer|herbst|fahrt|reise|tour)\w*
-      | eigentlich~wollten|wollten?~(?:\w+~){1,2}eigentlich )"""
+      | eigentlich~wollten|wollten?~(?:\w+~){1,2}eigentlich)"""
 )
 AGAIN = words(
     r"wieder(?:holen)?|nochmal\w*|noch~(?:ein)?mal|erneut|auch~diesmal|diesmal~auch|nachholen"
 )
 OPTION = words(
     r"""\w*option\w*|fakultativ\w*|wahl(?:weise|angebot|programm|leistung|möglichkeit)\w*|zur~wahl
-    | (?:da|hin)?zubuch\w+|evtl|eventu[ae]l\w*|vielleicht|gegebenenfalls|möglicherweise|freiwillig\w*
-    | unter~umständen|auf~wunsch|(?:auf|mehr|einzel|extra|zusatz)(?:preis|kosten)\w*|gegen~zuzahlung
-    | zusatz(?:pos|angebot|leistung|punkt|programm|baustein)\w*|als~zusatz|\w*alternativ\w*
-    | extras|extra(?!~(?:ein\w*|für))|separat|gesondert|getrennt~(?:aus|auf|an|be)\w+|nice~to~have
-    | (?:wer|die)~(?:\w+~){0,3}(?:lust|interesse)|wer~(?:\w+~){0,2}(?:möchte|will|mag|traut)
-    | für~(?:die|alle),~die|interessierte\w*|interessenten|bei~(?:interesse|bedarf)|kein~muss
-    | nicht~(?:zwingend|fest|\w*rechnen)|selbstzahler\w*|eigene~(?:rechnung|kosten)|zahl\w+~.{0,20}selbst
+    | (?:da|hin)?zubuch\w+|evtl|eventu[ae]l\w*|vielleicht|gegebenenfalls|möglicherweise
+    | freiwillig\w*|unter~umständen|auf~wunsch|(?:auf|mehr|einzel|extra|zusatz)(?:preis|kosten)\w*
+    | gegen~zuzahlung|zusatz(?:pos|angebot|leistung|punkt|programm|baustein)\w*|als~zusatz
+    | \w*alternativ\w*|extras|extra(?!~(?:ein\w*|für))|separat|gesondert
+    | getrennt~(?:aus|auf|an|be)\w+|nice~to~have|(?:wer|die)~(?:\w+~){0,3}(?:lust|interesse)
+    | wer~(?:\w+~){0,2}(?:möchte|will|mag|traut)|für~(?:die|alle),~die|interessierte\w*
+    | interessenten|bei~(?:interesse|bedarf)|kein~muss|nicht~(?:zwingend|fest|\w*rechnen)
+    | selbstzahler\w*|eigene~(?:rechnung|kosten)|zahl\w+~.{0,20}selbst
     | (?:falls|wenn|sofern|nachdem)~(?:\w+~){0,3}(?:budget|geld|kasse|zeit|preis)\w*|je~nach(?!dem)
     | nicht~(?:\w+~)?(?:im|in~den|zum|ins)~\w*(?:preis|paket)|außerhalb~de\w~\w*(?:preises|pakets?)
     | noch~(?:\w+~)?(?:offen|unsicher|unklar|unentschieden)|überlegen~(?:wir~)?noch|unter~vorbehalt
-    | frei(?:stellen|gestellt)|wissen~(?:wir~)?noch~nicht|ohne~(?:\w+~){1,2}\w*rechnen|nur,?~(?:wenn|falls|bei)
-    | nicht~(?:\w+~)?(?:sicher|entschieden|beschlossen)|(?:preis|kosten)~(?:\w+~){0,3}daneben
-    | (?:was|wie~?viel)~(?:würde|käme|kostet)~(?:\w+~){0,6}(?:zusätzlich|mehr|dazu)
-    | (?:entscheiden|entscheidet)~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)"""
+    | frei(?:stellen|gestellt)|wissen~(?:wir~)?noch~nicht|ohne~(?:\w+~){1,2}\w*rechnen
+    | nur,?~(?:wenn|falls|bei)|nicht~(?:\w+~)?(?:sicher|entschieden|beschlossen)
+    | (?:preis|kosten)~(?:\w+~){0,3}daneben|(?:was|wie~?viel)~(?:würde|käme
+      | kostet)~(?:\w+~){0,6}(?:zusätzlich|mehr|dazu)|(?:entscheiden
+      | entscheidet)~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)"""
 )
 FIRM = words(r"(?<!nicht~)(?:fest|verbindlich|definitiv|auf~jeden~fall|unbedingt|gesetzt)")
 NO_REFUSAL = words(
-    r"""(?:nichts?|kein\w*|nie)~(?:\w+~){0,4}(?:fehlen|verpassen|entgehen|vergessen|verzichten|missen
-      | streichen|gestrichen|weg\w*|(?:he)?raus\w*|ausfallen|auslassen|entfallen|schlecht|verkehrt)
-    | (?:streich|verzicht|entf[aä]e?ll)\w+~(?:\w+~){0,5}(?:nicht|keinen~fall|keinesfalls|ungern)
-    | ungern~(?:\w+~){0,4}(?:verzichten|streichen)|nicht~(?:nur|zu|allzu|so|länger|später|früher|vor)
-    | nicht~mehr~als|noch~(?:nie|nicht|kein\w*)|(?:wenn|falls|ob)~(?:\w+~){0,4}nicht|von~selbst
-    | nicht~aus(?=\W*$)|nichts~(?:da)?gegen|kein~problem"""
+    r"""(?:nichts?|kein\w*|nie)~(?:\w+~){0,4}(?:fehlen|verpassen|entgehen|vergessen|verzichten
+      | missen|streichen|gestrichen|weg\w*|(?:he)?raus\w*|ausfallen|auslassen|entfallen|schlecht
+      | verkehrt)|(?:streich|verzicht|entf[aä]e?ll)\w+~(?:\w+~){0,5}(?:nicht|keinen~fall|keinesfalls
+      | ungern)|ungern~(?:\w+~){0,4}(?:verzichten|streichen)
+    | nicht~(?:nur|zu|allzu|so|länger|später|früher|vor)|nicht~mehr~als|noch~(?:nie|nicht|kein\w*)
+    | (?:wenn|falls|ob)~(?:\w+~){0,4}nicht|von~selbst|nicht~aus(?=\W*$)|nichts~(?:da)?gegen
+    | kein~problem"""
 )
 """These look like a refusal and are none."""
 DROPPED = words(
     r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
     | (?:weg|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+|verzicht\w+
     | stornier\w+|absagen|abbestell\w+|entfern(?:en|t~werden)|abgelehnt|verworfen|abzusehen|abstand
-    | (?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm|plan)(?!~(?:des|vom|von))|wird~nichts
-    | (?:f[aä]e?ll|lass|scheide)\w+~(?:\w+~){0,7}(?:flach|ausfallen|aus|sein|bleiben)(?=\W*$)
-    | sparen~(?:wir|sie)|(?:uns|sich|euch)~(?:\w+~){0,4}(?:sparen|schenken)|schenken~wir~uns"""
+    | (?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm|plan)(?!~(?:des|vom|von))
+    | wird~nichts|(?:f[aä]e?ll|lass|scheide)\w+~(?:\w+~){0,7}(?:flach|ausfallen|aus|sein
+      | bleiben)(?=\W*$)|sparen~(?:wir|sie)|(?:uns|sich|euch)~(?:\w+~){0,4}(?:sparen|schenken)
+    | schenken~wir~uns"""
 )
 UNWANTED = words(
-    r"""(?:br[aä]e?uch\w+|benötig\w+|wollen|möchten?|wünschen|bitte|nehmen|machen|doch)
-      ~(?:\w+~){0,5}(?:nicht|keine?n?)(?=\W*$|~(?:mehr|noch\w*|wieder|ein\w*|an\w*|mit\W*$|dabei|machen|haben|da)\b)
-    | nicht~(?:mehr~)?(?:nötig|notwendig|erforderlich|\w*wünscht|benötigt|gebraucht|in~?frage)
-    | unnötig|kein\w*~(?:interesse|bedarf)|ni(?:chts|x)~für|(?:nein|nee|nö)(?=\W*$|~danke)
-    | muss~(?:\w+~){0,2}nicht~sein|eigenregie|auf~eigene~faust|einmal~reicht|lieber~nicht
-    | (?:organisier|buch|besorg|kümmer|mach|übern[ei]h?m|regel|reservier)\w*~(?:\w+~){0,7}selb(?:st|er)
-    | (?:selbst|selber|anderweitig|privat)~(?:\w+~){0,2}(?:organisiert|gebucht|besorgt|reserviert)"""
+    r"""(?:br[aä]e?uch\w+|benötig\w+|wollen|möchten?|wünschen|bitte|nehmen|machen
+      | doch)~(?:\w+~){0,5}(?:nicht|keine?n?)(?=\W*$|~(?:mehr|noch\w*|wieder|ein\w*|an\w*|mit\W*$
+      | dabei|machen|haben|da)\b)|nicht~(?:mehr~)?(?:nötig|notwendig|erforderlich|\w*wünscht
+      | benötigt|gebraucht|in~?frage)|unnötig|kein\w*~(?:interesse|bedarf)|ni(?:chts|x)~für
+    | (?:nein|nee|nö)(?=\W*$|~danke)|muss~(?:\w+~){0,2}nicht~sein|eigenregie|auf~eigene~faust
+    | einmal~reicht|lieber~nicht|(?:organisier|buch|besorg|kümmer|mach|übern[ei]h?m|regel
+      | reservier)\w*~(?:\w+~){0,7}selb(?:st|er)|(?:selbst|selber|anderweitig
+      | privat)~(?:\w+~){0,2}(?:organisiert|gebucht|besorgt|reserviert)"""
 )
 DONE = words(
     r"""(?:kennen|hatten|waren)~(?:\w+~){0,5}(?:schon|bereits)
-    | (?:schon|bereits)~(?:\w+~){0,3}(?:organisiert|gebucht|gekauft|besorgt|reserviert|gemacht|gesehen)
-    | haben~wir~(?:schon|bereits)(?=\W*$)"""
+    | (?:schon|bereits)~(?:\w+~){0,3}(?:organisiert|gebucht|gekauft|besorgt|reserviert|gemacht
+      | gesehen)|haben~wir~(?:schon|bereits)(?=\W*$)"""
 )
 SOMEONE = words(
-    r"herrn?|frau|mein\w*|einige|manche|jemand|einer|privat|nachbar\w*|immer|hoffentlich|zu~hause|daheim|\d+~(?:\w+~)?(?:personen|leute|von~uns)"
+    r"""herrn?|frau|mein\w*|einige|manche|jemand|einer|privat|nachbar\w*|immer|hoffentlich|zu~hause
+    | daheim|\d+~(?:\w+~)?(?:personen|leute|von~uns)"""
 )
 """It is not the group that decides here."""
 NEGATED = words(
-    r"""nicht|nein|keinesfalls|keinen~fall|niemand\w*|keiner|selbst|selber|ungern|sprengt|dagegen\W*$
-    | weniger\W*$
-    | zu~(?:teuer|anstrengend|weit|viel|lang|voll)|(?:ist|sind|wäre)~(?:\w+~){0,3}zu~\w+(?:ig|lich)"""
+    r"""nicht|nein|keinesfalls|keinen~fall|niemand\w*|keiner|selbst|selber|ungern|sprengt
+    | dagegen\W*$|weniger\W*$|zu~(?:teuer|anstrengend|weit|viel|lang|voll)
+    | (?:ist|sind|wäre)~(?:\w+~){0,3}zu~\w+(?:ig|lich)"""
 )
 NEGATED_BEFORE = pattern(
     r"\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}$|\b(?:ohne|außer)~(?:\w+~){0,2}$"
@@ -110,11 +115,13 @@ ADDED = words(
 )
 WANTED = words(
     r"""möchten?|wollen|(?:hätte|würde)n?~(?:\w+~){0,4}gerne?|lieber|stattdessen|dafür|wünschen
-    | (?:an)?statt|anstelle|^sondern|bitte~(?:noch|auch|doch|ein\w*)|machen~wir~(?:nun|jetzt|doch)"""
+    | (?:an)?statt|anstelle|^sondern|bitte~(?:noch|auch|doch|ein\w*)
+    | machen~wir~(?:nun|jetzt|doch)"""
 )
 ORDERED = words(
     r"""(?:könn\w+|würde\w|kann|lässt|ließe|geht|wäre)~.*(?:nehmen|ergänzen|streichen|weglassen
-    | ein(?:planen|rechnen|bauen)|ausweisen|schieben|legen|tauschen|ersetzen|(?:da|hin)zubuchen|fügen)"""
+      | ein(?:planen|rechnen|bauen)|ausweisen|schieben|legen|tauschen|ersetzen|(?:da|hin)zubuchen
+      | fügen)"""
 )
 """An order in the form of a question."""
 STAYS = words(
@@ -124,9 +131,9 @@ STAYS = words(
 PRAISE = words(r"toll|super|prima|gut|schön|passt|gefällt|klingt|danke?|begeistert|gespannt")
 UNSETTLED = words(
     r"""falls|wenn(?!~(?:es~geht|möglich))|ob|sollten?~(?:es|wir|das)|wissen|frag\w+|überleg\w+
-    | nächste[sn]~(?:jahr|mal)|andermal|später|wollten?|vorgeschlagen|melden?|info\w*|mitteilen|sagen
-    | noch~(?:nichts?|kein\w*)|notfalls|sonst|andernfalls|bis~wann|entscheiden|kostet|wäre~es~nur
-    | dass~wir~auf"""
+    | nächste[sn]~(?:jahr|mal)|andermal|später|wollten?|vorgeschlagen|melden?|info\w*|mitteilen
+    | sagen|noch~(?:nichts?|kein\w*)|notfalls|sonst|andernfalls|bis~wann|entscheiden|kostet
+    | wäre~es~nur|dass~wir~auf"""
 )
 MOVED = words(
     r"\w*schieb\w+|verschoben|\w*legen|\w*legt|vorziehen|lieber|statt|sondern|bitte|soll\w*|besser"

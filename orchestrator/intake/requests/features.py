@@ -16,7 +16,8 @@ _CONDITIONAL = words(
 # What kind of house or coach it is says nothing about which one.
 _GENERIC = words(
     r"""\w*(?:hotel|haus|gasthof|herberge|pension|bus|heim)|hof|resort|plätze\w?|sitze\w?|sitzer
-    | lage|gelegen\w*|liegen|liegt|vorhanden|verfüg\w+|ausgestattet|bord|geben|direkt|wohnen|ideal"""
+    | lage|gelegen\w*|liegen|liegt|vorhanden|verfüg\w+|ausgestattet|bord|geben|direkt|wohnen
+    | ideal"""
 )
 _BOARD = words(r"frue?hstue?ck|halbpension|vollpension")
 # Plain words that still ask for more than a feature's name promises.

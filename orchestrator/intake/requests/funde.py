@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from orchestrator.intake.requests.catalogue import Catalogue
+from orchestrator.intake.requests.catalogue import Catalogue, identity
 from orchestrator.intake.requests.clauses import Clause, Line, lines
 from orchestrator.intake.requests.cues import OPTION
+from orchestrator.intake.requests.match import Matcher
 from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
 from orchestrator.intake.requests.scope import scope_of
@@ -48,15 +49,15 @@ def find_requests(
 ) -> list[Fund]:
     """In the order of the text. `im_plan` has what the trip includes, and whether as an option."""
     plan: dict[tuple[str, str], Haltung] = {
-        _identity(angebot): "optional" if option else "fest" for angebot, option in im_plan
+        identity(angebot): "optional" if option else "fest" for angebot, option in im_plan
     }
     planned = [angebot for angebot, _ in im_plan if angebot.art == "programm"]
-    angebote = {_identity(angebot): angebot for angebot in (*planned, *katalog)}
+    angebote = {identity(angebot): angebot for angebot in (*planned, *katalog)}
     ort = anfrage.wuensche.ort or ""
-    catalogue = Catalogue([*angebote.values()], anfrage.ziel or "", ort, planned)
+    matcher = Matcher(Catalogue([*angebote.values()], anfrage.ziel or "", ort), plan)
     schedule = Schedule(anfrage)
     text = lines(nachricht, index, anfrage)
-    named = [catalogue.matches(line) for line in text]
+    named = [matcher.matches(line) for line in text]
     funde: list[Fund] = []
     for at, (line, matches) in enumerate(zip(text, named, strict=True)):
         schedule.enter(line)
@@ -66,7 +67,7 @@ def find_requests(
             scope = scope_of(match, line, matches, following)
             days = schedule.days(match.clause, match.phrase)
             dated = days[0][0] is not None
-            was = plan.get(_identity(match.angebot))
+            was = plan.get(identity(match.angebot))
             haltung = in_reply(scope, was, dated) if index else in_enquiry(scope, dated)
             personen = part_of_group(f"{scope.own}, {scope.sequel}", anfrage)
             # That some stay away is for the clerk to price.
@@ -75,8 +76,7 @@ def find_requests(
                 continue
             settled.append(match)
             fund = Fund(*match.clause.hit.span, haltung, match.angebot)
-            each = [replace(fund, von=von, bis=bis, personen=personen) for von, bis in days]
-            funde += [fund] if haltung == "abgelehnt" else each
+            funde += [replace(fund, von=von, bis=bis, personen=personen) for von, bis in days]
         for clauses in open_requests(line, settled, unsure, index > 0):
             funde.append(_open(clauses, line, schedule, anfrage))
     return sorted(_once(funde), key=lambda fund: fund.start)
@@ -97,18 +97,18 @@ def _once(funde: list[Fund]) -> list[Fund]:
     for fund in funde:
         if fund.angebot is None:
             continue
-        days = by_offer.setdefault(_identity(fund.angebot), {})
-        if fund.haltung == "abgelehnt" or any(f.haltung == "abgelehnt" for f in days.values()):
+        days = by_offer.setdefault(identity(fund.angebot), {})
+        declined = fund.haltung == "abgelehnt"
+        if declined and fund.von and days and None not in days:
+            days.pop(fund.von, None)  # the other days stand
+            if any(other.haltung != "abgelehnt" for other in days.values()):
+                continue
+        elif declined or any(other.haltung == "abgelehnt" for other in days.values()):
             days.clear()
-        if fund.von is None and days:
-            if fund.haltung == "optional":
-                days.update({day: replace(f, haltung="optional") for day, f in days.items()})
-            continue
-        days.pop(None, None)
-        days.setdefault(fund.von, fund)
+        if fund.von or not days:
+            days.pop(None, None)
+            days.setdefault(fund.von, fund)
+        elif fund.haltung == "optional":
+            days.update({day: replace(other, haltung="optional") for day, other in days.items()})
     matched = [fund for days in by_offer.values() for fund in days.values()]
     return matched + [fund for fund in funde if fund.angebot is None]
-
-
-def _identity(angebot: Angebot) -> tuple[str, str]:
-    return angebot.lieferant, angebot.id

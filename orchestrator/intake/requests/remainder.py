@@ -5,8 +5,8 @@ from itertools import groupby
 
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.requests import cues
-from orchestrator.intake.requests.catalogue import Match
 from orchestrator.intake.requests.clauses import TRIP, Clause, Line, Word
+from orchestrator.intake.requests.match import Match
 
 _ORIGIN = pattern(r"\b(?:ab(?:/bis)?|aus)~(?:bad~)?$")
 # What is new to the listener comes without „der“, „die“ or „das“.
@@ -18,11 +18,12 @@ _KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins|zu[mr]|unser\w
 _QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
 _OURS = pattern(r"\b(?:unser|mein|sein|ihr)\w*~(?:[\w-]+[ -])?$")
 _THE_TRIP = pattern(
-    r"\w*(?:reise|ausflug)\b|\w*(?:fahrt|tour)~(?:nach|(?:in|an)~d(?:en|ie)|ins|vom|mit~bus)\b"
+    r"""\w*(?:reise|ausflug)\b|\w*(?:fahrt|tour)~(?:nach|(?:in|an)~d(?:en|ie)|ins|vom|mit~bus)\b"""
 )
 _DEPENDENT = pattern(
-    r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)|d(?:er|ie|as|en)(?=~(?:wir|man|uns))
-    | dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst|am~(?:besten|liebsten)|und~zwar)\b"""
+    r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)
+      | d(?:er|ie|as|en)(?=~(?:wir|man|uns))|dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst
+      | am~(?:besten|liebsten)|und~zwar)\b"""
 )
 _REASON = pattern(r"(?:weil|denn|da|sonst|auch~wenn|obwohl|d(?:as|ie|er)~(?:ist|hat))\b")
 _COURTESY = words(
@@ -30,16 +31,16 @@ _COURTESY = words(
     | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
 _FORM = pattern(
-    r"""(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße|mobil
-    | adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|ansprechpartner\w*|kund\w+
-    )\b[^:]{0,20}:[^:]{0,70}$"""
+    r"""(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
+      | mobil|adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet
+      | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$"""
 )
 _ROUTINE = words(r"angebot\w*|kosten|kostet|preis|frei|möglich|machbar|geht|anbieten")
 # Requests that consist of plain words only.
 _TERMS = pattern(
-    r"""\b(?:bis|spätestens)~(?:\w+~)?(?:\d+\.|ende|mitte|\w+tag\b) | \b(?:erst|schon|gegen|um|bis|vor)~.{0,20}uhr
-    | \b(?:kein\w*|nicht~in\w*)~(?:\w+~)?(?:mehrbett|doppelzimmer|jugendherberge|hostel)
-    | \b(?:selben|gleichen|einem)~(?:hotel|haus|bus)"""
+    r"""\b(?:bis|spätestens)~(?:\w+~)?(?:\d+\.|ende|mitte|\w+tag\b)
+    | \b(?:erst|schon|gegen|um|bis|vor)~.{0,20}uhr|\b(?:kein\w*|nicht~in\w*)~(?:\w+~)?(?:mehrbett
+      | doppelzimmer|jugendherberge|hostel)|\b(?:selben|gleichen|einem)~(?:hotel|haus|bus)"""
 )
 
 

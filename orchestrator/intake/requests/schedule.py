@@ -14,13 +14,14 @@ from orchestrator.trip.anfrage import Anfrage
 Span = tuple[date | None, date | None]
 
 _COUNTED = words(
-    r"""(?P<nth>\d\d?)\.~?(?:reise)?(?:tag|abend|morgen|(?:vor|nach)?mittag) | tag~(?P<number>\d\d?)\b
+    r"""(?P<nth>\d\d?)\.~?(?:reise)?(?:tag|abend|morgen|(?:vor|nach)?mittag)|tag~(?P<number>\d\d?)\b
     | (?P<first>(?:anreise|ankunfts)(?:tag|abend)|hin(?:weg|fahrt)|(?:nach~der|bei)~ankunft)
-    | (?P<eve>letzten?~abend|abschlussabend)
-    | (?P<last>letzten?~(?:tag|morgen|vormittag)|abreisetag|(?:rück|heim)(?:weg|fahrt|reise))
-    | (?P<short>mo|di|mi|do|fr(?!\.~(?!\w*(?:mittag|abend|früh)))|sa|so(?=\.?:|\.?~(?:\w*mittag|abend|früh)))\b
+    | (?P<eve>letzten?~abend|abschlussabend)|(?P<last>letzten?~(?:tag|morgen|vormittag)|abreisetag
+      | (?:rück|heim)(?:weg|fahrt|reise))|(?P<short>mo|di|mi|do
+      | fr(?!\.~(?!\w*(?:mittag|abend|früh)))|sa|so(?=\.?:|\.?~(?:\w*mittag|abend|früh)))\b
     | (?P<evenings>jede[nm]~abend|(?:allen|beiden)~abenden)
-    | (?P<all>täglich|jede[nm]~tag|(?:allen?|beiden?)~(?:\d~)?tagen?|(?:ganze|gesamte)n?~(?:reise|dauer|aufenthalt))"""
+    | (?P<all>täglich|jede[nm]~tag|(?:allen?|beiden?)~(?:\d~)?tagen?
+      | (?:ganze|gesamte)n?~(?:reise|dauer|aufenthalt))"""
 )
 _GIVEN_UP = pattern(r"\b(?:statt|anstatt|nicht|vom|von)~(?:(?:am|dem|mehr)~)*$")
 _ADDED = pattern(
@@ -30,8 +31,8 @@ _THEN = pattern(
     r"(?:und~)?(?:danach|anschließend|dann|abends|(?:am~)?(?:nach)?mittag|am~abend|\d+~uhr)"
 )
 _PART = pattern(
-    r"""\b(?:für|mit)~(?:nur~|ca~|etwa~|die~|unsere~)*(?P<a>\d{1,3})~
-      (?:personen|leute|teilnehm\w+|kinder|erwachsene|damen|herren|frauen|männer|gäste|von~uns|schüler)
+    r"""\b(?:für|mit)~(?:nur~|ca~|etwa~|die~|unsere~)*(?P<a>\d{1,3})~(?:personen|leute|teilnehm\w+
+      | kinder|erwachsene|damen|herren|frauen|männer|gäste|von~uns|schüler)
     | \b(?P<b>\d{1,3})~(?:\w+~)?(?:von~uns|davon|aus~der~gruppe)
     | ^(?:nur~|ca~|etwa~)?(?P<c>\d{1,3})~(?:personen|leute|teilnehm\w+|damen|herren)\b"""
 )

@@ -7,8 +7,8 @@ from typing import Literal
 
 from orchestrator.intake.reader.spelling import pattern
 from orchestrator.intake.requests import cues
-from orchestrator.intake.requests.catalogue import INSTEAD, Match
 from orchestrator.intake.requests.clauses import Clause, Line, Word
+from orchestrator.intake.requests.match import INSTEAD, Match
 
 Relation = Literal["", "replaced", "replaces", "choice", "attribute"]
 

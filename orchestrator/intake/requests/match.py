@@ -1,0 +1,193 @@
+"""Finds the offers that a sentence names. A part of a name will do, a substitute will not."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+
+from orchestrator.intake.reader.spelling import fold, pattern, words
+from orchestrator.intake.requests.catalogue import Catalogue, Name, Overlap, Role, identity
+from orchestrator.intake.requests.clauses import Clause, Line, Word
+from orchestrator.intake.requests.compounds import key
+from servers.lieferanten.schema import Angebot
+
+Words = tuple[Word, ...]
+
+INSTEAD = ("statt", "anstatt", "anstelle")
+_JOINTS = {"und", "oder", "sowie", "plus", "danach", "dann", "anschliessend", "ausserdem", "gegen"}
+_JOINTS |= {"als", "noch", "stattdessen", *INSTEAD}
+_ATTRIBUTES = words(r"mit|[ai][nm]|auf|nach|de[rs]|zu[mr]|durch|vo[nm]|\d+")
+_LANDMARK = pattern(
+    r"""\b(?:nähe|nahe|neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
+    | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
+)
+_LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
+_POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
+_OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein)\w*~$")
+_DENIALS = {"nicht", "kein", "keine", "keinen", "ohne", *INSTEAD}
+_TAKEN = ("verpflegung", "gruppe", "name", "abholort")
+
+
+@dataclass(frozen=True)
+class Match:
+    angebot: Angebot
+    clause: Clause
+    anchor: Word
+    """The word that names it above all."""
+    phrase: Words
+    """The item of the clause that it stands in."""
+    explains: frozenset[Word]
+    """All words of the sentence that speak of it."""
+
+
+class Matcher:
+    def __init__(self, catalogue: Catalogue, planned: Container[tuple[str, str]]) -> None:
+        self._catalogue, self._planned = catalogue, planned
+
+    def matches(self, line: Line) -> list[Match]:
+        phrases = [(clause, phrase) for clause in line.clauses for phrase in self._phrases(clause)]
+        named = [self._named(clause, phrase, phrase) for clause, phrase in phrases]
+        found: list[Match] = []
+        for at, (clause, phrase) in enumerate(phrases):
+            # „Eine Fahrt, zwei Stunden genügen“: what follows may say which one.
+            context: Words = ()
+            for later in range(at + 1, min(at + 4, len(phrases))):
+                if named[later] or any(word.text in _DENIALS for word in phrases[later][1]):
+                    break
+                context += phrases[later][1]
+            names, free = named[at], phrase
+            if found and not names and found[-1].clause is clause:
+                found += self._twin(found[-1], phrase)
+            while best := self._best(names, context):
+                name, used = best[0], names[best[0]]
+                if all(other.angebot is name.angebot for other in best):
+                    anchor = self._telling(name, used, ("head",)) or used
+                    said = (word for part in line.clauses for word in part.words)
+                    own = frozenset(w for w in said if name in self._catalogue.parts(w.text))
+                    found.append(Match(name.angebot, clause, anchor[0], phrase, own))
+                free = tuple(word for word in free if word not in used)
+                names = self._named(clause, phrase, free)
+        return sorted(found, key=lambda match: match.anchor.start)
+
+    def _phrases(self, clause: Clause) -> Iterator[Words]:
+        begin, said = 0, clause.words
+        for at, word in enumerate(said[1:-1], 1):
+            pair = key(said[at - 1].text), key(said[at + 1].text)
+            cut = word.text in _JOINTS and pair not in self._catalogue.neighbours
+            # „statt der Burg | lieber das Schiff“
+            if said[begin].text in INSTEAD and said[at - 1].noun and at > begin + 1:
+                cut |= word.kind == "grammar" and not _ATTRIBUTES.match(word.text)
+            if cut or "+" in clause.hit.sentence.text[said[at - 1].end : word.start]:
+                yield said[begin:at]
+                begin = at
+        yield said[begin:]
+
+    def _twin(self, last: Match, phrase: Words) -> Iterator[Match]:
+        """The second of „… in Emden und Leer“."""
+        told = [word for word in phrase if word.kind != "grammar"]
+        if len(told) == 1 and key(told[0].text) in self._catalogue.places:
+            both = (last.anchor, *told)
+            names = self._named(last.clause, both, both)
+            for name in self._best(names, ())[:1]:
+                if told[0] in names[name] and name.angebot is not last.angebot:
+                    yield Match(name.angebot, last.clause, told[0], phrase, frozenset(both))
+
+    def _named(self, clause: Clause, phrase: Words, free: Words) -> dict[Name, Words]:
+        """The names that the free words of a phrase may mean, with the words that say so."""
+        if not any(word.kind == "content" for word in free):
+            return {}
+        said: dict[Name, Words] = defaultdict(tuple)
+        for word in free:
+            for name in self._catalogue.parts(word.text) if word.feld not in _TAKEN else ():
+                said[name] += (word,)
+        nouns = [word for word in phrase if word.noun and word.kind in ("content", "setting")]
+        return {name: used for name, used in said.items() if self._means(name, used, clause, nouns)}
+
+    def _best(self, names: dict[Name, Words], context: Words) -> list[Name]:
+        """Several are a tie."""
+        scores = {}
+        for name, used in names.items():
+            said = (w.text for w in (*used, *context) if name in self._catalogue.parts(w.text))
+            bonus = 4 if identity(name.angebot) in self._planned else 0
+            scores[name] = self._catalogue.overlap(name, tuple(said)).score + bonus
+        top = max(scores.values(), default=0)
+        return [name for name, score in scores.items() if score > top - 0.5]
+
+    def _telling(self, name: Name, used: Words, roles: Sequence[Role]) -> list[Word]:
+        """The words that say more than a time or the destination, in one of these roles."""
+        return [
+            word
+            for word in used
+            if word.kind == "content"
+            and word.feld != "ziel"
+            and any(name.roles[part[0]] in roles for part in self._catalogue.parts(word.text)[name])
+        ]
+
+    def _means(self, name: Name, used: Words, clause: Clause, nouns: list[Word]) -> bool:
+        overlap = self._catalogue.overlap(name, tuple(word.text for word in used))
+        if not overlap.head and not name.angebot.merkmale:
+            return False
+        if not (telling := self._telling(name, used, ("head", "detail"))):
+            return False
+        first, before = telling[0], clause.before(telling[0])[-40:]
+        if _LANDMARK.search(before) or (
+            len(used) == 1 and key(first.text) in self._catalogue.places
+        ):
+            return False
+        foreign = [word for word in nouns if word not in used]
+        governed = bool(foreign) and foreign[0].start <= first.end + 1
+        if overlap.whole:
+            # Without its „-fahrt“, the word may just be the vehicle.
+            enough = not (overlap.bare and (governed or _OWNED.search(before)))
+            enough &= first.noun or len(first.text) > 5 or " zu " in before[-12:]
+        elif identity(name.angebot) in self._planned and _POINTED_AT.search(before):
+            enough = overlap.letters > 3 and not governed
+        elif overlap.head and overlap.letters > 11 and clause.after(first).startswith("-"):
+            enough = not foreign or foreign[0].start > first.start  # „die Dixieland-Fahrt“
+        elif not self._telling(name, used, ("head",)):
+            feature = first.text in map(fold, name.angebot.merkmale)
+            enough = feature and len(first.text) > 7 and not (foreign or self._shared(name, first))
+        else:
+            # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
+            enough = not governed and self._is_distinctive(name, overlap, telling, before, foreign)
+        return enough and (overlap.placed or not self._is_elsewhere(name, clause, telling, foreign))
+
+    def _is_distinctive(
+        self, name: Name, overlap: Overlap, telling: list[Word], before: str, foreign: list[Word]
+    ) -> bool:
+        first, letters = telling[0], overlap.letters
+        if len(telling) > 1 and letters > 9:
+            return True
+        if overlap.placed and overlap.side == "end" and not foreign:
+            return True
+        shared = self._shared(name, first)
+        if overlap.share > 0.8:
+            # An action (-ung), or a kind that other offers share, needs its object.
+            alone = not (shared or overlap.head.endswith("ung")) and len(overlap.head) > 4
+            last = name.roles[name.words.index(overlap.head) + 1 :].count("head") == 0
+            proper = last or len(overlap.head) > 7
+            return first.noun and alone and (proper or not (foreign or _LOCATED.search(before)))
+        if overlap.side == "front":
+            long = letters > 7 or (letters > 4 and overlap.share >= 0.5)
+            return long and not _LOCATED.search(before)
+        if shared and first.text.endswith("ung"):
+            return letters > 11
+        return overlap.share >= 0.4 and letters > (7 if foreign else 5)
+
+    def _shared(self, name: Name, word: Word) -> bool:
+        return any(other.angebot is not name.angebot for other in self._catalogue.parts(word.text))
+
+    def _is_elsewhere(
+        self, name: Name, clause: Clause, telling: list[Word], foreign: list[Word]
+    ) -> bool:
+        """Whether the phrase has another place than the name."""
+        own = list(zip(name.words[: name.size], name.roles, strict=False))
+        local = any(role == "place" and word not in self._catalogue.ziel for word, role in own)
+        text = clause.hit.sentence.text
+        for word in foreign:
+            placed = text.endswith((" in ", " durch ", " nach "), 0, word.start)
+            if local and (placed or key(word.text) in self._catalogue.places):
+                return True
+            bound_for = text[telling[-1].end : word.start] == " nach " and word.kind == "content"
+            if bound_for and len(own) > 1:
+                return True
+        return False
