@@ -33,6 +33,8 @@ from tests.requests.support import KATALOG, TRIP, angebot, enquiry, letter, mess
         ("Die Radtour war letztes Jahr so schön, die möchten wir wieder.", "rad"),
         ("Wir hatten an eine Radtour gedacht.", "rad"),
         ("Auf das Ozeaneum wollen wir auf keinen Fall verzichten.", "ozeaneum"),
+        ("Ohne das Ozeaneum geht es nicht.", "ozeaneum"),
+        ("Ein Abstecher zum Opernhaus samt Führung.", "oper"),
         ("Können Sie uns eine Radtour organisieren?", "rad"),
         ("Die Kinder freuen sich schon auf das Ozeaneum.", "ozeaneum"),
         ("Eine Radtour, aber nicht zu anstrengend.", "rad"),
@@ -54,6 +56,8 @@ def test_an_offer_is_found_by_its_own_words(text, offers):
     "text",
     [
         "Wir bitten um Karten für die Vorstellung im Opernhaus.",
+        "Wir bitten um Karten für das Opernhaus.",
+        "Im Opernhaus möchten wir eine Andacht halten.",
         "Wir hätten gern eine Weinprobe.",
         "Wir hätten gern eine Brennereibesichtigung mit Verkostung.",
         "Wir hätten gern eine Stadtführung in Greifswald.",
@@ -163,6 +167,7 @@ def test_a_request_may_be_for_part_of_the_group(text, personen):
     [
         "Wir haben 3 Vegetarier dabei.",
         "1x glutenfrei",
+        "Wir hätten gern einen Abend mit Shantychor.",
         "Ein Teilnehmer ist blind.",
         "Bis wann können wir kostenlos stornieren?",
         "Mein Bruder fragt, ob er seinen Hund mitbringen darf.",

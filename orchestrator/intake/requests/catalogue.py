@@ -41,15 +41,20 @@ class Overlap:
     score: float
     letters: int
     """How many letters of the name they say, places aside."""
-    whole: bool
-    """They say every head word, if perhaps without its „-fahrt“."""
+    missing: tuple[str, ...]
+    """The head words that they do not say."""
     bare: bool
+    """They say a head word without its „-fahrt“."""
     placed: bool
     """They say a place that is part of the name."""
     head: str
     """The head word that they say most of, or nothing."""
     share: float
     side: Literal["front", "end", "middle"]
+
+    @property
+    def whole(self) -> bool:
+        return bool(self.head) and not self.missing
 
 
 class Catalogue:
@@ -77,7 +82,7 @@ class Catalogue:
             own = {word: role if word.isdigit() else "head" for word, role in own.items()}
         other: dict[str, Role] = dict.fromkeys((*_keys(angebot.ort), *self.ziel), "place")
         for more in (angebot.bezeichnung, *angebot.merkmale, *angebot.stichworte):
-            other = dict.fromkeys((word for word, _ in _terms(more)), "detail") | other
+            other |= {word: "detail" for word, _ in _terms(more) if word not in other}
         terms = own | {word: role for word, role in other.items() if word not in own}
         return Name(angebot, tuple(terms), tuple(terms.values()), len(own))
 
@@ -112,7 +117,7 @@ class Catalogue:
         return Overlap(
             score=sum(self._weight(*term) for term in terms),
             letters=sum(len(at) for _, role, at in terms if role != "place"),
-            whole=bool(heads) and all(part > 0.8 for part, _, _ in heads),
+            missing=tuple(word for part, word, _ in heads if part <= 0.8),
             bare=any(len(at) < len(stem(word)) - 3 for _, word, at in heads),
             placed=any(at for _, role, at in terms[: name.size] if role == "place"),
             head=head if any(at for _, _, at in heads) else "",

@@ -21,7 +21,8 @@ PLANNED = words(
     | gedacht|denken|vorgestellt|stellen|entschieden|beschlossen|abschluss|auftakt|ausklang
     | natürlich|besuchen|besichtigen|ansehen|anschauen|machen|buchen|geht~es|gehen|fahren|genügt
     | reicht|selbstverständlich|von~selbst|entgehen|verpassen|verzichten|enthalten|reiz\w+|lock\w+
-    | jeden~fall|noch~n(?:ie|icht)|steh\w+~(?:\w+~){0,5}(?:liste|zettel)"""
+    | jeden~fall|noch~n(?:ie|icht)|steh\w+~(?:\w+~){0,5}(?:liste|zettel)
+    | ausgesprochen|gestimmt|geeinigt|ausgesucht|besteh\w+"""
 )
 PAST = words(
     r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:war(?:en)?|fuhren|gewesen|damals|zuletzt|ursprünglich
@@ -50,7 +51,8 @@ OPTION = words(
     | nur,?~(?:wenn|falls|bei)|nicht~(?:\w+~)?(?:sicher|entschieden|beschlossen)
     | (?:preis|kosten)~(?:\w+~){0,3}daneben|(?:was|wie~?viel)~(?:würde|käme
       | kostet)~(?:\w+~){0,6}(?:zusätzlich|mehr|dazu)|(?:entscheiden
-      | entscheidet)~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)"""
+      | entscheidet)~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)
+    | muss,?~aber~nicht|kann-\w+|(?:was~kostet|preis~für)~(?:d\w\w|eine?n?)~es"""
 )
 FIRM = words(r"(?<!nicht~)(?:fest|verbindlich|definitiv|auf~jeden~fall|unbedingt|gesetzt)")
 NO_REFUSAL = words(
@@ -60,7 +62,8 @@ NO_REFUSAL = words(
       | ungern)|ungern~(?:\w+~){0,4}(?:verzichten|streichen)
     | nicht~(?:nur|zu|allzu|so|länger|später|früher|vor)|nicht~mehr~als|noch~(?:nie|nicht|kein\w*)
     | (?:wenn|falls|ob)~(?:\w+~){0,4}nicht|von~selbst|nicht~aus(?=\W*$)|nichts~(?:da)?gegen
-    | kein~problem"""
+    | kein~problem
+    | ohne~(?:\w+~){1,6}(?:nicht|kein\w*)|kein\w*~(?:\w+~){1,2}ohne|(?<=uns~)nicht~nehmen"""
 )
 """These look like a refusal and are none."""
 DROPPED = words(

@@ -21,6 +21,7 @@ _LANDMARK = pattern(
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
 )
 _LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
+_INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
 _OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein)\w*~$")
 _DENIALS = {"nicht", "kein", "keine", "keinen", "ohne", *INSTEAD}
@@ -61,11 +62,13 @@ class Matcher:
                 name, used = best[0], names[best[0]]
                 if all(other.angebot is name.angebot for other in best):
                     anchor = self._telling(name, used, ("head",)) or used
-                    said = (word for part in line.clauses for word in part.words)
-                    own = frozenset(w for w in said if name in self._catalogue.parts(w.text))
+                    every = (word for part in line.clauses for word in part.words)
+                    own = frozenset(w for w in every if name in self._catalogue.parts(w.text))
                     found.append(Match(name.angebot, clause, anchor[0], phrase, own))
                 free = tuple(word for word in free if word not in used)
+                # In „Wanderung durch die Klamm“, what is left over says more of the same.
                 names = self._named(clause, phrase, free)
+                names = {n: said for n, said in names.items() if self._overlap(n, said).whole}
         return sorted(found, key=lambda match: match.anchor.start)
 
     def _phrases(self, clause: Clause) -> Iterator[Words]:
@@ -106,11 +109,14 @@ class Matcher:
         """Several are a tie."""
         scores = {}
         for name, used in names.items():
-            said = (w.text for w in (*used, *context) if name in self._catalogue.parts(w.text))
+            said = tuple(w for w in (*used, *context) if name in self._catalogue.parts(w.text))
             bonus = 4 if identity(name.angebot) in self._planned else 0
-            scores[name] = self._catalogue.overlap(name, tuple(said)).score + bonus
+            scores[name] = self._overlap(name, said).score + bonus
         top = max(scores.values(), default=0)
         return [name for name, score in scores.items() if score > top - 0.5]
+
+    def _overlap(self, name: Name, said: Words) -> Overlap:
+        return self._catalogue.overlap(name, tuple(word.text for word in said))
 
     def _telling(self, name: Name, used: Words, roles: Sequence[Role]) -> list[Word]:
         """The words that say more than a time or the destination, in one of these roles."""
@@ -123,7 +129,7 @@ class Matcher:
         ]
 
     def _means(self, name: Name, used: Words, clause: Clause, nouns: list[Word]) -> bool:
-        overlap = self._catalogue.overlap(name, tuple(word.text for word in used))
+        overlap = self._overlap(name, used)
         if not overlap.head and not name.angebot.merkmale:
             return False
         if not (telling := self._telling(name, used, ("head", "detail"))):
@@ -148,6 +154,10 @@ class Matcher:
             enough = feature and len(first.text) > 7 and not (foreign or self._shared(name, first))
         else:
             # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
+            if overlap.share > 0.8 and foreign:
+                action = any(word.endswith("ung") for word in overlap.missing)
+                beside = any(first.end + 1 == w.start or w.end + 1 == first.start for w in foreign)
+                governed = beside or (governed and action) or bool(_INSIDE.search(before))
             enough = not governed and self._is_distinctive(name, overlap, telling, before, foreign)
         return enough and (overlap.placed or not self._is_elsewhere(name, clause, telling, foreign))
 
@@ -163,7 +173,7 @@ class Matcher:
         if overlap.share > 0.8:
             # An action (-ung), or a kind that other offers share, needs its object.
             alone = not (shared or overlap.head.endswith("ung")) and len(overlap.head) > 4
-            last = name.roles[name.words.index(overlap.head) + 1 :].count("head") == 0
+            last = "head" not in name.roles[name.words.index(overlap.head) + 1 :]
             proper = last or len(overlap.head) > 7
             return first.noun and alone and (proper or not (foreign or _LOCATED.search(before)))
         if overlap.side == "front":
@@ -171,7 +181,7 @@ class Matcher:
             return long and not _LOCATED.search(before)
         if shared and first.text.endswith("ung"):
             return letters > 11
-        return overlap.share >= 0.4 and letters > (7 if foreign else 5)
+        return first.noun and overlap.share >= 0.4 and letters > (7 if foreign else 5)
 
     def _shared(self, name: Name, word: Word) -> bool:
         return any(other.angebot is not name.angebot for other in self._catalogue.parts(word.text))

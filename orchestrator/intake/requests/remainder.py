@@ -17,6 +17,10 @@ _NEW = pattern(
 _KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins|zu[mr]|unser\w*)~(?:\w+~)?)$")
 _QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
 _OURS = pattern(r"\b(?:unser|mein|sein|ihr)\w*~(?:[\w-]+[ -])?$")
+_WE = pattern(r"\bwir~sind~|^(?:wir~)?(?:d\w\w|vom|von~der)~(?:\w+~)?$")
+_GROUP = pattern(
+    r"(?:verein|verband|gruppe|chor|[ck]lub|kreis|gemeinde|schule|mannschaft|orchester)(?:e?s)?$"
+)
 _THE_TRIP = pattern(
     r"""\w*(?:reise|ausflug)\b|\w*(?:fahrt|tour)~(?:nach|(?:in|an)~d(?:en|ie)|ins|vom|mit~bus)\b"""
 )
@@ -46,8 +50,15 @@ _TERMS = pattern(
 
 def unexplained(clause: Clause) -> list[Word]:
     """The words that say more than any enquiry does."""
-    told = (word for word in clause.words if word.kind == "content" and not word.feld)
-    return [word for word in told if not (word.noun and _ORIGIN.search(clause.before(word)))]
+    trip = any(word.feld in TRIP for word in clause.words)
+    left = []
+    for word in (word for word in clause.words if word.kind == "content" and not word.feld):
+        before = clause.before(word)[-40:]
+        # „Unser Kirchenchor“ is who writes, „ein Abend mit Shantychor“ a request.
+        writer = _GROUP.search(word.text) and (trip or _WE.search(before) or _OURS.search(before))
+        if not (writer or (word.noun and _ORIGIN.search(before))):
+            left.append(word)
+    return left
 
 
 def open_requests(

@@ -16,7 +16,7 @@ _NEXT_ITEM = pattern(
     r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
 )
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
-_ATTRIBUTE = pattern(r"~(?:der|des|zu[mr]|(?:für|über|gegen)~d\w\w|im|(?:auf|in)~de[mr])~(?:\w+~)?")
+_ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in)~de[mr])~(?:\w+~)?")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
 _NO_SUBJECT = pattern(r"\w*(?:preis|programm|angebot)|interesse|bedarf|kosten|frage|dank|mal$|fall")
 _NO_THING = pattern(r"\w*(?:ung|karten?|tickets?)$")  # done at the thing, or gets one in

@@ -14,6 +14,7 @@ _AS_OPTION = pattern(
     r"\b(?:(?:als|nur|zur)~(?:\w+~)?(?:option|zusatz|extra|wahl)|optional|fakultativ)\b"
 )
 _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
+_DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 _NOW = pattern(r"\b(?:diesmal|dieses~(?:mal|jahr)|jetzt|nun|heuer|dafür|stattdessen)\b")
 
 
@@ -51,7 +52,7 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     listed = not cues.VERB.search(own)
     if (
         scope.relation == "replaced"
-        or cues.NEGATED_BEFORE.search(_literal(scope.before))
+        or (cues.NEGATED_BEFORE.search(_literal(scope.before)) and _DENIAL.search(_literal(own)))
         or cues.NEGATED.search(_literal(own))
         or _refuses(said)
         or (listed and cues.NEGATED_LIST.search(_literal(scope.lead)))

@@ -49,8 +49,8 @@ _FRAME = pattern(
       | anfrage|frage|preis|kosten|kalkulation|option|aufpreis|antwort|rückmeldung|dank|mühe
       | interesse|lust|ziel|betreff|name|anzahl|eckdaten|daten|gruß|grüß|euro|budget|kopf|ruhe
       | ausarbeitung|basis|teilnahme|sommer|herbst|frühjahr|winter|eltern|vorschl[aä]e?g|bemerkung
-      | nachricht|anrede|telefon|tel|mail|anmerkung|größe
-      | \w*(?:verein|gruppe|chor|club|klub|kreis|gemeinde|schule|mannschaft|orchester|kantorei
+      | nachricht|anrede|telefon|tel|mail|anmerkung|größe|pflicht|highlight
+      | (?:verein|gruppe|chor|club|klub|kreis|gemeinde|schule|mannschaft|orchester|kantorei
       | verband))(?:innen|in|e[nrs]?|ern|[ns])?){{1,3}}"""
 )
 _SETTING = pattern(
