@@ -1,4 +1,16 @@
-"""Reads German enquiries by rules. Where the text leaves room for doubt, a field stays empty."""
+"""Reads German enquiries and replies by rules. A field is read, missing, or read but in doubt.
+
+`reading` asks one module for each field. Each returns a `finding`, which `checks` holds against
+the others and `outcome` turns into a `Lesung`. All work on the `sentences` that `layout` cuts.
+
+    field             module       builds on                       in a reply
+    ziel, ort         destination  gazetteer                       changes
+    anreise, abreise  dates        days, roles, calendar, lengths  changed_dates
+    personen          counts       nouns, people, sums             changed_counts
+    einzelzimmer      rooms        people                          changed_counts
+    bus               bus                                          changes
+    the rest          lodging, pickup, wishes, sender
+"""
 
 from orchestrator.intake.reader.reading import read
 

@@ -2,7 +2,7 @@
 
 import re
 
-from orchestrator.intake.reader.finding import Found, against, rejected, unsure
+from orchestrator.intake.reader.finding import Found, against, rejected
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 
@@ -25,27 +25,19 @@ _NO_AFTER = words(
     r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
         | ~(?!nötig|dabei|enthalten)\w+~sein)
     | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))
-    # not needed
-    | unnötig | überflüssig | entbehrlich | verzichtbar | hinfällig | entfällt | erübrigt
-    | streichen | gestrichen | weglassen | verzichten | sparen | vergessen | absehen
-    | (?:sehen~wir~|sehe~ich~)ab | (?:he)?raus\w* | weg | außen~vor
-    # taken care of
-    | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt
-    | anderweitig | woanders | anderen~(?:anbieter|firma|unternehmen)
+    | unnötig | überflüssig | entbehrlich | hinfällig | entfällt | erübrigt | streichen | gestrichen
+    | weglassen | verzichten | sparen | absehen | (?:sehen~wir~)ab | (?:he)?raus\w* | weg
+    | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden))
     | kümmern~wir | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
-_NO_IN_LEAD = words(
-    r"""verzichten|(?:er)?sparen~(?:wir~)?uns|\w+~stellt~uns|leiht|leihen|überlässt|sponsert
-    | (?:park|stell)platz~für"""
-)
-_NO_NEXT = pattern(r"[^,]{0,25},~(?:den~)?(?:brauchen|benötigen|wollen)~wir~(?:\w+~)?nicht\W*$")
+_NO_IN_LEAD = words(r"verzichten|streich\w+|stornier\w+|sparen|stellt~uns|leiht|(?:park|stell)platz")
 _INDISPENSABLE = words(
     r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|käm|könn|klappt|wird).*\b(?:nichts?|nix))
     | (?:nicht|keinesfalls|keinen~fall|ungern)~(?:\w+~){0,3}(?:verzichten|fehlen|vergessen)
     | bus~(?:\w+~){0,2}(?:kaputt|defekt|zu~klein|verkauft|werkstatt|nicht~mehr~zur)
-    | bus\w*:?~ja"""
+    | bus\w*:?~ja | haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht) | keinen~eigenen"""
 )
 _VEHICLE = r"""
     (?: (?:regional|bundes|eisen|s-)?bahn|(?:regional|nacht|sonder|auto)?zug|ice?|db|regio|flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
@@ -58,14 +50,8 @@ _REQUESTED = words(
     | von~(?:ihnen|euch)"""
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
-_AGAIN = words(r"(?:gerne?|bitte)~(?:wieder|noch~einmal|nochmal)")
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
-_STILL_NEEDED = words(r"haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht)|keinen~eigenen")
-_UNDECIDED = words(
-    r"""(?:noch~)?(?:offen|unklar) | wissen~(?:wir~)?noch~nicht | weiß~(?:ich~)?noch~nicht
-    | ob~(?:wir|mit|\w*bus) | k\.~?a"""
-)
-_MAYBE = words(r"evtl|eventuell|vielleicht|optional|alternativ|mit~und~ohne")
+_UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")
 _OWN_WAY = words(
     rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
     | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
@@ -96,7 +82,7 @@ def read_bus(part: Part) -> Found[bool] | None:
     mentions = [
         hit
         for _, hit in find(BUS, body)
-        if (not hit.past or _AGAIN.search(hit.after))
+        if (not hit.past or "wieder" in hit.after)
         and hit.sentence.text.rstrip(":? ") != hit.sentence.label
     ]
     said = [Found(not _refused(h), (h,)) for h in mentions if not _UNDECIDED.search(h.clause)]
@@ -107,14 +93,8 @@ def read_bus(part: Part) -> Found[bool] | None:
         return against(implied[0], implied) if implied else None
     refusals = [found for found in said if not found.value]
     requests = [f for f in said if f.value and _REQUESTED.search(f.hits[0].clause)]
-    if said[-1].hits[0].sentence.corrects:
-        chosen = said[-1]
-    elif requests and said[0].value and len(said) > 2 * len(refusals):
-        chosen = requests[0]
-    else:
-        chosen = (refusals[-1:] or requests or own_way or said)[0]
-    if chosen.value and _MAYBE.search(chosen.hits[0].lead):
-        chosen = unsure(chosen)
+    chosen = (refusals[-1:] or requests or own_way or said)[0]
+    chosen = said[-1] if said[-1].hits[0].sentence.corrects else chosen
     return against(chosen, (*refusals, *requests, *own_way, *(() if refusals else said)))
 
 
@@ -124,7 +104,7 @@ def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:
 
 
 def _refused(hit: Hit) -> bool:
-    if _STILL_NEEDED.search(hit.clause) or _INDISPENSABLE.search(hit.clause):
+    if _INDISPENSABLE.search(hit.clause):
         return False
     tail = _NEXT_TOPIC.split(hit.tail)[0]
     # In „einschließlich Bus nicht drin“, or in a question, the negation is not about the coach.
@@ -133,7 +113,7 @@ def _refused(hit: Hit) -> bool:
     return bool(
         _NO_BEFORE.search(hit.before)
         or _NO_AFTER.search(tail)
-        or _NO_NEXT.match(hit.after)
+        or hit.after.startswith((", den brauchen wir nicht", ", brauchen wir nicht"))
         or _NO_IN_LEAD.search(hit.lead)
         or hit.after.strip(": ") in ("0", "n", "-")
     )

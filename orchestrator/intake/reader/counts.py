@@ -6,13 +6,12 @@ from orchestrator.intake.reader.people import People
 from orchestrator.intake.reader.rooms import read_beds
 from orchestrator.intake.reader.sentences import Part, find
 from orchestrator.intake.reader.spelling import pattern, words
-from orchestrator.intake.reader.sums import SPECIAL_NEED, Sum, as_sums
+from orchestrator.intake.reader.sums import MIN_GROUP, SPECIAL_NEED, Sum, as_sums
 
 Count = tuple[int, int]
 """The least and the most people. They differ only in a range."""
 
 _INCOMPLETE = "Aus Ihrer Nachricht geht nicht hervor, wie viele Personen insgesamt mitreisen."
-_MIN_GROUP = 5  # a smaller number that nothing explains is no head count
 _MAX_RIVALS = 20
 
 _BOUND = pattern(
@@ -24,7 +23,8 @@ _MAY_CHANGE = words(
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
     | weitere~folgen | etliche | kommen~noch | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
-    | bring\w+~(?:\w+~){1,3}mit\b | platz~(?:haben|finden)
+    | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
+    | platz~(?:haben|finden)
     | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
 _STILL_OPEN = words(
@@ -63,7 +63,7 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
 
 def _may_be_the_group(candidate: Sum) -> bool:
     first = candidate.summands[0]
-    small = candidate.size < _MIN_GROUP and (first.guess or not first.noun or not first.stated)
+    small = candidate.size < MIN_GROUP and (first.guess or not first.noun or not first.stated)
     return not small or (first.everyone and not SPECIAL_NEED.search(first.hit.clause))
 
 
@@ -73,7 +73,7 @@ def _rank(candidate: Sum) -> tuple[int, ...]:
     corrects = first.hit.sentence.corrects and (first.stated or candidate.is_total)
     corrects = corrects and "zimmer" not in first.hit.lead
     return (
-        candidate.size >= _MIN_GROUP,
+        candidate.size >= MIN_GROUP,
         not candidate.is_pool,
         sure and (first.stated or not SPECIAL_NEED.search(first.hit.tail[:20])),
         first.hit.span[0] if corrects else -1,
@@ -88,13 +88,11 @@ def _could_be_it(other: Sum, chosen: Sum) -> bool:
     if other.is_pool:
         return False
     first, said = other.summands[0], chosen.summands[0].hit
-    if f"statt {other.size}" in said.after:
-        return False
     if first.guess and (first.hit.sentence is said.sentence or first.hit.sentence.corrects):
         return other.size >= chosen.size / 2 and not (first.noun and chosen.is_total)
     if chosen.is_total and not other.is_total:
         return other.size > chosen.size and not first.guess
-    return other.size >= chosen.size / 2 or (first.stated and other.size >= _MIN_GROUP)
+    return other.size >= chosen.size / 2 or (first.stated and other.size >= MIN_GROUP)
 
 
 def _added(summands: list[People]) -> Found[Count]:
@@ -116,7 +114,7 @@ def _is_open(part: Part, chosen: Sum) -> bool:
     return bool(
         unescorted
         or chosen.is_pool
-        or (chosen.size < 2 * _MIN_GROUP and not first.stated)
+        or (chosen.size < 2 * MIN_GROUP and not (first.stated or first.everyone))
         or (first.guess and not (first.noun or first.stated))
         or _BOUND.search(first.hit.lead)
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")

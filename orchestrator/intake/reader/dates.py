@@ -1,6 +1,6 @@
 """The first and the last day: the likeliest period in a text, against the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from orchestrator.intake.reader.calendar import VAGUE, Calendar
@@ -12,9 +12,11 @@ from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, pattern, words
 
 Period = tuple[date, date]
+_Date = Found[date] | Missing
 
 _SEVERAL = "Sie nennen mehr als einen möglichen Termin."
 _USUAL_STAY = timedelta(10)
+_FAR = timedelta(62)
 _MAX_DAYS = 30  # of each role
 
 _EVENT = words(
@@ -23,8 +25,8 @@ _EVENT = words(
 )
 _ROUGHLY = pattern(
     r"""\birgendwann | \b(?:vor|nach)~dem~$
-    | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens|spätestens|z\.~?b\.?
-        | beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
+    | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens
+        | spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
     | \b(?:kurz|wochen?|wochenende|tage|monate?|zeit)~(?:vor|nach|um)~(?:de[mnr]~|christi~)?$"""
 )
 _WINDOW = words(r"(?:ein|einem)~(?:\w+~)?wochenende|paar~tage|beliebig\w*|zwischen|flexibel|egal")
@@ -38,9 +40,9 @@ _OPTIONS = words(
     r"oder|wahl|variante|termine|termin~\d|möglich|genauso|zur~not|die~einen|ginge|option\w*"
 )
 _MAY_SHIFT = words(
-    rf"""(?:wochen?|wochenende|tage?|nacht|nächte)~(?:später|früher|danach|davor|darauf|vorher|länger)
+    rf"""(?:woche\w*|tage?|nacht|nächte)~(?:später|früher|danach|davor|darauf|vorher|länger)
     | (?:verschieb|verleg|verschob)\w+ | am~vor(?:tag|abend)(?!~(?:von|vor|des|zum?)\b)
-    | (?:meinte?|gemeint|sondern|alternativ\w*|ausweich\w*|notfalls|auch)~(?:\w+~){{0,3}}(?:{MONTH})"""
+    | (?:meinte?|gemeint|sondern|alternativ\w*|notfalls|auch)~(?:\w+~){{0,3}}(?:{MONTH})"""
 )
 _YEAR = pattern(
     rf"""(?<![\w./-])(?P<year>{YEAR})(?!~?(?:€|euro?)|-\d)|\b(?P<after>über)?
@@ -76,15 +78,14 @@ def read_termin(part: Part, known: Termin) -> Termin:
     if not isinstance(period := termin.period, Found):
         return termin
     start, end = period.value
-    near = isinstance(nights, Found) and (
-        not is_rough(nights.hits[0]) or nights.hits[0].gap(period.hits[0]) is not None
-    )
-    if isinstance(nights, Found) and near and start < end:
-        slack = 3 if "woch" in nights.hits[0].text else is_rough(nights.hits[0])
-        if abs((end - start).days - nights.value) > slack and nights.value:
+    if isinstance(nights, Found) and nights.value and start < end:
+        said = nights.hits[0]
+        other_length = abs((end - start).days - nights.value) > 3 * is_rough(said)
+        if other_length and (not is_rough(said) or said.sentence is period.hits[0].sentence):
             period = against(period, [Found(_lasting(start, nights.value), nights.hits)])
     shifts = (hit for _, hit in find(_MAY_SHIFT, part) if hit.span > period.hits[-1].span)
-    return Termin(unsure(period) if any(map(about_trip, shifts)) else period)
+    explained = isinstance(nights, Found) and nights.hits[0] in period.hits
+    return Termin(unsure(period) if not explained and any(map(about_trip, shifts)) else period)
 
 
 def calendar_of(part: Part, anreise: date | None) -> Calendar:
@@ -127,32 +128,24 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     read = [(period, a, b) for a, b in own if (period := calendar.period(a, b))]
     periods = [period for period, _, _ in read if isinstance(period, Found)]
     periods = [p for p in periods if p.value[1] >= calendar.received] or periods
+    choices = tuple(dict.fromkeys(period.value for period in periods))
     for period, first, last in read:
         if missing := period if isinstance(period, Missing) else _open(first.hit, last.hit):
-            return Termin(missing, choices=tuple(dict.fromkeys(p.value for p in periods)))
+            return Termin(missing, choices=choices)
     if not periods:
         return None
-    choices = tuple(dict.fromkeys(period.value for period in periods))
     if len(choices) > 1 and any(_OPTIONS.search(p.hits[0].sentence.text) for p in periods):
         return Termin(Missing(_SEVERAL, periods[0].hits + periods[1].hits), choices=choices)
     chosen = against(latest(periods), periods)
     start, end = chosen.value
     if (end - start).days > 7 and _WINDOW.search(chosen.hits[0].sentence.text):
         return Termin(Missing(VAGUE, chosen.hits))
-    for day in (named.firsts + named.lasts + named.loose)[:_MAX_DAYS]:
-        other = calendar.single(day) if day.month else None
-        if day.dated and _OR_BEFORE.search(day.hit.lead[-25:]):
-            return Termin(Missing(_SEVERAL, (*chosen.hits, day.hit)))
-        if not isinstance(other, Found) or other.value in chosen.value:
-            continue
-        outside = max(start - other.value, other.value - end)
-        first = other.value < start or (other.value < end and day not in named.lasts)
-        moved = (other.value, end) if first else (start, other.value)
-        if outside > _USUAL_STAY:
-            moved = _lasting(other.value, (end - start).days)
-        said = day not in named.loose and timedelta(0) < outside <= _USUAL_STAY
-        if said or (day.hit.sentence.corrects and (outside.days > 0 or day not in named.loose)):
-            chosen = against(chosen, [Found(moved, other.hits)])
+    for day in (named.firsts + named.lasts)[:_MAX_DAYS]:
+        if day.month and isinstance(other := calendar.single(day), Found):
+            outside = max(start - other.value, other.value - end)
+            if day.hit.sentence.corrects or timedelta(0) < outside <= _USUAL_STAY:
+                moved = (start, other.value) if day in named.lasts else (other.value, end)
+                chosen = against(chosen, [Found(moved, other.hits)])
     return Termin(chosen)
 
 
@@ -164,57 +157,62 @@ def _from_days(
     lasts = [day for day in named.lasts if day.dated] or named.lasts
     loose = [day for day in named.loose if not day.holiday] or named.loose
     loose = [day for day in loose if not _EVENT.search(day.hit.clause)] or loose
+    # A day of the next weeks is more often a meeting or a deadline.
+    loose = [day for day in loose if not _is_soon(calendar, day)] or loose
     if known.anreise and not (firsts or lasts or nights):
         lasts, loose = loose, []
-    if not firsts and not loose and calendar.week:
+    if not (firsts or loose) and calendar.week:
         firsts, lasts = named.firsts or named.weekdays[:1], lasts or named.weekdays[1:]
-    # Without a word for either end, the days may be those of other business.
-    guessed = len(loose) > 1 and not firsts if lasts or nights else len(firsts + loose) > 1
-    guessed &= len({day.hit.sentence.start for day in firsts + loose}) == 2
-    found_loosely = bool(loose) and not (firsts or nights)
-    firsts, later = (firsts, loose) if firsts else (loose[:1], loose[1:])
-    starts = [_open(day.hit, day.hit) or calendar.single(day) for day in firsts[:_MAX_DAYS]]
-    if missing := next((start for start in starts if isinstance(start, Missing)), None):
-        return Termin(missing, naechte=nights if isinstance(nights, Found) else None)
-    found = [start for start in starts if isinstance(start, Found)]
-    first = against(latest(found), found) if found else known.anreise
-    ends = _ends(calendar, lasts, first) or ([] if nights else _ends(calendar, later, first)[-1:])
-    if not lasts and not nights and named.ranges and not named.ranges[0][1].dated:
-        ends = _ends(calendar, [named.ranges[0][1]], first)  # „ab 27.9. (Mo–Fr)“
-    if missing := next((end for end in (*ends, nights) if isinstance(end, Missing)), None):
-        return Termin(missing, first)
-    found = [end for end in ends if isinstance(end, Found)]
-    last = against(found[-1], found) if found else known.abreise
+    if not (lasts or nights):
+        lasts = [last for _, last in named.ranges[:1]]  # „ab 27.9. (Mo–Fr)“
+    # Two days with no word for either end may be those of other business; more are an itinerary.
+    sentences = len({day.hit.sentence.start for day in firsts + loose})
+    guessed = sentences == 2 and not ((lasts or nights) and firsts)
+    if not firsts:
+        firsts, loose = loose[:1], loose[1:]
+        guessed |= not (lasts or nights or loose or known.naechte)
     length = nights if isinstance(nights, Found) else known.naechte
-    if first and not last and (same := [c for c in known.choices if c[0] == first.value]):
-        last = Found(same[0][1], first.hits)
-    if first and not last and length:
-        last = Found(_lasting(first.value, length.value)[1], length.hits)
-    elif last and not first and length and last.value > calendar.received:
-        first = Found(last.value - timedelta(length.value), length.hits)
+    first = _one(_read(calendar, firsts, None)) or known.anreise
+    if isinstance(first, Missing):
+        return Termin(first, naechte=length)
+    ends = _read(calendar, lasts, first) or ([] if nights else _read(calendar, loose, first)[-1:])
+    last = _one(ends[::-1]) or (nights if isinstance(nights, Missing) else known.abreise)
+    if isinstance(last, Missing):
+        return Termin(last, first)
+    return _completed(Termin(None, first, last, length, known.choices), guessed)
+
+
+def _completed(pieces: Termin, guessed: bool) -> Termin:
+    first, last, nights = pieces.anreise, pieces.abreise, pieces.naechte
+    if first and not last:
+        ends = [_lasting(first.value, nights.value)[1]] if nights else []
+        ends += [end for start, end in pieces.choices if start == first.value]
+        last = Found(ends[0], nights.hits if nights else ()) if ends else None
+    elif last and nights and not first and last.value.year > date.min.year + 100:
+        first = Found(last.value - timedelta(nights.value), nights.hits)
     if not (first and last):
-        return Termin(
-            None, unsure(first) if first and found_loosely else first, last, length, known.choices
-        )
+        return replace(pieces, anreise=unsure(first) if first and guessed else first)
     period = Found((first.value, last.value), first.hits + last.hits)
     period = against(period, (Found((r.value, last.value), r.hits) for r in first.rivals))
     period = against(period, (Found((first.value, r.value), r.hits) for r in last.rivals))
-    same_day = first.value == last.value and not length
+    same_day = first.value == last.value and not nights
     return Termin(unsure(period) if same_day or guessed else period)
 
 
-def _ends(
-    calendar: Calendar, named: list[Day], first: Found[date] | None
-) -> list[Found[date] | Missing]:
-    """A day far from the first one is other business, such as a deadline."""
+def _is_soon(calendar: Calendar, day: Day) -> bool:
+    found = calendar.single(day)
+    return isinstance(found, Found) and found.value - calendar.received < 6 * _USUAL_STAY
+
+
+def _read(calendar: Calendar, days: list[Day], first: Found[date] | None) -> list[_Date]:
+    """The days as dates. One far from the `first` is other business, such as a deadline."""
     after = first.value if first else None
-    ends = [
-        _open(day.hit, day.hit) or calendar.single(day, after)
-        for day in named[:_MAX_DAYS]
-        if day.dated or after
-    ]
-    return [
-        end
-        for end in ends
-        if not (after and isinstance(end, Found) and abs(end.value - after) > 3 * _USUAL_STAY)
-    ]
+    dated = (day for day in days[:_MAX_DAYS] if day.dated or after or calendar.week)
+    dates = (_open(day.hit, day.hit) or calendar.single(day, after) for day in dated)
+    return [d for d in dates if isinstance(d, Missing) or not after or abs(d.value - after) < _FAR]
+
+
+def _one(dates: list[_Date]) -> _Date | None:
+    found = [day for day in dates if isinstance(day, Found)]
+    missing = next((day for day in dates if isinstance(day, Missing)), None)
+    return missing or (against(latest(found), found) if found else None)

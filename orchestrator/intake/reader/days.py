@@ -78,12 +78,8 @@ _WEEK = pattern(
     | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
     | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
         (?:-?wochenende)?(?![a-z])
-    | \b(?P<advent>[1-4])\.~?advents-?wochenende | \b(?:vater|herren)tags(?P<tour>[a-z]+)
     | (?<!maria~)(?<!mariä~)
       \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?(?:wochenende|(?:feier)?tage))?(?![a-z])"""
-)
-_BESIDE = pattern(
-    rf"\b(?P<unit>wochenende|woche|{_WEEKDAY})~(?P<side>vor|nach)~(?:de[mr]~|christi~)?$"
 )
 _RANKED_NOUN = pattern(
     r"""~?(?:klass|jahrg|geburt|mannsch|herren|damen|termin|stock|etage|mal\b|kw|woche|tag\b
@@ -182,39 +178,19 @@ def weeks(part: Part) -> Iterator[Week]:
     for match, hit in find(_WEEK, part):
         if number := _number(match, "kw", "kw_first"):
             yield Week(hit, partial(_monday, number), True, _number(match, "kw_year"))
-        elif match["advent"]:
-            yield Week(hit, partial(_advent, int(match["advent"])))
-        elif match["tour"]:
-            yield Week(hit, partial(_from_easter, _FROM_EASTER["vatertag"]))
-        elif match["feast"]:
-            yield _week_of(hit, partial(_from_easter, _FEASTS[match["feast"]]))
+        elif match["feast"] and not hit.before.endswith(("vor ", "nach ")):
+            yield Week(hit, partial(_from_easter, _FEASTS[match["feast"]]))
         elif match["nth"] and "wochenende" in match[0]:
             yield Week(hit, partial(_saturday, match["nth"], MONTHS.index(match["month"]) + 1))
-    for day in days(part):
-        if day.holiday and not any(feast in day.holiday for feast in _FEASTS):
-            yield _week_of(day.hit, day.in_year, day.year)
 
 
-def _week_of(hit: Hit, in_year: Callable[[int], date], year: int | None = None) -> Week:
-    """The week of a holiday, or the one that the words before it name: „die Woche nach …“."""
-    if not (beside := _BESIDE.search(hit.before)):
-        return Week(hit, in_year, year=year)
-    unit, side = beside["unit"], beside["side"]
-    return Week(hit, lambda year: _beside(in_year(year), unit, side), unit == "woche", year)
-
-
-def _beside(day: date, unit: str, side: str, count: int = 1) -> date:
-    """The day, weekday, weekend (its Saturday) or week (its Monday) before or after a day."""
+def _beside(day: date, unit: str, side: str, count: int) -> date:
+    """The day or weekday before or after a day."""
     if unit.startswith(("tag", "abend")):
         return day + timedelta(count if side == "nach" else -count)
-    weekday = {"woche": 0, "wochenende": 5}[unit] if unit[0] == "w" else _weekday(unit)
-    if side == "ab":
-        return day + timedelta((weekday - day.weekday()) % 7)
-    if side == "nach":
-        return day + timedelta((weekday - day.weekday()) % 7 or 7)
-    # The Saturday before Easter Sunday is Easter's own weekend.
-    day -= timedelta(1 if unit == "wochenende" else 0)
-    return day - timedelta((day.weekday() - weekday) % 7 or 7)
+    if side == "vor":
+        return day - timedelta((day.weekday() - _weekday(unit)) % 7 or 7)
+    return day + timedelta((_weekday(unit) - day.weekday()) % 7 or 7 * (side == "nach"))
 
 
 def _weekday(name: str) -> int:

@@ -42,12 +42,14 @@ _ORIGIN_LABEL = pattern(
     r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
     | \w*name|gruppe|firma|verein|schule|organisation|absender|kontakt|ansprechpartner\w*|von|ab"""
 )
+HOUSE = words(r"\w*hotel|haus|unterkunft|übernacht\w*|\w*herberge|quartier|\w*zimmer\w*")
 SIDE_TRIP = words(
     r"""(?:tages)?ausflug|abstecher|tagestour|unterwegs|(?:rück|hin|heim)weg|zwischenstopp
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
 _HOME = pattern(r"\b(?:aus|ab|\d{5}|ort:)~(?:\w+[ -])?$")
 _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
+_WITHIN = pattern(r"~(?:i[mn]|am|an~der|auf|bei)~|~?[(,/]~?")  # „Suhl im Thüringer Wald“
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
@@ -94,8 +96,7 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     said = chosen.hits[0]
     # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
     rival = any(
-        (not aimed and hit.sentence is not said.sentence)
-        or (hit.sentence.corrects and hit.span > said.span)
+        (not aimed and not _WITHIN.fullmatch(hit.gap(said) or "")) or (hit.sentence.corrects and hit.span > said.span)
         for hit in foreign
     )
     chosen = against(chosen, wanted)
@@ -104,19 +105,12 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
     """The place to stay at. One that is named only for a sight is not it."""
-    for index, (place, hit) in enumerate(
-        (place, hit)
-        for sentence in part
-        for place, hit in known.mentions(sentence)
-        if place.ziel == ziel and not sentence.signature and is_wanted(hit)
-    ):
-        stays = _STAY.search(hit.lead) and is_aimed(hit)
-        if place.ort and (stays or not index or "(" in hit.before[-1:]):
-            return Found(place.ort, (hit,))
+    named = (mention for s in part if not s.signature for mention in known.mentions(s))
+    ours = [(place.ort, hit) for place, hit in named if place.ziel == ziel and is_wanted(hit)]
+    for ort, hit in ours:
+        if ort and (hit.sentence is ours[0][1].sentence or HOUSE.search(hit.lead)):
+            return Found(ort, (hit,))
     return None
-
-
-_STAY = words(r"\w*hotel|haus|unterkunft|übernacht\w*|wohnen|\w*herberge|quartier|ziel|liebsten")
 
 
 def is_wanted(hit: Hit) -> bool:

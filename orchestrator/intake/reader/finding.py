@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from orchestrator.intake.reader.sentences import Hit
 from orchestrator.intake.reader.spelling import pattern
@@ -46,6 +46,10 @@ class Missing:
     reason: str
     """A sentence to the customer, in our words only."""
     hits: tuple[Hit, ...] = ()
+
+
+Findings = dict[str, Found[Any] | Missing | None]
+"""By the name of the field. `termin` stands for both days, and `personen` for both ends."""
 
 
 def rejected(hit: Hit) -> bool:

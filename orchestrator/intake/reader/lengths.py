@@ -21,7 +21,7 @@ _LENGTH = pattern(
     | \b(?P<spelled>{"|".join(_SPELLED)})(?:tägig|tages)\w*"""
 )
 _NO_STAY_BEFORE = pattern(
-    r"""\b(?:vor|in|innerhalb(?:~von)?|binnen|nach|seit|davon|um|oder
+    r"""\b(?:vor|in|innerhalb(?:~von)?|binnen|(?<!reise~)(?<!fahrt~)nach|seit|davon|um|oder
     | nächsten|letzten|ersten|pro|jede|die)~$"""
 )
 _NO_STAY_AFTER = pattern(
@@ -34,15 +34,9 @@ _DAY_TRIP = words(
     | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~einen~tag|ganztagesfahrt
     | (?:abends|am~abend)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)"""
 )
-_RETURN = words(r"zurück\w*|rück(?:fahrt|reise|kehr)|abreis\w+|heim\w*|nach~hause")
 _BACK_LATER = pattern(
-    r"""^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?
-    \b(?:(\d\d?)~(?:tage|nächte)|eine~woche)~(?:später|danach|darauf)"""
-)
-_NEXT_DAY = r"(?:(?:nächsten|folgenden)~(?:tag|morgen)|folgetag|tags?~(?:darauf|danach|später))"
-_BACK_NEXT_DAY = words(
-    rf"""{_NEXT_DAY}~(?:\w+~){{0,3}}(?:zurück|heim)\w*
-    | (?:zurück|rückfahrt|abreise)~(?:\w+~){{0,3}}{_NEXT_DAY}"""
+    r"""^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?\b(?:(?:nächsten|folgenden)~(?:tag|morgen)|folgetag
+    | (?:(?P<days>\d\d?)~(?:tage|nächte)|eine~(?P<week>woche)|tags?)~(?:später|danach|darauf))"""
 )
 
 
@@ -64,18 +58,13 @@ def is_rough(hit: Hit) -> bool:
 
 def _implied(part: Part) -> Found[int] | None:
     for match, hit in find(_BACK_LATER, part):
-        return Found(int(match[1] or 7), (hit,))
-    for nights, phrase in ((1, _BACK_NEXT_DAY), (0, _DAY_TRIP)):
-        for _, hit in find(phrase, part):
-            if not hit.past and not rejected(hit):
-                return Found(nights, (hit,))
-    return None
+        return Found(7 if match["week"] else int(match["days"] or 1), (hit,))
+    day_trips = (hit for _, hit in find(_DAY_TRIP, part) if not (hit.past or rejected(hit)))
+    return next((Found(0, (hit,)) for hit in day_trips), None)
 
 
 def _is_stay(hit: Hit) -> bool:
     aside = _NO_STAY_BEFORE.search(hit.before) or _NO_STAY_AFTER.match(hit.after)
-    if hit.before.endswith("nach ") and _RETURN.search(hit.clause):
-        aside = None  # „Rückreise nach vier Nächten“
     return not (aside or hit.past or hit.sentence.signature or rejected(hit))
 
 

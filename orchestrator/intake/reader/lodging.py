@@ -10,7 +10,7 @@ _NO_HOUSE = words(
         (?:\w*bus|busfahrt|\w*transfer|beförderung)(?!~(?:mit~(?:wc|toil)|fehl|nicht))
     | (?:nur|reine[rn]?)~(?:bus(?:anmietung|fahrt|transfer)?)(?=\W*$|[,:]|~mit~fahrer)
     | (?:keine?|ohne)~(?:hotel|unterkunft|quartier)(?=\W*$|[,;]|~(?:an|nötig|und|mehr|von|-))
-    | {_HOUSE}:?~(?:(?:haben|wir|ist|sind|schon|bereits|uns|wird|dort|vor~ort|bitte|doch|jetzt
+    | {_HOUSE}:?~(?:(?:haben|wir|ist|sind|schon|bereits|uns|wird|dort|vor~ort|bitte|doch|jetzt|nun
             | brauchen|benötigen|kümmern|buchen|organisieren|können|sie|ich|habe|also)~)*
         (?: selbst|selber|privat|vorhanden|gesorgt|nein|streichen|(?:he)?raus\w*|entfällt
           | nicht(?=\W*$|[,;]|~(?:nötig|benötigt|mehr|erforderlich))

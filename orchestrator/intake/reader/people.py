@@ -38,7 +38,7 @@ _MENTION = pattern(
     | \b(?P<title>frau|herrn?|ehepaar)(?=~[a-z])
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
         (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu|nach|vom
-            | möchten|wollen|würden|fahren|sind|planen|suchen|noch|nicht~(?:mit|ein)ge\w+)\b))
+            | möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?<=außer~)(?P<besides>mir)
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|einige|etliche|mehrere|ihre\w?)
         | (?:da|hin)zu~komm(?:en|t) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
@@ -78,13 +78,14 @@ _FROM = pattern(r"\baus~(?:de[mr]~)?[a-z]+~(?:kommen~|sind~es~)?$")
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
         (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
-    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|-|,|(?!rest|alles|sonst)[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
+    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)]|(?!rest|alles|sonst)[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
     | ~[a-f]\b | ~\d+\.~ | ~statt~\d+~\w*zimmer"""
 )
+_COUNT_FOLLOWS = pattern(r"\b(?:wir~sind|sind~wir|plus)~(?:zwischen~)?$")
 _NO_COUNT = pattern(
     r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b|\w*zimmer).{0,25}$
     | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird|goldene\w?|zum
-        |den|dem|unseres|meinem)~$"""
+        |den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
 )
 
 
@@ -185,19 +186,22 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
             return None
         elif of_class and not noun:
             noun = "schueler"
-        elif _NO_COUNT.search(hit.lead) and not hit.lead.endswith(("wir sind ", "sind wir ")):
+        elif _NO_COUNT.search(hit.lead) and not _COUNT_FOLLOWS.search(hit.lead):
             return None
-        elif noun or not (stated or _TAKE_PART.match(hit.tail)):
+        elif noun or not (stated or _TAKE_PART.match(hit.tail) or _is_all(hit)):
             named = not noun and hit.start > 2 and _follows_a_name(hit)
             guess = People(whole, number, noun, most - number, stated, guess=True)
             return None if named or most > 300 else guess
-    if most < 10 and whole is not hit and whole.after.startswith(":") and not stated:
-        return None  # „2 Teilnehmer: 52“ is an item of a list
     # In „27 Sängerinnen und Sänger“ the number counts both.
     if (also := _ALSO.match(whole.after)) and is_people(also[1]) and noun[:4] == also[1][:4]:
         whole = Hit(hit.sentence, whole.start, whole.end + also.end())
     each = 2 if nouns.COUPLE.fullmatch(noun) else 1
     return People(whole, number * each, noun, (most - number) * each, stated, of_class=of_class)
+
+
+def _is_all(hit: Hit) -> bool:
+    """A bare answer: „28“."""
+    return hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
 
 
 def _follows_a_name(hit: Hit) -> bool:

@@ -8,8 +8,6 @@ from orchestrator.intake.reader.finding import rejected
 from orchestrator.intake.reader.sentences import Hit, Part
 from orchestrator.intake.reader.spelling import pattern, words
 
-_SOON = 2  # months
-
 _TIME = r"""(?:,?~?\(?(?:(?:ab|um|gegen|ca)~)*\d\d?(?:[:.]\d\d)?~?(?:uhr|h)\)?|,?~\d\d?:\d\d
     |~\(?(?:früh|morgens|abends?|\w*mittags?|anreise|danach|davor)\)?)?"""
 _UNTIL = pattern(
@@ -55,7 +53,6 @@ _OFFER = words(
     r"angebot\w*|preis\w*|info\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden"
 )
 _STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
-_IN_A_WEEK = pattern(r"~(?:in~)?(?:der~)?kw")
 _BEFORE_A_DAY = pattern(r"(?:\b(?:am|zum|de[mn]|bis|ab|a[nb]reise)|(?:reise|fahrt):)~$")
 
 
@@ -80,7 +77,7 @@ def roles(part: Part) -> Roles:
             used = 0
         if following and _joined(day, following):
             # „15./16./17. Januar“
-            while index + 2 < len(named) and _next_day(following, named[index + 2]):
+            while index + 2 < len(named) and _joined(following, named[index + 2]):
                 following, index = named[index + 2], index + 1
             # A deadline or a meeting has one date: only an absence has two, as a trip does.
             other = _ABSENCE if following.month else _OTHER_BUSINESS
@@ -94,11 +91,11 @@ def roles(part: Part) -> Roles:
             continue
         if role == "last" or (role == "leaving" and _arrives(found.firsts)):
             found.lasts.append(day)
-        elif role or (not day.dated and _IN_A_WEEK.match(day.hit.after)):
+        elif role:
             found.firsts.append(day)
         elif not day.dated:
             found.weekdays.append(day)
-        elif not (day.month and _is_soon(day)) or _TRAVEL.search(day.hit.sentence.text):
+        else:
             found.loose.append(day)
     return found
 
@@ -113,14 +110,6 @@ def about_trip(hit: Hit, other: re.Pattern[str] = _OTHER_BUSINESS) -> bool:
     return not (other.search(lead[-1]) or (len(lead) == 1 and other.search(tail)))
 
 
-def _is_soon(day: Day) -> bool:
-    """Other business is a matter of the next weeks, and a trip is further off."""
-    received = day.hit.sentence.received
-    if not day.month or (day.year or 0) > received.year + (day.month < received.month):
-        return not day.month
-    return (day.month - received.month) % 12 <= _SOON
-
-
 def _arrives(firsts: list[Day]) -> bool:
     """After an „Ankunft“, an „Abfahrt“ is the way home."""
     return bool(firsts) and any(word in firsts[-1].hit.before for word in ("ankunft", "anreise"))
@@ -132,12 +121,8 @@ def _merged(named: list[Day]) -> list[Day]:
     for day in named:
         other = merged[-1] if merged else day
         gap = other.hit.gap(day.hit)
-        if (
-            {bool(day.holiday), bool(other.holiday)} == {True, False}
-            and (day.day or other.day)
-            and gap
-            and _SAME_DAY.fullmatch(gap)
-        ):
+        both = bool(day.holiday) != bool(other.holiday) and (day.day or other.day)
+        if both and gap and _SAME_DAY.fullmatch(gap):
             merged[-1] = replace(other if day.holiday else day, hit=other.hit.through(day.hit))
         else:
             merged.append(day)
@@ -145,21 +130,11 @@ def _merged(named: list[Day]) -> list[Day]:
 
 
 def _joined(first: Day, last: Day) -> bool:
-    gap = first.hit.gap(last.hit)
-    if gap is not None and _AND.fullmatch(gap):
-        between = first.hit.before.endswith(("zwischen ", "zwischen dem "))
-        return (
-            between
-            or "auf" in gap
-            or _next_day(first, last)
-            or (first.weekday, last.weekday) == (5, 6)
-        )
-    return gap is not None and bool(_UNTIL.fullmatch(gap))
-
-
-def _next_day(day: Day, following: Day) -> bool:
-    gap = day.hit.gap(following.hit)
-    return (day.day or -1) + 1 == following.day and bool(gap and _AND.fullmatch(gap))
+    gap = first.hit.gap(last.hit) or ""
+    if not _AND.fullmatch(gap):
+        return bool(_UNTIL.fullmatch(gap))
+    next_day = (first.day or -1) + 1 == last.day or (first.weekday, last.weekday) == (5, 6)
+    return next_day or "auf" in gap or first.hit.before.endswith(("zwischen ", "zwischen dem "))
 
 
 def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
@@ -171,9 +146,7 @@ def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
     if cues := [cue for cue in _CUE.finditer(lead) if cue[0] not in ("an", "wieder")]:
         return cues[-1].lastgroup, hit.end
     rest = (hit.gap(following) if following else None) or hit.after
-    start = (
-        len(rest) - len(rest.lstrip(", ")) if hit.before.endswith(("am ", "dem ", "den ")) else 0
-    )
+    start = int(rest.startswith(",") and hit.before.endswith(("am ", "dem ", "den ")))
     for cue in _CUE.finditer(_CLAUSE_END.split(rest[start:])[0].rstrip()):
         if cue[0] not in ("ab", "von", "vom", "bis"):
             return cue.lastgroup, hit.end + start + cue.end()
@@ -191,7 +164,5 @@ def _aside(day: Day) -> bool:
         )
     if day.holiday and hit.before.endswith(("ueber ", " um ")):
         return True
-    recent = (
-        day.year == received.year and day.month == received.month and (day.day or 0) <= received.day
-    )
+    recent = (day.year, day.month) == (received.year, received.month)
     return recent and not (_TRAVEL.search(hit.clause) or _CUE.search(hit.clause))

@@ -40,7 +40,6 @@ _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
 _ALL = words(r"alle[ns]?|jede[rmn]?|nur|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung")
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
-_MORE = words(r"weitere\w*|noch~ein|zusätzlich\w*|außerdem|auch|ebenfalls|dazu")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
 _NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|evtl|vielleicht|oder")
 _FURTHER = pattern(
@@ -69,7 +68,7 @@ _ROOMS = pattern(
 def read_einzelzimmer(
     part: Part, mentions: list[People], personen: int | None
 ) -> Found[int] | None:
-    """Rooms for different people add up. Otherwise the largest number or the correction counts."""
+    """Rooms for different people add up; otherwise the largest or the corrected counts."""
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
     groups["letztere"] = next(iter(groups.values()), 0)
     total: Found[int] | None = None
@@ -78,18 +77,15 @@ def read_einzelzimmer(
         if not wish or not total:
             total = total or wish
             continue
+        earlier = Found(total.value, total.hits)
         both = Found(total.value + wish.value, (*total.hits[-9:], *wish.hits))
+        others = [earlier, wish] if ALL in (total.value, wish.value) else [earlier, wish, both]
         named = all(any(_sizes(f.hits[0].clause, {}, False)) for f in (total, wish))
-        if ALL in (total.value, wish.value) or not (total.value and wish.value):
-            total = against(wish if hit.sentence.corrects else total, [total, wish])
-        elif _MORE.search(hit.lead) or (named and not hit.sentence.corrects):
-            total = against(both, [Found(total.value, total.hits)])
-        elif hit.sentence.corrects or wish.value > total.value or total.rivals:
-            total = against(
-                wish, [Found(total.value, total.hits), both][: wish.value != total.value]
-            )
-        elif wish.value != total.value and not wish.rivals:
-            total = against(total, [both])
+        if len(others) > 2 and named and not hit.sentence.corrects:
+            total = against(both, [earlier])
+        elif wish.value != total.value and (total.rivals or not wish.rivals):
+            replaces = hit.sentence.corrects or wish.value > total.value or total.rivals
+            total = against(wish if replaces else total, others)
     hints = (hit for _, hit in find(_HINT, part) if not (total or hit.past or hit.sentence.label))
     return total or next((unsure(Found(0, (hit,))) for hit in hints), None)
 

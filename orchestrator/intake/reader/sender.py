@@ -29,13 +29,12 @@ _KINDS = {
 }
 _KIND = words("|".join(f"(?P<{kind}>{source})" for kind, source in _KINDS.items()))
 _GROUP = words(rf"{_KIND.pattern}|\w+(?:kreis|gruppe|runde|werk|treff)")
-_FORM_OF_ADDRESS = {
-    "Frau": r"frau|pastorin|pfarrerin|diakonin|professorin",
-    "Herr": r"herrn?|pastor|pfarrer|diakon",
-}
+_FORM_OF_ADDRESS = dict.fromkeys(("frau", "pastorin", "pfarrerin", "diakonin"), "Frau")
+_FORM_OF_ADDRESS |= dict.fromkeys(("herr", "herrn", "pastor", "pfarrer", "diakon"), "Herr")
+_BEFORE_A_NAME = re.compile(r"^(?:i\. ?[AV]\. ?|Ihre? |Eure? |Euer |Deine? )")
 _NAME_LABEL = words(r"(?:ihr~|vor-~und~nach)?name|ansprechpartner\w*|kontakt(?:person)?|absender")
 _GROUP_LABEL = words(r"gruppe(?:nname)?|verein|firma|organisation|schule|einrichtung|institution")
-_INTRODUCTION = pattern(r"\b(?:mein~name~ist|ich~heiße)~")
+_INTRODUCTION = pattern(r"\b(?:mein~name~ist|ich~heiße)~(.+?)(?:~und~|\.?$)")
 _THANKS = pattern(
     r"""(?:(?:vielen|herzlichen|besten)~dank|danke\w*)
     (?:~(?:im~voraus|schön|sehr|vorab))?[,!.]*~?|(?:frohe|schöne|gesegnete)~\w+(?:~wünscht)?$"""
@@ -62,44 +61,20 @@ _MAX_FRAGEN = 5
 def read_sender(part: Part) -> dict[str, Found[str]]:
     """`name`, `anrede`, `gruppe` and `gruppenart`, as far as the text gives them."""
     found: dict[str, Found[str]] = {}
-    fields = {
-        s.label: Hit(s, s.text.index(":") + 1, len(s.text))
-        for s in part
-        if s.label and ":" in s.text[:-1]
-    }
+    labelled = (s for s in part if s.label and ":" in s.text[:-1])
+    fields = {s.label: Hit(s, s.text.index(":") + 1, len(s.text)) for s in labelled}
     signature = list(_signature(part))
-    candidates = [
-        (hit.written, hit) for label, hit in fields.items() if _NAME_LABEL.fullmatch(label)
-    ]
-    if "nachname" in fields or "vorname" in fields:
-        hits = [
-            fields[label] for label in ("titel", "vorname", "nachname", "name") if label in fields
-        ]
-        candidates.insert(0, (" ".join(hit.written.strip() for hit in hits), hits[-1]))
-    candidates += [(hit.written, hit) for hit in signature[:2]]
-    candidates += [
-        (re.split(r" und |\.$", Hit(hit.sentence, hit.end, len(hit.sentence.text)).written)[0], hit)
-        for _, hit in find(_INTRODUCTION, part)
-    ]
-    for written, hit in candidates:
+    for written, hit in _names(part, fields, signature):
         if name := person(written.split(",")[0]):
-            title = fold(
-                fields["anrede"].written.strip() if "anrede" in fields else name.split()[0]
-            )
-            for anrede, titles in _FORM_OF_ADDRESS.items():
-                if re.fullmatch(titles, title):
-                    found["anrede"] = Found(anrede, (hit,))
+            title = fields["anrede"].written.strip() if "anrede" in fields else name.split()[0]
+            if anrede := _FORM_OF_ADDRESS.get(fold(title)):
+                found["anrede"] = Found(anrede, (hit,))
             found["name"] = Found(re.sub(r"^(?:Frau|Herrn?) ", "", name), (hit,))
             break
-    labelled = [hit for label, hit in fields.items() if _GROUP_LABEL.fullmatch(label)]
-    groups = [(hit.written.split(",")[0], hit) for hit in labelled]
-    groups += [
-        (piece, hit)
-        for hit in signature
-        for piece in re.split(r"[,|]", hit.written)
-        if _GROUP.search(fold(piece))
-    ]
-    for written, hit in groups:
+    named = (hit for label, hit in fields.items() if _GROUP_LABEL.fullmatch(label))
+    pieces = ((piece, hit) for hit in signature for piece in re.split(r"[,|]", hit.written))
+    groups = [(hit.written.split(",")[0], hit) for hit in named]
+    for written, hit in groups + [pair for pair in pieces if _GROUP.search(fold(pair[0]))]:
         if gruppe := phrase(re.sub(r" \d{4}$|[„“\"]", "", written.strip())):
             found["gruppe"] = Found(gruppe, (hit,))
             break
@@ -109,19 +84,23 @@ def read_sender(part: Part) -> dict[str, Found[str]]:
     return found
 
 
+def _names(part: Part, fields: dict[str, Hit], signature: list[Hit]) -> Iterator[tuple[str, Hit]]:
+    """Where a name may stand, the likeliest place first."""
+    if "nachname" in fields or "vorname" in fields:
+        hits = [fields[key] for key in ("titel", "vorname", "nachname", "name") if key in fields]
+        yield " ".join(hit.written.strip() for hit in hits), hits[-1]
+    yield from ((hit.written, hit) for label, hit in fields.items() if _NAME_LABEL.fullmatch(label))
+    yield from ((hit.written, hit) for hit in signature[:2])
+    for match, hit in find(_INTRODUCTION, part):
+        yield Hit(hit.sentence, *match.span(1)).written, hit
+
+
 def person(written: str) -> str | None:
     """The words as a person's name, if they can be one."""
-    name = phrase(
-        re.sub(r"^(?:i\. ?[AV]\. ?|Ihre? |Eure? |Euer |Deine? )", "", written.strip(" .!"))
-    )
-    if (
-        not name
-        or len(name.split()) > 5
-        or _GROUP.search(fold(name))
-        or _NO_NAME.search(fold(name).replace(" und ", " "))
-    ):
-        return None
-    return name if all(word[0].isupper() or word in _PARTICLES for word in name.split()) else None
+    name = phrase(_BEFORE_A_NAME.sub("", written.strip(" .!"))) or ""
+    other = _GROUP.search(fold(name)) or _NO_NAME.search(fold(name).replace(" und ", " "))
+    capitals = all(word[0].isupper() or word in _PARTICLES for word in name.split())
+    return name if 0 < len(name.split()) <= 5 and capitals and not other else None
 
 
 def phrase(written: str) -> str | None:

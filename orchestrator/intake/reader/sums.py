@@ -7,12 +7,14 @@ from orchestrator.intake.reader.nouns import COMPANION, YOUNG
 from orchestrator.intake.reader.people import DROPS_OUT, People
 from orchestrator.intake.reader.spelling import pattern, words
 
+MIN_GROUP = 5  # a smaller number that nothing explains is no head count
+
 PLUS = pattern(
     r"""\+ | & | \b(?:plus|dazu|hinzu|außerdem|zusätzlich\w*|sowie|weitere\w?|nebst|obendrauf
     | zudem|begleitet|begleiten|stoßen|stößt|gesell\w+~sich|überdies|ferner)\b"""
 )
 JOINS = words(
-    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|nachgemeldet
+    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|nach(?:ge)?meld\w+
     | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und)|dabei|zugesagt
         | angemeldet)|begleite[nt]|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+"""
 )
@@ -35,7 +37,7 @@ _AMONG = words(
 _BREAKDOWN = pattern(r"~?[(:=-]~?(?:ca~)?")
 _COUNTED = words(
     r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen
-    | inkl(?=\W*$)) | schon~(?:mit~)?(?:dabei|drin)"""
+    | inkl(?=\W*$)) | (?<=^~)(?:davon|von~uns|von~ihnen) | schon~(?:mit~)?(?:dabei|drin)"""
 )
 _PER = pattern(
     r"\b(?:pro|(?<!mit~)(?<!und~)(?:je|jeweils)|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|zu|a))~$"
@@ -141,74 +143,80 @@ def _leading(earlier: list[People], first: People) -> list[People]:
 
 
 def _link(so_far: Sum, mention: People) -> _Link:
+    """What the words between the last summand and a mention say about it."""
     last, hit, number = so_far.summands[-1], mention.hit, mention.number or 0
     gap = last.hit.gap(hit) or ""
-    between = (gap or hit.before).rsplit(")", 1)[-1][-60:]
+    between = gap.rsplit(")", 1)[-1][-60:] if gap else hit.before[-60:]
     listed = bool(gap and len(between) < 30 and _AND.search(between))
-    between += hit.sentence.label if not gap else ""
-    plus = bool(PLUS.search(between[-30:]) or (JOINS.search(hit.tail[:35]) and not mention.stated))
-    plus |= bool(gap and _ON_TOP_OF.search(so_far.summands[0].hit.before))
-    need = SPECIAL_NEED.search(hit.clause) and not mention.stated
+    need = bool(SPECIAL_NEED.search(hit.clause)) and not mention.stated
+    joins = JOINS.search(hit.tail[:35]) or (between.endswith(" noch ") and _COMES.search(hit.tail))
+    on_top = gap and _ON_TOP_OF.search(last.hit.before)
+    plus = bool(PLUS.search(between[-30:]) or on_top or (joins and not mention.stated))
+    counted = _COUNTED.search(hit.after.split(".")[0][:45]) and not (mention.stated or "+" in gap)
+
     if mention.of_class and last.of_class:
         return _Link.ADDS
     if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
         return _Link.NEW
     if DROPS_OUT.search(hit.tail) and number and not mention.stated:
         return _Link.MAY_BE_AMONG if last.hit.sentence.corrects else _Link.MAY_ADD
-    counted = _COUNTED.search(hit.after.split(".")[0][:45]) and not mention.stated
-    counted = counted or hit.after.startswith((" davon", " von uns", " von ihnen"))
+    if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
+        return _Link.NEW
     if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size):
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
-    if number > 2 * so_far.size and so_far.size < 5 and not listed:
-        return _Link.NEW
-    if all(m.guess for m in so_far.summands[-9:]) and not (plus or (listed and not mention.stated)):
+    weak = so_far.size < MIN_GROUP or all(other.guess for other in so_far.summands[-9:])
+    if weak and not (plus or (listed and not mention.stated)):
         return _Link.NEW
     if mention.guess and not (mention.noun or plus or (between == " und " and not need)):
         return _Link.UNRELATED if number < so_far.size / 2 or need else _Link.NEW
-    if gap.endswith(("zimmer, ", "zimmern, ", "zimmer und ", "zimmern und ")) and len(gap) < 24:
-        return _Link.ADDS  # „12 Personen in Doppelzimmern, 4 in Einzelzimmern“
     a_total = mention.everyone and (mention.stated or number >= so_far.size)
-    if plus or (listed and not a_total and (not last.everyone or "und" in between)):
-        if need and len(between) > 8 and not (gap and plus):
-            return _Link.UNRELATED if listed else _Link.MAY_BE_AMONG
-        may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
-        unknown = mention.guess and not (plus and mention.noun)
-        return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
-    # With no word that joins them, another kind of people adds and the same kind does not.
-    few = number < so_far.size / 2 and not mention.stated
-    other_kind = all(mention.noun[:5] != other.noun[:5] for other in so_far.summands[-9:])
-    other_kind &= not (mention.everyone or mention.guess or so_far.is_pool)
-    joins = COMPANION.fullmatch(mention.noun) or hit.sentence.label or _COMES.search(hit.clause)
+    if not (plus or (listed and not a_total and (not last.everyone or "und" in between))):
+        return _of_unjoined(so_far, mention, listed, need)
+    if need and len(between) > 8 and not (gap and plus):
+        return _Link.MAY_BE_AMONG if "zimmer" in gap or not listed else _Link.UNRELATED
+    may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
+    unknown = mention.guess and not (plus and mention.noun)
+    return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
+
+
+def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Link:
+    """With no word that joins them, another kind of people adds and the same kind does not."""
+    hit = mention.hit
+    restated = mention.stated and (hit.sentence.corrects or not so_far.is_total)
+    few = (mention.number or 0) < so_far.size / 2 and not restated
+    same = mention.noun.rstrip("n") in {other.noun.rstrip("n") for other in so_far.summands[-9:]}
+    other_kind = not (same or mention.everyone or mention.guess or so_far.is_total or restated)
+    an_item = COMPANION.fullmatch(mention.noun) or hit.sentence.label or hit.start <= 2
+    comes = _COMES.search(hit.clause) or _young(mention) != _young(so_far.summands[-1])
+    if other_kind and an_item and (COMPANION.fullmatch(mention.noun) or len(hit.tail) < 15):
+        return _Link.ADDS
+    if other_kind and (not few or (comes and not need)):
+        return _Link.MAY_ADD
     if not few:
-        apart = so_far.is_total or (mention.stated and hit.sentence.corrects)
-        return _Link.MAY_ADD if other_kind and not apart else _Link.NEW
-    if other_kind and not so_far.is_total and (joins or _young(mention) != _young(last)):
-        sure = COMPANION.fullmatch(mention.noun) or hit.sentence.label
-        return _Link.ADDS if sure else _Link.UNRELATED if need else _Link.MAY_ADD
-    if so_far.is_pool and not mention.guess and not need:
         return _Link.NEW
-    return _Link.MAY_BE_AMONG if (joins or listed) and not need else _Link.UNRELATED
+    may_join = listed or COMPANION.fullmatch(mention.noun) or _COMES.search(hit.clause)
+    return _Link.MAY_BE_AMONG if (may_join or hit.sentence.label) and not need else _Link.UNRELATED
 
 
 def _of_dependent(mention: People, last: People, between: str, listed: bool, plus: bool) -> _Link:
     """„Und ich“, „dazu unsere Chorleiterin“, „plus Begleitung“."""
     hit = mention.hit
     close = listed and len(between) < 14 and not (_ACTS.match(hit.after) and "," in between)
-    if mention.guess:
-        item = close and mention.noun and between != ", " and not last.everyone
-        return _Link.MAY_BE_AMONG if item else _Link.UNRELATED
+    if mention.guess:  # „und eine Köchin“, but „und ein Kontrabass“
+        item = close and mention.noun.endswith(("in", "er")) and not last.everyone
+        return _Link.MAY_ADD if item else _Link.UNRELATED
     if _EACH_BRINGS.search(between):
         return _Link.ADDS
     if mention.number is None:
-        # In „27 Meisterinnen und Meister“ the number counts both.
-        shared = between == " und " or last.noun[:5] == mention.noun[:5]
-        shared |= between == ", " and not COMPANION.fullmatch(mention.noun)
-        added = (close or (plus and len(between) < 20)) and not shared
+        # „30 Sänger, Männer und Frauen“ only says who they are.
+        named = between == " und " or (between == ", " and not COMPANION.fullmatch(mention.noun))
+        added = (close or (plus and len(between) < 20)) and not named
         return _Link.MAY_ADD if added else _Link.UNRELATED
-    if close or (plus and (len(between) < 40 or PLUS.search(between[-16:]))):
-        return _Link.ADDS if close or PLUS.search(between) else _Link.MAY_ADD
-    comes = _COMES.search(hit.tail[:30]) and mention.noun != "ich"
-    comes = comes and not SPECIAL_NEED.search(hit.clause)
-    return _Link.MAY_BE_AMONG if plus or comes else _Link.UNRELATED
+    if (close and not (last.everyone and between == ", ")) or (plus and PLUS.search(between[-16:])):
+        return _Link.ADDS
+    if plus:
+        return _Link.MAY_ADD if len(between) < 40 else _Link.MAY_BE_AMONG
+    comes = _COMES.search(hit.tail[:30]) and not SPECIAL_NEED.search(hit.clause)
+    return _Link.MAY_BE_AMONG if comes and mention.noun != "ich" else _Link.UNRELATED

@@ -92,8 +92,6 @@ def read_buchung(part: Part) -> Found[str] | None:
     for match, hit in find(_BUCHUNG, part):
         number = Hit(hit.sentence, *match.span("id" if match["id"] else "own"))
         written = re.sub("[‐‑–]", "-", number.written).upper()
-        if re.fullmatch(r"[A-Z0-9][A-Z0-9./-]{3,39}", written) and not re.fullmatch(
-            r"\d+\.\d+\..*", written
-        ):
+        if re.fullmatch(r"(?!\d+\.\d+\.)[A-Z0-9][A-Z0-9./-]{3,39}", written):
             return Found(written, (number,))
     return None
