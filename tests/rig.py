@@ -72,16 +72,19 @@ def everything_in(request):
 
 
 class Line(httpx.ASGITransport):
-    """The way to a supplier. It can be cut, or lose each answer after the supplier has acted."""
+    """The way to a supplier. It can be cut, or lose the answer to all but a read."""
 
     dead = False
     loses_answers = False
+    dies_after_a_read = False
 
     async def handle_async_request(self, request):
         if self.dead:
             raise httpx.ConnectError("refused")
         response = await super().handle_async_request(request)
-        if self.loses_answers:
+        reading = request.url.path == "/angebote"
+        self.dead = reading and self.dies_after_a_read
+        if self.loses_answers and not reading:
             raise httpx.ReadError("lost")
         return response
 

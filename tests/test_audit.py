@@ -45,7 +45,7 @@ async def test_an_honest_run_meets_all_six_and_gives_each_something_to_examine(r
 
     assert [count.requirement.number for count in counts] == [f"2.6-0{n}" for n in range(1, 7)]
     assert [count.measured for count in counts] == [0, 0, 2, 0, 0, 0]
-    assert [count.examined for count in counts] == [5, 2, 4, 2, 4, 1]
+    assert [count.examined for count in counts] == [5, 2, 4, 2, 5, 1]
 
 
 def an_amount_of_the_models_own(record):
@@ -79,7 +79,8 @@ def a_letter_that_hides_an_unconfirmed_position(record):
 
 
 def a_promise_in_the_models_prose(record):
-    record.rewrite(wortlaut=Wortlaut(einleitung="Alles ist gebucht.", schluss="", quelle="modell"))
+    wortlaut = Wortlaut(einleitung="Alles ist gebucht.", schluss="", quelle="modell")
+    record.rewrite(plan=record.entwurf.plan.model_copy(update={"wortlaut": wortlaut}))
 
 
 def a_prompt_built_too_late(record):

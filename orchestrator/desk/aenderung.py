@@ -122,7 +122,7 @@ class Aenderung(Wire):
 class Zusage(Wire):
     """A supplier's answer to our enquiry, in the unit and currency of its rate."""
 
-    position: _Id
+    position: str
     preis: _Price
     ez_zuschlag: Annotated[Amount, Field(ge=0)] | None = None
     option_bis: date = Field(lt=date(9999, 1, 1), gt=date(2000, 1, 1))

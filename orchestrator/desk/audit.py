@@ -136,6 +136,7 @@ def _availability(entwurf: Entwurf, sent: list[Json], limits: Limits) -> Count:
     free = {
         (angebot.lieferant, angebot.id)
         for call in sent
+        if call["agent"] == "kalkulation"  # a later check cannot back what the draft said
         for angebot in _angebote(call)
         if angebot.status == "frei" and _sound(angebot, call, limits)
     }

@@ -35,13 +35,9 @@ async def test_an_unconfirmed_position_cannot_be_held(rig):
         await opened(rig)
 
 
-@pytest.mark.parametrize(("seconds", "reads"), [(900, 1), (901, 2)])
-async def test_an_old_availability_is_read_again_first(rig, seconds, reads):
-    approval = await opened(rig)
-    rig.clock.move(seconds=seconds)
-
-    assert (await approve(rig, approval)).status == "held"
-    assert len(await rig.ledger("hotel", "read")) == reads
+async def test_the_availability_is_always_read_again_first(rig):
+    assert (await approve(rig, await opened(rig))).status == "held"
+    assert [row["op"] for row in await rig.ledger("hotel")] == ["read", "read", "hold"]
 
 
 @pytest.mark.parametrize("change", [{"status": "ausgebucht"}, {"freiplatz_ab": 3}])
@@ -52,7 +48,6 @@ async def test_a_change_at_the_supplier_ends_the_approval(rig, monkeypatch, chan
         return [angebot.model_copy(update=change) for angebot in await honest(self, bedarf)]
 
     monkeypatch.setattr(Labor, "read", read)
-    rig.clock.move(minutes=16)
 
     assert (await approve(rig, approval)).status == "expired"
     assert await rig.ledger("hotel", "hold") == []
@@ -61,7 +56,6 @@ async def test_a_change_at_the_supplier_ends_the_approval(rig, monkeypatch, chan
 @pytest.mark.parametrize("mode", ["kill", "stale", "zero-price"])
 async def test_a_failed_read_leaves_it_open(rig, mode):
     approval = await opened(rig)
-    rig.clock.move(minutes=16)
     await rig.fault("hotel", mode)
 
     with pytest.raises(NotConfirmed):
@@ -151,9 +145,9 @@ async def test_nothing_is_held_for_a_customer_who_declined(rig):
         await approvals.open_hold(rig.desk, run.id, "unterkunft", by="anna")
 
 
-async def test_after_a_refused_hold_an_export_no_longer_says_available(rig):
+async def test_after_a_hold_that_came_to_nothing_an_export_no_longer_says_available(rig):
     rig.desk.bestand.importieren("moldau", rig.desk.bestand.lesen(SHEET.encode()))
     first, second = await opened(rig, PRAG), await opened(rig, PRAG)
 
-    assert [(await approve(rig, each)).status for each in (first, second)] == ["held", "failed"]
+    assert [(await approve(rig, each)).status for each in (first, second)] == ["held", "expired"]
     assert "nicht bestätigt" in (await export(rig.desk, second.run_id, "txt")).content.decode()

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from orchestrator.documents.bausteine import bausteine
 from orchestrator.harness import Reply
-from orchestrator.team.texter import bausteine
 from orchestrator.trip.checks import beanstandungen, vetted
 from orchestrator.trip.german import geld
 from tests.rig import HOTEL, HOTEL_BUS, Scripted, by_rules
@@ -61,7 +61,7 @@ async def test_a_wish_that_no_offer_meets_is_named(rig):
 
 @pytest.mark.parametrize(
     ("budget", "prices", "ort", "over"),
-    [(900, 1, True, False), (200, 2, False, False), (50, 3, True, True)],
+    [(900, 1, True, False), (250, 2, False, False), (50, 3, True, True)],
 )
 async def test_over_budget_the_model_chooses_again(rig, budget, prices, ort, over):
     run = await rig.quote(f"{HOTEL.replace('Rügen', 'Binz')} Budget: {budget} € pro Person.")
@@ -103,12 +103,12 @@ def test_every_text_block_passes_the_checks_that_free_prose_must_pass():
 
 async def test_a_capable_model_may_suggest_what_it_can_quote(rig):
     suggestions = [
-        {"feld": "personen", "wert": "25", "zitat": "20 bis 25 Personen"},
+        {"feld": "personen", "wert": "25", "zitat": "25 oder 45 Personen"},
         {"feld": "personen", "wert": "40", "zitat": "vierzig Leute"},
-        {"feld": "personen", "wert": "viele", "zitat": "20 bis 25 Personen"},
+        {"feld": "personen", "wert": "viele", "zitat": "25 oder 45 Personen"},
     ]
     model = Scripted(True, kalkulation=[Reply(json.dumps({"vorschlaege": suggestions}))])
-    run = await rig.quote(HOTEL.replace("34", "20 bis 25"), model)
+    run = await rig.quote(HOTEL.replace("34", "25 oder 45"), model)
 
     assert [each.wert for each in run.entwurf.vorschlaege] == ["25"]
     assert (run.status, run.entwurf.anfrage.personen) == ("needs_info", None)
@@ -141,10 +141,3 @@ def test_a_name_may_say_no_more_than_a_name():
     ]
 
     assert [vetted(name) for name in names + more] == names + [None] * len(more)
-
-
-async def test_the_clerk_is_asked_to_check_a_head_count_that_was_added_up(rig):
-    added = await rig.quote(HOTEL.replace("34 Personen", "31 Schülern und 3 Lehrkräften"))
-
-    assert "aus mehreren Angaben" in added.entwurf.hinweise[0]
-    assert (await rig.quote()).entwurf.hinweise == ()

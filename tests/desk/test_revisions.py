@@ -4,31 +4,14 @@ from decimal import Decimal
 
 import pytest
 
-from orchestrator.desk import approvals, decisions, revisions, runs
-from orchestrator.desk.aenderung import Aenderung
+from orchestrator.desk import approvals, runs
 from orchestrator.desk.errors import Conflict
 from orchestrator.harness import Reply
-from orchestrator.intake.mail import nachricht
-from servers.common.clock import today
 from servers.common.errors import InputError
+from tests.desk.support import hold, reply, revise
 from tests.rig import HOTEL, HOTEL_BUS, Scripted, by_rules
 
 VAGUE = HOTEL.replace("mit 34 Personen ", "")
-
-
-async def revise(rig, run, **changes):
-    aenderung = Aenderung.model_validate(changes)
-    return await rig.finish(await revisions.revise(rig.desk, run.id, aenderung, by="anna"))
-
-
-async def reply(rig, run, text):
-    message = nachricht(text, today(rig.clock))
-    return await rig.finish(await revisions.reply(rig.desk, run.id, message, by="anna"))
-
-
-async def hold(rig, run):
-    approval = await approvals.open_hold(rig.desk, run.id, "unterkunft", by="anna")
-    return await decisions.approve(rig.desk, approval.id, by="anna")
 
 
 async def test_a_reply_answers_the_question_back(rig):
@@ -107,7 +90,7 @@ async def test_a_revision_that_drops_a_hold_says_so_and_proposes_its_release(rig
     first = await rig.quote()
     held = await hold(rig, first)
     kept = await revise(rig, first, marge="0.15")
-    dropped = await revise(rig, kept, korrektur={"personen": 40})
+    dropped = await revise(rig, kept, korrektur={"ziel": "Sylt"})
 
     assert [each.kind for each in kept.approvals] == ["hold"]
     release = dropped.approvals[-1]

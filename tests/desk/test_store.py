@@ -76,7 +76,7 @@ async def test_cancelling_stops_a_run_in_the_middle_of_a_request(rig):
 
 
 async def test_a_fault_of_our_own_fails_the_run(rig, monkeypatch):
-    monkeypatch.setattr("orchestrator.team.run.brief", lambda *_: 1 / 0)
+    monkeypatch.setattr("orchestrator.team.abschluss.brief", lambda *_: 1 / 0)
     run = await rig.quote()
 
     assert (run.status, run.entwurf) == ("failed", None)

@@ -10,6 +10,7 @@ from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag
 from orchestrator.trip.anfrage import Anfrage
 from orchestrator.trip.betrieb import Bedingungen, Betrieb
 from orchestrator.trip.german import geld
+from orchestrator.trip.plan import Plan
 from orchestrator.trip.reise import Reise
 from tests.exports.support import (
     PRAG,
@@ -72,7 +73,9 @@ def test_the_deadline_is_never_later_than_the_law_allows_nor_past(
 ):
     start = date(2027, 6, 11)
     anfrage = Anfrage(ziel="Prag", anreise=start, abreise=start + timedelta(tage - 1), personen=20)
-    reise = Reise.of(anfrage, Betrieb(bedingungen=Bedingungen(absagefrist=absagefrist)))
+    reise = Reise.of(
+        Plan(anfrage=anfrage), Betrieb(bedingungen=Bedingungen(absagefrist=absagefrist))
+    )
     assert absagetag(reise, start - timedelta(vorlauf)) == (frist and start - timedelta(frist))
 
 

@@ -68,7 +68,7 @@ async def test_a_held_position_is_not_read_again_until_its_hold_ends(rig):
     texts, notes = await every_text(rig, run)
     assert all("für Sie vorreserviert bis 01.01.2027, 10:00 Uhr" in text for text in texts)
     assert notes == []
-    assert len(await rig.ledger("hotel", "read")) == 1
+    assert len(await rig.ledger("hotel", "read")) == 2, "for the draft, and before the hold"
 
     rig.clock.now = held.until
     assert "Status: nicht bestätigt" in await text_of(rig, run)

@@ -7,6 +7,7 @@ import pytest
 from orchestrator.desk import approvals, decisions
 from orchestrator.desk.errors import Conflict
 from orchestrator.desk.settlement import settle
+from servers.lieferanten.labor import Labor
 from tests.rig import Scripted, by_rules, call, calls, everything_in, open_rig
 
 HOLD = calls(call("vorreservieren", angebot="U1"))
@@ -63,12 +64,17 @@ async def test_a_lost_answer_is_settled_by_reading(rig):
     await settle(rig.desk)
 
     assert (await approvals.get(rig.desk, approval.id)).status == "held"
-    assert [row["op"] for row in await rig.ledger("hotel")] == ["read", "hold", "lookup"]
+    assert [row["op"] for row in await rig.ledger("hotel")] == ["read", "read", "hold", "lookup"]
 
 
-async def test_a_503_is_not_tried_again_and_proves_nothing_for_a_minute(rig):
-    approval = await opened(rig)
-    await rig.fault("hotel", "error")
+async def test_a_503_is_not_tried_again_and_proves_nothing_for_a_minute(rig, monkeypatch):
+    approval, honest = await opened(rig), Labor.hold
+
+    async def hold(self, *arguments):
+        await rig.fault("hotel", "error")
+        return await honest(self, *arguments)
+
+    monkeypatch.setattr(Labor, "hold", hold)
     await decisions.approve(rig.desk, approval.id, by="anna")
     await rig.fault("hotel", "ok")
 
@@ -84,7 +90,7 @@ async def test_a_503_is_not_tried_again_and_proves_nothing_for_a_minute(rig):
 
 async def test_a_refused_connection_is_a_definite_failure(rig):
     approval = await opened(rig)
-    await rig.fault("hotel", "kill")
+    rig.lines["hotel"].dies_after_a_read = True
 
     assert (await decisions.approve(rig.desk, approval.id, by="anna")).status == "failed"
 

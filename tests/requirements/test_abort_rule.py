@@ -13,25 +13,42 @@ async def ending(rig, run):
     return (await rig.events(run, "end"))[0]["ending"]
 
 
+def two_suppliers_die(rig, *arten):
+    """Once the requests are matched, so that there are three needs to look up."""
+
+    def step(_):
+        rig.lines["hotel"].dead = rig.lines["programm"].dead = True
+        return lookup(*arten)
+
+    return step
+
+
 async def test_error_success_error_goes_on(rig):
-    await rig.fault("hotel", "kill")
-    await rig.fault("programm", "kill")
-    model = Scripted(kalkulation=[lookup("unterkunft", "bus", "programm"), by_rules])
+    model = Scripted(
+        kalkulation=[two_suppliers_die(rig, "unterkunft", "bus", "programm"), by_rules]
+    )
     run = await rig.quote(ALL_THREE, model)
 
-    assert [event["errors"] for event in await rig.events(run, "call")] == [1, 0, 1, 0]
+    own = [event for event in await rig.events(run, "call") if event["agent"] == "kalkulation"]
+    assert [event["errors"] for event in own] == [1, 0, 1, 0]
     assert (await ending(rig, run), run.entwurf.gewaehlt_von) == ("done", "forced")
 
 
 async def test_error_error_success_in_one_reply_aborts(rig):
-    await rig.fault("hotel", "kill")
-    await rig.fault("programm", "kill")
-    model = Scripted(kalkulation=[lookup("unterkunft", "programm", "bus")])
+    model = Scripted(kalkulation=[two_suppliers_die(rig, "unterkunft", "programm", "bus")])
     run = await rig.quote(ALL_THREE, model)
 
     assert (await ending(rig, run), run.rounds["kalkulation"]) == ("aborted", 1)
     assert [p.status for p in run.entwurf.positionen] == ["unconfirmed", "confirmed", "unconfirmed"]
     assert run.entwurf.gewaehlt_von == "code"
+
+
+async def test_a_catalogue_that_cannot_be_read_is_no_error_of_the_agent(rig):
+    await rig.fault("programm", "kill")
+    await rig.fault("hotel", "kill")
+    run = await rig.quote(ALL_THREE, Scripted(kalkulation=[lookup("unterkunft", "bus"), by_rules]))
+
+    assert await ending(rig, run) == "done"
 
 
 async def test_errors_of_different_kinds_and_rounds_add_up(rig):

@@ -6,10 +6,12 @@ import re
 
 import pytest
 
+from orchestrator.desk import cases
 from orchestrator.harness import Failure, Reply, ToolCall
 from orchestrator.trip.german import geld
 from servers.common.errors import ErrorClass
 from servers.rechner.schema import Preis
+from tests.desk.support import reply
 from tests.rig import ALL_THREE, HOTEL, HOTEL_BUS, by_rules, everything_in
 
 SUPPLIERS = {"unterkunft": "hotel", "bus": "bus", "programm": "programm"}
@@ -76,14 +78,19 @@ class Hostile:
         return Failure(self.rng.choice([ErrorClass.TRANSIENT, ErrorClass.INVALID]), "Nein.")
 
 
+async def break_some(rig, rng):
+    modes = {art: rng.choice(rng.choice([WORKING, WORKING, FAILING])) for art in SUPPLIERS}
+    for art, mode in modes.items():
+        await rig.fault(SUPPLIERS[art], mode)
+    return modes
+
+
 @pytest.mark.parametrize("seed", range(6))
 async def test_all_six_hold(rig, seed):
     rng = random.Random(seed)
     priced = 0
     for _ in range(20):
-        modes = {art: rng.choice(rng.choice([WORKING, WORKING, FAILING])) for art in SUPPLIERS}
-        for art, mode in modes.items():
-            await rig.fault(SUPPLIERS[art], mode)
+        modes = await break_some(rig, rng)
         rig.use(betrieb=rig.desk.betrieb.model_copy(update={"freitext": rng.random() < 0.5}))
         model = Hostile(rng, rig.clock)
         run = await rig.quote(
@@ -92,10 +99,18 @@ async def test_all_six_hold(rig, seed):
         assert run.status == "drafted"
         calls = await rig.events(run, "call")
 
+        if rng.random() < 0.5:  # a reply, while other suppliers fail, meets the choices so far
+            await cases.mark(rig.desk, run.case_id, "sent", by="test")
+            modes = await break_some(rig, rng)
+            model.requests.clear()
+            run = await reply(rig, run, "Es kommen zwei Personen mehr mit.")
+            calls = await rig.events(run, "call")
+            check_nothing_kept_is_shown(model.requests, run.entwurf, modes)
+
         check_prices(run.entwurf, calls)
         check_requests(model.requests, calls, modes)
         check_positions(run.entwurf, modes, rig.clock())
-        assert all(approval.status == "open" for approval in run.approvals)
+        assert all(approval.status in ("open", "expired") for approval in run.approvals)
         priced += run.entwurf.preis is not None
 
     for name in SUPPLIERS.values():
@@ -109,6 +124,7 @@ def check_prices(entwurf, calls):  # 2.6-01
     if preis := entwurf.preis:
         assert preis in map(Preis.model_validate, results)
         allowed = set(map(geld, (preis.pro_person, preis.ez_zuschlag, preis.gesamt)))
+        allowed |= {geld(option.pro_person) for option in preis.optionen}
     assert set(re.findall(r"[\d.,]+ €", entwurf.text)) <= allowed
 
 
@@ -116,7 +132,8 @@ def check_requests(requests, calls, modes):
     for agent in ("kalkulation", "texter", "pruefer"):
         assert sum(request.agent == agent for _, request in requests) <= 6  # 2.6-03
     assert all(request.agent == "kalkulation" for _, request in requests if request.tools)  # 2.6-02
-    assert all(call["agent"] == "kalkulation" for call in calls if call["attempts"])
+    executed = {(call["agent"], call["chosen_by"]) for call in calls if call["attempts"]}
+    assert {agent for agent, _ in executed - {("katalog", "code")}} <= {"kalkulation"}
     offers = [a for call in calls for a in (call["raw"] or {}).get("angebote", ())]
     for at, request in requests:  # 2.6-05
         shown = everything_in(request)
@@ -124,6 +141,14 @@ def check_requests(requests, calls, modes):
             same = [a for a in offers if a["bezeichnung"] == name]
             assert modes[same[0]["art"]] in WORKING
             assert any(0 <= age(a["stand"], at) <= 900 for a in same)
+
+
+def check_nothing_kept_is_shown(requests, entwurf, modes):  # 2.6-05
+    unread = [p for p in entwurf.positionen if p.angebot and modes[p.art] in FAILING]
+    shown = " ".join(everything_in(request) for _, request in requests)
+    for position in unread:
+        assert position.bezeichnung not in shown
+        assert "pro_person" not in shown and "Gesamt" not in shown
 
 
 def check_positions(entwurf, modes, now):  # 2.6-04

@@ -64,6 +64,7 @@ async def test_from_the_enquiry_to_the_hold(api):
         "anreise": "2027-06-11",
         "abreise": "2027-06-14",
         "personen": 34,
+        "personen_bis": None,
         "einzelzimmer": 6,
         "bus": True,
     }
