@@ -125,6 +125,8 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     if _COURTESY.search(text) and not (wish and nouns) and not new:
         return False
     if felder & TRIP:
+        if any(_QUALITY.search(word.text) and not word.noun for word in left[-1:]):
+            return True  # „1 Dame laktosefrei“
         # Up to the verb, the group says who it is.
         subject = clause.hit.start + (wish.end() if wish and len(felder) > 1 else 0)
         return any(

@@ -35,7 +35,7 @@ _GRAMMAR = pattern(
       | interessier|frag|anfrag|hör|pass|steh|reich|genüg|kost|vorstell|teilnehm|aufnehm|ergänz
       | ausweis|organisier|erbitt|abhol|hol|start|zähl|erhalt|verreis|denk|teil|mitteil|beleg)(?:e
       | en|t|et)|ausschließlich|vorsehen|weisen|nennen|schreiben|geben|wissen|sagen|vorgesehen
-    | eingeplant|enthalten|gebraucht|gedacht|untergebracht|abgeholt|hallo|moin|servus"""
+    | eingeplant|gebucht|enthalten|gebraucht|gedacht|untergebracht|abgeholt|hallo|moin|servus"""
 )
 _CALENDAR = "|".join((*MONTHS, *WEEKDAYS))
 _FRAME = pattern(
