@@ -60,7 +60,8 @@ NO_REFUSAL = words(
       | missen|streichen|gestrichen|weg\w*|(?:he)?raus\w*|ausfallen|auslassen|entfallen|schlecht
       | verkehrt)|(?:streich|verzicht|entf[aä]e?ll)\w+~(?:\w+~){0,5}(?:nicht|keinen~fall|keinesfalls
       | ungern)|ungern~(?:\w+~){0,4}(?:verzichten|streichen)
-    | nicht~(?:nur|zu|allzu|so|länger|später|früher|vor)|nicht~mehr~als|noch~(?:nie\w*|nicht|kein\w*)
+    | nicht~(?:nur|zu|allzu|so|länger|später|früher|vor)|nicht~mehr~als|noch~(?:nie\w*
+    | nicht|kein\w*)
     | (?:wenn|falls|ob)~(?:\w+~){0,4}nicht|von~selbst|nicht~aus(?=\W*$)|nichts~(?:da)?gegen
     | kein~problem
     | ohne~(?:\w+~){1,6}(?:nicht|kein\w*)|kein\w*~(?:\w+~){1,2}ohne|(?<=uns~)nicht~nehmen"""
