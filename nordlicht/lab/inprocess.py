@@ -37,25 +37,30 @@ async def desk_in_process(
     token: str,
     database_url: str | None = None,
     deadline: float = 4.5,
+    labor: bool = True,
     connect: Callable[[str, Any], httpx.AsyncBaseTransport] = lambda _, app: httpx.ASGITransport(
         app
     ),
 ) -> AsyncIterator[Desk]:
-    """Real servers and suppliers, without sockets. `connect` makes the way to each supplier."""
+    """Real servers and suppliers, without sockets. `connect` makes the way to each supplier.
+
+    Without `labor` there are no lab suppliers and no sample bookings, only what is imported.
+    """
     url, key = database_url or f"sqlite:///{folder / 'lab.db'}", secrets.token_hex()
     async with AsyncExitStack() as stack:
-        live = []
-        for name, art in suppliers.ARTEN.items():
+        live, arten = [], suppliers.ARTEN if labor else {}
+        for name, art in arten.items():
             app = suppliers.build(
                 cast(Any, name), folder, token=token, lab_token=token, clock=clock
             )
             live.append(Labor(name, art, f"http://{name}", token, connect(name, app)))
             stack.callback(app.state.books.close)
-        bestand = stack.enter_context(closing(Bestand(url, clock, reserved=suppliers.ARTEN)))
+        bestand = stack.enter_context(closing(Bestand(url, clock, reserved=arten)))
         spent, booked = store.open_store(url), bookings.open_store(url)
         stack.callback(spent.dispose)
         stack.callback(booked.dispose)
-        bookings.save(booked, sheet.read_buchungen((SAMPLES / "buchungen.csv").read_bytes()))
+        if labor:
+            bookings.save(booked, sheet.read_buchungen((SAMPLES / "buchungen.csv").read_bytes()))
 
         async def adapters() -> Sequence[Adapter]:
             return [*live, *await bestand.adapters()]

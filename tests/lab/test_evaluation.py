@@ -1,11 +1,19 @@
 import json
+from datetime import date
+from pathlib import Path
 
 import pytest
 
-from nordlicht.lab.evaluation import read_labelled, report, try_once
-from orchestrator.harness import Reply
-from servers.common.clock import today
+from nordlicht.lab.evaluation.grades import grade_enquiry, grade_reply
+from nordlicht.lab.evaluation.labels import Enquiry, Reply, read_set
+from nordlicht.lab.evaluation.report import report
+from nordlicht.lab.evaluation.trials import try_enquiry, try_set
+from orchestrator import harness
+from orchestrator.desk import views
+from orchestrator.models import RulesModel
+from orchestrator.team.rules import RULES
 from servers.common.errors import InputError
+from servers.lieferanten.tarife.sheet import read_tarife
 from tests.rig import HOTEL, Scripted, call, calls, lookup
 
 ERWARTET = {
@@ -16,38 +24,180 @@ ERWARTET = {
     "einzelzimmer": 6,
     "bus": False,
 }
+HEAD = "Ziel;Art;Bezeichnung;Gültig von;Gültig bis;Preis;Einheit;Kontingent;max. Personen\n"
+HOTELS = HEAD + "Eifel;Unterkunft;Hotel Maar;01.01.2027;31.12.2027;60;pro Person und Nacht;90;\n"
+PROGRAMM = HEAD + "Eifel;Programm;Burgführung;01.01.2027;31.12.2027;90;pauschal;90;25\n"
 
 
-async def trial(rig, model, text=HOTEL, **labels):
-    rig.use(model=model)
-    [labelled] = read_labelled(json.dumps({"text": text, "erwartet": ERWARTET | labels}).encode())
-    return await try_once(rig.desk, labelled, today(rig.clock))
+def enquiry(text=HOTEL, erwartet=(), **labels):
+    return Enquiry(text=text, erwartet=ERWARTET | dict(erwartet), **labels)
 
 
-def picks(kennung):
-    return Scripted(
-        kalkulation=[lookup("unterkunft"), calls(call("preis_berechnen", unterkunft=kennung))]
+def run(*items, status="drafted", anfrage=(), offen=(), **fields):
+    """A run's JSON with just what is graded. An item is a name and what differs from the usual."""
+    usual = {"art": "programm", "ziel": "Eifel", "anzahl": 1, "optional": False}
+    usual |= dict.fromkeys(("von", "bis", "teilgruppe"))
+    return views.Run.model_construct(
+        status=status,
+        anfrage=views.Anfrage(**ERWARTET | dict(anfrage)),
+        positionen=[views.Position.model_construct(bezeichnung=n, **usual | d) for n, d in items],
+        anliegen=[views.Anliegen.model_construct(zitat=each, position=None) for each in offen],
+        **fields,
     )
 
 
-async def test_each_verdict_can_fail(rig):
-    binz = HOTEL.replace("Rügen", "Binz")
-    trials = {
-        None: await trial(rig, Scripted(), binz),
-        "reading": await trial(rig, Scripted(), personen=35),
-        "priced": await trial(rig, Scripted(kalkulation=[lookup("unterkunft"), Reply(), Reply()])),
-        "wishes": await trial(rig, picks("U2"), binz),
-        "thrift": await trial(rig, picks("U2")),
-        "wording": await trial(rig, Scripted(texter=[Reply(), Reply()])),
-    }
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        lines = content if isinstance(content, str) else "\n".join(map(json.dumps, content))
+        (folder / name).write_text(lines, "utf-8")
+    return read_set((folder / "anfragen.jsonl").read_bytes(), folder / "anfragen.jsonl")
 
-    for name, each in trials.items():
-        assert [n for n, ok in each.verdicts.items() if ok is False] == ([name] if name else [])
-    summary = report([[trials[None], trials[None]], [trials[None], trials["reading"]]])
+
+async def test_each_verdict_on_the_model_can_fail(rig):
+    async def trial(model, text=HOTEL, **erwartet):
+        rig.use(model=model)
+        return await try_enquiry(rig.desk, enquiry(text, erwartet))
+
+    def picks(kennung):
+        price = calls(call("preis_berechnen", unterkunft=kennung))
+        return Scripted(kalkulation=[lookup("unterkunft"), price])
+
+    binz, silent = HOTEL.replace("Rügen", "Binz"), [harness.Reply(), harness.Reply()]
+    trials = {
+        "priced": await trial(Scripted(kalkulation=[lookup("unterkunft"), *silent])),
+        "wishes": await trial(picks("U2"), binz),
+        "thrift": await trial(picks("U2")),
+        "wording": await trial(Scripted(texter=silent)),
+    }
+    right, misread = await trial(Scripted(), binz), await trial(Scripted(), personen=35)
+
+    assert {name: each.faults for name, each in trials.items()} == {
+        name: [f"Modell: {name}"] for name in trials
+    }
+    summary = report([[right, right], [right, misread]])
     assert (summary["always_passed"], summary["wrong_draft"]) == ((1, 2), (1, 4))
     assert summary["fields"]["personen"] == (3, 4)
 
 
-def test_a_bad_line_is_named():
-    with pytest.raises(InputError, match="Zeile 2: erwartet"):
-        read_labelled(b'\n{"text": "Moin"}')
+@pytest.mark.parametrize(
+    ("read", "counts"),
+    [
+        (run(), (1, 0, 0, 0)),
+        (run(anfrage={"personen_bis": 40}), (0, 1, 0, 0)),
+        (run(anfrage={"personen": 30}, pruefen=["personen"]), (0, 0, 1, 0)),
+        (run(anfrage={"bus": None}, pruefen=["personen"]), (0, 1, 1, 0)),
+        (run(anfrage={"personen": None}, status="needs_info"), (0, 0, 0, 1)),
+    ],
+)
+def test_a_wrong_field_is_silent_flagged_or_asked_about(read, counts):
+    shares = grade_enquiry(enquiry(), read, []).shares
+
+    names = ("reading", "wrong_unflagged", "flagged", "needless_question")
+    assert tuple(shares[name][0] for name in names) == counts
+
+
+def test_a_range_matches_null_only_where_no_requests_are_labelled():
+    read, null = run(anfrage={"personen_bis": 40}), {"personen": None}
+
+    assert not grade_enquiry(enquiry(erwartet=null), read, []).faults
+    assert grade_enquiry(enquiry(erwartet=null, programm=[]), read, []).faults
+
+
+def test_a_row_is_found_only_in_its_own_standing():
+    label = enquiry(programm=["A", "B"], optional=["C", "D"], umschrieben=["B"])
+    option = {"optional": True}
+    read = run(("A", {}), ("B", option), ("C", option), ("D", {}), ("E", option))
+
+    shares = grade_enquiry(label, read, []).shares
+
+    assert (shares["programme"], shares["unasked"]) == ((2, 4), (2, 4))
+    assert (shares["programme_named"], shares["programme_paraphrased"]) == ((2, 3), (0, 1))
+
+
+def test_a_request_reaches_the_clerk_with_half_its_characters():
+    label = enquiry("Kegelbahn, Probenraum", programm=[], sonst=["Kegelbahn", "Probenraum"])
+
+    shares = grade_enquiry(label, run(offen=["Kege", "Probe"]), []).shares
+
+    assert (shares["requests"], shares["quoted"]) == ((1, 2), (9, 21))
+
+
+@pytest.mark.parametrize(
+    ("position", "most", "over"),
+    [({}, None, 1), ({"anzahl": 2}, 50, 0), ({"anzahl": 2}, 51, 1), ({"teilgruppe": 25}, 51, 0)],
+)
+def test_capacity_is_that_of_the_sheet_for_the_upper_end(position, most, over):
+    read = run(("Burgführung", position), anfrage={"personen_bis": most})
+
+    grade = grade_enquiry(enquiry(), read, read_tarife(PROGRAMM.encode()))
+
+    assert grade.shares["over_capacity"] == (over, 1)
+
+
+@pytest.mark.parametrize(
+    ("aendert", "after", "right", "unnamed"),
+    [
+        ({}, run(("A", {})), 1, 0),
+        ({}, run(("A", {}), preis="dearer"), 0, 1),
+        ({}, run(("A", {"optional": True})), 0, 1),
+        ({"personen": [30, 30]}, run(("A", {}), anfrage={"personen": 30}, preis="other"), 1, 0),
+        ({"personen": [30, 30]}, run(("A", {}), anfrage={"einzelzimmer": 30}), 0, 1),
+        ({"dazu": ["B"], "weg": ["A"]}, run(("B", {})), 1, 0),
+        ({"dazu": ["B"]}, run(("A", {}), ("B", {"optional": True})), 0, 0),
+        ({"dazu": ["B"]}, run(("B", {})), 0, 1),
+    ],
+)
+def test_a_reply_is_right_if_it_changes_what_it_names_and_no_more(aendert, after, right, unnamed):
+    shares = grade_reply(Reply(text="-", zu="a", aendert=aendert), run(("A", {})), after, []).shares
+
+    assert (shares["reply_right"], shares["reply_unnamed"]) == ((right, 1), (unnamed, 1))
+
+
+async def test_a_folder_runs_on_its_own_rates_without_the_lab(tmp_path):
+    text = "Eifel, 11. bis 14. Juni 2027, 34 Personen, 6 Einzelzimmer, ohne Bus, mit Burgführung."
+    eifel = {"id": "a", "text": text, "erwartet": ERWARTET | {"ziel": "Eifel"}}
+    unknown = {"text": HOTEL, "erwartet": ERWARTET | {"ziel": None}, "programm": []}
+    reply = {"id": "r", "zu": "a", "text": "Wir sind jetzt 30.", "aendert": {"personen": [30, 30]}}
+    files = {
+        "anfragen.jsonl": [eifel | {"programm": ["Burgführung"]}, unknown],
+        "antworten.jsonl": [reply],
+        "tarife/hotels.csv": HOTELS,
+        "tarife/programm.csv": PROGRAMM,
+    }
+    labelled, lines = write(tmp_path, files), {}
+
+    cases = await try_set(
+        labelled, RulesModel(RULES), tmp_path, date(2026, 12, 25), 1, lines.__setitem__
+    )
+
+    assert list(lines) == ["1/3 a", "2/3 #2", "3/3 r"]
+    shares = [report(cases)[n] for n in ("reading", "programme", "reply_right", "over_capacity")]
+    assert shares == [(2, 2), (1, 1), (1, 1), (0, 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("anfragen.jsonl", '\n{"text": "Moin"}', "anfragen.jsonl, Zeile 2: erwartet"),
+        ("anfragen.jsonl", "", "enthält keine Anfrage"),
+        ("antworten.jsonl", [{"zu": "x", "text": "Ja", "aendert": {}}], "„x“ gibt es nicht"),
+        ("antworten.jsonl", [{"zu": "a", "text": "Ja", "aendert": {"leute": 3}}], "1: .*leute"),
+        ("tarife/bus.csv", "Ziel;Preis\nEifel;x", "bus.csv: "),
+        ("tarife/preise.csv", HOTELS, "fehlen hotels.csv"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
+    good = [{"id": "a", "text": HOTEL, "erwartet": ERWARTET, "programm": []}]
+
+    with pytest.raises(InputError, match=cause):
+        write(tmp_path, {"anfragen.jsonl": good, name: content})
+
+
+def test_a_label_that_nothing_can_meet_is_pointed_out(tmp_path):
+    line = {"text": HOTEL, "erwartet": ERWARTET, "programm": ["Burg"], "sonst": ["Kegelbahn"]}
+
+    labelled = write(tmp_path, {"anfragen.jsonl": [line], "tarife/programm.csv": PROGRAMM})
+
+    assert len(labelled.unreachable()) == 2
+    assert not read_set(json.dumps(line).encode(), Path("-")).sheets

@@ -1,0 +1,1 @@
+"""Judging the desk and a model on labelled enquiries and replies."""
