@@ -72,9 +72,9 @@ async def test_each_verdict_on_the_model_can_fail(rig):
     }
     right, misread = await trial(Scripted(), binz), await trial(Scripted(), personen=35)
 
-    assert {name: each.faults for name, each in trials.items()} == {
-        name: [f"Modell: {name}"] for name in trials
-    }
+    for name, each in trials.items():
+        assert (right.shares[name], each.shares[name]) == ((1, 1), (0, 1))
+        assert name in each.faults[0]
     summary = report([[right, right], [right, misread]])
     assert (summary["always_passed"], summary["wrong_draft"]) == ((1, 2), (1, 4))
     assert summary["fields"]["personen"] == (3, 4)
