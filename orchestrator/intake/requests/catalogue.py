@@ -1,7 +1,7 @@
 """The offers' own words, and how much of them some words of the customer say."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -15,7 +15,7 @@ from servers.lieferanten.schema import Angebot
 
 Role = Literal["head", "detail", "place"]
 
-_DETAILS = words(r"mit|inkl|ohne|für|nach|ab|zu[mr]?|[ai]m|in|auf|\d+")
+_DETAILS = words(r"mit|inkl|ohne|für|nach|ab|zu[mr]?|[ai]m|in|auf|durch|über|\d+")
 _ADJECTIVE = pattern(r"\w*(?:isch|lich|ig|^ge\w+t)(?:e[mnrs]?)?")
 
 
@@ -61,7 +61,14 @@ class Catalogue:
     def __init__(self, angebote: Sequence[Angebot], ziel: str, ort: str) -> None:
         self.ziel, self._ort = _keys(ziel), _keys(ort)
         self.places = {*self.ziel, *(word for a in angebote for word in _keys(a.ort))}
-        names = [self._name(a, text) for a in angebote for text in (a.bezeichnung, *a.stichworte)]
+        # A feature names its offer if it is a long noun that no other offer has.
+        features = Counter(each for a in angebote for each in a.merkmale)
+        own = {each for each, n in features.items() if n == 1 and len(each) > 9 and each.istitle()}
+        names = [
+            self._name(a, text)
+            for a in angebote
+            for text in (a.bezeichnung, *a.stichworte, *(m for m in a.merkmale if m in own))
+        ]
         self.neighbours = {pair for name in names for pair in pairwise(name.words[: name.size])}
         self._endings = " ".join({word for name in names for word in name.words}) + " "
         self._by_trigram: dict[str, dict[Name, None]] = defaultdict(dict)
