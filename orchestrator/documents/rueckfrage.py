@@ -10,6 +10,7 @@ from orchestrator.trip.anfrage import Anfrage, Ziel
 from orchestrator.trip.german import liste, tag
 
 _MAX_ZIELE = 12  # a longer list would drown the question
+_DAYS = {"anreise", "abreise"}
 _TITLE = re.compile(r"Dr\.|Prof\.|(?:Pastor|Pfarrer|Diakon|Professor)(?:in)?")
 _PARTICLES = {"von", "van", "de", "der", "den", "zu", "zur", "ter"}
 
@@ -65,6 +66,9 @@ def _questions(anfrage: Anfrage, ziele: Sequence[Ziel]) -> Iterator[str]:
 
 def _understood(anfrage: Anfrage) -> Iterator[str]:
     wuensche = anfrage.wuensche
+    # What is in doubt is the clerk's to settle, so the customer does not get it as a fact.
+    doubted = {*anfrage.pruefen, *(_DAYS if _DAYS & anfrage.pruefen.keys() else ())}
+    anfrage = anfrage.model_copy(update=dict.fromkeys(doubted))
     if anfrage.ziel:
         yield f"Reiseziel: {anfrage.ziel}" + (f" ({wuensche.ort})" if wuensche.ort else "")
     if anfrage.anreise:
@@ -72,17 +76,18 @@ def _understood(anfrage: Anfrage) -> Iterator[str]:
     if anfrage.abreise:
         yield f"Abreise: {tag(anfrage.abreise)}"
     if anfrage.personen:
-        yield f"Personen: {anfrage.personen}"
+        bis = f" bis {anfrage.personen_bis}" if anfrage.personen_bis else ""
+        yield f"Personen: {anfrage.personen}{bis}"
     if anfrage.einzelzimmer:
         yield f"Einzelzimmer: {anfrage.einzelzimmer}"
     if anfrage.bus is not None:
         yield f"Bus: {'gewünscht' if anfrage.bus else 'nicht gewünscht'}"
+    if anfrage.unterkunft is False:
+        yield "Unterkunft: nicht gewünscht"
     named = (
         wuensche.verpflegung,
         "Mehrbettzimmer" if wuensche.mehrbett else None,
         "Barrierefreiheit" if wuensche.barrierefrei else None,
-        *wuensche.programm,
-        *wuensche.sonstige,
     )
     if any(named):
         yield f"Wünsche: {', '.join(filter(None, named))}"

@@ -69,9 +69,9 @@ class Wuensche(Wire):
     barrierefrei: bool = False
     guenstig: bool = False
     programm: tuple[str, ...] = ()
-    """Nouns such as Stadtführung or Hafenrundfahrt; just Programm if no kind is named."""
+    """Only in stored runs of the first release: nouns such as Stadtführung."""
     sonstige: tuple[str, ...] = ()
-    """Other wishes as short noun phrases, such as Tagungsraum or Lage am Hafen."""
+    """Likewise: other wishes, such as Tagungsraum."""
 
 
 class Kandidat(Wire):

@@ -6,7 +6,7 @@ import pytest
 
 from orchestrator.intake.mail import MAX_BYTES, load_nachricht, nachricht
 from orchestrator.intake.reader import read
-from orchestrator.trip.anfrage import MAX_CHARACTERS, Korrektur
+from orchestrator.trip.anfrage import MAX_CHARACTERS, Anfrage
 from servers.common.errors import InputError
 from tests.reader.support import TODAY, ZIELE
 
@@ -64,7 +64,7 @@ def test_the_display_name_serves_when_nobody_signs():
     message.set_content("Wir möchten nach Rügen.")
     loaded = load_nachricht(message.as_bytes(), TODAY)
 
-    assert read([loaded], ZIELE, Korrektur(), TODAY).name == "Gesine Tödter"
+    assert read(loaded, 0, Anfrage(), ZIELE, TODAY).werte["name"] == "Gesine Tödter"
 
 
 def test_a_form_is_not_taken_for_a_mail():

@@ -9,19 +9,24 @@ def letter(text):
 
 
 def test_it_asks_only_for_what_is_missing_and_says_what_was_understood():
-    text = "Binz, 11. bis 14. Juni, 20 bis 25 Leute, mit Bus und Halbpension.\n\nGruß\nUwe Ott"
+    text = "Binz, Anreise am 11. Juni, 20 bis 25 Leute, mit Bus und Halbpension.\n\nGruß\nUwe Ott"
 
     assert letter(text) == (
         "Guten Tag Uwe Ott,\n\n"
         "vielen Dank für Ihre Anfrage. Für ein passendes Angebot brauchen wir noch eine Angabe:\n\n"
-        "- Sie nennen für die Teilnehmerzahl eine Spanne oder eine Grenze. "
-        "Mit wie vielen Personen sollen wir rechnen (ohne Busfahrer)?\n\n"
+        "- An welchem Tag möchten Sie zurückreisen?\n\n"
         "Das haben wir bereits notiert:\n\n"
         "- Reiseziel: Rügen (Binz)\n"
-        "- Anreise: Freitag, 11. Juni 2027\n- Abreise: Montag, 14. Juni 2027\n"
+        "- Anreise: Freitag, 11. Juni 2027\n- Personen: 20 bis 25\n"
         "- Bus: gewünscht\n- Wünsche: Halbpension\n\n"
         "Eine kurze Antwort auf diese Nachricht genügt.\n\n"
         "Mit freundlichen Grüßen\nNordlicht Reisen"
+    )
+
+
+def test_a_value_in_doubt_is_not_listed_as_understood():
+    assert "Personen" not in letter(
+        "Betreff: 25 Personen\n\nWir möchten mit 30 Personen nach Sylt."
     )
 
 

@@ -24,12 +24,15 @@ from tests.reader.support import reading
             {"mehrbett": True, "barrierefrei": True, "guenstig": True},
         ),
         ("Keine Mehrbettzimmer. Eine Stadtführung brauchen wir nicht.", {}),
-        ("Als Programm gern eine Hafenrundfahrt.", {"programm": ("Hafenrundfahrt",)}),
         (
-            "Bitte mit Rahmenprogramm und Seminarraum.",
-            {"programm": ("Programm",), "sonstige": ("Tagungsraum",)},
+            "Bus ab Vereinsheim.\n\nWir sind 20.\nDanke!\nGruß\nUwe Ott\nAm Teich 14, 59494 Soest",
+            {"abholort": "Soest"},
         ),
-        ("Haben Sie so etwas im Programm?", {}),
+        ("Bus ab Schule.", {}),
+        ("Bus ab Werk Amberg.", {"abholort": "Amberg"}),
+        ("Bus ab Frankfurt.", {"abholort": "Frankfurt"}),
+        ("Mit Halbpension. Das Frühstück bitte um 6:30.", {"verpflegung": "Halbpension"}),
+        ("Nach Rügen. Am Samstag eine Führung in Binz.", {}),
     ],
 )
 def test_wishes(text, expected):
@@ -37,24 +40,21 @@ def test_wishes(text, expected):
 
 
 @pytest.mark.parametrize(
-    ("text", "sonstige"),
+    ("text", "unterkunft"),
     [
-        ("Eine Kegelbahn wäre schön.", {"Kegelbahn"}),
-        ("Hotel mit Garage und Tennisplätzen, Bus mit WC.", {"Garage", "Tennisplätze", "WC"}),
-        ("Das Haus sollte einen Garten haben. WLAN muss sein.", {"Garten", "WLAN"}),
-        ("Wichtig ist uns ein abschließbarer Fahrradkeller.", {"Fahrradkeller"}),
-        ("Eine Sauna wäre toll.", {"Wellnessbereich"}),
-        ("Eine Kegelbahn muss nicht sein. Kein Hotel mit Disco.", set()),
-        ("Ein Angebot bis Freitag wäre schön. Wichtig ist uns der Preis.", set()),
-        ("Binz wäre ideal. Himmelfahrt wäre gut. Es wäre toll.", set()),
+        ("Wir brauchen nur einen Bus mit Fahrer.", False),
+        ("Bitte kein Hotel anbieten.", False),
+        ("Die Unterkunft haben wir schon.", False),
+        ("Unterkunft also nicht nötig.", False),
+        ("Es geht einzig um den Bus.", False),
+        ("Wir übernachten in der Turnhalle.", False),
+        ("Bitte kein Hotel an einer lauten Straße.", None),
+        ("Die Zimmer verteilen wir selbst.", None),
+        ("Wir brauchen nur ein Hotel, keinen Bus.", None),
     ],
 )
-def test_a_wish_outside_the_list_is_kept_by_its_noun(text, sonstige):
-    assert set(reading(text).wuensche.sonstige) == sonstige
-
-
-def test_a_reply_can_withdraw_a_wish():
-    assert reading("Mit Stadtführung.", "Bitte ohne Stadtführung.").wuensche.programm == ()
+def test_a_group_may_want_no_house(text, unterkunft):
+    assert reading(text).unterkunft is unterkunft
 
 
 @pytest.mark.parametrize(

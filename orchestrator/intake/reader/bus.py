@@ -11,7 +11,7 @@ BUS = words(
                 | (?:flix|linien|fern|stadt|nacht|air)bus                            # not a coach
                 | bus-?(?:halte|park|stell|bahnhof|fahrer|verbind|anbind|verein) ))
         \w*bus\w*
-    | (?:shuttle|rück)?(?:transfer|transport) | shuttle | beförderung | doppeldecker
+    | (?:shuttle|rück)?(?:transfer|transport) | shuttle | beförderung
     | \w*sitzer(?<!besitzer) | (?:fahrzeug|wagen|einen)~von~(?:ihnen|euch)
     | ihre?m?~fahrzeug"""
 )
@@ -32,7 +32,9 @@ _NO_AFTER = words(
     | kümmern~wir | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
-_NO_IN_LEAD = words(r"verzichten|streich\w+|stornier\w+|sparen|stellt~uns|leiht|(?:park|stell)platz")
+_NO_IN_LEAD = words(
+    r"verzichten|streich\w+|stornier\w+|sparen|stellt~uns|leiht|(?:park|stell)platz"
+)
 _INDISPENSABLE = words(
     r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|käm|könn|klappt|wird).*\b(?:nichts?|nix))
     | (?:nicht|keinesfalls|keinen~fall|ungern)~(?:\w+~){0,3}(?:verzichten|fehlen|vergessen)
@@ -40,13 +42,14 @@ _INDISPENSABLE = words(
     | bus\w*:?~ja | haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht) | keinen~eigenen"""
 )
 _VEHICLE = r"""
-    (?: (?:regional|bundes|eisen|s-)?bahn|(?:regional|nacht|sonder|auto)?zug|ice?|db|regio|flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
+    (?: (?:regional|bundes|eisen|s-)?bahn|(?:regional|nacht|sonder|auto)?zug|ice?|db|regio
+    | flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
       | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|bullis?|vans?
       | wohnmobil\w*|(?:fahr)?(?:rad|rädern)|motorr\w+ )"""
 _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
 _REQUESTED = words(
     r"""(?:mit|per|im|inkl|samt|plus|ihre?[mn]?|eure?[mn]?)~(?:\w+~)?\w*bus\w* | bitte\w* | ja | ab
-    | brauch\w* | bräucht\w* | benötig\w* | gerne? | \w*wünsch\w* | soll\w* | möchte\w* | wäre
+    | \w*brauch\w* | bräucht\w* | benötig\w* | gerne? | \w*wünsch\w* | soll\w* | möchte\w* | wäre
     | von~(?:ihnen|euch)"""
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
@@ -59,20 +62,22 @@ _OWN_WAY = words(
     | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten|card) | (?:deutschland|gruppen)tickets?
     | flieg(?:en|t) | flüge | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
     | fahrgemeinschaft\w* | (?:radeln|segeln|paddeln)~(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
-    | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust | eigener~achse
+    | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
+    | eigener~achse
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
         (?: {_ALONE}|bahn|zug|pkw|flug|gesorgt|geregelt|\w*sache|nicht~kümmern
           | (?:regeln|organisieren|machen|übernehmen|kümmern)~wir )
     | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
     | (?:nur|lediglich|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
 )
+_ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
 _PICKUP = words(
     r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
     | (?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)
     | (?:anreise|rückfahrt)~(?:\w+~){1,4}(?:sie\W*$|enthalten)
     | sie~(?:\w+~)?die~(?:anreise|fahrt)~(?:übernehmen|organisieren)
-    | ihre?[mn]?~(?:bus)?fahrer | (?:gefahren|chauffiert)~werden | fahren~lassen"""
+    | ihre?[mn]?~(?:bus)?fahrer | (?:gefahren|chauffiert)~werden | fahren~lassen | der~uns~fährt"""
 )
 
 
@@ -95,7 +100,9 @@ def read_bus(part: Part) -> Found[bool] | None:
     requests = [f for f in said if f.value and _REQUESTED.search(f.hits[0].clause)]
     chosen = (refusals[-1:] or requests or own_way or said)[0]
     chosen = said[-1] if said[-1].hits[0].sentence.corrects else chosen
-    return against(chosen, (*refusals, *requests, *own_way, *(() if refusals else said)))
+    # Beside a coach, a bicycle or a train is usually part of the programme.
+    arrivals = (found for found in own_way if _ARRIVAL.search(found.hits[0].clause))
+    return against(chosen, (*refusals, *requests, *arrivals, said[0]))
 
 
 def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from orchestrator.intake.reader.days import Day, Week, upcoming
-from orchestrator.intake.reader.finding import Missing, Found
+from orchestrator.intake.reader.finding import Found, Missing
 from orchestrator.intake.reader.sentences import Hit
 from orchestrator.intake.reader.spelling import WEEKDAYS
 

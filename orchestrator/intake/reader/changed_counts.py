@@ -17,14 +17,16 @@ _UNCHANGED = words(r"ändert~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:
 _A_DETAIL = words(r"vegetar\w+|vegan\w*|steig(?:en|t)~.*\b(?:zu|ein)|zustieg|im~verein")
 _GROUP = words(
     r"""wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|liste|teilnehm\w+
-    | es~(?:sind|werden|fahren|kommen)|(?:sind|werden)~es"""
+    | fahren~mit|mitfahren|es~(?:sind|werden|fahren|kommen)|(?:sind|werden)~es"""
 )
 _INSTEAD = pattern(
-    r"""\b(?P<new>\d+)(?:~[a-z]+)?,?~(?:und~)?(?:(?:an)?statt|nicht)~(?:[a-z]+~){0,2}(?P<old>\d+)\b"""
+    r"""\b(?P<new>\d+)(?:~[a-z]+)?,?~(?:und~)?(?:(?:an)?statt
+    | nicht)~(?:[a-z]+~){0,2}(?P<old>\d+)\b"""
 )
 _BY = pattern(
     r"""^(?=.*\b(?:(?P<up>erhöh|steig|wachs|aufstock)|reduzier|verringer|sink|kürz|verkleiner))
-    (?!.*zimmer)(?=.*(?:zahl|gruppe|person|teilnehm)).*\bum~(?P<number>\d+|eine)\b(?!~?(?:uhr|€|%))"""
+    (?!.*zimmer)(?=.*(?:zahl|gruppe|person|teilnehm)).*\bum~(?P<number>\d+|eine)\b(?!~?(?:uhr|€
+    | %))"""
 )
 _COMES = words(r"komm\w+|fährt|fahren|mit\w*|\w*gemeldet|zugesagt|dabei|anmeldung\w*")
 _WANTS_TO_COME = words(
@@ -38,7 +40,9 @@ _FEWER = words(
 )
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
 _IN_ALL = words(r"insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt")
-_SAME_ROOMS = words(r"bleib\w+|ändert|unverändert|liegen|nebeneinander|erdgeschoss|ruhig\w*")
+_SAME_ROOMS = words(
+    r"bleib\w+|ändert|unverändert|liegen|nebeneinander|erdgeschoss|ruhig\w*|hat(?=\W*$)"
+)
 
 _Step = tuple[People, int]
 """Some who join, or with a negative number leave."""
@@ -52,10 +56,8 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
     if total := _total([mention for mention in mentions if mention not in stepped], old):
         return total
     for match, hit in find(_BY, part):
-        step = (int(match["number"]) if match["number"].isdigit() else 1) * (
-            1 if match["up"] else -1
-        )
-        return changed(old, Found((old[0] + step, old[1] + step), (hit,)), True)
+        by = int(match["number"]) if match["number"].isdigit() else 1
+        return _moved(old, by if match["up"] else -by, (hit,), True)
     step = sum(number for _, number in steps)
     if not step or any(find(_UNCHANGED, part)):
         return None
@@ -63,8 +65,7 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
         supposes(m.hit.sentence) or _PERHAPS_NOT_OURS.match(m.hit.text) or (m.guess and m.noun)
         for m in stepped
     )
-    moved = Found((old[0] + step, old[1] + step), tuple(mention.hit for mention in stepped))
-    return changed(old, moved, not unclear)
+    return _moved(old, step, tuple(mention.hit for mention in stepped), not unclear)
 
 
 def _ours(mentions: list[People]) -> list[People]:
@@ -78,56 +79,56 @@ def _ours(mentions: list[People]) -> list[People]:
 
 
 def _total(mentions: list[People], old: Count) -> Found[Count] | None:
-    for first in reversed(
-        [m for m in mentions if not m.dependent and (m.stated or (m.number or 0) > old[0] / 3)]
-    ):
-        sentence = first.hit.sentence
+    """The last sentence that counts the whole group anew."""
+    sizeable = (m for m in reversed(mentions) if m.stated or (m.number or 0) > old[0] / 3)
+    for sentence in dict.fromkeys(m.hit.sentence for m in sizeable):
         own = [mention for mention in mentions if mention.hit.sentence is sentence]
         total, text = read_personen([sentence], own), sentence.text
         if not isinstance(total, Found) or not (parts := [m for m in own if m.hit in total.hits]):
             continue
-        lead, instead = parts[0], _INSTEAD.search(text)
+        first, instead = parts[0], _INSTEAD.search(text)
         pupils = all(YOUNG.fullmatch(mention.noun) for mention in parts)
         if pupils and instead:  # „50 Schüler statt 52“: the teachers stay
-            step = int(instead["new"]) - int(instead["old"])
-            return changed(old, Found((old[0] + step, old[1] + step), total.hits), True)
-        ours = lead.stated or instead or _GROUP.search(text) or len(text) < 15
-        ours = ours or (lead.everyone and ASKS.search(text) and announced(lead.hit))
-        said = (
-            lead.stated or announced(lead.hit) or lead.hit.lead.endswith(("auf ", ": ", "genau "))
-        )
-        if (ours or said) and (lead.stated or not (lead.guess and lead.noun)):
-            asked = not lead.guess and (ASKS.search(text) or len(text) < 15)
-            plausible = old[0] / 2 < total.value[0] < 2 * old[1] or announced(lead.hit)
-            clear = ours and (said or asked) and plausible and not pupils
+            return _moved(old, int(instead["new"]) - int(instead["old"]), total.hits, True)
+        new, asked = announced(first.hit), not first.guess and (ASKS.search(text) or len(text) < 15)
+        ours = first.stated or instead or _GROUP.search(text) or (asked and first.everyone and new)
+        said = first.stated or new or first.hit.lead.endswith(("auf ", ": ", "genau "))
+        if (ours or said or len(text) < 15) and (first.stated or not (first.guess and first.noun)):
+            plausible = new or old[0] / 2 < total.value[0] < 2 * old[1]
+            clear = (ours or len(text) < 15) and (said or asked) and plausible and not pupils
             return changed(old, Found(total.value, total.hits), clear)
     return None
+
+
+def _moved(old: Count, step: int, hits: tuple[Hit, ...], clear: bool) -> Found[Count]:
+    return changed(old, Found((old[0] + step, old[1] + step), hits), clear)
 
 
 def _steps(mentions: list[People]) -> list[_Step]:
     steps: list[_Step] = []
     for mention in mentions:
-        hit, number = mention.hit, mention.number or 0
-        own_words = mention.noun + hit.tail.split(" und wir ")[0]
-        leaves = DROPS_OUT.search(own_words) or "abgesagt ha" in hit.lead
-        further = PLUS.search(hit.lead) or hit.lead.endswith(" noch ") or "dafuer" in hit.lead
-        joins = JOINS.search(own_words) or "weitere" in hit.text
-        joins = joins or (further and _COMES.search(hit.clause))
-        joins = joins or (number < 10 and _WANTS_TO_COME.search(own_words))
-        total = mention.stated and hit.lead.endswith(("nur noch ", "jetzt ", "nun ", "also "))
-        total = total and not (hit.after.startswith((" mehr", " weniger")) or number < 10)
-        thing = mention.guess and (
-            mention.noun if mention.dependent else _OF_THINGS.match(hit.after)
-        )
+        step = _step(mention)
         # In „2 mehr, das Ehepaar Ott kommt dazu“ the name adds nobody.
-        named = mention.dependent and any(
-            not m.dependent and (n < 0) == bool(leaves) and n in (number, -number) for m, n in steps
-        )
-        inside = steps and steps[-1][0].hit.span[1] > hit.span[0]
-        if number and (leaves or joins) and not (total or thing or named or inside):
-            if "zimmer" not in hit.tail[:20] or JOINS.search(hit.tail[:20]):
-                steps.append((mention, -number if leaves else number))
+        named = mention.dependent and any(n == step and not m.dependent for m, n in steps)
+        inside = steps and steps[-1][0].hit.span[1] > mention.hit.span[0]
+        if step and not (named or inside):
+            steps.append((mention, step))
     return steps
+
+
+def _step(mention: People) -> int:
+    hit, number = mention.hit, mention.number or 0
+    own_words = mention.noun + hit.tail.split(" und wir ")[0]
+    total = mention.stated and number >= 10 and not hit.after.startswith((" mehr", " weniger"))
+    thing = mention.guess and (mention.noun if mention.dependent else _OF_THINGS.match(hit.after))
+    if total or thing or ("zimmer" in hit.tail[:20] and not JOINS.search(hit.tail[:20])):
+        return 0
+    if DROPS_OUT.search(own_words) or "abgesagt ha" in hit.lead:
+        return -number
+    further = PLUS.search(hit.lead) or hit.lead.endswith(" noch ") or "dafuer" in hit.lead
+    wants_to = number < 10 and _WANTS_TO_COME.search(own_words)
+    joins = JOINS.search(hit.text + own_words[len(mention.noun) :]) or wants_to
+    return number if joins or (further and _COMES.search(hit.clause)) else 0
 
 
 def changed_einzelzimmer(
@@ -167,9 +168,9 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
     in_all = counted and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
         clear = announced(hit) or asked or in_all or len(hit.sentence.text) < 25
-        whole = counted or not changes.SOME_OF_US.search(hit.lead)
-        whole = whole and (number != ALL or "alle" in hit.clause)
+        some = not counted and changes.SOME_OF_US.search(hit.lead)
+        whole = not some and (number != ALL or "alle" in hit.clause)
         return changed(old, Found(number, rooms.hits), clear and sure and whole)
     value = max(0, so_far - number if fewer else so_far + number)
-    clear = fewer or more or moved or asked or announced(hit)
-    return changed(old, Found(value, rooms.hits), clear and sure)
+    said_so = fewer or more or moved or asked or announced(hit)
+    return changed(old, Found(value, rooms.hits), said_so and sure)

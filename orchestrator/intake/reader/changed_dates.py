@@ -36,7 +36,7 @@ _WE_GO = words(r"wir~(?:fahren|reisen|kommen)|(?:fahren|reisen|kommen)~wir|\w*te
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis")
 _ARRIVES = pattern(r"\b(?:kommen|reisen|fahren)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~$")
 _BUSINESS = words(
-    r"\w*zahlung|zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|liste"
+    r"\w*zahlung|zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|liste|entscheidung|bedenkzeit|brauchen"
 )
 
 
@@ -75,8 +75,8 @@ def _ends(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None
             to, hit = calendar.single(day) if day.month else _near(day, old[end]), day.hit
             travels = _TRIP.search(hit.clause) or _RETURN.search(hit.clause)
             if isinstance(to, Found) and to.value != old[end] and travels:
-                said = CHANGE.search(hit.sentence.text) or _OTHER_DAY.search(hit.lead)
-                said = said or (day.month and _WE_GO.search(hit.lead))
+                dated = day.month and _WE_GO.search(hit.lead)
+                said = dated or CHANGE.search(hit.sentence.text) or _OTHER_DAY.search(hit.lead)
                 clear = clear and bool(said) and not changes.SOME_OF_US.search(hit.lead)
                 days[end], hits = to.value, [*hits, hit]
     if not hits:
@@ -103,7 +103,7 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
         clause = hit.lead + tail
         way = _WAY.search(tail) or _WAY.search(hit.lead)
         direction = "longer" if match["more"] else way and way.lastgroup
-        if not direction or _aside(hit) or rejected(hit):
+        if not direction or _aside(hit) or rejected(hit) or hit.lead.endswith("auf "):
             continue
         weeks = match["unit"].startswith("woche")
         step = timedelta((int(match["count"]) if match["count"].isdigit() else 1) * (1 + 6 * weeks))
@@ -125,8 +125,14 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
 def _resized(part: Part, old: Period) -> Found[Period] | None:
     """„Nur zwei Nächte statt drei“."""
     nights = read_naechte(changes.requests(part))
-    if not isinstance(nights, Found) or is_rough(hit := nights.hits[0]) or _aside(hit):
+    if not isinstance(nights, Found) or _aside(hit := nights.hits[0]):
+        return None
+    if is_rough(hit) and not hit.lead.endswith("auf "):
         return None
     period = Found((old[0], old[0] + timedelta(nights.value)), nights.hits)
-    clear = announced(hit) and nights.value and not changes.SOME_OF_US.search(hit.lead)
+    clear = (
+        (announced(hit) or hit.lead.endswith("auf "))
+        and nights.value
+        and not changes.SOME_OF_US.search(hit.lead)
+    )
     return changed(old, period, clear) if period.value != old else None

@@ -11,7 +11,7 @@ from orchestrator.intake.reader.destination import HOUSE, SIDE_TRIP, elsewhere, 
 from orchestrator.intake.reader.finding import Found, against, unsure
 from orchestrator.intake.reader.gazetteer import Gazetteer
 from orchestrator.intake.reader.sentences import Hit, Part, Sentence
-from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
 
 T = TypeVar("T")
 
@@ -28,7 +28,9 @@ ASKS = words(
 SOME_OF_US = pattern(r"^(?!.*\bwir\b).*\b(?:ich|herr|frau|einer?|\d+~[a-z]+|einige|ehepaar|er)\b")
 PROGRAMME = words(
     r"""\w*(?:führung|probe|(?:mittag|abend|fest|\b)essen|konzert|besichtigung|besuch|wanderung
-    | rundfahrt|rundgang|schifffahrt|museum) | karten|tickets"""
+    | rundfahrt|rundgang|schifffahrt|museum) | karten|tickets
+    | (?:beim?|zu[mr]|für|aufs?|an)~(?:d\w\w~)?(?!bus|klassen|\w+s(?:fahrt|ausflug)|hin|rück|heim)
+        (?:\w+(?:fahrt|tour)|\w*(?:schiff|abend)(?<!elternabend))"""
 )
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
@@ -49,8 +51,9 @@ _MEETING = words(
 _NO_COACH = words(
     r"""kein\w*~(?:\w+~)?\w*bus|ohne~\w*bus|streich\w+|(?:he)?raus\w*|entfällt|weglassen|verzicht\w+
     | (?:brauchen|benötigen)~(?:\w+~){0,4}(?:nicht|keinen)|nicht~(?:mehr|nötig|benötigt)
-    | hinfällig|erledigt|erübrigt|stornier\w+|gestrichen"""
+    | eigenen~\w*bus|hinfällig|erledigt|erübrigt|stornier\w+|gestrichen"""
 )
+_ON_SITE = words(rf"{'|'.join(WEEKDAYS)}|vor~ort|ausflug|abends|dazu|hinauf|hoch")
 COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
@@ -124,7 +127,7 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
             clear = wanted and COACH.search(text) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(hit.clause) or CHANGE.search(text) or old is None
-            clear = declined and not SOME_OF_US.search(hit.lead)
+            clear = declined and not (SOME_OF_US.search(hit.lead) or _ON_SITE.search(hit.clause))
         if clear or not text.endswith("?"):
             clear = clear and not PROGRAMME.search(hit.clause)
             findings.append(changed(old, Found(said.value, said.hits), clear))

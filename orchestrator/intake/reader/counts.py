@@ -12,7 +12,7 @@ Count = tuple[int, int]
 """The least and the most people. They differ only in a range."""
 
 _INCOMPLETE = "Aus Ihrer Nachricht geht nicht hervor, wie viele Personen insgesamt mitreisen."
-_MAX_RIVALS = 20
+_MAX_SUMS = 20
 
 _BOUND = pattern(
     r"""\b(?:mindestens|wenigstens|max\w*|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter|bisher
@@ -22,7 +22,8 @@ _MAY_CHANGE = words(
     r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
-    | weitere~folgen | etliche | kommen~noch | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
+    | weitere~folgen | etliche | kommen~noch | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren
+    | reisen)
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
     | platz~(?:haben|finden)
     | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
@@ -38,7 +39,7 @@ _WITH_DRIVER = pattern(r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?
 def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing | None:
     sums = [s for s in as_sums(mentions) if _may_be_the_group(s)]
     beds = read_beds(part)
-    by_beds = beds and Found((beds.value, beds.value), beds.hits)
+    by_beds = Found((beds.value, beds.value), beds.hits) if beds else None
     if not sums:
         return by_beds
     chosen = max(sums, key=_rank)
@@ -50,8 +51,8 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
     if only_staff or (weak and (chosen.size > 100 or any(find(_STILL_OPEN, part)))):
         return Missing(_INCOMPLETE, found.hits)
     others = [s for s in sums if s is not chosen and _could_be_it(s, chosen)]
-    rivals = [_added(s.summands) for s in others[:_MAX_RIVALS]]
-    for mention in chosen.unclear[:_MAX_RIVALS]:
+    rivals = [_added(s.summands) for s in others[:_MAX_SUMS]]
+    for mention in chosen.unclear[:_MAX_SUMS]:
         rest = [other for other in chosen.summands if other.hit != mention.hit]
         rivals.append(_added(rest if len(rest) < len(chosen.summands) else [*rest, mention]))
     if not chosen.is_total and not any(COMPANION.fullmatch(m.noun) for m in chosen.summands):

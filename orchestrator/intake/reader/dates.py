@@ -101,7 +101,7 @@ def calendar_of(part: Part, anreise: date | None) -> Calendar:
     return Calendar(
         received,
         years.pop() if len(years) == 1 else None,
-        months.pop() if len(months) == 1 else anreise and anreise.month,
+        months.pop() if len(months) == 1 else anreise.month if anreise else None,
         named[0] if len(named) == 1 and not _OR_AFTER.match(named[0].hit.after) else None,
     )
 
@@ -146,6 +146,8 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
             if day.hit.sentence.corrects or timedelta(0) < outside <= _USUAL_STAY:
                 moved = (start, other.value) if day in named.lasts else (other.value, end)
                 chosen = against(chosen, [Found(moved, other.hits)])
+        elif day in named.firsts and day.weekday not in (None, start.weekday()):
+            chosen = unsure(chosen) if "reise" in day.hit.lead else chosen
     return Termin(chosen)
 
 

@@ -182,6 +182,10 @@ def weeks(part: Part) -> Iterator[Week]:
             yield Week(hit, partial(_from_easter, _FEASTS[match["feast"]]))
         elif match["nth"] and "wochenende" in match[0]:
             yield Week(hit, partial(_saturday, match["nth"], MONTHS.index(match["month"]) + 1))
+    for day in days(part):
+        feast = any(feast in (day.holiday or "") for feast in _FEASTS)
+        if day.holiday and not (feast or day.hit.before.endswith(("vor ", "nach "))):
+            yield Week(day.hit, day.in_year, year=day.year)
 
 
 def _beside(day: date, unit: str, side: str, count: int) -> date:

@@ -96,7 +96,8 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     said = chosen.hits[0]
     # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
     rival = any(
-        (not aimed and not _WITHIN.fullmatch(hit.gap(said) or "")) or (hit.sentence.corrects and hit.span > said.span)
+        (not aimed and not _WITHIN.fullmatch(hit.gap(said) or ""))
+        or (hit.sentence.corrects and hit.span > said.span)
         for hit in foreign
     )
     chosen = against(chosen, wanted)

@@ -10,6 +10,8 @@ from orchestrator.intake.reader.spelling import pattern
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
+_MAX_RIVALS = 8
+
 _REJECTED_BEFORE = pattern(
     r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer(?!~den~$)|ungern
           | gegen(?!~\d)|streich(?:t|e|en~sie)|vergesst|vergessen~sie)
@@ -61,7 +63,8 @@ def rejected(hit: Hit) -> bool:
 
 def against(found: Found[T], others: Iterable[Found[T]]) -> Found[T]:
     """The reading, in doubt if any of the others differs."""
-    return replace(found, rivals=(*found.rivals, *(o for o in others if o.value != found.value)))
+    differing = (other for other in others if other.value != found.value)
+    return replace(found, rivals=(*found.rivals, *differing)[:_MAX_RIVALS])
 
 
 def unsure(found: Found[T]) -> Found[T]:

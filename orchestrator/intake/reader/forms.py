@@ -22,6 +22,8 @@ _SEPARATOR = rf"""^(?P<label>[-*•> ]{{0,8}}
     (?: {FIELD_NAME}(?=[ ]{{2}}|[ ]?(?:[=;>→»|…]|->|\.\.|[-–][ ])|[ ]\.)
       | [^\W\d][\w /().-]{{1,30}}?(?=[ :]{{0,20}}(?:[._]{{4}}|…{{2}}|\t)) ))
     (?P<separator>[-–=>→»:;|._…\t ]{{1,60}})"""
+# „> Wie viele Personen?“, with the answer on the next line
+_ANSWERED = r"^(>[ ]?)([^\n>?]{3,60})\?([ ]{0,3}\n{1,2})(?=[^>\n]{1,80}$)"
 
 
 def as_form(text: str) -> Plain:
@@ -33,5 +35,8 @@ def as_form(text: str) -> Plain:
         form = re.sub(_NUMBERING, lambda match: "-".rjust(len(match[0])), form, flags=_FLAGS)
     form = re.sub(
         _SEPARATOR, lambda m: m["label"] + ":".ljust(len(m["separator"])), form, flags=_FLAGS
+    )
+    form = re.sub(
+        _ANSWERED, lambda m: " " * len(m[1]) + m[2] + ":" + " " * len(m[3]), form, flags=_FLAGS
     )
     return replace(plain(form), original=text)

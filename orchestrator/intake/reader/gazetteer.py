@@ -10,6 +10,7 @@ from orchestrator.intake.reader.spelling import Typos, pattern, plain
 from orchestrator.trip.anfrage import Ziel
 
 _WORD = re.compile(r"[a-z]+|\d+")
+_ENDING = re.compile(r"(?<=...e)[mnrs](?= )")  # „in der Sächsischen Schweiz“
 _SIGHT = pattern(r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|oper|museen)\b")
 _TRIP = pattern(
     r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
@@ -44,7 +45,7 @@ class Gazetteer:
             key = _key(name)
             self._places[re.sub("([aou])e", r"\1", key)] = self._places[key] = place
         self._longest = max((key.count(" ") + 1 for key in self._places), default=0)
-        self._firsts = {key.split(" ")[0] for key in self._places}
+        self._firsts = {key.split(" ")[0][:4] for key in self._places}
         self._typos = Typos(key for key in self._places if len(key) > 3)
 
     def lookup(self, name: str) -> Place | None:
@@ -56,7 +57,7 @@ class Gazetteer:
         for index, token in enumerate(tokens):
             if index < taken:
                 continue
-            for length in range(self._longest if token[0] in self._firsts else 1, 0, -1):
+            for length in range(self._longest if token[0][:4] in self._firsts else 1, 0, -1):
                 phrase = tokens[index : index + length]
                 hit = Hit(sentence, token.start(), phrase[-1].end())
                 if place := self._match(" ".join(word[0] for word in phrase), hit):
@@ -65,6 +66,7 @@ class Gazetteer:
                     break
 
     def _match(self, key: str, hit: Hit) -> Place | None:
+        key = _ENDING.sub("", key)
         if place := self._places.get(key) or self._places.get(_TRIP.sub("", key)):
             return place
         if key.endswith("er") and _SIGHT.match(hit.after):
@@ -91,4 +93,4 @@ def gazetteer(ziele: Sequence[Ziel]) -> Gazetteer:
 
 
 def _key(name: str) -> str:
-    return " ".join(_WORD.findall(plain(name).text))
+    return _ENDING.sub("", " ".join(_WORD.findall(plain(name).text)))

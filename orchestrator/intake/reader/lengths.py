@@ -35,7 +35,8 @@ _DAY_TRIP = words(
     | (?:abends|am~abend)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)"""
 )
 _BACK_LATER = pattern(
-    r"""^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?\b(?:(?:nächsten|folgenden)~(?:tag|morgen)|folgetag
+    r"""^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?\b(?:(?:nächsten|folgenden)~(?:tag|morgen)
+    | folgetag
     | (?:(?P<days>\d\d?)~(?:tage|nächte)|eine~(?P<week>woche)|tags?)~(?:später|danach|darauf))"""
 )
 

@@ -7,7 +7,7 @@ from orchestrator.intake.reader.spelling import pattern
 EVERYONE = pattern(
     r"""person(?:en)? | p | leute | (?:reise)?teilnehme(?:r|rn|nde|nden|rinnen) | gästen?
     | (?:mit)?reisenden? | mann | köpfe?n? | nasen | menschen | mitfahre\w* | anmeldungen
-    | (?:zu|ab)sagen | nachmeldungen | figuren | seelen | hanseln? | people"""
+    | (?:zu|ab)sagen | (?:nach|ab)meldungen | figuren | seelen | hanseln? | people"""
 )
 COMPANION = pattern(
     r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w* | \w*leitung
@@ -39,13 +39,15 @@ _OTHER = pattern(
     | \w*mutter | \w*vater | \w+eltern | omas? | opas? | tanten? | onkel | sohn | söhne
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
     | \w*zahler | ermäßigte | (?:steuer|ob|tor|kamera|haupt)mann
-    | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | sozias | ausbilder\w* | \w*arzt | ärzte\w* | \w*meister | \w*fans
+    | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | sozias | ausbilder\w*
+    | \w*arzt | ärzte\w* | \w*meister | \w*fans
     | (?:erwachsen|angestellt|auszubildend|beschäftigt|bekannt|verwandt)e\w*
     | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
     | \w*(?:mitglieder|brüder|schwestern|gäste)\w* | \w{3,}(?:leute|personen|freunden?)
     | \w+kr(?:aft|äfte)n? | soprane? | tenöre? | bässe | jubilar(?:in)? | vikar(?:in)? | kaplan
     | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer
-        | musiker|rentner|sportler|radler|kegler|paddler|finder|baller|angler|segler|golfer|reiter|pilger|\wfahrer
+        | musiker|rentner|sportler|radler|kegler|paddler|finder|baller|angler|segler|golfer|reiter
+    | pilger|\wfahrer
         | schütze|kamerad|führer|richter|darsteller|züchter|sammler|gärtner|jäger|künstler)(?:n|en)?
     # Endings that German keeps for people.
     | \w{2,}(?:(?<!beg)(?<!gew)innen|(?<!pl)[ae]nten|(?<!e)isten|ioren|ologen)

@@ -13,9 +13,10 @@ from orchestrator.intake.reader.spelling import pattern, words
 
 NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
 DROPS_OUT = words(
-    r"""ab(?:ge)?sag\w+|abgesprungen|abgemeldet|verhindert|weniger|ausgefallen|zurückgetreten
-    | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab) | ausgestiegen
-    | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$) | nicht~(?:mehr~)?(?:mit(?:fahren|kommen)?|dabei)
+    r"""ab(?:ge)?sag\w+|abgesprungen|ab(?:ge)?meld\w+|verhindert|weniger|ausgefallen
+    | zurückgetreten | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab)
+    | ausgestiegen | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$) | nicht~(?:mehr~)?(?:mit(?:fahren
+    | kommen|(?=\W*$|~und))|dabei)
     | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim)"""
 )
 
@@ -37,7 +38,8 @@ _MENTION = pattern(
         (?P<both>~beiden)?(?=~)
     | \b(?P<title>frau|herrn?|ehepaar)(?=~[a-z])
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
-        (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu|nach|vom
+        (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
+    | nach|vom
             | möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?<=außer~)(?P<besides>mir)
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|einige|etliche|mehrere|ihre\w?)
@@ -68,7 +70,8 @@ _FIELD = pattern(
 )
 _SIZE = pattern(
     r"""(?:person|teilnehm|gruppe|reise|gäste|kopf|gesamt|end)[\w-]*(?:zahl|größe|stärke)
-    | anzahl|zahl|headcount|größe|stärke|viele|plätze|(?:mit~)?wie~?vielen?~(?:pers|teiln|leut|sind|seid).*"""
+    | anzahl|zahl|headcount|größe|stärke|viele|plätze|(?:mit~)?wie~?vielen?~(?:pers|teiln|leut
+    | sind|seid).*"""
 )
 _CLASS = pattern(
     rf"""\b(?:\d\d?~?[a-f]|(?:klasse|kurs|gruppe|team)~(?:[a-f]|\d\d?))\b
@@ -78,13 +81,16 @@ _FROM = pattern(r"\baus~(?:de[mr]~)?[a-z]+~(?:kommen~|sind~es~)?$")
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
         (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
-    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)]|(?!rest|alles|sonst)[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
+    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
     | ~[a-f]\b | ~\d+\.~ | ~statt~\d+~\w*zimmer"""
 )
+_NEW_SENTENCE = pattern(rf"\.~(?!{MONTH}|bis|klass)[a-z]")
 _COUNT_FOLLOWS = pattern(r"\b(?:wir~sind|sind~wir|plus)~(?:zwischen~)?$")
 _NO_COUNT = pattern(
-    r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b|\w*zimmer).{0,25}$
-    | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird|goldene\w?|zum
+    r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b
+    | \w*zimmer).{0,25}$
+    | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird
+    | goldene\w?|zum
         |den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
 )
 
@@ -133,7 +139,7 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
             break
         adjective = _ADJECTIVE.fullmatch(word) and not is_thing(word)
         # „2 erwachsene Begleiter“, „20 Kieler Sänger“: a noun can itself be the adjective.
-        if adjective and following and is_people(following["word"]):
+        if (adjective or word == "unserer") and following and is_people(following["word"]):
             continue
         if is_people(word) or is_thing(word) or capitalised:
             return word, Hit(hit.sentence, hit.start, position)
@@ -176,13 +182,14 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     )
     stated |= hit.lead.strip() == "also" and not noun
     if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
-        if most > 2100 or _OTHER_UNIT.match(hit.after):
+        full_stop = stated and "sind" in hit.lead and _NEW_SENTENCE.match(hit.after)
+        if most > 2100 or (_OTHER_UNIT.match(hit.after) and not full_stop):
             return None
         if (label := _label(hit)) is not None and (not noun or whole.after.startswith(":")):
             whole, noun, stated = hit, label, not label or bool(nouns.EVERYONE.fullmatch(label))
-        elif is_thing(noun) and not nouns.PLACES.fullmatch(noun):
-            return None
-        elif hit.lead.endswith(": ") and is_thing(hit.lead.split()[-1][:-1]):
+        elif is_thing(noun or hit.sentence.label.split(" ")[-1]) and not nouns.PLACES.fullmatch(
+            noun
+        ):
             return None
         elif of_class and not noun:
             noun = "schueler"

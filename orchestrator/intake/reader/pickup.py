@@ -17,7 +17,8 @@ _PICKUP = pattern(
 )
 _HOME = pattern(r"(?<![\d/-])(?<!\d~)\b\d{5}~(?=[a-z])|\b(?:grüßen?|gruß)~aus~|^(?:wohn)?ort:~")
 _TOWN = re.compile(
-    r"(?:(?:Bad|Sankt|St\.|Groß|Klein|Neu|Alt|\w+isch) )?[A-ZÄÖÜ][^\W\d_]{2,24}(?:-[^\W\d_]{2,20})?\b"
+    r"(?:(?:Bad|Sankt|St\.|Groß|Klein|Neu|Alt|\w+isch) )?"
+    r"[A-ZÄÖÜ][^\W\d_]{2,24}(?:-[^\W\d_]{2,20})?\b"
 )
 _NO_TOWN = pattern(
     rf"""{"|".join(MONTHS + WEEKDAYS)}|anfang|mitte|ende|ostern|pfingsten|himmelfahrt|silvester

@@ -44,6 +44,8 @@ def read(
         dates, kept = _dates(part, so_far, reply)
         said = _destination(part, so_far, reply, known) | dates | _group(part, so_far, reply, kept)
         said |= _wishes(part, so_far, reply)
+        if said["termin"]:
+            findings |= {"anreise": None, "abreise": None}
         findings |= {name: finding for name, finding in said.items() if finding}
     findings |= _sender(own or quoted, nachricht, bisher, findings)
     fragen = tuple(" ".join(hit.written.split()) for hit in read_fragen(own or quoted))
@@ -62,11 +64,12 @@ def _destination(part: Part, bisher: Anfrage, reply: bool, known: Gazetteer) -> 
 
 def _dates(part: Part, bisher: Anfrage, reply: bool) -> tuple[Findings, Vorgemerkt]:
     first, last, kept = bisher.anreise, bisher.abreise, bisher.vorgemerkt
-    if reply and first and last:
-        return {"termin": changed_termin(part, (first, last))}, kept
     nights = None if kept.naechte is None else Found(kept.naechte)
-    pieces = Termin(None, first and Found(first), last and Found(last), nights, kept.termine)
-    termin = read_termin(part, Termin() if first and last else pieces)
+    if first and last:
+        restated = None if reply else read_termin(part, Termin()).period
+        return {"termin": restated or changed_termin(part, (first, last))}, kept
+    anreise, abreise = (Found(day) if day else None for day in (first, last))
+    termin = read_termin(part, Termin(None, anreise, abreise, nights, kept.termine))
     naechte = termin.naechte.value if termin.naechte else None
     kept = kept.model_copy(update={"naechte": naechte, "termine": termin.choices})
     return {"termin": termin.period, "anreise": termin.anreise, "abreise": termin.abreise}, kept

@@ -146,7 +146,8 @@ def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
     if cues := [cue for cue in _CUE.finditer(lead) if cue[0] not in ("an", "wieder")]:
         return cues[-1].lastgroup, hit.end
     rest = (hit.gap(following) if following else None) or hit.after
-    start = int(rest.startswith(",") and hit.before.endswith(("am ", "dem ", "den ")))
+    # The comma of „am Freitag, dem 9. Juli, los“ ends no clause.
+    start = int(rest.startswith(",") and ("," in hit.text or hit.before.endswith(("dem ", "den "))))
     for cue in _CUE.finditer(_CLAUSE_END.split(rest[start:])[0].rstrip()):
         if cue[0] not in ("ab", "von", "vom", "bis"):
             return cue.lastgroup, hit.end + start + cue.end()

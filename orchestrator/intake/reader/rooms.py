@@ -15,7 +15,8 @@ ALL = -1
 SINGLE = pattern(
     r"""(?:(?<![a-z])|(?<=\dx))
     (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
-      | einzel[- ]zimmer | e-zimmer | single~?rooms? | einzel(?=-~|-,|,|\.|$|~und)
+      | einzel[- ]zimmer | e-zimmer | single~?rooms? | (?<=[rn]~)einzeln(?=\W*$)
+      | einzel(?=-~|-,|,|\.|$|~und)
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[sn]?~zimmer
       | (?:ihr|sein)~eigenes(?=\W*$)
       | zimmer~(?:\w+~)?(?:für~(?:sich|mich)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
@@ -70,9 +71,10 @@ def read_einzelzimmer(
 ) -> Found[int] | None:
     """Rooms for different people add up; otherwise the largest or the corrected counts."""
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
-    groups["letztere"] = next(iter(groups.values()), 0)
     total: Found[int] | None = None
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
+        before = (m.number or 0 for m in reversed(mentions[:50]) if m.hit.span < hit.span)
+        groups["letztere"] = next(before, 0)
         wish = None if hit.past else rooms_for(hit, groups, personen)
         if not wish or not total:
             total = total or wish
@@ -111,7 +113,9 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
         said = Hit(hit.sentence, hit.start, hit.end + after.end(after.lastgroup or 0))
         found = Found(int(after["number"] or after["later"]), (said,))
         return unsure(found) if _FURTHER.match(said.after) else found
-    if _NO_WISH.search(lead[-30:] + tail[:25]):
+    if _NO_WISH.search(lead[-30:] + tail[:25]) or (
+        hit.text == "einzeln" and not any(_sizes(lead, groups))
+    ):
         return None
     said = Hit(hit.sentence, hit.start - len(lead.lstrip()), hit.end)
     if _NONE.search(lead[-25:]) or _NONE.search(tail):

@@ -24,7 +24,8 @@ SPECIAL_NEED = words(
 )
 _AND = pattern(
     r"""(?:\b(?:und|mit|samt)|[,/;])~?
-    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|seine|meine)~)*$"""
+    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|seine
+    | meine)~)*$"""
 )
 _TOTAL = pattern(
     r"""(?<!mit~)(?<!und~)(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit
@@ -49,6 +50,8 @@ _POOL = pattern(
 _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
 _BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre)~mit~\d")
 _ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
+_HIRED = pattern(r"führer|reiseleit|fotograf")
+_ESCORTS = pattern(r"begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
 _ACTS = pattern(r"~(?!fährt|kommt|reist|begleitet|mit|samt|selbst)(?:[a-z]+t|will|kann|muss)\b")
 _COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|mit(?=\W*$)|\w*gemeldet")
 
@@ -93,7 +96,7 @@ def as_sums(mentions: list[People]) -> list[Sum]:
     link = _Link.NEW
     for index, mention in enumerate(mentions):
         gap = mentions[index - 1].hit.gap(mention.hit) if index else None
-        if (mention.number or 0) <= 6 and _PER.search(mention.hit.before):
+        if 0 < (mention.number or 0) <= 6 and _PER.search(mention.hit.before):
             continue
         if not sums:
             link = _Link.UNRELATED if mention.dependent else _Link.NEW
@@ -102,9 +105,9 @@ def as_sums(mentions: list[People]) -> list[Sum]:
         if link is _Link.NEW:
             sums.append(Sum([*_leading(mentions[max(0, index - 4) : index], mention), mention]))
         elif link in (_Link.ADDS, _Link.MAY_ADD):
-            sums[-1].summands.append(_signed(mention, sums[-1].summands))
+            sums[-1].summands.append(_signed(mention, sums[-1].summands[-1]))
         if link in (_Link.MAY_ADD, _Link.MAY_BE_AMONG):
-            sums[-1].unclear.append(_signed(mention, [mention]))
+            sums[-1].unclear.append(_signed(mention, mention))
     return sums
 
 
@@ -112,13 +115,10 @@ def _young(mention: People) -> bool:
     return bool(YOUNG.fullmatch(mention.noun))
 
 
-def _signed(mention: People, earlier: list[People]) -> People:
+def _signed(mention: People, last: People) -> People:
     """With the number by which it changes the sum."""
     if mention.dependent and _EACH_BRINGS.search(mention.hit.before):
-        return replace(mention, number=earlier[-1].number)
-    if mention.number and mention.hit.before.endswith((" je ", " jeweils ")):
-        classes = sum(other.of_class for other in earlier[-9:])
-        return replace(mention, number=mention.number * max(1, classes))
+        return replace(mention, number=last.number)
     leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
     return replace(mention, number=-(mention.number or 0)) if leaves else mention
 
@@ -134,8 +134,8 @@ def _leading(earlier: list[People], first: People) -> list[People]:
     listed = [first]
     for mention in reversed(earlier):
         gap = mention.hit.gap(listed[0].hit) or ""
-        joined = len(gap) < 14 and (_AND.match(gap.lstrip()) or PLUS.search(gap))
-        joined = joined or (gap and mention.noun == "ich" and _BESIDES.search(mention.hit.clause))
+        besides = gap and mention.noun == "ich" and _BESIDES.search(mention.hit.clause)
+        joined = besides or (len(gap) < 14 and (_AND.match(gap.lstrip()) or PLUS.search(gap)))
         if mention.guess or not (mention.dependent and mention.number and joined):
             break
         listed.insert(0, mention)
@@ -158,7 +158,7 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.ADDS
     if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
         return _Link.NEW
-    if DROPS_OUT.search(hit.tail) and number and not mention.stated:
+    if DROPS_OUT.search(hit.tail) and number and (number < so_far.size / 2 or not mention.stated):
         return _Link.MAY_BE_AMONG if last.hit.sentence.corrects else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
@@ -174,7 +174,7 @@ def _link(so_far: Sum, mention: People) -> _Link:
     a_total = mention.everyone and (mention.stated or number >= so_far.size)
     if not (plus or (listed and not a_total and (not last.everyone or "und" in between))):
         return _of_unjoined(so_far, mention, listed, need)
-    if need and len(between) > 8 and not (gap and plus):
+    if need and (len(between) > 8 or between.endswith("die ")) and not (gap and plus):
         return _Link.MAY_BE_AMONG if "zimmer" in gap or not listed else _Link.UNRELATED
     may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
     unknown = mention.guess and not (plus and mention.noun)
@@ -188,11 +188,11 @@ def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Lin
     few = (mention.number or 0) < so_far.size / 2 and not restated
     same = mention.noun.rstrip("n") in {other.noun.rstrip("n") for other in so_far.summands[-9:]}
     other_kind = not (same or mention.everyone or mention.guess or so_far.is_total or restated)
-    an_item = COMPANION.fullmatch(mention.noun) or hit.sentence.label or hit.start <= 2
+    an_item = (hit.sentence.label or hit.start <= 2) and not hit.tail.split("(")[0].strip(" .")
     comes = _COMES.search(hit.clause) or _young(mention) != _young(so_far.summands[-1])
-    if other_kind and an_item and (COMPANION.fullmatch(mention.noun) or len(hit.tail) < 15):
+    if other_kind and (an_item or COMPANION.fullmatch(mention.noun)):
         return _Link.ADDS
-    if other_kind and (not few or (comes and not need)):
+    if other_kind and not need and (comes or not few):
         return _Link.MAY_ADD
     if not few:
         return _Link.NEW
@@ -209,6 +209,9 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
         return _Link.MAY_ADD if item else _Link.UNRELATED
     if _EACH_BRINGS.search(between):
         return _Link.ADDS
+    apart = last.hit.sentence is not hit.sentence and not _COMES.search(hit.clause)
+    if _HIRED.search(mention.noun) or (apart and not _ESCORTS.search(hit.clause)):
+        return _Link.UNRELATED
     if mention.number is None:
         # „30 Sänger, Männer und Frauen“ only says who they are.
         named = between == " und " or (between == ", " and not COMPANION.fullmatch(mention.noun))
