@@ -201,6 +201,14 @@ def test_a_bare_answer_fills_what_was_open(first, reply):
     assert (anfrage.zweifel, anfrage.pruefen) == ({}, {})
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Meine Tochter wohnt in Hamburg.", "Ich bin vom 3. bis 8. Mai zur Kur.", "Anbei 12 Fotos."],
+)
+def test_words_in_passing_fill_nothing_that_is_missing(text):
+    assert lesung(text, Anfrage()).werte == {}
+
+
 def test_single_rooms_for_everyone_wait_for_the_count():
     assert reading(f"{NO_COUNT} Alle im Einzelzimmer.", "28").einzelzimmer == 28
 

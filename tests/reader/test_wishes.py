@@ -29,6 +29,7 @@ from tests.reader.support import reading
             {"abholort": "Soest"},
         ),
         ("Bus ab Schule.", {}),
+        ("Hallo,\nBus ab Schule.\nGruß\nEva Ott\nOberschule am Tor, Stade", {"abholort": "Stade"}),
         ("Bus ab Werk Amberg.", {"abholort": "Amberg"}),
         ("Bus ab Frankfurt.", {"abholort": "Frankfurt"}),
         ("Mit Halbpension. Das Frühstück bitte um 6:30.", {"verpflegung": "Halbpension"}),

@@ -38,7 +38,6 @@ _NO_IN_LEAD = words(
 _INDISPENSABLE = words(
     r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|käm|könn|klappt|wird).*\b(?:nichts?|nix))
     | (?:nicht|keinesfalls|keinen~fall|ungern)~(?:\w+~){0,3}(?:verzichten|fehlen|vergessen)
-    | bus~(?:\w+~){0,2}(?:kaputt|defekt|zu~klein|verkauft|werkstatt|nicht~mehr~zur)
     | bus\w*:?~ja | haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht) | keinen~eigenen"""
 )
 _VEHICLE = r"""
@@ -75,7 +74,6 @@ _PICKUP = words(
     r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
     | (?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)
-    | (?:anreise|rückfahrt)~(?:\w+~){1,4}(?:sie\W*$|enthalten)
     | sie~(?:\w+~)?die~(?:anreise|fahrt)~(?:übernehmen|organisieren)
     | ihre?[mn]?~(?:bus)?fahrer | (?:gefahren|chauffiert)~werden | fahren~lassen | der~uns~fährt"""
 )

@@ -94,8 +94,11 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         ours = first.stated or instead or _GROUP.search(text) or (asked and first.everyone and new)
         said = first.stated or new or first.hit.lead.endswith(("auf ", ": ", "genau "))
         if (ours or said or len(text) < 15) and (first.stated or not (first.guess and first.noun)):
+            some = pupils or (
+                sentence.label and len(parts) == 1 and not first.everyone and first.noun
+            )
             plausible = new or old[0] / 2 < total.value[0] < 2 * old[1]
-            clear = (ours or len(text) < 15) and (said or asked) and plausible and not pupils
+            clear = (ours or len(text) < 15) and (said or asked) and plausible and not some
             return changed(old, Found(total.value, total.hits), clear)
     return None
 
@@ -171,6 +174,8 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
         some = not counted and changes.SOME_OF_US.search(hit.lead)
         whole = not some and (number != ALL or "alle" in hit.clause)
         return changed(old, Found(number, rooms.hits), clear and sure and whole)
+    if number == old and not (fewer or more or moved or announced(hit)):
+        return None  # it only says who gets the rooms that we know of
     value = max(0, so_far - number if fewer else so_far + number)
-    said_so = fewer or more or moved or asked or announced(hit)
+    said_so = fewer or more or moved or (asked and number <= 2) or announced(hit)
     return changed(old, Found(value, rooms.hits), said_so and sure)

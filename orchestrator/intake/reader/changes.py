@@ -80,6 +80,11 @@ def changed(old: T, new: Found[T], clear: object) -> Found[T]:
     return against(Found(old, new.hits), [new])
 
 
+def answers(part: Part) -> Part:
+    """The sentences that may fill a missing field: not those about the writer's own doings."""
+    return [s for s in part if not _SOMEONE_ELSE.search(s.text) or "wir" in s.text.split()]
+
+
 def statements(part: Part) -> Part:
     return [sentence for sentence in part if not (sentence.signature or supposes(sentence))]
 

@@ -22,11 +22,10 @@ _MAY_CHANGE = words(
     r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
-    | weitere~folgen | etliche | kommen~noch | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren
-    | reisen)
+    | weitere~folgen | etliche | kommen~noch
+    | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
-    | platz~(?:haben|finden)
-    | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
+    | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b

@@ -172,7 +172,7 @@ def _from_days(
     guessed = sentences == 2 and not ((lasts or nights) and firsts)
     if not firsts:
         firsts, loose = loose[:1], loose[1:]
-        guessed |= not (lasts or nights or loose or known.naechte)
+        guessed |= bool(firsts) and not (lasts or nights or loose or known.naechte)
     length = nights if isinstance(nights, Found) else known.naechte
     first = _one(_read(calendar, firsts, None)) or known.anreise
     if isinstance(first, Missing):

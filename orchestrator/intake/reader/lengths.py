@@ -14,8 +14,7 @@ _LENGTH = pattern(
         (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
         (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~)?
         (?: nächte | nacht | (?:hotel)?übernacht(?:ung|ungen|en) | üf?
-          | (?P<days>tage|tägig\w*
-              | (?<!ein~)(?<!eine~)(?<!einen~)tages-?(?:fahrt|reise|tour|trip|ausflug)\w*)
+          | (?P<days>tage|tägig\w*|(?<=\d[- ])tages-?(?:fahrt|reise|tour)\w*)
           | (?P<weeks>wochen?|wöchig\w*) )\b
     | \b(?:nächte|(?P<days_label>tage))\)?~?[:=]~?(?P<value>\d{{1,3}})\b(?!\.\d)
     | \b(?P<spelled>{"|".join(_SPELLED)})(?:tägig|tages)\w*"""

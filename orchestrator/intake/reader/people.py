@@ -15,8 +15,8 @@ NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
 DROPS_OUT = words(
     r"""ab(?:ge)?sag\w+|abgesprungen|ab(?:ge)?meld\w+|verhindert|weniger|ausgefallen
     | zurückgetreten | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab)
-    | ausgestiegen | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$) | nicht~(?:mehr~)?(?:mit(?:fahren
-    | kommen|(?=\W*$|~und))|dabei)
+    | ausgestiegen | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$)
+    | nicht~(?:mehr~)?(?:mit(?:fahren|kommen|(?=\W*$|~und))|dabei)
     | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim)"""
 )
 
@@ -70,8 +70,8 @@ _FIELD = pattern(
 )
 _SIZE = pattern(
     r"""(?:person|teilnehm|gruppe|reise|gäste|kopf|gesamt|end)[\w-]*(?:zahl|größe|stärke)
-    | anzahl|zahl|headcount|größe|stärke|viele|plätze|(?:mit~)?wie~?vielen?~(?:pers|teiln|leut
-    | sind|seid).*"""
+    | anzahl|zahl|headcount|größe|stärke|viele|plätze
+    | (?:mit~)?wie~?vielen?~(?:pers|teiln|leut|sind|seid).*"""
 )
 _CLASS = pattern(
     rf"""\b(?:\d\d?~?[a-f]|(?:klasse|kurs|gruppe|team)~(?:[a-f]|\d\d?))\b
@@ -88,7 +88,7 @@ _NEW_SENTENCE = pattern(rf"\.~(?!{MONTH}|bis|klass)[a-z]")
 _COUNT_FOLLOWS = pattern(r"\b(?:wir~sind|sind~wir|plus)~(?:zwischen~)?$")
 _NO_COUNT = pattern(
     r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b
-    | \w*zimmer).{0,25}$
+      | \w*zimmer).{0,25}$
     | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird
     | goldene\w?|zum
         |den|dem|unseres|meinem|bis|zwischen|\d+)~$"""

@@ -16,6 +16,9 @@ _PICKUP = pattern(
         (?=(?:[a-z-]+~){1,4}(?:abholen|abgeholt|abzuholen|losfahren|starten|nach)\b)"""
 )
 _HOME = pattern(r"(?<![\d/-])(?<!\d~)\b\d{5}~(?=[a-z])|\b(?:grüßen?|gruß)~aus~|^(?:wohn)?ort:~")
+_SIGNED = pattern(
+    r"(?:schule|gymnasium|verein|gemeinde|chor|[ck]lub|gmbh|e\.~?v\.)[^,]{0,40},~(?=[a-z -]+$)"
+)
 _TOWN = re.compile(
     r"(?:(?:Bad|Sankt|St\.|Groß|Klein|Neu|Alt|\w+isch) )?"
     r"[A-ZÄÖÜ][^\W\d_]{2,24}(?:-[^\W\d_]{2,20})?\b"
@@ -24,8 +27,9 @@ _NO_TOWN = pattern(
     rf"""{"|".join(MONTHS + WEEKDAYS)}|anfang|mitte|ende|ostern|pfingsten|himmelfahrt|silvester
     | \w*(?:gelände|schule|gymnasium|platz|tag|firma|büro|kirche|halle|zentrum|wache|straße|tür
         | (?:vereins|sport|[ck]lub|pfarr|schützen|gemeinde|senioren|jugend)(?:heim|lokal)
-        | haus|(?:bahn|schul|betriebs)hof|stelle|werk|amt|ort(?<!\wf.rt)|sitz|markt|punkt)
-    | kw|hbf|zob|de[mnr]|uns\w*|ihr\w*|ihnen|ein\w*|sofort|hier|dort|bis|tel\w*|zuhause"""
+        | haus|(?:bahn|schul|betriebs)hof|stelle|werk|amt|ort|sitz|markt|punkt)
+    | kw|hbf|zob|de[mnr]|uns\w*|ihr\w*|ihnen|ein\w*|sofort|hier|dort|bis|tel\w*|zuhause
+    | vorstand|sekretariat|orga\w*"""
 )
 
 
@@ -36,7 +40,7 @@ def read_abholort(part: Part) -> Found[str] | None:
 
 def home_town(part: Part) -> Found[str] | None:
     """The town in the writer's address or greeting."""
-    return _town(_HOME, part)
+    return _town(_HOME, part) or _town(_SIGNED, [s for s in part if s.signature])
 
 
 def _town(before: re.Pattern[str], part: Part) -> Found[str] | None:

@@ -11,7 +11,7 @@ from orchestrator.intake.reader.checks import checked
 from orchestrator.intake.reader.counts import read_personen
 from orchestrator.intake.reader.dates import Termin, read_termin
 from orchestrator.intake.reader.destination import HOUSE, read_ort, read_ziel
-from orchestrator.intake.reader.finding import Findings, Found
+from orchestrator.intake.reader.finding import Findings, Found, Missing
 from orchestrator.intake.reader.gazetteer import Gazetteer, gazetteer
 from orchestrator.intake.reader.layout import split
 from orchestrator.intake.reader.lodging import read_unterkunft
@@ -55,7 +55,10 @@ def read(
 
 def _destination(part: Part, bisher: Anfrage, reply: bool, known: Gazetteer) -> Findings:
     old = bisher.ziel
-    found = changes.changed_ziel(part, old, known) if reply and old else read_ziel(part, known)
+    if reply and old:
+        found: Found[str] | Missing | None = changes.changed_ziel(part, old, known)
+    else:
+        found = read_ziel(changes.answers(part) if reply else part, known)
     if isinstance(found, Found) and found.value != old:
         return {"ziel": found, "ort": read_ort(part, known, found.value) or Found(None)}
     about_the_house = [s for s in changes.requests(part) if HOUSE.search(s.text)]
@@ -68,6 +71,8 @@ def _dates(part: Part, bisher: Anfrage, reply: bool) -> tuple[Findings, Vorgemer
     if first and last:
         restated = None if reply else read_termin(part, Termin()).period
         return {"termin": restated or changed_termin(part, (first, last))}, kept
+    if reply and not (part := changes.answers(part)):
+        return {"termin": None}, kept
     anreise, abreise = (Found(day) if day else None for day in (first, last))
     termin = read_termin(part, Termin(None, anreise, abreise, nights, kept.termine))
     naechte = termin.naechte.value if termin.naechte else None
@@ -79,7 +84,9 @@ def _group(part: Part, bisher: Anfrage, reply: bool, kept: Vorgemerkt) -> Findin
     mentions, least = list(people(part)), bisher.personen
     moved = least and changed_personen(part, mentions, (least, bisher.personen_bis or least))
     settled = (reply and least) or (moved and not moved.rivals)
-    count = (moved or None) if settled else read_personen(part, mentions)
+    # In a reply, „12 Fotos“ is not what our question asked for.
+    likely = [m for m in mentions if not (reply and m.guess and m.noun and not m.stated)]
+    count = (moved or None) if settled else read_personen(part, likely)
     personen = count.value[0] if isinstance(count, Found) else least
     if reply and (bisher.einzelzimmer or not bisher.fehlend):
         rooms = changed_einzelzimmer(part, mentions, bisher.einzelzimmer, personen)

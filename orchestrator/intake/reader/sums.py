@@ -24,8 +24,8 @@ SPECIAL_NEED = words(
 )
 _AND = pattern(
     r"""(?:\b(?:und|mit|samt)|[,/;])~?
-    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|seine
-    | meine)~)*$"""
+    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?
+      | [ms]eine)~)*$"""
 )
 _TOTAL = pattern(
     r"""(?<!mit~)(?<!und~)(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit
