@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from orchestrator.intake.reader.layout import split
 from orchestrator.intake.reader.sentences import Hit, Sentence
-from orchestrator.intake.reader.spelling import pattern
+from orchestrator.intake.reader.spelling import fold, pattern
 from orchestrator.intake.requests.cues import ADDED, DROPPED, VERB, WISH
 from orchestrator.intake.requests.vocabulary import Kind, kind
 from orchestrator.trip.anfrage import Anfrage, Nachricht
@@ -17,7 +18,7 @@ _BREAK = pattern(
     | \b(?=sondern\b|dafür~(?:aber|lieber|d\w\w)\b|aber~(?:nicht|kein|ohne|bitte))"""
 )
 _AND = pattern(r"~(?=und~)")
-_BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d)))~")
+_BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d))|pos\.~\d+)~")
 _COURTESY = pattern(
     r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|lieber~herr|hallo|hi\b|hey|moin|servus|tach|grüß~|werte
       | guten~(?:tag|morgen|abend))(?:(?!\b(?:wir|ich|bitte|d\w\w)\b)[^,!:]){0,40}(?:[,!:]|$)
@@ -27,7 +28,10 @@ _CLOSING = pattern(
     r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en)?(?!~gott)|regards|hochachtung\w*)\b
     | (?:mfg|lg|vg|glg|herzlich(?:st)?$)\b"""
 )
-_ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw))\.$")
+_ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw|pos|vorm|nachm))\.$")
+_INFLECTED = pattern(r"e[mnrs]?$")
+_CONJUGATED = pattern(r"(?:t|e[lr]?n|te)$")
+_REACH = 160  # characters; no word bears on another from further away
 _WRAPS = (72, 80)  # mail programs break their lines between these columns
 TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
 # Not every word that the reader marks is answered by that: „Rollator“ makes a house step-free.
@@ -51,19 +55,30 @@ class Clause:
     hit: Hit
     words: tuple[Word, ...]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self.hit.text
 
+    @cached_property
+    def felder(self) -> set[str]:
+        return {word.feld for word in self.words if word.feld}
+
     @property
     def is_label(self) -> bool:
-        return self.hit.after.startswith(":")
+        return self.hit.after.startswith((":", "):"))
+
+    @cached_property
+    def is_listed(self) -> bool:
+        """It has no verb. A content word is taken for one unless a noun follows it closely."""
+        attributes = {w for w, later in pairwise(self.words) if later.noun and _INFLECTED.search(w.text)}
+        verbs = (w for w in self.words if w.kind == "content" and not w.noun and w not in attributes)
+        return not (VERB.search(self.text) or any(_CONJUGATED.search(w.text) for w in verbs))
 
     def before(self, word: Word) -> str:
-        return self.hit.sentence.text[self.hit.start : word.start]
+        return self.hit.sentence.text[max(self.hit.start, word.start - _REACH) : word.start]
 
     def after(self, word: Word) -> str:
-        return self.hit.sentence.text[word.end : self.hit.end]
+        return self.hit.sentence.text[word.end : min(self.hit.end, word.end + _REACH)]
 
 
 @dataclass(frozen=True)
@@ -78,6 +93,10 @@ class Line:
     introductory: bool
     """The enquiry has not yet said where to or when."""
 
+    @cached_property
+    def felder(self) -> set[str]:
+        return {feld for clause in self.clauses for feld in clause.felder}
+
 
 def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     felder = [""] * len(nachricht.text)
@@ -89,12 +108,20 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     for name in (*re.findall(r"\w{3,}", anfrage.name or "")[:5], *filter(None, [anfrage.gruppe])):
         for again in re.finditer(rf"\b{re.escape(name)}\b", nachricht.text):
             felder[slice(*again.span())] = ["name"] * len(name)
+    stay = set(re.findall(r"[a-z]+", fold(f"{anfrage.ziel or ''} {anfrage.wuensche.ort or ''}")))
     quoted, own = split(nachricht.text, nachricht.received)
     # An enquiry that was forwarded is all quotation.
     forwarded = not index and any(any(felder[slice(*s.whole.span)]) for s in quoted)
     opening = next((at for at, feld in enumerate(felder) if feld in TRIP), 0) if not index else 0
     # Some write all in lower case, and then a capital does not tell a noun.
     cased = sum(map(str.isupper, nachricht.text)) > len(nachricht.text) / 60
+
+    def word(hit: Hit) -> Word:
+        text = hit.text
+        noun = hit.capitalised if cased else not text.endswith(("en", "t", "ig", "ch"))
+        sort = "setting" if text in stay and kind(text) == "content" else kind(text)
+        return Word(text, hit.start, hit.end, sort, noun, felder[hit.span[0]])
+
     found, heading, end, bare = [], "", 0, False
     for sentence in (*_body(quoted if forwarded else []), *_body(own)):
         gap = nachricht.text[end : sentence.whole.span[0]]
@@ -104,7 +131,8 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         if not bare and (paragraph or (not bullet and VERB.search(sentence.text))):
             heading = ""
         skipped = bullet or _COURTESY.match(sentence.text)
-        if clauses := tuple(_clauses(sentence, skipped.end() if skipped else 0, cased, felder)):
+        cuts = _cuts(sentence, skipped.end() if skipped else 0)
+        if clauses := tuple(Clause(hit, tuple(map(word, tokens))) for hit, tokens in cuts):
             found.append(Line(clauses, sentence.text, heading, paragraph, end < opening))
         if bare := sentence.text.endswith(":"):
             heading = sentence.text
@@ -165,7 +193,8 @@ def _body(sentences: list[Sentence]) -> list[Sentence]:
     return body
 
 
-def _clauses(sentence: Sentence, start: int, cased: bool, felder: list[str]) -> Iterator[Clause]:
+def _cuts(sentence: Sentence, start: int) -> Iterator[tuple[Hit, list[Hit]]]:
+    """Each clause with its words."""
     text = sentence.text
     marks = [at for mark in _BREAK.finditer(text, start) for at in mark.span()]
     edges = [start, *marks, len(text)]
@@ -180,15 +209,8 @@ def _clauses(sentence: Sentence, start: int, cased: bool, felder: list[str]) -> 
             hits = [Hit(sentence, left + t.start(), left + t.end()) for t in tokens]
             hits = hits[1:] if hits and hits[0].text == "und" else hits
             if hits:
-                hit = Hit(sentence, hits[0].start, left + len(text[left:right].rstrip()))
-                yield Clause(hit, tuple(_word(token, cased, felder) for token in hits))
+                yield Hit(sentence, hits[0].start, left + len(text[left:right].rstrip())), hits
 
 
 def _is_main(text: str) -> bool:
     return bool(VERB.search(text) or ADDED.search(text) or DROPPED.search(text))
-
-
-def _word(hit: Hit, cased: bool, felder: list[str]) -> Word:
-    text, start = hit.text, hit.span[0]
-    capital = hit.written[:1].isupper() if cased else not text.endswith(("en", "t", "ig", "ch"))
-    return Word(text, hit.start, hit.end, kind(text), capital, felder[start])

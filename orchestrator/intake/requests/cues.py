@@ -35,24 +35,28 @@ AGAIN = words(
     r"wieder(?:holen)?|nochmal\w*|noch~(?:ein)?mal|erneut|auch~diesmal|diesmal~auch|nachholen"
 )
 OPTION = words(
+    # It is called one.
     r"""\w*option\w*|fakultativ\w*|wahl(?:weise|angebot|programm|leistung|möglichkeit)\w*|zur~wahl
-    | (?:da|hin)?zubuch\w+|evtl|eventu[ae]l\w*|vielleicht|gegebenenfalls|möglicherweise
-    | freiwillig\w*|unter~umständen|auf~wunsch|(?:auf|mehr|einzel|extra|zusatz)(?:preis|kosten)\w*
-    | gegen~zuzahlung|zusatz(?:pos|angebot|leistung|punkt|programm|baustein)\w*|als~zusatz
-    | \w*alternativ\w*|extras|extra(?!~(?:ein\w*|für))|separat|gesondert
-    | getrennt~(?:aus|auf|an|be)\w+|nice~to~have|(?:wer|die)~(?:\w+~){0,3}(?:lust|interesse)
-    | wer~(?:\w+~){0,2}(?:möchte|will|mag|traut)|für~(?:die|alle),~die|interessierte\w*
-    | interessenten|bei~(?:interesse|bedarf)|kein~muss|nicht~(?:zwingend|fest|\w*rechnen)
-    | selbstzahler\w*|eigene~(?:rechnung|kosten)|zahl\w+~.{0,20}selbst
-    | (?:falls|wenn|sofern|nachdem)~(?:\w+~){0,3}(?:budget|geld|kasse|zeit|preis)\w*|je~nach(?!dem)
-    | nicht~(?:\w+~)?(?:im|in~den|zum|ins)~\w*(?:preis|paket)|außerhalb~de\w~\w*(?:preises|pakets?)
-    | noch~(?:\w+~)?(?:offen|unsicher|unklar|unentschieden)|überlegen~(?:wir~)?noch|unter~vorbehalt
-    | frei(?:stellen|gestellt)|wissen~(?:wir~)?noch~nicht|ohne~(?:\w+~){1,2}\w*rechnen
-    | nur,?~(?:wenn|falls|bei)|nicht~(?:\w+~)?(?:sicher|entschieden|beschlossen)
-    | (?:preis|kosten)~(?:\w+~){0,3}daneben|(?:was|wie~?viel)~(?:würde|käme
-      | kostet)~(?:\w+~){0,6}(?:zusätzlich|mehr|dazu)|(?:entscheiden
-      | entscheidet)~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)
-    | muss,?~aber~nicht|kann-\w+|(?:was~kostet|preis~für)~(?:d\w\w|eine?n?)~es"""
+    | (?:da|hin)?zubuch\w+|freiwillig\w*|auf~wunsch|\w*alternativ\w*|nice~to~have|kein~muss
+    | (?:zusatz|bedarfs|kann-)(?:pos|angebot|leistung|punkt|programm|baustein)\w*|muss,?~aber~nicht
+    | als~(?:\w+~)?(?:zusatz|möglichkeit|vorschlag|variante|reserve|kann|idee|plan~b)"""
+    # Its price is to stand apart.
+    r"""|(?:auf|mehr|einzel|extra|zusatz)(?:preis|kosten)\w*|zuzahlung|extras|extra(?!~(?:ein|für))
+    | separat\w*|gesondert\w*|getrennt|unverbindlich|nachrichtlich|daneben|darunter\W*$
+    | selbstzahler\w*|eigene\w?~(?:rechnung|kosten|tasche)|zahl\w+~.{0,20}selbst|selbst~\w*zahl\w+
+    | (?:nicht|ohne)~(?:\w+~){0,3}\w+rechnen|außerhalb~de\w~\w*(?:preises|pakets?|summe)
+    | nicht~(?:\w+~){0,2}(?:im|in~d\w\w|zu[mr]|ins)~\w*(?:preis|paket|summe|kalkulation)
+    | (?:nur|erstmal|vorerst|mir|uns)~(?:\w+~){0,3}de[nr]~preis|preis~für~(?:d\w\w|eine?n?)~es
+    | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet|käme)"""
+    # It is undecided, or depends on something.
+    r"""|evtl|eventu[ae]l\w*|vielleicht|gegebenenfalls|möglicherweise|unter~(?:umständen|vorbehalt)
+    | (?:wer|die)~(?:\w+~){0,3}(?:lust|interesse)|wer~(?:\w+~){0,2}(?:möchte|will|mag|traut)
+    | für~(?:die|alle),~die|interessierte\w*|interessenten|bei~(?:interesse|bedarf)|je~nach(?!dem)
+    | (?:falls|wenn|sofern|nachdem)~(?:\w+~){0,3}\w*(?:budget|geld|kasse|zeit|preis)\w*|ob~wir
+    | un(?:sicher|klar|entschieden|schlüssig|eins|einig)|noch~(?:\w+~)?offen|hängt~(?:\w+~){1,4}ab
+    | überlegen~(?:wir~)?noch|frei(?:stellen|gestellt)|wissen~(?:wir~)?noch~nicht
+    | nur,?~(?:wenn|falls|bei)|nicht~(?:\w+~)?(?:sicher|entschieden|beschlossen|zwingend|fest|einig)
+    | entscheide[nt]~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)"""
 )
 FIRM = words(r"(?<!nicht~)(?:fest|verbindlich|definitiv|auf~jeden~fall|unbedingt|gesetzt)")
 NO_REFUSAL = words(
@@ -60,7 +64,7 @@ NO_REFUSAL = words(
       | missen|streichen|gestrichen|weg\w*|(?:he)?raus\w*|ausfallen|auslassen|entfallen|schlecht
       | verkehrt)|(?:streich|verzicht|entf[aä]e?ll)\w+~(?:\w+~){0,5}(?:nicht|keinen~fall|keinesfalls
       | ungern)|ungern~(?:\w+~){0,4}(?:verzichten|streichen)
-    | nicht~(?:nur|zu|allzu|so|länger|später|früher|vor)|nicht~mehr~als|noch~(?:nie\w*
+    | nicht~(?:nur|zu(?!~\w+en\b)|allzu|so|länger|später|früher|vor)|nicht~mehr~als|noch~(?:nie\w*
     | nicht|kein\w*)
     | (?:wenn|falls|ob)~(?:\w+~){0,4}nicht|von~selbst|nicht~aus(?=\W*$)|nichts~(?:da)?gegen
     | kein~problem
@@ -97,12 +101,12 @@ SOMEONE = words(
 )
 """It is not the group that decides here."""
 NEGATED = words(
-    r"""nicht|nein|keinesfalls|keinen~fall|niemand\w*|keiner|selbst|selber|ungern|sprengt
-    | dagegen\W*$|weniger\W*$|zu~(?:teuer|anstrengend|weit|viel|lang|voll)
-    | (?:ist|sind|wäre)~(?:\w+~){0,3}zu~\w+(?:ig|lich)"""
+    r"""(?:gar)?nicht?s?|nix|nein|keinesfalls|keinen~fall|niemand\w*|keiner|selbst|selber|ungern
+    | sprengt|ausgeschlossen|tabu|dagegen\W*$|weniger\W*$|zu~(?:[a-z]+(?<!en)(?<![lr]n))(?=\W*$|~für)
+    | zu~(?:teuer|anstrengend|weit|viel|lang|voll)"""
 )
 NEGATED_BEFORE = pattern(
-    r"\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}$|\b(?:ohne|außer)~(?:\w+~){0,2}$"
+    r"\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}$|\b(?:ohne|außer)~(?:\w+[ -]){0,2}$"
 )
 NEGATED_LIST = pattern(r"\b(?:nicht|kein\w*|streichen|entf[aä]e?ll\w+|raus|weg)\b[^,]*:")
 SWAP = words(r"(?:aus|ein)?tausch\w*|ersetz\w+")
@@ -142,3 +146,12 @@ UNSETTLED = words(
 MOVED = words(
     r"\w*schieb\w+|verschoben|\w*legen|\w*legt|vorziehen|lieber|statt|sondern|bitte|soll\w*|besser"
 )
+
+
+def literal(text: str) -> str:
+    """Without the turns of phrase in which a „nicht“ refuses nothing."""
+    return NO_REFUSAL.sub("so", OPTION.sub("so", text))
+
+
+def refuses(text: str) -> bool:
+    return any(DROPPED.search(part) or UNWANTED.search(part) for part in literal(text).split(", "))

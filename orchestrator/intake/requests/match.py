@@ -144,14 +144,14 @@ class Matcher:
         if overlap.whole:
             # Without its „-fahrt“, the word may just be the vehicle.
             enough = not (overlap.bare and (governed or _OWNED.search(before)))
-            enough &= first.noun or len(first.text) > 5 or " zu " in before[-12:]
         elif identity(name.angebot) in self._planned and _POINTED_AT.search(before):
             enough = overlap.letters > 3 and not governed
         elif overlap.head and overlap.letters > 11 and clause.after(first).startswith("-"):
             enough = not foreign or foreign[0].start > first.start  # „die Dixieland-Fahrt“
         elif not self._telling(name, used, ("head",)):
             feature = first.text in map(fold, name.angebot.merkmale)
-            enough = feature and len(first.text) > 7 and not (foreign or self._shared(name, first))
+            alone = len(first.text) > 7 and not (foreign or self._shared(name, first))
+            enough = alone and (feature or bool(overlap.head))
         else:
             # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
             if overlap.share > 0.8 and foreign:
@@ -175,9 +175,9 @@ class Matcher:
             alone = not (shared or overlap.head.endswith("ung")) and len(overlap.head) > 4
             last = "head" not in name.roles[name.words.index(overlap.head) + 1 :]
             proper = last or len(overlap.head) > 7
-            return first.noun and alone and (proper or not (foreign or _LOCATED.search(before)))
+            return (first.noun or letters > 9) and alone and (proper or not (foreign or _LOCATED.search(before)))
         if overlap.side == "front":
-            long = letters > 7 or (letters > 4 and overlap.share >= 0.5)
+            long = letters > 7 or (letters > 4 and overlap.share >= 0.5 and not foreign)
             return long and not _LOCATED.search(before)
         if shared and first.text.endswith("ung"):
             return letters > 11

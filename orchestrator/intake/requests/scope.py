@@ -35,6 +35,7 @@ class Scope:
     verdict: str
     """The part of the sequel that can only be about it: „…, das brauchen wir nicht“."""
     question: bool
+    listed: bool
     ahead: tuple[Word, ...]
     """The words before it in its phrase that are neither grammar nor its name."""
     behind: tuple[Word, ...]
@@ -80,6 +81,7 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         ", ".join(later.text for later in sequel),
         ", ".join(c.text for c in takewhile(lambda c: not _changes_subject(c, match), sequel)),
         line.text.endswith("?"),
+        clause.is_listed,
         tuple(word for word in others if word.start < match.anchor.start),
         tuple(word for word in others if word.start > match.anchor.start),
         _relation(match, [m for m in matches if m.clause is clause], others, item),

@@ -4,6 +4,7 @@ from typing import Literal
 
 from orchestrator.intake.reader.spelling import pattern
 from orchestrator.intake.requests import cues
+from orchestrator.intake.requests.cues import literal, refuses
 from orchestrator.intake.requests.scope import Scope
 
 Haltung = Literal["fest", "optional", "abgelehnt"]
@@ -18,21 +19,11 @@ _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 _NOW = pattern(r"\b(?:diesmal|dieses~(?:mal|jahr)|jetzt|nun|heuer|dafür|stattdessen)\b")
 
 
-def _literal(text: str) -> str:
-    """Without the turns of phrase in which a „nicht“ refuses nothing."""
-    return cues.NO_REFUSAL.sub("so", cues.OPTION.sub("so", text))
-
-
-def _refuses(text: str) -> bool:
-    parts = _literal(text).split(", ")
-    return any(cues.DROPPED.search(part) or cues.UNWANTED.search(part) for part in parts)
-
-
 def is_chat(scope: Scope) -> bool:
     """Whether an offer is only remembered, praised or said to stay."""
     said = f"{scope.lead}, {scope.own}, {scope.verdict}"
     idle = cues.PAST.search(said) or cues.STAYS.search(said) or cues.PRAISE.search(scope.own)
-    return bool(idle and not (scope.question or _refuses(said)))
+    return bool(idle and not (scope.question or refuses(said)))
 
 
 def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
@@ -46,29 +37,31 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
         or (cues.PAST.search(scope.lead) and not wish and not _NOW.search(own))
     ):
         again = cues.AGAIN.search(said) or cues.WISH.search(scope.verdict)
-        if again and not cues.NEGATED.search(_literal(scope.verdict or own)):
-            return None if _refuses(scope.verdict) else "fest"
-        return "abgelehnt" if done or _refuses(said) else None
-    listed = not cues.VERB.search(own)
-    if (
-        scope.relation == "replaced"
-        or (cues.NEGATED_BEFORE.search(_literal(scope.before)) and _DENIAL.search(_literal(own)))
-        or cues.NEGATED.search(_literal(own))
-        or _refuses(said)
-        or (listed and cues.NEGATED_LIST.search(_literal(scope.lead)))
-    ):
+        if again and not cues.NEGATED.search(literal(scope.verdict or own)):
+            return None if refuses(scope.verdict) else "fest"
+        return "abgelehnt" if done or refuses(said) else None
+    if scope.relation == "replaced" or _is_denied(scope) or refuses(said):
+        return "abgelehnt"
+    firm = cues.FIRM.search(own) and not cues.OPTION.search(scope.before)
+    hedged = not firm and cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
+    listed_as_unwanted = scope.listed and cues.NEGATED_LIST.search(literal(scope.lead))
+    if not cues.OPTION.search(said) and (cues.NEGATED.search(literal(own)) or listed_as_unwanted):
         return "abgelehnt"
     if scope.relation == "attribute" or (scope.things and _ABOUT.search(scope.before)):
         return None
-    firm = cues.FIRM.search(own) and not cues.OPTION.search(scope.before)
-    hedged = cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
-    if scope.relation == "choice" or (hedged and not firm):
+    if scope.relation == "choice" or hedged:
         return "optional"
-    if cues.NEGATED.search(_literal(scope.verdict.partition(", ")[0])) and not (wish or dated):
+    if cues.NEGATED.search(literal(scope.verdict.partition(", ")[0])) and not (wish or dated):
         return None
     # There are too many ways to say no, so a sentence that says more must say yes.
     affirmed = dated or scope.question or cues.WISH.search(said) or cues.PLANNED.search(said)
-    return "fest" if listed or affirmed or not (scope.ahead or scope.behind) else None
+    return "fest" if scope.listed or affirmed or not (scope.ahead or scope.behind) else None
+
+
+def _is_denied(scope: Scope) -> bool:
+    """„keine Radtour“, but not „keine Reise ohne Radtour“."""
+    denial = cues.NEGATED_BEFORE.search(literal(scope.before))
+    return bool(denial and _DENIAL.search(literal(scope.own)))
 
 
 def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | None:
@@ -94,8 +87,8 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
         said = scope.verdict  # the clause itself decides nothing, but „…, bitte streichen“ does
     elif not cues.VERB.search(own) and scope.lead.endswith(":"):
         said = f"{scope.lead.rpartition(', ')[2][:-1]}, {said}"
-    dropped = _refuses(said) or (own in said and cues.NEGATED_BEFORE.search(_literal(scope.before)))
-    if cues.STAYS.search(own if dropped else said) and not cues.DROPPED.search(_literal(own)):
+    dropped = refuses(said) or (own in said and cues.NEGATED_BEFORE.search(literal(scope.before)))
+    if cues.STAYS.search(own if dropped else said) and not cues.DROPPED.search(literal(own)):
         return None
     if planned and dated and cues.MOVED.search(said) and not cues.DROPPED.search(said):
         return None if hedged or dropped else planned
@@ -106,7 +99,7 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
         return "optional" if asked and not planned and not dropped else None
     if dropped:
         return "abgelehnt" if planned and not (dated and "nicht" in own) else None
-    if planned == "fest" or cues.NEGATED.search(_literal(said)) or cues.NO_REFUSAL.search(own):
+    if planned == "fest" or cues.NEGATED.search(literal(said)) or cues.NO_REFUSAL.search(own):
         return None
     # „möchten“ adds it only if no other verb follows: „wir möchten es erst besprechen“.
     plain = not second and all(word.noun for word in scope.behind)

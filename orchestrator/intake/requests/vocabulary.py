@@ -49,7 +49,8 @@ _FRAME = pattern(
       | anfrage|frage|preis|kosten|kalkulation|option|aufpreis|antwort|rückmeldung|dank|mühe
       | interesse|lust|ziel|betreff|name|anzahl|eckdaten|daten|gruß|grüß|euro|budget|kopf|ruhe
       | ausarbeitung|basis|teilnahme|sommer|herbst|frühjahr|winter|eltern|vorschl[aä]e?g|bemerkung
-      | nachricht|anrede|telefon|tel|mail|anmerkung|größe|pflicht|highlight
+      | nachricht|anrede|telefon|tel|mail|anmerkung|größe|pflicht|highlight|buchung|vorgang|nummer
+      | offerte|leistung|aufenthalt
       | (?:verein|gruppe|chor|club|klub|kreis|gemeinde|schule|mannschaft|orchester|kantorei
       | verband))(?:innen|in|e[nrs]?|ern|[ns])?){{1,3}}"""
 )
@@ -57,7 +58,7 @@ _SETTING = pattern(
     r"""(?:(?:hotel|haus|unterkunft|unterbringung|quartier|übernachtung|pension|jugendherberge
       | hostel|einzel|doppel|mehrbett|zimmer|verpflegung|frühstück|halbpension|vollpension|reisebus
       | bus|omnibus|transfer|beförderung|abholung|auto|pkw|zug|bahn|barrierefrei|günstig|preiswert
-      | ort|fahrer|stadt|region|gegend|karte|eintrittskarte|ticket)(?:se|e[mnrs]?|[ns])?){1,2}
+      | ort|fahrer|stadt|insel|region|gegend|karte|eintrittskarte|ticket)(?:se|e[mnrs]?|[ns])?){1,2}
     | bus(?:reise|fahrt)"""
 )
 
