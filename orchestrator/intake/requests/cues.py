@@ -16,7 +16,7 @@ WISH = words(
     | interess\w+|lieber|liebsten|hauptsache|achtung|hinweis|außerdem|zusätzlich"""
 )
 PLANNED = words(
-    r"""dazu|dabei|\w*programm\w*|plan|gesetzt|pflicht|muss|fest|höhepunkt|highlight|freuen|lust
+    r"""dazu|dabei|(?<![ie][hu]rem~)\w*programm\w*|plan|gesetzt|pflicht|muss|fest|höhepunkt|highlight|freuen|lust
     | danach|dann|anschließend|ebenso|auch|wieder|\w*(?:mittags?|abends?|morgens)|uhr|fehlen|nehmen
     | gedacht|denken|vorgestellt|stellen|entschieden|beschlossen|abschluss|auftakt|ausklang
     | natürlich|besuchen|besichtigen|ansehen|anschauen|machen|buchen|geht~es|gehen|fahren|genügt
@@ -25,7 +25,7 @@ PLANNED = words(
     | ausgesprochen|gestimmt|geeinigt|ausgesucht|besteh\w+"""
 )
 PAST = words(
-    r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:war(?:en)?|fuhren|gewesen|damals|zuletzt|ursprünglich
+    r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:(?<!\bin~)war(?:en)?|fuhren|gewesen|damals|zuletzt|ursprünglich
       | vorjahr\w*|gefallen|vor~\d+~jahren|hatten?(?!~(?:\w+~){0,9}(?:gedacht|vorgestellt))
       | hätten?~(?:\w+~){1,8}(?:gemacht|genommen|gebucht|gesehen)|erlebt|geschwärmt|schwärm\w+
       | (?:letzt|vorig|vergangen)\w+~(?:jahr|mal|sommer|herbst|fahrt|reise|tour)\w*
@@ -42,14 +42,15 @@ OPTION = words(
     | als~(?:\w+~)?(?:zusatz|möglichkeit|vorschlag|variante|reserve|kann|idee|plan~b)"""
     # Its price is to stand apart.
     r"""|(?:auf|mehr|einzel|extra|zusatz)(?:preis|kosten)\w*|zuzahlung|extras|extra(?!~(?:ein|für))
-    | separat\w*|gesondert\w*|getrennt|unverbindlich|nachrichtlich|daneben|darunter\W*$
+    | separat\w*|gesondert\w*|getrennt|unverbindlich|nachrichtlich|(?:daneben|darunter)\W*$
     | selbstzahler\w*|eigene\w?~(?:rechnung|kosten|tasche)|zahl\w+~.{0,20}selbst|selbst~\w*zahl\w+
     | (?:nicht|ohne)~(?:\w+~){0,3}\w+rechnen|außerhalb~de\w~\w*(?:preises|pakets?|summe)
     | nicht~(?:\w+~){0,2}(?:im|in~d\w\w|zu[mr]|ins)~\w*(?:preis|paket|summe|kalkulation)
     | (?:nur|erstmal|vorerst|mir|uns)~(?:\w+~){0,3}de[nr]~preis|preis~für~(?:d\w\w|eine?n?)~es
-    | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet|käme)"""
+    | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet|käme|zusätzlich)|in~klammern"""
     # It is undecided, or depends on something.
     r"""|evtl|eventu[ae]l\w*|vielleicht|gegebenenfalls|möglicherweise|unter~(?:umständen|vorbehalt)
+    | denkbar|liebäug\w+|add-?on
     | (?:wer|die)~(?:\w+~){0,3}(?:lust|interesse)|wer~(?:\w+~){0,2}(?:möchte|will|mag|traut)
     | für~(?:die|alle),~die|interessierte\w*|interessenten|bei~(?:interesse|bedarf)|je~nach(?!dem)
     | (?:falls|wenn|sofern|nachdem)~(?:\w+~){0,3}\w*(?:budget|geld|kasse|zeit|preis)\w*|ob~wir
@@ -73,6 +74,7 @@ NO_REFUSAL = words(
 """These look like a refusal and are none."""
 DROPPED = words(
     r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
+    | storno|knicken|verschon\w+
     | (?:weg|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+|verzicht\w+
     | stornier\w+|absagen|abbestell\w+|entfern(?:en|t~werden)|abgelehnt|verworfen|abzusehen|abstand
     | (?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm|plan)(?!~(?:des|vom|von))
@@ -106,7 +108,7 @@ NEGATED = words(
     | zu~(?:teuer|anstrengend|weit|viel|lang|voll)"""
 )
 NEGATED_BEFORE = pattern(
-    r"\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}$|\b(?:ohne|außer)~(?:\w+[ -]){0,2}$"
+    r"\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}(?:\w+-)*$|\b(?:ohne|außer)~(?:\w+[ -]){0,2}$"
 )
 NEGATED_LIST = pattern(r"\b(?:nicht|kein\w*|streichen|entf[aä]e?ll\w+|raus|weg)\b[^,]*:")
 SWAP = words(r"(?:aus|ein)?tausch\w*|ersetz\w+")
@@ -119,12 +121,13 @@ ADDED = words(
     r"""(?:da|hin)zu(?:nehmen|buchen|fügen|kommen)?|zusätzl\w*|(?:hin|r)ein(?:nehmen)?|ergänz\w+
     | auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn|bau)\w+|buchen|nehmen|nehmt|fest
     | verbindlich|(?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf|ein)\W*$|ins~(?:programm|angebot)
+    | beauftrag\w+|bestell\w+|einbuchen|(?:ist|sind)~(?:\w+~)?gebucht|fix|reinrechnen
     | beschlossen|gesetzt|^ja~zu[mr]?|(?:plan|rechn|bau|setz|füg)\w+~.*~(?:ein|drauf|an)(?=\W*$)"""
 )
 WANTED = words(
-    r"""möchten?|wollen|(?:hätte|würde)n?~(?:\w+~){0,4}gerne?|lieber|stattdessen|dafür|wünschen
+    r"""möchten?|wollen|(?:hätte|würde|täte)n?~(?:\w+~){0,4}gerne?|lieber|stattdessen|dafür|wünschen
     | (?:an)?statt|anstelle|^sondern|bitte~(?:noch|auch|doch|ein\w*)
-    | machen~wir~(?:nun|jetzt|doch)"""
+    | an~(?:seine|ihre|dessen|deren)~stelle|machen~wir~(?:nun|jetzt|doch)"""
 )
 ORDERED = words(
     r"""(?:könn\w+|würde\w|kann|lässt|ließe|geht|wäre)~.*(?:nehmen|ergänzen|streichen|weglassen

@@ -23,6 +23,7 @@ _LANDMARK = pattern(
 _LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
+_INDEFINITE = pattern(r"\b(?:k?ein\w*|mit|samt|inkl)~(?:\w+e~)?$")
 _OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein)\w*~$")
 _DENIALS = {"nicht", "kein", "keine", "keinen", "ohne", *INSTEAD}
 _TAKEN = ("verpflegung", "gruppe", "name", "abholort")
@@ -130,61 +131,33 @@ class Matcher:
 
     def _means(self, name: Name, used: Words, clause: Clause, nouns: list[Word]) -> bool:
         overlap = self._overlap(name, used)
-        if not overlap.head and not name.angebot.merkmale:
-            return False
         if not (telling := self._telling(name, used, ("head", "detail"))):
             return False
-        first, before = telling[0], clause.before(telling[0])[-40:]
-        if _LANDMARK.search(before) or (
-            len(used) == 1 and key(first.text) in self._catalogue.places
-        ):
+        first, foreign = telling[0], [word for word in nouns if word not in used]
+        before = clause.before(first)
+        only_a_place = len(used) == 1 and key(first.text) in self._catalogue.places
+        if only_a_place or _LANDMARK.search(before):
             return False
-        foreign = [word for word in nouns if word not in used]
-        governed = bool(foreign) and foreign[0].start <= first.end + 1
+        if not overlap.placed and self._is_elsewhere(name, clause, telling, foreign):
+            return False
+        # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
+        governed = any(word.start < first.start and word.kind == "content" for word in foreign)
         if overlap.whole:
             # Without its „-fahrt“, the word may just be the vehicle.
-            enough = not (overlap.bare and (governed or _OWNED.search(before)))
-        elif identity(name.angebot) in self._planned and _POINTED_AT.search(before):
-            enough = overlap.letters > 3 and not governed
-        elif overlap.head and overlap.letters > 11 and clause.after(first).startswith("-"):
-            enough = not foreign or foreign[0].start > first.start  # „die Dixieland-Fahrt“
-        elif not self._telling(name, used, ("head",)):
-            feature = first.text in map(fold, name.angebot.merkmale)
-            alone = len(first.text) > 7 and not (foreign or self._shared(name, first))
-            enough = alone and (feature or bool(overlap.head))
-        else:
-            # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
-            if overlap.share > 0.8 and foreign:
-                action = any(word.endswith("ung") for word in overlap.missing)
-                beside = any(first.end + 1 == w.start or w.end + 1 == first.start for w in foreign)
-                governed = beside or (governed and action) or bool(_INSIDE.search(before))
-            enough = not governed and self._is_distinctive(name, overlap, telling, before, foreign)
-        return enough and (overlap.placed or not self._is_elsewhere(name, clause, telling, foreign))
-
-    def _is_distinctive(
-        self, name: Name, overlap: Overlap, telling: list[Word], before: str, foreign: list[Word]
-    ) -> bool:
-        first, letters = telling[0], overlap.letters
-        if len(telling) > 1 and letters > 9:
+            return not (overlap.bare and (governed or _OWNED.search(before)))
+        if identity(name.angebot) in self._planned and _POINTED_AT.search(before):
+            return overlap.letters > 3 and not governed
+        if len(telling) > 1 and overlap.letters > 9 and not _INSIDE.search(before):
             return True
+        unique = all(other.angebot is name.angebot for other in self._catalogue.parts(first.text))
+        if not self._telling(name, used, ("head",)):
+            feature = first.text in map(fold, name.angebot.merkmale)
+            return unique and len(first.text) > 7 and not foreign and (feature or bool(overlap.head))
         if overlap.placed and overlap.side == "end" and not foreign:
             return True
-        shared = self._shared(name, first)
         if overlap.share > 0.8:
-            # An action (-ung), or a kind that other offers share, needs its object.
-            alone = not (shared or overlap.head.endswith("ung")) and len(overlap.head) > 4
-            last = "head" not in name.roles[name.words.index(overlap.head) + 1 :]
-            proper = last or len(overlap.head) > 7
-            return (first.noun or letters > 9) and alone and (proper or not (foreign or _LOCATED.search(before)))
-        if overlap.side == "front":
-            long = letters > 7 or (letters > 4 and overlap.share >= 0.5 and not foreign)
-            return long and not _LOCATED.search(before)
-        if shared and first.text.endswith("ung"):
-            return letters > 11
-        return first.noun and overlap.share >= 0.4 and letters > (7 if foreign else 5)
-
-    def _shared(self, name: Name, word: Word) -> bool:
-        return any(other.angebot is not name.angebot for other in self._catalogue.parts(word.text))
+            return unique and _is_short_name(name, overlap, first, before, foreign)
+        return not governed and _is_long_part(overlap, first, before, bool(foreign), unique)
 
     def _is_elsewhere(
         self, name: Name, clause: Clause, telling: list[Word], foreign: list[Word]
@@ -201,3 +174,30 @@ class Matcher:
             if bound_for and len(own) > 1:
                 return True
         return False
+
+
+def _is_short_name(
+    name: Name, overlap: Overlap, word: Word, before: str, foreign: list[Word]
+) -> bool:
+    """Whether one head word will do for all: „die Festung“ for „Festung Königstein“."""
+    if len(overlap.head) < 5 or not (word.noun or overlap.letters > 9):
+        return False
+    if overlap.head.endswith("ung") and len(overlap.head) < 13:
+        return not foreign and not _INDEFINITE.search(before)  # „eine Führung“ lacks its object
+    beside = any(word.end + 1 == other.start or other.end + 1 == word.start for other in foreign)
+    action = any(missing.endswith("ung") for missing in overlap.missing)
+    governed = action and any(other.start < word.start for other in foreign)
+    if foreign and (beside or governed or _INSIDE.search(before)):
+        return False
+    last = "head" not in name.roles[name.words.index(overlap.head) + 1 :]
+    return last or len(overlap.head) > 7 or not (foreign or _LOCATED.search(before))
+
+
+def _is_long_part(overlap: Overlap, word: Word, before: str, foreign: bool, unique: bool) -> bool:
+    """Whether a part of a compound will do: „Brauerei“ for „Brauereibesichtigung“."""
+    if overlap.side == "front":
+        half = overlap.letters > 4 and overlap.share >= 0.5 and not foreign
+        return (overlap.letters > 7 or half) and not _LOCATED.search(before)
+    if not unique and word.text.endswith("ung"):
+        return overlap.letters > 11
+    return word.noun and overlap.share >= 0.4 and overlap.letters > (7 if foreign else 5)

@@ -112,9 +112,9 @@ def _relation(
     if replaced:
         return "replaces"
     for thing in (word for word in others if word.noun and not _NO_THING.match(word.text)):
-        if _AT.search(before) or _ATTRIBUTE.fullmatch(
-            text, thing.end, max(anchor.start, thing.end)
-        ):
+        joined = _ATTRIBUTE.fullmatch(text, thing.end, max(anchor.start, thing.end))
+        occasion = text.endswith(("zum ", "als "), 0, thing.start)  # „zum Einstieg der Grillabend“
+        if _AT.search(before) or (joined and not occasion):
             return "attribute"
     return "choice" if any(m.phrase[0].text == "oder" for m in beside[1:]) else ""
 

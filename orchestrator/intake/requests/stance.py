@@ -51,7 +51,7 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
         return None
     if scope.relation == "choice" or hedged:
         return "optional"
-    if cues.NEGATED.search(literal(scope.verdict.partition(", ")[0])) and not (wish or dated):
+    if cues.NEGATED.search(literal(scope.verdict)) and not (wish or dated):
         return None
     # There are too many ways to say no, so a sentence that says more must say yes.
     affirmed = dated or scope.question or cues.WISH.search(said) or cues.PLANNED.search(said)
