@@ -28,6 +28,7 @@ _CLOSING = pattern(
     r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en)?(?!~gott)|regards|hochachtung\w*)\b
     | (?:mfg|lg|vg|glg|herzlich(?:st)?$)\b"""
 )
+_OWN_GREETING = re.compile(r"[A-ZÄÖÜ][\w']+(?:(?: \w+){1,5}[!,]?\n|[!,]?\n\w+ [A-ZÄÖÜ][\w-]+\b(?! ))")
 _ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw|pos|vorm|nachm))\.$")
 _INFLECTED = pattern(r"e[mnrs]?$")
 _CONJUGATED = pattern(r"(?:t|e[lr]?n|te)$")
@@ -188,8 +189,8 @@ def _body(sentences: list[Sentence]) -> list[Sentence]:
         if VERB.search(hit.text) or WISH.search(hit.text) or _BULLET.match(hit.text):
             break
         if hit.sentence.source.original[previous.whole.span[1] : hit.span[0]].count("\n") > 1:
-            greets = re.fullmatch(r"[A-ZÄÖÜ][\w']+(?: \w+){1,3}[!,]?", hit.written)
-            return body[:at] if greets and at < len(body) - 1 and previous.text[-1] != ":" else body
+            rest = "\n".join(sentence.whole.written for sentence in body[at:])
+            return body[:at] if _OWN_GREETING.match(rest) and previous.text[-1] != ":" else body
     return body
 
 

@@ -74,7 +74,7 @@ NO_REFUSAL = words(
 """These look like a refusal and are none."""
 DROPPED = words(
     r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
-    | storno|knicken|verschon\w+
+    | löschen|storno|knicken|verschon\w+
     | (?:weg|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+|verzicht\w+
     | stornier\w+|absagen|abbestell\w+|entfern(?:en|t~werden)|abgelehnt|verworfen|abzusehen|abstand
     | (?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm|plan)(?!~(?:des|vom|von))
@@ -110,7 +110,7 @@ NEGATED = words(
 NEGATED_BEFORE = pattern(
     r"\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}(?:\w+-)*$|\b(?:ohne|außer)~(?:\w+[ -]){0,2}$"
 )
-NEGATED_LIST = pattern(r"\b(?:nicht|kein\w*|streichen|entf[aä]e?ll\w+|raus|weg)\b[^,]*:")
+NEGATED_LIST = pattern(r"\b(?:(?:nicht|kein\w*|streichen|entf[aä]e?ll\w+)\b[^,]*|raus|weg):")
 SWAP = words(r"(?:aus|ein)?tausch\w*|ersetz\w+")
 SWAPPED_IN = pattern(r"\b(?:gegen|durch)~(?:\w+~){0,3}$")
 REFERS_BACK = pattern(

@@ -17,7 +17,7 @@ _JOINTS = {"und", "oder", "sowie", "plus", "danach", "dann", "anschliessend", "a
 _JOINTS |= {"als", "noch", "stattdessen", *INSTEAD}
 _ATTRIBUTES = words(r"mit|[ai][nm]|auf|nach|de[rs]|zu[mr]|durch|vo[nm]|\d+")
 _LANDMARK = pattern(
-    r"""\b(?:nähe|nahe|neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
+    r"""\b(?:nähe|nahe|(?<!^)neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
 )
 _LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
@@ -147,12 +147,13 @@ class Matcher:
             return not (overlap.bare and (governed or _OWNED.search(before)))
         if identity(name.angebot) in self._planned and _POINTED_AT.search(before):
             return overlap.letters > 3 and not governed
-        if len(telling) > 1 and overlap.letters > 9 and not _INSIDE.search(before):
+        if len(telling) > 1 and overlap.letters > 7 and not _INSIDE.search(before):
             return True
         unique = all(other.angebot is name.angebot for other in self._catalogue.parts(first.text))
         if not self._telling(name, used, ("head",)):
             feature = first.text in map(fold, name.angebot.merkmale)
-            return unique and len(first.text) > 7 and not foreign and (feature or bool(overlap.head))
+            alone = not governed if overlap.head else feature and not foreign
+            return unique and len(first.text) > 7 and alone
         if overlap.placed and overlap.side == "end" and not foreign:
             return True
         if overlap.share > 0.8:

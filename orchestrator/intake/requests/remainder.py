@@ -32,13 +32,14 @@ _REASON = pattern(
 )
 _COURTESY = words(
     r"""danke?\w*|bedanken?|freuen?|freut|frohe\w*|\w*gr(?:u|ü)ße?n?|für~(?:rück)?fragen|erreich\w+
-    | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+|vertraulich\w*|adressat"""
+    | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
 _FORM = pattern(
     r"""(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
       | mobil|adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet
       | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$"""
 )
+_DISCLAIMER = words(r"vertrauliche|(?:richtige|vorgesehene)~(?:adressat|empfänger)")
 _ROUTINE = words(r"angebot\w*|kosten|kostet|preis|frei|möglich|machbar|geht|anbieten")
 # Requests that consist of plain words only.
 _TERMS = pattern(
@@ -63,7 +64,7 @@ def open_requests(
 
     The `unsure` clauses name an offer, and code could not tell what they want of it.
     """
-    if _FORM.match(line.text):
+    if _FORM.match(line.text) or _DISCLAIMER.search(line.text):
         return
     named = {match.clause for match in matches}
     asks = {c: c in unsure or _asks(c, line, matches, reply) for c in line.clauses}

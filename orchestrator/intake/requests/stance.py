@@ -51,11 +51,14 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
         return None
     if scope.relation == "choice" or hedged:
         return "optional"
-    if cues.NEGATED.search(literal(scope.verdict)) and not (wish or dated):
+    if wish or dated:
+        return "fest"
+    if cues.NEGATED.search(literal(scope.verdict)):
         return None
     # There are too many ways to say no, so a sentence that says more must say yes.
-    affirmed = dated or scope.question or cues.WISH.search(said) or cues.PLANNED.search(said)
-    return "fest" if scope.listed or affirmed or not (scope.ahead or scope.behind) else None
+    affirmed = scope.question or cues.WISH.search(said) or cues.PLANNED.search(said)
+    bare = not (scope.ahead or scope.behind or cues.NEGATED.search(literal(scope.sequel)))
+    return "fest" if scope.listed or affirmed or bare else None
 
 
 def _is_denied(scope: Scope) -> bool:
