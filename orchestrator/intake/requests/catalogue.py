@@ -50,7 +50,8 @@ class Overlap:
     head: str
     """The head word that they say most of, or nothing."""
     share: float
-    side: Literal["front", "end", "middle"]
+    front: bool
+    """They say only how it begins: „Brauerei“ of „Brauereibesichtigung“."""
 
     @property
     def whole(self) -> bool:
@@ -103,10 +104,8 @@ class Catalogue:
         return {name: parts for name, parts in found.items() if parts}
 
     def _variant(self, text: str, name: Name) -> tuple[Piece, ...]:
-        """A long word with another front, or with an ending that the catalogue has elsewhere."""
+        """A long word with an ending that the catalogue has elsewhere: „Brauereiführung“."""
         for number, word in enumerate(name.words[: name.size]):
-            if len(word) > 9 and text.endswith(word):
-                return ((number, 0, len(word)),)
             shared = next((n for n in range(len(word), 7, -1) if text.startswith(word[:n])), 0)
             tail = text[shared:].removeprefix("s")
             if shared and len(tail) > 5 and f"{tail} " in self._endings:
@@ -129,7 +128,7 @@ class Catalogue:
             placed=any(at for _, role, at in terms[: name.size] if role == "place"),
             head=head if any(at for _, _, at in heads) else "",
             share=share,
-            side="end" if len(stem(head)) - 1 in letters else "front" if 0 in letters else "middle",
+            front=0 in letters and len(stem(head)) - 1 not in letters,
         )
 
     def _weight(self, word: str, role: Role, covered: set[int]) -> float:
@@ -138,10 +137,10 @@ class Catalogue:
         said = sum(at < size for at in covered)
         if role == "head":
             return said - (size - said) / 2
-        if said:
-            return 6 if word.isdigit() or role == "place" else said
         if role == "place":
-            return word in self._ort and word not in self.ziel
+            return 6 if said > size * 0.8 else word in self._ort and word not in self.ziel
+        if said:
+            return 6 if word.isdigit() else said
         return -(stem(word) in ("gros", "gross"))  # who means the big one says so
 
 

@@ -28,11 +28,18 @@ _CLOSING = pattern(
     r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en)?(?!~gott)|regards|hochachtung\w*)\b
     | (?:mfg|lg|vg|glg|herzlich(?:st)?$)\b"""
 )
-_OWN_GREETING = re.compile(r"[A-ZÄÖÜ][\w']+(?:(?: \w+){1,5}[!,]?\n|[!,]?\n\w+ [A-ZÄÖÜ][\w-]+\b(?! ))")
+_BOILERPLATE = pattern(
+    r"""^(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
+      | mobil|adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|rückruf
+      | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$
+    | vertrauliche~info|(?:richtige|vorgesehene)~(?:adressat|empfänger)"""
+)
+_OWN_GREETING = re.compile(
+    r"[A-ZÄÖÜ][\w']+(?:(?: \w+){1,5}[!,]?\n|[!,]?\n\w+ [A-ZÄÖÜ][\w-]+\b(?! ))"
+)
 _ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw|pos|vorm|nachm))\.$")
-_INFLECTED = pattern(r"e[mnrs]?$")
 _CONJUGATED = pattern(r"(?:t|e[lr]?n|te)$")
-_REACH = 160  # characters; no word bears on another from further away
+_REACH = 120  # characters; no word bears on another from further away
 _WRAPS = (72, 80)  # mail programs break their lines between these columns
 TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
 # Not every word that the reader marks is answered by that: „Rollator“ makes a house step-free.
@@ -70,10 +77,10 @@ class Clause:
 
     @cached_property
     def is_listed(self) -> bool:
-        """It has no verb. A content word is taken for one unless a noun follows it closely."""
-        attributes = {w for w, later in pairwise(self.words) if later.noun and _INFLECTED.search(w.text)}
-        verbs = (w for w in self.words if w.kind == "content" and not w.noun and w not in attributes)
-        return not (VERB.search(self.text) or any(_CONJUGATED.search(w.text) for w in verbs))
+        """It has no verb. An unknown word is taken for one unless it describes a noun."""
+        attributes = {w for w, later in pairwise(self.words) if later.noun and w.text[-1] != "t"}
+        unknown = {w for w in self.words if w.kind == "content" and not w.noun} - attributes
+        return not (VERB.search(self.text) or any(_CONJUGATED.search(w.text) for w in unknown))
 
     def before(self, word: Word) -> str:
         return self.hit.sentence.text[max(self.hit.start, word.start - _REACH) : word.start]
@@ -133,7 +140,8 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
             heading = ""
         skipped = bullet or _COURTESY.match(sentence.text)
         cuts = _cuts(sentence, skipped.end() if skipped else 0)
-        if clauses := tuple(Clause(hit, tuple(map(word, tokens))) for hit, tokens in cuts):
+        clauses = tuple(Clause(hit, tuple(map(word, tokens))) for hit, tokens in cuts)
+        if clauses and not _BOILERPLATE.search(sentence.text):
             found.append(Line(clauses, sentence.text, heading, paragraph, end < opening))
         if bare := sentence.text.endswith(":"):
             heading = sentence.text
@@ -180,7 +188,7 @@ def _body(sentences: list[Sentence]) -> list[Sentence]:
     for at, sentence in enumerate(part):
         says = VERB.search(sentence.text) or WISH.search(sentence.text) or "?" in sentence.text
         closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
-        signed = (signed and not says and not sentence.corrects) or (closes and at > 2)
+        signed = (signed and not says) or (closes and at > 2)
         # The reader may take „Grüße vom Vorstand“ for the end. A wish below it still counts.
         if not (closes or signed or (sentence.signature and not WISH.search(sentence.text))):
             body.append(sentence)

@@ -1,5 +1,7 @@
 """The words by which German wishes, hedges, declines and changes its mind."""
 
+from functools import lru_cache
+
 from orchestrator.intake.reader.spelling import pattern, words
 
 VERB = words(
@@ -43,14 +45,15 @@ OPTION = words(
     # Its price is to stand apart.
     r"""|(?:auf|mehr|einzel|extra|zusatz)(?:preis|kosten)\w*|zuzahlung|extras|extra(?!~(?:ein|für))
     | separat\w*|gesondert\w*|getrennt|unverbindlich|nachrichtlich|(?:daneben|darunter)\W*$
-    | selbstzahler\w*|eigene\w?~(?:rechnung|kosten|tasche)|zahl\w+~.{0,20}selbst|selbst~\w*zahl\w+
+    | selbstzahler\w*|eigene\w?~(?:rechnung|kosten|tasche|preis)|zahl\w+~.{0,20}selbst
+    | selbst~\w*zahl\w+
     | (?:nicht|ohne)~(?:\w+~){0,3}\w+rechnen|außerhalb~de\w~\w*(?:preises|pakets?|summe)
     | nicht~(?:\w+~){0,2}(?:im|in~d\w\w|zu[mr]|ins)~\w*(?:preis|paket|summe|kalkulation)
     | (?:nur|erstmal|vorerst|mir|uns)~(?:\w+~){0,3}de[nr]~preis|preis~für~(?:d\w\w|eine?n?)~es
     | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet|käme|zusätzlich)|in~klammern"""
     # It is undecided, or depends on something.
     r"""|evtl|eventu[ae]l\w*|vielleicht|gegebenenfalls|möglicherweise|unter~(?:umständen|vorbehalt)
-    | denkbar|liebäug\w+|add-?on
+    | mögliche[nrs]?|denkbar|liebäug\w+|add-?on
     | (?:wer|die)~(?:\w+~){0,3}(?:lust|interesse)|wer~(?:\w+~){0,2}(?:möchte|will|mag|traut)
     | für~(?:die|alle),~die|interessierte\w*|interessenten|bei~(?:interesse|bedarf)|je~nach(?!dem)
     | (?:falls|wenn|sofern|nachdem)~(?:\w+~){0,3}\w*(?:budget|geld|kasse|zeit|preis)\w*|ob~wir
@@ -74,7 +77,7 @@ NO_REFUSAL = words(
 """These look like a refusal and are none."""
 DROPPED = words(
     r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
-    | löschen|storno|knicken|verschon\w+
+    | einsparen|löschen|storno|knicken|verschon\w+
     | (?:weg|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+|verzicht\w+
     | stornier\w+|absagen|abbestell\w+|entfern(?:en|t~werden)|abgelehnt|verworfen|abzusehen|abstand
     | (?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm|plan)(?!~(?:des|vom|von))
@@ -110,7 +113,10 @@ NEGATED = words(
 NEGATED_BEFORE = pattern(
     r"\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}(?:\w+-)*$|\b(?:ohne|außer)~(?:\w+[ -]){0,2}$"
 )
-NEGATED_LIST = pattern(r"\b(?:(?:nicht|kein\w*|streichen|entf[aä]e?ll\w+)\b[^,]*|raus|weg):")
+NEGATED_LIST = pattern(
+    r"""(?:^|,~)(?:\w+~){0,3}(?:(?:nicht|kein\w*|streichen|entf[aä]e?ll\w+)\b[^,]*
+    | raus|weg|nein|no-?go):"""
+)
 SWAP = words(r"(?:aus|ein)?tausch\w*|ersetz\w+")
 SWAPPED_IN = pattern(r"\b(?:gegen|durch)~(?:\w+~){0,3}$")
 REFERS_BACK = pattern(
@@ -121,13 +127,13 @@ ADDED = words(
     r"""(?:da|hin)zu(?:nehmen|buchen|fügen|kommen)?|zusätzl\w*|(?:hin|r)ein(?:nehmen)?|ergänz\w+
     | auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn|bau)\w+|buchen|nehmen|nehmt|fest
     | verbindlich|(?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf|ein)\W*$|ins~(?:programm|angebot)
-    | beauftrag\w+|bestell\w+|einbuchen|(?:ist|sind)~(?:\w+~)?gebucht|fix|reinrechnen
+    | beauftrag\w+|bestell\w+|einbuchen|(?:ist|sind|wird)~(?:\w+~)?gebucht|fix|reinrechnen
     | beschlossen|gesetzt|^ja~zu[mr]?|(?:plan|rechn|bau|setz|füg)\w+~.*~(?:ein|drauf|an)(?=\W*$)"""
 )
 WANTED = words(
     r"""möchten?|wollen|(?:hätte|würde|täte)n?~(?:\w+~){0,4}gerne?|lieber|stattdessen|dafür|wünschen
     | (?:an)?statt|anstelle|^sondern|bitte~(?:noch|auch|doch|ein\w*)
-    | an~(?:seine|ihre|dessen|deren)~stelle|machen~wir~(?:nun|jetzt|doch)"""
+    | an~(?:seine|ihre|dessen|deren)~stelle|machen~wir|wir~machen"""
 )
 ORDERED = words(
     r"""(?:könn\w+|würde\w|kann|lässt|ließe|geht|wäre)~.*(?:nehmen|ergänzen|streichen|weglassen
@@ -151,10 +157,12 @@ MOVED = words(
 )
 
 
+@lru_cache(maxsize=64)
 def literal(text: str) -> str:
     """Without the turns of phrase in which a „nicht“ refuses nothing."""
     return NO_REFUSAL.sub("so", OPTION.sub("so", text))
 
 
+@lru_cache(maxsize=64)
 def refuses(text: str) -> bool:
     return any(DROPPED.search(part) or UNWANTED.search(part) for part in literal(text).split(", "))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
-from orchestrator.intake.reader.spelling import fold, pattern, words
+from orchestrator.intake.reader.spelling import fold, pattern
 from orchestrator.intake.requests.catalogue import Catalogue, Name, Overlap, Role, identity
 from orchestrator.intake.requests.clauses import Clause, Line, Word
 from orchestrator.intake.requests.compounds import key
@@ -15,7 +15,7 @@ Words = tuple[Word, ...]
 INSTEAD = ("statt", "anstatt", "anstelle")
 _JOINTS = {"und", "oder", "sowie", "plus", "danach", "dann", "anschliessend", "ausserdem", "gegen"}
 _JOINTS |= {"als", "noch", "stattdessen", *INSTEAD}
-_ATTRIBUTES = words(r"mit|[ai][nm]|auf|nach|de[rs]|zu[mr]|durch|vo[nm]|\d+")
+_ATTRIBUTES = pattern(r"mit|[ai][nm]|auf|nach|de[rs]|zu[mr]|durch|vo[nm]|\d+")
 _LANDMARK = pattern(
     r"""\b(?:nähe|nahe|(?<!^)neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
@@ -78,8 +78,8 @@ class Matcher:
             pair = key(said[at - 1].text), key(said[at + 1].text)
             cut = word.text in _JOINTS and pair not in self._catalogue.neighbours
             # „statt der Burg | lieber das Schiff“
-            if said[begin].text in INSTEAD and said[at - 1].noun and at > begin + 1:
-                cut |= word.kind == "grammar" and not _ATTRIBUTES.match(word.text)
+            if said[begin].text in INSTEAD and said[at - 1].noun and word.kind == "grammar":
+                cut |= not _ATTRIBUTES.fullmatch(word.text)
             if cut or "+" in clause.hit.sentence.text[said[at - 1].end : word.start]:
                 yield said[begin:at]
                 begin = at
@@ -92,8 +92,7 @@ class Matcher:
             both = (last.anchor, *told)
             names = self._named(last.clause, both, both)
             for name in self._best(names, ())[:1]:
-                if told[0] in names[name] and name.angebot is not last.angebot:
-                    yield Match(name.angebot, last.clause, told[0], phrase, frozenset(both))
+                yield Match(name.angebot, last.clause, told[0], phrase, frozenset(both))
 
     def _named(self, clause: Clause, phrase: Words, free: Words) -> dict[Name, Words]:
         """The names that the free words of a phrase may mean, with the words that say so."""
@@ -125,7 +124,6 @@ class Matcher:
             word
             for word in used
             if word.kind == "content"
-            and word.feld != "ziel"
             and any(name.roles[part[0]] in roles for part in self._catalogue.parts(word.text)[name])
         ]
 
@@ -154,51 +152,43 @@ class Matcher:
             feature = first.text in map(fold, name.angebot.merkmale)
             alone = not governed if overlap.head else feature and not foreign
             return unique and len(first.text) > 7 and alone
-        if overlap.placed and overlap.side == "end" and not foreign:
+        if overlap.placed and not (overlap.front or foreign):
             return True
         if overlap.share > 0.8:
-            return unique and _is_short_name(name, overlap, first, before, foreign)
-        return not governed and _is_long_part(overlap, first, before, bool(foreign), unique)
+            return unique and _is_short_name(overlap, first, before, foreign)
+        return not governed and _is_long_part(overlap, first, before, bool(foreign))
 
     def _is_elsewhere(
         self, name: Name, clause: Clause, telling: list[Word], foreign: list[Word]
     ) -> bool:
         """Whether the phrase has another place than the name."""
-        own = list(zip(name.words[: name.size], name.roles, strict=False))
+        own = zip(name.words[: name.size], name.roles, strict=False)
         local = any(role == "place" and word not in self._catalogue.ziel for word, role in own)
         text = clause.hit.sentence.text
-        for word in foreign:
-            placed = text.endswith((" in ", " durch ", " nach "), 0, word.start)
-            if local and (placed or key(word.text) in self._catalogue.places):
-                return True
-            bound_for = text[telling[-1].end : word.start] == " nach " and word.kind == "content"
-            if bound_for and len(own) > 1:
-                return True
-        return False
+        return any(
+            (local and text.endswith((" in ", " durch ", " nach "), 0, word.start))
+            or (local and key(word.text) in self._catalogue.places)
+            or (name.size > 1 and text[telling[-1].end : word.start] == " nach ")
+            for word in foreign
+        )
 
 
-def _is_short_name(
-    name: Name, overlap: Overlap, word: Word, before: str, foreign: list[Word]
-) -> bool:
+def _is_short_name(overlap: Overlap, word: Word, before: str, foreign: list[Word]) -> bool:
     """Whether one head word will do for all: „die Festung“ for „Festung Königstein“."""
-    if len(overlap.head) < 5 or not (word.noun or overlap.letters > 9):
+    if len(overlap.head) < 5:
         return False
     if overlap.head.endswith("ung") and len(overlap.head) < 13:
         return not foreign and not _INDEFINITE.search(before)  # „eine Führung“ lacks its object
-    beside = any(word.end + 1 == other.start or other.end + 1 == word.start for other in foreign)
+    other_name = any(word.end + 1 == other.start for other in foreign)  # „Schloss Spyker“
     action = any(missing.endswith("ung") for missing in overlap.missing)
-    governed = action and any(other.start < word.start for other in foreign)
-    if foreign and (beside or governed or _INSIDE.search(before)):
-        return False
-    last = "head" not in name.roles[name.words.index(overlap.head) + 1 :]
-    return last or len(overlap.head) > 7 or not (foreign or _LOCATED.search(before))
+    other_action = action and any(other.start < word.start for other in foreign)
+    return not (other_name or other_action or (foreign and _INSIDE.search(before)))
 
 
-def _is_long_part(overlap: Overlap, word: Word, before: str, foreign: bool, unique: bool) -> bool:
+def _is_long_part(overlap: Overlap, word: Word, before: str, foreign: bool) -> bool:
     """Whether a part of a compound will do: „Brauerei“ for „Brauereibesichtigung“."""
-    if overlap.side == "front":
+    if overlap.front:
         half = overlap.letters > 4 and overlap.share >= 0.5 and not foreign
         return (overlap.letters > 7 or half) and not _LOCATED.search(before)
-    if not unique and word.text.endswith("ung"):
-        return overlap.letters > 11
-    return word.noun and overlap.share >= 0.4 and overlap.letters > (7 if foreign else 5)
+    needed = 11 if word.text.endswith("ung") else 7 if foreign else 5
+    return overlap.share >= 0.4 and overlap.letters > needed

@@ -34,12 +34,6 @@ _COURTESY = words(
     r"""danke?\w*|bedanken?|freuen?|freut|frohe\w*|\w*gr(?:u|ü)ße?n?|für~(?:rück)?fragen|erreich\w+
     | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
-_FORM = pattern(
-    r"""(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
-      | mobil|adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet
-      | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$"""
-)
-_DISCLAIMER = words(r"vertrauliche|(?:richtige|vorgesehene)~(?:adressat|empfänger)")
 _ROUTINE = words(r"angebot\w*|kosten|kostet|preis|frei|möglich|machbar|geht|anbieten")
 # Requests that consist of plain words only.
 _TERMS = pattern(
@@ -64,8 +58,6 @@ def open_requests(
 
     The `unsure` clauses name an offer, and code could not tell what they want of it.
     """
-    if _FORM.match(line.text) or _DISCLAIMER.search(line.text):
-        return
     named = {match.clause for match in matches}
     asks = {c: c in unsure or _asks(c, line, matches, reply) for c in line.clauses}
     for clause, later in pairwise(line.clauses):
@@ -112,10 +104,17 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     if clause.felder or line.felder & TRIP:
         return new or (wish and bool(nouns) and "abholort" not in clause.felder)
     if matches:
-        return (new or (bool(nouns) and (wish or clause.is_listed))) and not cues.OPTION.search(text)
+        return (new or (bool(nouns) and (wish or clause.is_listed))) and not cues.OPTION.search(
+            text
+        )
     if line.introductory:
         return wish and new
-    return wish or new or clause.is_listed or bool(_SOME_OF_US.match(text) or cues.PLANNED.search(text))
+    return (
+        wish
+        or new
+        or clause.is_listed
+        or bool(_SOME_OF_US.match(text) or cues.PLANNED.search(text))
+    )
 
 
 def _follows_trip(clause: Clause, word: Word) -> bool:
@@ -126,8 +125,9 @@ def _follows_trip(clause: Clause, word: Word) -> bool:
 def _is_reason(clause: Clause) -> bool:
     """„…, das sprengt unser Budget“ points back, where „das Schiff“ names something."""
     second = clause.words[:2][-1]
-    article = second.noun or (second.text.endswith(("e", "en")) and not cues.VERB.match(second.text))
-    return bool(_REASON.match(clause.text) and not article and not cues.WISH.search(clause.text))
+    adjective = second.text.endswith(("e", "en")) and not cues.VERB.match(second.text)
+    points_back = _REASON.match(clause.text) and not (second.noun or adjective)
+    return bool(points_back and not cues.WISH.search(clause.text))
 
 
 def _declines(clause: Clause, left: list[Word]) -> bool:

@@ -10,7 +10,7 @@ from orchestrator.intake.requests import cues
 from orchestrator.intake.requests.clauses import Clause, Line, Word
 from orchestrator.intake.requests.match import INSTEAD, Match
 
-Relation = Literal["", "replaced", "replaces", "choice", "attribute"]
+Relation = Literal["", "replaced", "choice", "attribute"]
 
 _NEXT_ITEM = pattern(
     r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
@@ -18,8 +18,9 @@ _NEXT_ITEM = pattern(
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
 _ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in)~de[mr])~(?:\w+~)?")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
-_NO_SUBJECT = pattern(r"\w*(?:preis|programm|angebot)|interesse|bedarf|kosten|frage|dank|mal$|fall")
-_NO_THING = pattern(r"\w*(?:ung|karten?|tickets?)$")  # done at the thing, or gets one in
+_NO_SUBJECT = pattern(
+    r"\w*(?:preis|programm|angebot)|interesse|bedarf|kosten|frage|dank|mal$|fall|opt"
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class Scope:
     """The part of the sequel that can only be about it: „…, das brauchen wir nicht“."""
     question: bool
     listed: bool
+    """Its clause has no verb."""
+    among_others: bool
+    """The sentence names further offers."""
     ahead: tuple[Word, ...]
     """The words before it in its phrase that are neither grammar nor its name."""
     behind: tuple[Word, ...]
@@ -45,6 +49,10 @@ class Scope:
     @property
     def own(self) -> str:
         return f"{self.before}es{self.after}"
+
+    @property
+    def said(self) -> str:
+        return f"{self.own}, {self.verdict}"
 
     @property
     def things(self) -> bool:
@@ -61,7 +69,7 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
     if item:
         sequel = [between for between in sequel if not _introduces(between, item)]
     elif following and not following.opens_paragraph and cues.REFERS_BACK.match(following.text):
-        sequel += () if _changes_subject(following.clauses[0], match) else following.clauses
+        sequel += () if _changes_subject(following.clauses[0]) else following.clauses
     if not cues.VERB.search(clause.text):
         # The verb may come later: „A, die Sie nennen, ist nichts“, „A, B und C brauchen wir nicht“.
         opening, _, rest = item.text.partition(" und ") if item and not sequel else ("", "", "")
@@ -79,9 +87,10 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         after,
         _lead(line, at, named),
         ", ".join(later.text for later in sequel),
-        ", ".join(c.text for c in takewhile(lambda c: not _changes_subject(c, match), sequel)),
+        ", ".join(c.text for c in takewhile(lambda c: not _changes_subject(c), sequel)),
         line.text.endswith("?"),
         clause.is_listed,
+        len(matches) > 1,
         tuple(word for word in others if word.start < match.anchor.start),
         tuple(word for word in others if word.start > match.anchor.start),
         _relation(match, [m for m in matches if m.clause is clause], others, item),
@@ -106,12 +115,10 @@ def _relation(
 ) -> Relation:
     anchor, text = match.anchor, match.clause.hit.sentence.text
     before = match.clause.before(anchor)
-    replaced = next((m for m in beside if m.phrase[0].text in INSTEAD), None)
-    if match is replaced or (item and item.text.startswith("sondern") and _NOT_THIS.search(before)):
+    but = item and item.text.startswith("sondern") and _NOT_THIS.search(before)
+    if match.phrase[0].text in INSTEAD or but:
         return "replaced"
-    if replaced:
-        return "replaces"
-    for thing in (word for word in others if word.noun and not _NO_THING.match(word.text)):
+    for thing in (word for word in others if word.noun):
         joined = _ATTRIBUTE.fullmatch(text, thing.end, max(anchor.start, thing.end))
         occasion = text.endswith(("zum ", "als "), 0, thing.start)  # „zum Einstieg der Grillabend“
         if _AT.search(before) or (joined and not occasion):
@@ -124,9 +131,8 @@ def _introduces(clause: Clause, item: Clause) -> bool:
     return not apart and bool(cues.CONDITION.match(clause.text))
 
 
-def _changes_subject(clause: Clause, match: Match) -> bool:
+def _changes_subject(clause: Clause) -> bool:
     return any(
-        word.noun and word.kind != "grammar" and word.text != match.anchor.text
+        word.noun and word.kind != "grammar" and not _NO_SUBJECT.match(word.text)
         for word in clause.words
-        if not (cues.OPTION.match(word.text) or _NO_SUBJECT.match(word.text))
     )

@@ -16,49 +16,40 @@ _AS_OPTION = pattern(
 )
 _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
-_NOW = pattern(r"\b(?:diesmal|dieses~(?:mal|jahr)|jetzt|nun|heuer|dafür|stattdessen)\b")
 
 
 def is_chat(scope: Scope) -> bool:
     """Whether an offer is only remembered, praised or said to stay."""
-    said = f"{scope.lead}, {scope.own}, {scope.verdict}"
+    said = f"{scope.lead}, {scope.said}"
     idle = cues.PAST.search(said) or cues.STAYS.search(said) or cues.PRAISE.search(scope.own)
     return bool(idle and not (scope.question or refuses(said)))
 
 
 def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     """None if it is only spoken of, or in a way that code cannot judge."""
-    own, wish = scope.own, cues.WISH.search(scope.own)
-    said = f"{own}, {scope.verdict}"
-    done = cues.DONE.search(own) or cues.DONE.search(scope.verdict)
-    if (
-        done
-        or cues.PAST.search(own)
-        or (cues.PAST.search(scope.lead) and not wish and not _NOW.search(own))
-    ):
-        again = cues.AGAIN.search(said) or cues.WISH.search(scope.verdict)
-        if again and not cues.NEGATED.search(literal(scope.verdict or own)):
-            return None if refuses(scope.verdict) else "fest"
-        return "abgelehnt" if done or refuses(said) else None
+    own, said = scope.own, scope.said
+    if cues.DONE.search(said) or cues.PAST.search(own):
+        return _remembered(scope)
     if scope.relation == "replaced" or _is_denied(scope) or refuses(said):
         return "abgelehnt"
-    firm = cues.FIRM.search(own) and not cues.OPTION.search(scope.before)
-    hedged = not firm and cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
-    listed_as_unwanted = scope.listed and cues.NEGATED_LIST.search(literal(scope.lead))
-    if not cues.OPTION.search(said) and (cues.NEGATED.search(literal(own)) or listed_as_unwanted):
+    under_a_no = scope.listed and cues.NEGATED_LIST.search(literal(scope.lead))
+    if (under_a_no or cues.NEGATED.search(literal(own))) and not cues.OPTION.search(said):
         return "abgelehnt"
-    if scope.relation == "attribute" or (scope.things and _ABOUT.search(scope.before)):
+    wish = cues.WISH.search(own)
+    if scope.relation == "attribute" or (cues.PAST.search(scope.lead) and not wish):
         return None
-    if scope.relation == "choice" or hedged:
+    hedged = cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
+    if scope.relation == "choice" or (hedged and not _is_firm(scope)):
         return "optional"
-    if wish or dated:
-        return "fest"
-    if cues.NEGATED.search(literal(scope.verdict)):
-        return None
-    # There are too many ways to say no, so a sentence that says more must say yes.
-    affirmed = scope.question or cues.WISH.search(said) or cues.PLANNED.search(said)
-    bare = not (scope.ahead or scope.behind or cues.NEGATED.search(literal(scope.sequel)))
-    return "fest" if scope.listed or affirmed or bare else None
+    return "fest" if wish or dated or _is_affirmed(scope) else None
+
+
+def _remembered(scope: Scope) -> Haltung | None:
+    """What the group has done before counts only if it wants that again."""
+    again = cues.AGAIN.search(scope.said) or cues.WISH.search(scope.verdict)
+    if again and not cues.NEGATED.search(literal(scope.verdict or scope.own)):
+        return None if refuses(scope.verdict) else "fest"
+    return "abgelehnt" if cues.DONE.search(scope.said) or refuses(scope.said) else None
 
 
 def _is_denied(scope: Scope) -> bool:
@@ -67,30 +58,30 @@ def _is_denied(scope: Scope) -> bool:
     return bool(denial and _DENIAL.search(literal(scope.own)))
 
 
+def _is_firm(scope: Scope) -> bool:
+    return bool(cues.FIRM.search(scope.own) and not cues.OPTION.search(scope.before))
+
+
+def _is_affirmed(scope: Scope) -> bool:
+    """There are too many ways to say no, so a sentence that says more must say yes."""
+    if cues.NEGATED.search(literal(scope.verdict)):
+        return False
+    bare = not (scope.ahead or scope.behind or cues.NEGATED.search(literal(scope.sequel)))
+    yes = cues.WISH.search(scope.verdict) or cues.PLANNED.search(scope.said)
+    return bool(scope.listed or scope.among_others or scope.question or bare or yes)
+
+
 def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | None:
     """What an item becomes, which is what it was if it only moves. None if nothing changes."""
-    own, said = scope.own, f"{scope.own}, {scope.verdict}"
-    if scope.question and (scope.things or not cues.ORDERED.search(own)):
+    if _orders_nothing(scope):
         return None
-    if cues.UNSETTLED.search(f"{scope.lead.rpartition(', ')[2]}, {own}"):
-        return None
-    if scope.relation in ("attribute", "choice"):
-        return None
-    hedged = cues.OPTION.search(said) and not cues.FIRM.search(said)
+    own, said = scope.own, _decision(scope)
+    hedged = cues.OPTION.search(scope.said) and not cues.FIRM.search(scope.said)
     swapped = cues.SWAP.search(own)
     if scope.relation == "replaced" or (swapped and not cues.SWAPPED_IN.search(scope.before)):
         days_swapped = swapped and (dated or " und " in own)
         return "abgelehnt" if planned and not (hedged or days_swapped) else None
-    second = any(word.noun for word in scope.ahead)
-    about = _ABOUT.search(scope.before) or (second and _PREPOSITION.search(scope.before))
-    about = None if "abstand" in own else about
-    if about and scope.things:
-        return None
-    if about or cues.PAST.search(own) or cues.SOMEONE.search(own):
-        said = scope.verdict  # the clause itself decides nothing, but „…, bitte streichen“ does
-    elif not cues.VERB.search(own) and scope.lead.endswith(":"):
-        said = f"{scope.lead.rpartition(', ')[2][:-1]}, {said}"
-    dropped = refuses(said) or (own in said and cues.NEGATED_BEFORE.search(literal(scope.before)))
+    dropped = refuses(said) or (own in said and _is_denied(scope))
     if cues.STAYS.search(own if dropped else said) and not cues.DROPPED.search(literal(own)):
         return None
     if planned and dated and cues.MOVED.search(said) and not cues.DROPPED.search(said):
@@ -98,13 +89,42 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
     if hedged and _AS_OPTION.search(said):
         return "optional" if planned != "optional" else None
     if hedged and (planned != "optional" or _PERHAPS.search(said)):
-        asked = cues.ADDED.search(said) or cues.WANTED.search(said) or "bitte" in said
-        return "optional" if asked and not planned and not dropped else None
+        return "optional" if cues.ADDED.search(said) and not (planned or dropped) else None
     if dropped:
-        return "abgelehnt" if planned and not (dated and "nicht" in own) else None
-    if planned == "fest" or cues.NEGATED.search(literal(said)) or cues.NO_REFUSAL.search(own):
-        return None
+        another_day = dated and "nicht" in own
+        return "abgelehnt" if planned and not another_day else None
+    return "fest" if planned != "fest" and _is_added(scope, said) else None
+
+
+def _orders_nothing(scope: Scope) -> bool:
+    """It is a question or a condition, or it is about something else at the offer."""
+    asks = scope.question and (scope.things or not cues.ORDERED.search(scope.own))
+    unsettled = cues.UNSETTLED.search(f"{scope.lead.rpartition(', ')[2]}, {scope.own}")
+    aside = scope.relation in ("attribute", "choice") or (scope.things and _is_about(scope))
+    return bool(asks or unsettled or aside)
+
+
+def _is_about(scope: Scope) -> bool:
+    """„ein Foto vom Schloss“"""
+    follows_a_noun = any(word.noun for word in scope.ahead)
+    about = _ABOUT.search(scope.before) or (follows_a_noun and _PREPOSITION.search(scope.before))
+    return bool(about) and "abstand" not in scope.own
+
+
+def _decision(scope: Scope) -> str:
+    """The words in which the group may decide on it."""
+    if _is_about(scope) or cues.PAST.search(scope.own) or cues.SOMEONE.search(scope.own):
+        return scope.verdict  # the clause itself decides nothing, but „…, bitte streichen“ does
+    if scope.listed and scope.lead.endswith(":"):
+        return f"{scope.lead.rpartition(', ')[2][:-1]}, {scope.said}"
+    return scope.said
+
+
+def _is_added(scope: Scope, said: str) -> bool:
+    if cues.NEGATED.search(literal(said)) or cues.NO_REFUSAL.search(scope.own):
+        return False
     # „möchten“ adds it only if no other verb follows: „wir möchten es erst besprechen“.
-    plain = not second and all(word.noun for word in scope.behind)
-    wanted = plain and cues.WANTED.search(said)
-    return "fest" if swapped or wanted or scope.relation or cues.ADDED.search(said) else None
+    plain = not any(w.noun for w in scope.ahead) and all(w.noun for w in scope.behind)
+    return bool(
+        cues.ADDED.search(said) or cues.SWAP.search(said) or (plain and cues.WANTED.search(said))
+    )
