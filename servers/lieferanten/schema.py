@@ -30,6 +30,10 @@ class Bedarf(Wire):
     """Der Vorgang, für den gefragt wird. Was für ihn vorreserviert ist, zählt als frei."""
     eintaegig: bool = False
     """Gebraucht wird einer der Tage, und welcher, ist offen. Es gilt der teuerste."""
+    km: int | None = Field(default=None, ge=1, le=100_000)
+    """Die ganze Strecke eines Busses, für einen Preis pro Kilometer."""
+    halbpension: bool = False
+    """Ein Haus, das sie gegen Zuschlag anbietet, rechnet diesen ein."""
 
     @model_validator(mode="after")
     def _stimmig(self) -> Self:
@@ -60,6 +64,8 @@ class Tarif(Wire):
     """Nächte bei pro_person_nacht, Tage bei pro_tag, sonst 1."""
     ez_zuschlag: Amount | None = None
     """Je Einzelzimmer, in derselben Einheit wie der Betrag. Leer heißt unbekannt."""
+    kinderpreis: Amount | None = None
+    """Statt des Betrags, für ein Kind bis zum Alter `kind_bis` des Angebots."""
 
 
 class Angebot(Wire):
@@ -94,6 +100,17 @@ class Angebot(Wire):
     """Für so viele Busse oder Führer zusammen gelten die Tarife."""
     anpassbar: bool = False
     """Der Lieferant kann Termin und Personenzahl einer Vorreservierung ändern."""
+    eigen: bool = False
+    """Aus den eigenen Preislisten. Das setzt der Server, nie ein Lieferant."""
+    pro_km: Amount | None = None
+    """Der Preis je Kilometer. Nennt der Bedarf keine Strecke, sind die Tarife leer."""
+    hp_zuschlag: Amount | None = None
+    """Je Person und Nacht. In den Tarifen steht er, wenn der Bedarf Halbpension verlangt."""
+    kurtaxe: Amount | None = None
+    """Je Person und Nacht, vor Ort zu zahlen. Sie steht nicht in den Tarifen."""
+    kind_bis: int | None = Field(default=None, ge=0, le=25)
+    warnung: str | None = Field(default=None, max_length=300)
+    """Was an einem eigenen Tarif auffällt, etwa ein Preis weit außerhalb seiner Art."""
 
 
 class Stoerung(Wire):
