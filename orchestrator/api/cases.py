@@ -1,5 +1,7 @@
 """Routes for cases."""
 
+from typing import Literal
+
 from fastapi import APIRouter
 
 from orchestrator.api.dependencies import Admin, Approver, AtDesk, Before, Limit, Quoter
@@ -14,6 +16,8 @@ router = APIRouter(prefix="/api/cases", tags=["cases"])
 
 class Mark(Wire):
     status: CaseStatus
+    variante: Literal["A", "B", "C"] | None = None
+    """Accepting an offer with variants names one. The case then gets a run with it alone."""
 
 
 @router.get("")
@@ -44,7 +48,7 @@ async def get_case(desk: AtDesk, _: Quoter, id: str) -> views.Case:
 async def mark_case(desk: AtDesk, user: Approver, id: str, mark: Mark) -> views.Case:
     """Declining proposes the releases. Accepting fixes the newest draft's price, an amendment's
     too, and keeps our own allotments taken. Each step can be undone."""
-    return views.case(await cases.mark(desk, id, mark.status, by=user.name))
+    return views.case(await cases.mark(desk, id, mark.status, by=user.name, variante=mark.variante))
 
 
 @router.delete("/{id}", status_code=204)

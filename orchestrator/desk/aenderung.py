@@ -19,7 +19,7 @@ _Price = Annotated[Amount, Field(gt=0)]
 _Id = Annotated[str, Field(max_length=500)]
 Leerbar = Literal[
     "ziel", "anreise", "abreise", "personen", "personen_bis", "einzelzimmer", "bus", "buchung",
-    "abholort", "ort", "verpflegung", "budget", "budget_gesamt", "name", "gruppe", "empfaenger",
+    "abholort", "ort", "verpflegung", "budget", "budget_gesamt", "name", "gruppe", "empfaenger", "anschrift", "kinder",
     "marge", "freiplaetze", "anrede",
 ]  # fmt: skip
 
@@ -46,6 +46,9 @@ class Korrektur(Wire):
     budget_gesamt: _Price | None = None
     name: _Line | None = None
     gruppe: _Line | None = None
+    kinder: tuple[Annotated[int, Field(ge=0, le=25)], ...] | None = Field(default=None, max_length=1000)
+    """The age of each child among `personen`, for rates with children's prices."""
+    anschrift: Annotated[_Prose, Field(max_length=300)] | None = None
     empfaenger: str | None = Field(
         default=None,
         max_length=200,
@@ -64,6 +67,10 @@ class Zuschnitt(Wire):
     personen: _Size | None = None
     """For part of the group, which then has a price of its own."""
     optional: bool = False
+    km: int | None = Field(default=None, ge=1, le=100_000)
+    """A coach's whole distance, for a rate per kilometre."""
+    beschreibung: Annotated[_Prose, Field(max_length=1000)] | None = None
+    """For the PDF, in place of the rate's own."""
     bezeichnung: _Line | None = None
     """With `betrag` and `einheit`: a typed line, which no supplier is asked about."""
     betrag: _Price | None = None
@@ -91,6 +98,16 @@ class Erledigung(Wire):
     gestrichen: bool = False
 
 
+class Alternativreise(Wire):
+    """A variant: the same trip on other dates, or with other offers."""
+
+    anreise: _Day | None = None
+    """Without `abreise`, the stay keeps its length."""
+    abreise: _Day | None = None
+    wahl: dict[_Id, Annotated[_Id, Field(min_length=1)]] = {}
+    """For a position, the id or the name of another offer."""
+
+
 class Aenderung(Wire):
     """What the clerk changes. With nothing set, the draft is checked and priced again."""
 
@@ -104,6 +121,12 @@ class Aenderung(Wire):
     positionen: dict[_Id, Zuschnitt] = {}
     anliegen: dict[int, Erledigung] = {}
     """By the request's `nr`."""
+    varianten: dict[Literal["B", "C"], Alternativreise | None] = {}
+    """Sets a variant beside the trip, which is variant A. Null takes one out."""
+    zusage_weg: tuple[_Id, ...] = ()
+    """The positions whose recorded answer or firm booking is withdrawn."""
+    storniert: tuple[int, ...] = ()
+    """The `nr` of firm bookings that are cancelled with their supplier."""
     ohne: tuple[Literal["unterkunft", "programm"], ...] | None = None
     """The kinds to leave out whole, in place of any earlier list. For the coach, correct `bus`."""
     marge: Marge | None = None
@@ -123,6 +146,12 @@ class Zusage(Wire):
     """A supplier's answer to our enquiry, in the unit and currency of its rate."""
 
     position: str
-    preis: _Price
+    preis: _Price | None = None
+    """An option needs it. A firm booking without it is at the price of the draft."""
     ez_zuschlag: Annotated[Amount, Field(ge=0)] | None = None
-    option_bis: date = Field(lt=date(9999, 1, 1), gt=date(2000, 1, 1))
+    option_bis: date | None = Field(default=None, lt=date(9999, 1, 1), gt=date(2000, 1, 1))
+    fest: bool = False
+    """A firm booking, which needs `referenz` and never lapses."""
+    referenz: _Line | None = None
+    waehrung: str | None = Field(default=None, pattern="^[A-Z]{3}$")
+    """If given, it has to be the rate's."""

@@ -46,6 +46,8 @@ async def open_hold(desk: Desk, run_id: str, position_id: str, *, by: str) -> Ap
         position = run.entwurf and run.entwurf.position(position_id)
         if not position or position.status != "confirmed":
             raise Conflict("Vorreservieren lässt sich nur eine bestätigte Position.")
+        if position.gebucht:
+            raise Conflict("Diese Position ist schon fest gebucht.")
         if position.getippt:
             raise Conflict("Eine eigene Zeile buchen Sie selbst beim Lieferanten.")
         if not (opened := propose_hold(connection, desk, run.case_id, run_id, position, by)):

@@ -23,7 +23,7 @@ from orchestrator.trip.entwurf import Entwurf
 from servers.lieferanten.schema import Angebot, Verfuegbarkeit
 
 TOOLLESS = ("texter", "pruefer")
-_SELLING = ("pro_person", "ez_zuschlag", "gesamt", "endbetrag", "bisher", "differenz")
+_SELLING = ("pro_person", "ez_zuschlag", "gesamt", "endbetrag", "bisher", "differenz", "betrag")
 _AMOUNT = re.compile(r"(\d[\d.]*)(?:,(\d+))?\s*(?:€|Euro\b)")
 _CLAIM = re.compile(r"verfügbar|bestätigt|gebucht|reserviert", re.IGNORECASE)
 
@@ -124,7 +124,7 @@ def _prices(entwurf: Entwurf, events: Sequence[Json], sent: list[Json]) -> Count
     parts = [
         part
         for each in results
-        for name in ("staffeln", "optionen", "teilgruppen")
+        for name in ("staffeln", "optionen", "teilgruppen", "kinder", "vor_ort")
         for part in (each, each.get("nachtrag") or {}, *each.get(name, ()))
     ]
     calculated = {abs(Decimal(str(part[f]))) for part in parts for f in _SELLING if f in part}
@@ -140,8 +140,9 @@ def _availability(entwurf: Entwurf, sent: list[Json], limits: Limits) -> Count:
         for angebot in _angebote(call)
         if angebot.status == "frei" and _sound(angebot, call, limits)
     }
-    # A typed line is backed by the answer that the clerk recorded.
+    # A typed line and a firm booking are backed by the answer that the clerk recorded.
     free |= {need.wahl for need in entwurf.plan.needs if need.getippt and need.zusage and need.wahl}
+    free |= {each.wahl for each in entwurf.plan.buchungen}
     confirmed = [each.angebot for each in entwurf.positionen if each.status == "confirmed"]
     backed = sum(bool(each and (each.lieferant, each.id) in free) for each in confirmed)
     letter, prose = _letter(entwurf), entwurf.wortlaut
@@ -155,7 +156,7 @@ def _availability(entwurf: Entwurf, sent: list[Json], limits: Limits) -> Count:
 
 def _freshness(requests: list[Json], sent: list[Json], limits: Limits) -> Count:
     sources: dict[str, list[Angebot]] = {}
-    for call in sent:
+    for call in (call for call in sent if call["agent"] == "kalkulation"):
         angebote = [vet_angebot(angebot) for angebot in _angebote(call)]
         for fact in (call["seen"] or {}).get("ergebnis", ()):
             if "id" in fact:

@@ -3,16 +3,21 @@
 import asyncio
 import re
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import get_args
 
 import sqlalchemy as sa
 
-from orchestrator.desk import holds
+from orchestrator.desk import holds, revisions, runs
+from pydantic_core import to_json
+from orchestrator.trip.change import Change
+from orchestrator.trip.german import liste
 from orchestrator.desk.approvals import expire_open
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
 from orchestrator.desk.records import (
+    Annahme,
+    Run,
     Case,
     CaseSummary,
     Page,
@@ -26,7 +31,10 @@ from orchestrator.store.database import exclusive
 from orchestrator.trip.status import REGELN, CaseStatus
 
 EXPIRING = timedelta(hours=48)
-_NUMBER = re.compile(r"(?:\bvorgang(?:\s*nr)?|\bnr|#)\.?\s*([0-9]{1,9})(?![\w-])")
+_NUMBER = re.compile(
+    r"(?:(?:\bvorgang(?:\s*nr)?|\bnr|#)\.?\s*|(?:angebot\s*)?(?<![\w-])20\d\d-(?=\d{4}))"
+    r"([0-9]{1,9})(?:/\d+)?(?![\w-])"
+)
 
 
 async def get(desk: Desk, case_id: str) -> Case:
@@ -42,7 +50,7 @@ async def page(
     status: CaseStatus | None = None,
     attention: Attention | None = None,
 ) -> Page[CaseSummary]:
-    """`search` takes words in any order, and a case's number as „Vorgang 32“ or „Nr. 32“."""
+    """`search` takes words in any order, and a case's number as „Vorgang 32“ or „2026-0032“."""
     text = suchform(search[:200].replace("\x00", " "))
     number = _NUMBER.search(text)
     rows = await desk.database.read(
@@ -70,30 +78,53 @@ async def kunden(desk: Desk, case_ids: set[str]) -> dict[str, str]:
     return await desk.database.read(cases.kunden, case_ids)
 
 
-async def mark(desk: Desk, case_id: str, status: CaseStatus, *, by: str) -> Case:
-    """Any state may follow any other, and takes back what the last one did to the holds."""
+async def mark(desk: Desk, case_id: str, status: CaseStatus, *, by: str, variante: str | None = None) -> Case:
+    """Any state may follow any other, and takes back what the last one did to the holds.
 
-    def change(connection: sa.Connection) -> None:
+    Accepting an offer with variants names one, and makes a new run that has this one alone.
+    """
+
+    def change(connection: sa.Connection) -> Run | None:
         exclusive(connection, case_id)
         case = load_case(connection, case_id)
         was, now = REGELN[case.status], REGELN[status]
-        if now.vereinbart and case.newest.status != "drafted":
-            raise Conflict("Angenommen werden kann nur ein fertiges Angebot.")
-        accepted = case.run_id if now.vereinbart else None
-        cases.update(connection, case_id, status=status, accepted_run_id=accepted)
-        if (was.holds == "loesen") == (now.holds == "loesen"):
-            return
-        if now.holds == "loesen":
-            expire_open(connection, desk, case_id, "Der Kunde hat abgelehnt.")
-        else:
-            expire_open(connection, desk, case_id, "Die Absage ist zurückgenommen.", "release")
-        case = load_case(connection, case_id)
-        for hold in case.approvals:
-            holds.follow(connection, desk, case, hold, case.newest.entwurf, by)
+        annahmen = _accepted(case, variante, desk.clock()) if now.vereinbart else []
+        cases.update(connection, case_id, status=status, annahmen=to_json(annahmen).decode())
+        if (was.holds == "loesen") != (now.holds == "loesen"):
+            _turn_round(connection, desk, case_id, by)
+        entwurf = case.newest.entwurf
+        if not (now.vereinbart and entwurf and entwurf.varianten):
+            return None
+        chosen = Change(basis=entwurf.variante(variante).plan)
+        return revisions.add(connection, desk, case.newest, chosen, f"Variante {variante}", by)
 
-    await desk.database.write(change)
+    if run := await desk.database.write(change):
+        await runs.start(desk, run)
     await holds.follow_status(desk, case_id)
     return await get(desk, case_id)
+
+
+def _accepted(case: Case, variante: str | None, now: datetime) -> list[Annahme]:
+    entwurf = case.newest.entwurf
+    if case.annahmen and not case.nachtrag_offen and (case.newest.active or case.newest.status == "drafted"):
+        return case.annahmen  # nothing new to accept
+    if not entwurf or entwurf.anfrage.fehlend:
+        raise Conflict("Angenommen werden kann nur ein fertiges Angebot.")
+    names = ["A", *entwurf.varianten]
+    if (variante or entwurf.varianten) and variante not in names:
+        raise Conflict(f"Welche Variante ist angenommen? Zur Wahl: {liste(names)}.")
+    return [*case.annahmen, Annahme(run_id=case.run_id, variante=variante, at=now)]
+
+
+def _turn_round(connection: sa.Connection, desk: Desk, case_id: str, by: str) -> None:
+    """The customer has declined, or has not after all."""
+    case = load_case(connection, case_id)
+    if REGELN[case.status].holds == "loesen":
+        expire_open(connection, desk, case_id, "Der Kunde hat abgelehnt.")
+    else:
+        expire_open(connection, desk, case_id, "Die Absage ist zurückgenommen.", "release")
+    for hold in case.approvals:
+        holds.follow(connection, desk, case, hold, case.newest.entwurf, by)
 
 
 async def delete(desk: Desk, case_id: str) -> None:

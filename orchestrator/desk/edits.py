@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from datetime import timedelta
 from decimal import Decimal
 
 from orchestrator.desk import katalog
@@ -12,10 +13,10 @@ from orchestrator.desk.records import Run
 from orchestrator.documents.bausteine import standard
 from orchestrator.intake.reader.gazetteer import Place, gazetteer
 from orchestrator.trip.anfrage import Ziel
-from orchestrator.trip.change import Change, Fields, apply
+from orchestrator.trip.change import Change, Fields, apply, variante
 from orchestrator.trip.german import liste
 from orchestrator.trip.lesung import Lesung
-from orchestrator.trip.plan import Need, Plan
+from orchestrator.trip.plan import Buchung, Need, Option, Plan, Variante
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.stimmig import fehler
 from servers.common.clock import today
@@ -24,6 +25,7 @@ from servers.lieferanten.schema import Angebot, Tarif
 
 _TRIP = {"ziel", "anreise", "abreise", "personen", "einzelzimmer", "bus"}
 _TYPED = {"bezeichnung", "betrag", "einheit", "lieferant"}
+_EMPTY: Fields = {"einzelzimmer": 0, "kinder": ()}
 _OWN_LINE = "eigene Zeile"
 _MAX_BETRAG = 10**9
 
@@ -73,8 +75,13 @@ async def change_of(desk: Desk, base: Run, aenderung: Aenderung, basis: Plan | N
     for need_id, name in names.items():
         angebot = await katalog.find(desk, base, plan, _need(plan, need_id), name)
         needs[need_id] = needs.get(need_id, {}) | {"angebot": angebot}
-    change = change.model_copy(update={"needs": needs, "anliegen": anliegen})
+    buchungen = _withdrawn(aenderung, base, needs)
+    change = change.model_copy(update={"needs": needs, "anliegen": anliegen, "buchungen": buchungen})
     plan = _checked(desk, base.plan, change)
+    if aenderung.varianten:
+        varianten = await _varianten(desk, base, plan, aenderung)
+        change = change.model_copy(update={"werte": change.werte | {"varianten": varianten}})
+        _checked(desk, base.plan, change)
     for erledigung in aenderung.anliegen.values():
         if erledigung.position:
             _need(plan, erledigung.position)
@@ -110,7 +117,7 @@ def _place(name: str, ziele: Sequence[Ziel]) -> Place:
 
 def _angaben(aenderung: Aenderung, plan: Plan, ziele: Sequence[Ziel]) -> Fields:
     cleared = set(aenderung.leeren) - {"marge", "freiplaetze", "anrede"}
-    werte: Fields = {feld: 0 if feld == "einzelzimmer" else None for feld in sorted(cleared)}
+    werte: Fields = {feld: _EMPTY.get(feld) for feld in sorted(cleared)}
     if aenderung.korrektur:
         werte |= aenderung.korrektur.model_dump(exclude_none=True)
     if werte.get("ziel"):
@@ -163,8 +170,49 @@ def _struck(aenderung: Aenderung, before: Plan, plan: Plan) -> dict[str, Fields]
     return {need_id: {"gestrichen": struck[need_id]} for need_id in sorted(struck)}
 
 
+def _withdrawn(aenderung: Aenderung, base: Run, needs: dict[str, Fields]) -> dict[int, Buchung | None]:
+    """The bookings to take out. The answers that go with them are struck in `needs`."""
+    plan = base.plan
+    if unknown := set(aenderung.storniert) - {each.nr for each in plan.buchungen}:
+        raise InputError(f"Die Buchung {min(unknown)} gibt es nicht.")
+    named = [_need(plan, need_id) for need_id in aenderung.zusage_weg]
+    offers = {(need.id, need.wahl) for need in named}
+    gone = [b for b in plan.buchungen if b.nr in aenderung.storniert or (b.position, b.wahl) in offers]
+    offers |= {(each.position, each.wahl) for each in gone}
+    for need in (need for need in plan.needs if (need.id, need.wahl) in offers):
+        shown = base.entwurf and base.entwurf.position(need.id)
+        # An answer from before there was a plan is known to the rates alone.
+        unknown_to_plan = shown and Option(bedarf=shown.bedarf, preis=Decimal(0), ez_zuschlag=None, bis=None)
+        if option := need.zusage or unknown_to_plan:
+            struck = option.model_copy(update={"zurueckgezogen": True})
+            needs[need.id] = {"zusage": struck} | needs.get(need.id, {})
+    return {each.nr: None for each in gone}
+
+
+async def _varianten(desk: Desk, base: Run, plan: Plan, aenderung: Aenderung) -> dict[str, Variante]:
+    if plan.anfrage.fehlend:
+        raise InputError("Varianten gibt es erst, wenn Ziel, Termin und Personenzahl feststehen.")
+    varianten, reise = dict(plan.varianten), Reise.of(plan)
+    for name, asked in aenderung.varianten.items():
+        varianten.pop(name, None)
+        if asked is None:
+            continue
+        if not (asked.anreise or asked.abreise or asked.wahl):
+            raise InputError(f"Variante {name}: Bitte nennen Sie andere Daten oder ein anderes Angebot.")
+        abreise = asked.abreise or (asked.anreise and asked.anreise + timedelta(reise.naechte))
+        anreise = asked.anreise or (abreise and reise.anreise)
+        dates = Variante(anreise=anreise, abreise=abreise)
+        dated = variante(_checked(desk, plan, Change(werte={"varianten": {name: dates}})), name)
+        found = {
+            need_id: await katalog.find(desk, base, dated, _need(dated, need_id), wanted)
+            for need_id, wanted in asked.wahl.items()
+        }
+        varianten[name] = Variante.model_validate(dict(dates) | {"wahl": found})
+    return varianten
+
+
 def _zuschnitt(zuschnitt: Zuschnitt, ziele: Sequence[Ziel]) -> Fields:
-    names = {"ziel", "von", "bis", "personen", "optional"}
+    names = {"ziel", "von", "bis", "personen", "optional", "km", "beschreibung"}
     named = zuschnitt.model_dump(include=names, exclude_unset=True)
     if "von" in named and named["von"] is None:
         named.setdefault("bis", None)

@@ -7,8 +7,9 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 
+from orchestrator.desk import zusagen
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.holds import follow_draft
+from orchestrator.desk.holds import follow_draft, follow_status
 from orchestrator.desk.records import load_auftrag, load_last_draft
 from orchestrator.desk.runs import suchtext
 from orchestrator.harness import Json, Trace
@@ -83,10 +84,12 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
     )
     try:
         try:
-            await _register_zusagen(desk, auftrag)
+            await zusagen.register(desk, apply(auftrag.plan, auftrag.change))
             ziele, harness = await desk.ziele(), desk.harness(trace)
             entwurf = await run_team(auftrag, case_id, desk.betrieb, ziele, desk.servers, harness)
             await desk.database.write(finish, entwurf)
+            if row["revision"] > 1:
+                await follow_status(desk, case_id)
             _log.info("run ended")
         except (_Lost, sa.exc.OperationalError):
             raise  # without a database the run stays as it is, and is taken up again
@@ -95,18 +98,6 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
             await desk.database.write(fail)
     except _Lost:
         _log.info("run is no longer ours")
-
-
-async def _register_zusagen(desk: Desk, auftrag: Auftrag) -> None:
-    """A supplier's answer in the plan becomes an allotment for this case. Twice does no harm."""
-    for need in apply(auftrag.plan, auftrag.change).aktiv:
-        if (zusage := need.zusage) and need.angebot and not need.getippt:
-            terms = zusage.bedarf, zusage.preis, zusage.ez_zuschlag, zusage.bis
-            # If it has lapsed or its rate is gone, the position says „nicht bestätigt“.
-            with suppress(InputError):
-                await asyncio.to_thread(
-                    desk.bestand.zusagen, need.angebot.lieferant, need.angebot.id, *terms
-                )
 
 
 def _summary(case_id: str, auftrag: Auftrag, entwurf: Entwurf) -> Json:

@@ -99,6 +99,7 @@ async def _superseded(desk: Desk, run: Run) -> list[str]:
 
 async def _current(desk: Desk, run: Run, entwurf: Entwurf) -> tuple[Entwurf, list[str]]:
     """A copy with today's statuses, and why a position is not confirmed."""
+    varianten = {name: await _current(desk, run, each) for name, each in entwurf.varianten.items()}
     trace = desk.sequel(run.id)
     own = await asyncio.to_thread(desk.bestand.lieferanten)
     positionen = await asyncio.gather(
@@ -106,13 +107,18 @@ async def _current(desk: Desk, run: Run, entwurf: Entwurf) -> tuple[Entwurf, lis
     )
     await trace.flush()
     notes = [f"{p.name} ist nicht bestätigt. {p.grund}" for p in positionen if p.grund]
-    return entwurf.model_copy(update={"positionen": tuple(positionen)}), notes
+    for name, (_, theirs) in varianten.items():
+        notes += [f"Variante {name}: {note}" for note in theirs if note not in notes]
+    others = {name: each for name, (each, _) in varianten.items()}
+    return entwurf.model_copy(update={"positionen": tuple(positionen), "varianten": others}), notes
 
 
 async def _position(
     desk: Desk, run: Run, position: Position, trace: Trace, *, own: bool
 ) -> Position:
     """Our `own` rates are always read again: an import changes them without ageing a draft."""
+    if position.gebucht:
+        return position
     if hold := _standing_hold(run, position, desk.clock()):
         held = {"reserviert": True, "reserviert_bis": hold.until}
         return position.model_copy(update={**held, "status": "confirmed", "grund": None})
@@ -120,7 +126,7 @@ async def _position(
         return position
     if position.getippt:
         need = run.plan.need(position.id)
-        if need and need.zusage and need.zusage.bis > desk.clock():
+        if need and need.zusage and need.zusage.gilt(desk.clock()):
             return position
         lapsed = {"status": "unconfirmed", "grund": "Die Option des Lieferanten ist abgelaufen."}
         return position.model_copy(update=lapsed)

@@ -9,8 +9,11 @@ from orchestrator.desk.approvals import move, propose_adjust, propose_hold, prop
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.records import Approval, Case, load_case
 from orchestrator.trip.entwurf import Entwurf
+from orchestrator.trip.plan import Wahl
+from datetime import datetime
 from orchestrator.trip.status import REGELN, Folge
 
+_ALLOTMENT = "Angenommen; das Kontingent bleibt belegt."
 _NOTES: dict[Folge, str] = {
     "passt": "ist vorreserviert; jeder Export nennt das.",
     "genuegt": "ist für mehr Personen vorreserviert als nötig. Bitte sagen Sie es dem Lieferanten.",
@@ -50,20 +53,34 @@ def follow_draft(connection: sa.Connection, desk: Desk, case_id: str, entwurf: E
 
 
 async def follow_status(desk: Desk, case_id: str) -> None:
-    """In an accepted case the holds on our own allotments do not expire. Otherwise they do."""
+    """Give each hold on own rates the expiry that the case's state and its answers call for."""
     case = await desk.database.read(load_case, case_id)
-    firm = REGELN[case.status].holds == "fest"
-    for hold in (each for each in case.approvals if each.stands):
-        until, reason = hold.vorreservierung.bis, None
-        if firm and hold.until and hold.folge(case.status, case.newest.entwurf) != "loesen":
+    own = await asyncio.to_thread(desk.bestand.lieferanten) if case.approvals else []
+    for hold in (each for each in case.approvals if each.stands and each.angebot.lieferant in own):
+        until, reason = _expiry(case, hold)
+        if until == hold.until:
+            continue
+        if until is None and reason == _ALLOTMENT:
             done = await asyncio.to_thread(desk.bestand.festschreiben, hold.id)
-            reason = "Angenommen; das Kontingent bleibt belegt."
         else:
-            undo = not firm and hold.until is None
-            done = undo and await asyncio.to_thread(desk.bestand.befristen, hold.id, until)
+            done = await asyncio.to_thread(desk.bestand.befristen, hold.id, until)
         if done:
-            values = {"until": None if firm else until, "reason": reason}
-            await desk.database.write(move, desk, hold.id, ["held"], "held", **values)
+            await desk.database.write(move, desk, hold.id, ["held"], "held", until=until, reason=reason)
+
+
+def _expiry(case: Case, hold: Approval) -> tuple[datetime | None, str | None]:
+    entwurf, asked = case.newest.entwurf, hold.vorreservierung.bis
+    firm = REGELN[case.status].holds == "fest"
+    if not entwurf or (firm and hold.folge(case.status, entwurf) == "loesen"):
+        return hold.until, hold.reason  # an amendment that drops it may yet fall through
+    offer = hold.position, Wahl.of(hold.angebot)
+    if any((each.position, each.wahl) == offer for each in entwurf.plan.buchungen):
+        return None, "Fest gebucht."
+    need = entwurf.plan.need(hold.position)
+    option = need.zusage if need and (need.id, need.wahl) == offer else None
+    if option and option.bis and not option.zurueckgezogen:
+        return (option.bis, "Bis zum Ende der Option.") if firm else (min(asked, option.bis), None)
+    return (None, _ALLOTMENT) if firm and not option else (min(asked, hold.until or asked), None)
 
 
 def _notes(case: Case, entwurf: Entwurf) -> Iterator[str]:

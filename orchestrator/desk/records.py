@@ -18,8 +18,10 @@ from orchestrator.trip.change import apply
 from orchestrator.trip.entwurf import Auftrag, Entwurf, Position
 from orchestrator.trip.german import zeitpunkt
 from orchestrator.trip.plan import ARTEN, Plan, Wahl
-from orchestrator.trip.status import REGELN, CaseStatus, Folge, deckt, folge
+from orchestrator.trip.status import REGELN, CaseStatus, Folge, folge
+from orchestrator.trip.angebote import deckt
 from orchestrator.trip.vergleich import Vergleich
+from servers.common.clock import BERLIN
 from servers.lieferanten.schema import Angebot, Vorreservierung
 
 RunStatus = Literal["queued", "running", "drafted", "needs_info", "failed", "cancelled"]
@@ -126,16 +128,35 @@ class Run(RunSummary):
         return next((a for a in self.approvals if a.stands and a.covers(position)), None)
 
 
+class Annahme(BaseModel):
+    """The customer has accepted this run's draft: the offer, or later an amendment."""
+
+    run_id: str
+    variante: str | None = None
+    at: datetime | None = None
+    """Release 1.0 did not keep it."""
+
+
 class CaseSummary(_Record):
     created_at: datetime
     status: CaseStatus
     run_id: str
     """The newest run."""
     run_status: RunStatus
-    accepted_run_id: str | None
+    annahmen: Json[list[Annahme]]
+    """Oldest first. Empty unless the case is accepted."""
     kunde: str
     reise: str
     attention: list[Attention] = []
+
+    @property
+    def accepted_run_id(self) -> str | None:
+        return self.annahmen[-1].run_id if self.annahmen else None
+
+    @property
+    def nummer(self) -> str:
+        """The offer's number, as it is read out on the phone."""
+        return f"{self.created_at.astimezone(BERLIN).year}-{self.nr:04}"
 
 
 class Case(CaseSummary):
@@ -163,6 +184,8 @@ class Case(CaseSummary):
         for position in entwurf.positionen if entwurf and REGELN[self.status].vereinbart else ():
             what = f"{ARTEN[position.art]}: „{position.bezeichnung}“ ({position.lieferant or '?'})"
             hold, other = self.newest.hold(position), unfit.get(position.id)
+            if position.gebucht:
+                continue
             if hold and hold.until:
                 tasks.append(f"{what} bis {zeitpunkt(hold.until)} fest buchen.")
             elif not (
@@ -173,6 +196,12 @@ class Case(CaseSummary):
             verb = "lösen" if hold.folge(self.status, entwurf) == "loesen" else "anpassen"
             what = f"„{hold.angebot.bezeichnung}“ ({hold.angebot.lieferant})"
             tasks.append(f"{what}: die Vorreservierung {verb}, sie passt nicht mehr.")
+        for buchung in self.newest.plan.buchungen:
+            wanted = folge(self.status, entwurf, buchung.position, buchung.angebot, buchung.bedarf)
+            if wanted != "passt":
+                verb = "stornieren" if wanted == "loesen" else "ändern"
+                what = f"„{buchung.angebot.bezeichnung}“ ({buchung.angebot.lieferant})"
+                tasks.append(f"{what}: die feste Buchung {buchung.referenz} {verb}.")
         return tasks
 
 
@@ -199,6 +228,11 @@ def load_run(connection: sa.Connection, run_id: str) -> Run:
 def load_revision(connection: sa.Connection, case_id: str, number: int) -> Run | None:
     row = runs.revision(connection, case_id, number)
     return load_run(connection, row["id"]) if row else None
+
+
+def load_agreed(connection: sa.Connection, annahme: Annahme) -> Entwurf | None:
+    entwurf = load_run(connection, annahme.run_id).entwurf
+    return entwurf.variante(annahme.variante) if entwurf else None
 
 
 def load_auftrag(connection: sa.Connection, run: runs.Row) -> Auftrag:

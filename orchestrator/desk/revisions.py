@@ -6,13 +6,13 @@ from datetime import datetime, time
 
 import sqlalchemy as sa
 
-from orchestrator.desk import runs
+from orchestrator.desk import runs, zusagen
 from orchestrator.desk.aenderung import Aenderung, Zusage
 from orchestrator.desk.approvals import expire_open, require_newest
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.edits import change_of, checked_betrag
 from orchestrator.desk.errors import Conflict, Repeated
-from orchestrator.desk.records import Case, Run, load_case, load_revision, load_run
+from orchestrator.desk.records import Case, Run, load_agreed, load_case, load_revision, load_run
 from orchestrator.store import cases
 from orchestrator.store.database import exclusive
 from orchestrator.trip.anfrage import Nachricht
@@ -33,6 +33,9 @@ _ANLAESSE = {
     "positionen": "Leistungen",
     "ohne": "Leistungen",
     "anliegen": "Anliegen",
+    "varianten": "Varianten",
+    "zusage_weg": "Zusage zurückgenommen",
+    "storniert": "Storniert",
     "marge": "Marge",
     "freiplaetze": "Freiplätze",
     "anrede": "Text",
@@ -72,29 +75,10 @@ async def revise(desk: Desk, run_id: str, aenderung: Aenderung, *, by: str) -> R
 
 
 async def record_zusage(desk: Desk, run_id: str, zusage: Zusage, *, by: str) -> Run:
-    """The supplier's answer goes into the plan, so it counts only if its run is the one made."""
     base = await runs.get(desk, run_id)
-    position = base.entwurf and base.entwurf.position(zusage.position)
-    if not (position and (angebot := position.angebot)):
-        raise Conflict("Für diese Position gibt es kein Angebot, das ein Lieferant zusagen könnte.")
-    if zusage.option_bis < today(desk.clock):
-        raise InputError("Das Optionsdatum liegt in der Vergangenheit.")
-    option = Option(
-        bedarf=position.bedarf,
-        preis=checked_betrag("Preis", zusage.preis),
-        ez_zuschlag=zusage.ez_zuschlag and checked_betrag("EZ-Zuschlag", zusage.ez_zuschlag),
-        bis=datetime.combine(zusage.option_bis, time(23, 59), BERLIN),
-    )
-    if position.getippt:
-        rates = {"betrag": option.preis, "ez_zuschlag": option.ez_zuschlag}
-        angebot = angebot.model_copy(
-            update={"tarife": [angebot.tarife[0].model_copy(update=rates)]}
-        )
-    elif angebot.lieferant not in await asyncio.to_thread(desk.bestand.lieferanten):
-        raise InputError("Dieses Angebot steht für diese Reise in keiner Preisliste.")
-    # Naming the offer makes it the clerk's choice: it is the one that the supplier answered for.
-    named: Fields = {"angebot": angebot, "zusage": option}
-    return await _next(desk, base, Change(needs={position.id: named}), "Zusage des Lieferanten", by)
+    change = await asyncio.to_thread(zusagen.change_of, desk, base, zusage)
+    anlass = "Fest gebucht" if zusage.fest else "Zusage des Lieferanten"
+    return await _next(desk, base, change, anlass, by)
 
 
 def _same(known: Nachricht, new: Nachricht) -> bool:
@@ -106,36 +90,47 @@ def _same(known: Nachricht, new: Nachricht) -> bool:
 async def _next(
     desk: Desk, base: Run, change: Change, anlass: str, by: str, new: tuple[Nachricht, ...] = ()
 ) -> Run:
-    nachrichten = (*base.auftrag.nachrichten, *new)
+    return await runs.start(desk, await desk.database.write(add, desk, base, change, anlass, by, new))
 
-    def create(connection: sa.Connection) -> Run:
-        exclusive(connection, base.case_id)
-        case = load_case(connection, base.case_id)
-        newest, regeln = case.newest, REGELN[case.status]
-        same = (newest.auftrag.nachrichten, newest.anlass) == (nachrichten, anlass)
-        same &= newest.auftrag.change.model_dump_json() == change.model_dump_json()
-        if same and (newest.revision, newest.created_by) == (base.revision + 1, by):
-            raise Repeated("Mit dieser Änderung gibt es schon eine neuere Fassung.")
-        require_newest(connection, base)
-        agreed = case.accepted_run_id and load_run(connection, case.accepted_run_id).entwurf
-        marked = (agreed or base.entwurf) if regeln.behaelt else None
-        auftrag = Auftrag(
-            nachrichten=nachrichten,
-            holds=base.auftrag.holds and regeln.holds != "loesen",
-            plan=kept(base.plan, _held(case), _choices(marked)),
-            change=change,
-            vereinbart=_bare(agreed) if agreed else None,
-        )
-        run_id = secrets.token_hex(8)
-        if regeln.holds != "loesen":  # a declined case keeps its releases open
-            expire_open(connection, desk, case.id, "Es gibt eine neuere Fassung.")
-        state = {"run_id": run_id, "run_status": "queued", "status": regeln.nach_aenderung}
-        cases.update(connection, case.id, **state)
-        return runs.add_run(
-            connection, desk, run_id, case.id, base.revision + 1, auftrag, anlass, by
-        )
 
-    return await runs.start(desk, await desk.database.write(create))
+def add(
+    connection: sa.Connection,
+    desk: Desk,
+    base: Run,
+    change: Change,
+    anlass: str,
+    by: str,
+    new: tuple[Nachricht, ...] = (),
+) -> Run:
+    """Store the case's next run. It starts from what is held, sent and agreed at this moment."""
+    exclusive(connection, base.case_id)
+    case, nachrichten = load_case(connection, base.case_id), (*base.auftrag.nachrichten, *new)
+    newest, regeln = case.newest, REGELN[case.status]
+    same = (newest.auftrag.nachrichten, newest.anlass) == (nachrichten, anlass)
+    same &= len({each.model_dump_json(exclude={"basis"}) for each in (newest.auftrag.change, change)}) == 1
+    if same and (newest.revision, newest.created_by) == (base.revision + 1, by):
+        raise Repeated("Mit dieser Änderung gibt es schon eine neuere Fassung.")
+    require_newest(connection, base)
+    agreed = load_agreed(connection, case.annahmen[-1]) if case.annahmen else None
+    if agreed and change.werte.get("varianten"):
+        raise Conflict("Zu einem angenommenen Angebot gibt es keine Varianten, nur Nachträge.")
+    if agreed and change.basis:
+        change = change.model_copy(update={"werte": change.werte | {"varianten": {}}})
+    marked = _choices((agreed or base.entwurf) if regeln.behaelt else None)
+    if change.basis:
+        change = change.model_copy(update={"basis": kept(change.basis, {}, marked)})
+    auftrag = Auftrag(
+        nachrichten=nachrichten,
+        holds=base.auftrag.holds and regeln.holds != "loesen",
+        plan=kept(base.plan, _held(case), marked),
+        change=change,
+        vereinbart=agreed.bare() if agreed else None,
+    )
+    run_id = secrets.token_hex(8)
+    if regeln.holds != "loesen":  # a declined case keeps its releases open
+        expire_open(connection, desk, case.id, "Es gibt eine neuere Fassung.")
+    cases.update(connection, case.id, run_id=run_id, run_status="queued", status=regeln.nach_aenderung)
+    return runs.add_run(connection, desk, run_id, case.id, base.revision + 1, auftrag, anlass, by)
 
 
 def _held(case: Case) -> dict[str, Wahl]:
@@ -146,9 +141,3 @@ def _held(case: Case) -> dict[str, Wahl]:
 
 def _choices(entwurf: Entwurf | None) -> dict[str, Wahl]:
     return {each.id: each.wahl for each in (entwurf.positionen if entwurf else ()) if each.wahl}
-
-
-def _bare(entwurf: Entwurf) -> Entwurf:
-    """Without its bulk, since every later run stores it."""
-    positionen = tuple(each.model_copy(update={"alternativen": ()}) for each in entwurf.positionen)
-    return entwurf.model_copy(update={"positionen": positionen, "text": "", "hinweise": ()})

@@ -10,6 +10,7 @@ from orchestrator.desk import records
 from orchestrator.trip.anfrage import Kandidat, Wuensche
 from orchestrator.trip.entwurf import Entwurf, Vorschlag
 from orchestrator.trip.entwurf import Position as StoredPosition
+from orchestrator.trip.fristen import Fristen
 from orchestrator.trip.plan import Urheber, Wahl, Wortlaut
 from orchestrator.trip.status import CaseStatus
 from servers.lieferanten.schema import Angebot, Art, Bedarf, Tarif
@@ -60,6 +61,9 @@ class Anliegen(_View):
 class Kunde(_View):
     name: str | None
     gruppe: str | None
+    anschrift: str | None
+    kinder: list[int]
+    """The age of each child."""
     empfaenger: str | None
     """The address that the offer goes to."""
 
@@ -87,6 +91,12 @@ class Position(_View):
     teilgruppe: int | None
     """How many take part, unless everyone does."""
     getippt: bool
+    km: int | None
+    beschreibung: str
+    gebucht: str | None
+    """The supplier's reference, if it is firmly booked."""
+    option_bis: datetime | None
+    """The end of the supplier's recorded option."""
     gewaehlt_von: Urheber | None
     behalten: bool
     """Whether the offer stays when dates or numbers change."""
@@ -98,6 +108,23 @@ class Nebenpreis(_View):
     pro_person: str
     ez_zuschlag: str
     gesamt: str
+
+
+class Kinderpreis(_View):
+    von: int
+    bis: int
+    pro_person: str
+    anzahl: int
+    gesamt: str
+
+
+class Buchung(_View):
+    nr: int
+    position: str
+    referenz: str
+    lieferant: str = Field(validation_alias=AliasPath("angebot", "lieferant"))
+    bezeichnung: str = Field(validation_alias=AliasPath("angebot", "bezeichnung"))
+    bedarf: Bedarf
 
 
 class Nachtrag(_View):
@@ -117,8 +144,16 @@ class Preis(_View):
     einzelzimmer: int
     optionen: list[Nebenpreis]
     teilgruppen: list[Nebenpreis]
+    kinder: list[Kinderpreis]
     endbetrag: str
-    """The sum due: `gesamt` and the services for part of the group."""
+    """The sum due: `gesamt`, the children, and the services for part of the group."""
+
+
+class Variante(_View):
+    name: str
+    anfrage: Anfrage
+    positionen: list[Position]
+    preis: Preis | None
 
 
 class Approval(_View):
@@ -174,6 +209,10 @@ class Run(RunSummary):
     """The requests that were struck, withdrawn, or answered in the letter."""
     positionen: list[Position] = []
     preis: Preis | None = None
+    fristen: Fristen | None = None
+    varianten: list[Variante] = []
+    """The further ones. The run itself is variant A."""
+    buchungen: list[Buchung] = []
     nachtrag: Nachtrag | None = None
     """Set if the draft amends an accepted offer."""
     kalkulation: rechner.Preis | None = None
@@ -199,6 +238,7 @@ class CaseSummary(_View):
     kunde: str
     reise: str
     nr: int
+    nummer: str
     accepted_run_id: str | None
 
 
@@ -232,6 +272,8 @@ def run(record: records.Run) -> Run:
             "erledigt": [each for each in anliegen if not (each.offen or each.position)],
             "positionen": [_position(position, entwurf) for position in entwurf.positionen],
             "preis": _preis(entwurf),
+            "varianten": [_variante(name, each) for name, each in entwurf.varianten.items()],
+            "buchungen": entwurf.plan.buchungen,
             "nachtrag": _nachtrag(entwurf),
             "kalkulation": entwurf.preis,
             "entwurf": entwurf.text,
@@ -242,7 +284,8 @@ def run(record: records.Run) -> Run:
 
 
 def case(record: records.Case) -> Case:
-    derived = {"to_confirm": record.to_confirm, "nachtrag_offen": record.nachtrag_offen}
+    names = ("to_confirm", "nachtrag_offen", "nummer", "accepted_run_id")
+    derived = {name: getattr(record, name) for name in names}
     approvals = [approval(each) for each in record.approvals]
     return Case.model_validate({**dict(record), **derived, "approvals": approvals})
 
@@ -263,6 +306,7 @@ def _wuensche(entwurf: Entwurf) -> Wuensche:
 
 def _position(position: StoredPosition, entwurf: Entwurf) -> Position:
     need, bedarf = entwurf.plan.need(position.id), position.bedarf
+    zusage = need.zusage if need else None
     more = {
         "art": position.art,
         "bezeichnung": position.bezeichnung,
@@ -271,10 +315,18 @@ def _position(position: StoredPosition, entwurf: Entwurf) -> Position:
         "ziel": bedarf.ziel,
         "von": None if bedarf.eintaegig else bedarf.anreise,
         "bis": None if bedarf.eintaegig else bedarf.abreise,
+        "km": need and need.km,
+        "option_bis": zusage.bis if zusage and not zusage.zurueckgezogen else None,
         "gewaehlt_von": need and need.gewaehlt_von,
         "behalten": bool(need and need.behalten),
     }
     return Position.model_validate(dict(position) | more)
+
+
+def _variante(name: str, entwurf: Entwurf) -> Variante:
+    positionen = [_position(position, entwurf) for position in entwurf.positionen]
+    anfrage = Anfrage.model_validate(entwurf.anfrage)
+    return Variante(name=name, anfrage=anfrage, positionen=positionen, preis=_preis(entwurf))
 
 
 def _euros(price: BaseModel) -> dict[str, object]:
@@ -284,7 +336,7 @@ def _euros(price: BaseModel) -> dict[str, object]:
 def _preis(entwurf: Entwurf) -> Preis | None:
     if not (preis := entwurf.preis):
         return None
-    apart = {name: [*map(_euros, getattr(preis, name))] for name in ("optionen", "teilgruppen")}
+    apart = {name: [*map(_euros, getattr(preis, name))] for name in ("optionen", "teilgruppen", "kinder")}
     return Preis.model_validate(_euros(preis) | apart | {"vollstaendig": entwurf.vollstaendig})
 
 

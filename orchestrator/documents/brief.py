@@ -9,9 +9,10 @@ from orchestrator.documents.rueckfrage import anrede
 from orchestrator.trip.angebote import bietet
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import anzahl, liste, personenzahl, tag, zeitpunkt, zeitraum
+from orchestrator.trip.german import geld, anzahl, liste, personenzahl, tag, zeitpunkt, zeitraum
 from orchestrator.trip.plan import ARTEN, Wortlaut
 from orchestrator.trip.reise import Reise
+from orchestrator.trip.vergleich import reise_aenderungen
 from orchestrator.trip.wuensche import DOPPELZIMMER, over_budget
 from orchestrator.trip.zimmer import Zimmerplan
 
@@ -43,7 +44,10 @@ class Brief:
     """For an amendment: the agreed sum, the new one and their difference."""
     staffeln: list[Row]
     """The bands over the customer's range, if they gave one."""
+    vor_ort: list[str]
     optionen: list[Leistung]
+    varianten: list[Row]
+    """How each further variant differs, with its price. All the rest is variant A."""
     antworten: list[str]
     hinweise: list[str]
     auszuege: list[str]
@@ -59,7 +63,9 @@ class Brief:
             self.preistitel: [*_rows(self.preise), self.preishinweis],
             "Gegenüber unserer Vereinbarung": _rows(self.vereinbart),
             "Pro Person nach Gruppengröße": _rows(self.staffeln),
+            "Vor Ort zu zahlen": _items(self.vor_ort),
             "Auf Wunsch zubuchbar": _leistungen(self.optionen),
+            "Das ist Variante A. Ebenso möglich": _rows(self.varianten),
             "Zu Ihren Wünschen": _items(self.antworten),
             "Bitte beachten Sie": _items(self.hinweise),
         }
@@ -95,6 +101,8 @@ def brief(entwurf: Entwurf, betrieb: Betrieb) -> Brief:
         preishinweis=preisblock.hinweis(entwurf),
         vereinbart=preisblock.nachtrag(entwurf),
         staffeln=preisblock.spanne(entwurf),
+        vor_ort=list(preisblock.vor_ort(entwurf)),
+        varianten=[(f"Variante {n}", _variante(entwurf, v)) for n, v in entwurf.varianten.items()],
         optionen=[_leistung(p, reise, entwurf) for p in entwurf.positionen if p.optional],
         antworten=list(dict.fromkeys(each.antwort for each in entwurf.anliegen if each.antwort)),
         hinweise=list(_hinweise(reise, entwurf)),
@@ -104,6 +112,8 @@ def brief(entwurf: Entwurf, betrieb: Betrieb) -> Brief:
 
 
 def status(position: Position) -> str:
+    if position.gebucht:
+        return "für Sie fest gebucht"
     if position.reserviert:
         bis = position.reserviert_bis
         return f"für Sie vorreserviert bis {zeitpunkt(bis)}" if bis else "für Sie reserviert"
@@ -179,12 +189,22 @@ def _leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
         ranged = reise.hoechstens > reise.personen and not position.teilgruppe
         details.append(f"{'bis zu ' * ranged}{position.anzahl} {_UNITS[position.art]}")
     if position.art == "bus":
-        details.append(f"ab und bis {bedarf.abholort}")
+        details.append(f"ab und bis {bedarf.abholort}" + f", bis {bedarf.km} km" * bool(bedarf.km))
     if position.zimmer and not _the_house(entwurf):
         details.append(_zimmer(position.zimmer))
     details += angebot.merkmale if angebot else ()
     details += preisblock.option(position, entwurf)
     return Leistung(titel, ", ".join(details), status(position), position.status == "confirmed")
+
+
+def _variante(entwurf: Entwurf, other: Entwurf) -> str:
+    parts = ["; ".join(reise_aenderungen(entwurf, other)) or "wie Variante A"]
+    if preis := other.preis:
+        titel = "Gesamt" if other.vollstaendig else "Teilpreis"
+        parts.append(f"Pro Person {geld(preis.pro_person)}, {titel} {geld(preis.endbetrag)}")
+    parts += [preisblock.hinweis(other).removesuffix(".")]
+    parts += [f"{p.name}: {status(p)}" for p in other.positionen if p.status != "confirmed"]
+    return ". ".join(filter(None, parts)) + "."
 
 
 def _hinweise(reise: Reise, entwurf: Entwurf) -> Iterator[str]:

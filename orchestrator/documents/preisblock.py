@@ -4,21 +4,26 @@ from collections.abc import Iterator
 
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import geld, gruppengroesse, liste, personenzahl
-from servers.rechner.schema import Nebenpreis, Preis
+from servers.rechner.schema import Kinderpreis, Nebenpreis, Preis
 
 
 def preise(entwurf: Entwurf) -> Iterator[tuple[str, str]]:
     if not (preis := entwurf.preis):
         return
-    if preis.gesamt:
+    apart = preis.endbetrag != preis.gesamt
+    if preis.pro_person:
         yield from _pro_person(entwurf, preis)
-        titel = "Für alle zusammen" if preis.teilgruppen else "Gesamt"
+        yield from ((f"Kind {_alter(k)}", geld(k.pro_person)) for k in preis.kinder if not k.anzahl)
+        adults = any(each.anzahl for each in preis.kinder)
+        titel = "Erwachsene" if adults else "Für alle zusammen" if apart else "Gesamt"
         yield titel, _summe(preis, preis.zahlende)
+    for kind in (each for each in preis.kinder if each.anzahl):
+        yield f"Kinder {_alter(kind)}", f"{geld(kind.gesamt)} ({kind.anzahl} × {geld(kind.pro_person)})"
     for each in preis.teilgruppen:
         position = entwurf.position(each.position)
         name = position.bezeichnung if position else ""
         yield f"{name}, für {personenzahl(each.personen)}", _summe(each, each.personen)
-    if preis.teilgruppen:
+    if apart or any(each.anzahl for each in preis.kinder):
         yield "Gesamt", geld(preis.endbetrag)
 
 
@@ -28,7 +33,7 @@ def hinweis(entwurf: Entwurf) -> str:
         return "Sobald wir wissen, welche Leistungen Sie wünschen, nennen wir Ihnen einen Preis."
     if not entwurf.preis:
         return "Einen Preis können wir Ihnen noch nicht nennen."
-    fehlt = [position.name for position in included if not position.angebot]
+    fehlt = [position.name for position in included if not position.im_preis]
     return f"In diesem Teilpreis nicht enthalten: {liste(fehlt)}." if fehlt else ""
 
 
@@ -53,13 +58,25 @@ def nachtrag(entwurf: Entwurf) -> list[tuple[str, str]]:
 
 
 def spanne(entwurf: Entwurf) -> list[tuple[str, str]]:
-    if not ((preis := entwurf.preis) and preis.gesamt and entwurf.anfrage.personen_bis):
+    if not ((preis := entwurf.preis) and preis.gesamt and (most := entwurf.anfrage.personen_bis)):
         return []
     return [
         (f"{gruppengroesse(each.von, each.bis)} Zahlende", geld(each.pro_person))
         for each in preis.staffeln
-        if each.von >= preis.zahlende
+        if preis.freiplaetze + each.von in range(entwurf.anfrage.personen or 0, most + 1)
     ]
+
+
+def vor_ort(entwurf: Entwurf) -> Iterator[str]:
+    for each in entwurf.preis.vor_ort if entwurf.preis else ():
+        haus = entwurf.position(each.position)
+        ort = haus and (haus.angebot and haus.angebot.ort or haus.bedarf.ziel)
+        nacht, alle = geld(each.betrag, each.waehrung), geld(each.pro_person, each.waehrung)
+        yield f"Kurtaxe in {ort}: {nacht} pro Person und Nacht, zusammen {alle} pro Person"
+
+
+def _alter(kind: Kinderpreis) -> str:
+    return f"von {kind.von} bis {kind.bis} Jahren" if kind.von else f"bis {kind.bis} Jahre"
 
 
 def _pro_person(entwurf: Entwurf, preis: Preis) -> Iterator[tuple[str, str]]:

@@ -83,19 +83,21 @@ def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:
     ]
     if entwurf.preis:
         preis, names = entwurf.preis, {p.id: p.bezeichnung for p in entwurf.positionen}
-        if preis.gesamt:
+        if preis.pro_person:
             yield from _figures(preis, "Preis" if entwurf.vollstaendig else "Teilpreis")
         for kind, prices in (("Teilgruppe", preis.teilgruppen), ("Option", preis.optionen)):
             for each in prices:
                 yield from _apart(each, f"{kind}: {names[each.position]}")
-        if preis.teilgruppen:
-            yield [["Mit den Teilgruppen"], ["Endbetrag", _Figure(preis.endbetrag)]]
+        if kinder := [[f"{k.von} bis {k.bis} Jahre", k.anzahl, _Figure(k.pro_person)] for k in preis.kinder]:
+            yield [["Kinder", "Anzahl", "Pro Person"], *kinder]
+        if preis.endbetrag != preis.gesamt:
+            yield [["Mit Kindern und Teilgruppen"], ["Endbetrag", _Figure(preis.endbetrag)]]
     else:
         yield [["Es gibt noch keinen Preis."]]
 
 
 def _im_preis(position: Position) -> str:
-    return "als Option" if position.optional else "ja" if position.angebot else "nein"
+    return "als Option" if position.optional else "ja" if position.im_preis else "nein"
 
 
 def _einkauf(zeilen: Sequence[Zeile], titel: str) -> _Table:
@@ -131,7 +133,7 @@ def _figures(preis: Preis, titel: str) -> Iterator[_Table]:
         ["Anteil der Kosten in der EU", _Figure(preis.eu_anteil, "0.00%")],
         ["Margensteuer (§ 25 UStG)", _Figure(preis.steuer)],
         ["Marge nach Steuer", _Figure(preis.marge)],
-        ["Marge als Anteil am Umsatz", _Figure(round(preis.marge / preis.gesamt, 4), "0.00%")],
+        ["Marge als Anteil am Umsatz", _Figure(round(preis.marge / (preis.kosten + preis.steuer + preis.marge), 4), "0.00%")],
     ]
     yield [
         ["Staffel: Zahlende von", "bis", "Pro Person"],

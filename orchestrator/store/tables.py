@@ -39,7 +39,7 @@ cases = sa.Table(
     _moment("created_at"),
     _text("status"),
     _text("run_id"),
-    _text("accepted_run_id", nullable=True),
+    sa.Column("annahmen", sa.Text, nullable=False, server_default="[]"),
     # The rest repeats what the newest run says, so that a list need not open any run.
     _text("run_status"),
     _text("kunde"),

@@ -14,7 +14,11 @@ from orchestrator.trip.vergleich import reise_aenderungen
 
 
 def abschliessen(
-    kalkulation: Kalkulation, wortlaut: Wortlaut, einwaende: list[str], notes: list[str]
+    kalkulation: Kalkulation,
+    wortlaut: Wortlaut,
+    einwaende: list[str],
+    notes: list[str],
+    varianten: Mapping[str, Entwurf] | None = None,
 ) -> Entwurf:
     befund, reise, harness = kalkulation.befund(), kalkulation.reise, kalkulation.harness
     found = auskuenfte(befund, harness)
@@ -31,6 +35,8 @@ def abschliessen(
         positionen=tuple(positionen),
         preis=befund.preis,
         konditionen=reise.betrieb.preise,
+        fristen=befund.fristen,
+        varianten=dict(varianten or {}),
         gewaehlt_von=befund.gewaehlt_von,
         einwaende=tuple(dict.fromkeys(einwaende)),
         reservieren=tuple(need for need, kennung in befund.wahl.items() if kennung in proposed),
@@ -41,6 +47,8 @@ def abschliessen(
     notes = [*notes, *hinweise(entwurf, befund), *modellfehler(harness.trace)]
     if letter.wortlaut.quelle == "standard":
         notes.append("Der Brief verwendet den Standardtext.")
+    for name, each in entwurf.varianten.items():
+        notes += [f"Variante {name}: {note}" for note in each.hinweise if note not in notes]
     return entwurf.model_copy(
         update={
             "plan": entwurf.plan.model_copy(update={"wortlaut": letter.wortlaut}),

@@ -74,7 +74,7 @@ class Auslage:
             "fuer": need.id != need.art and need.id,
             "bezeichnung": angebot.bezeichnung,
             "ort": angebot.art == "unterkunft" and angebot.ort,
-            "merkmale": self.capable and angebot.merkmale,
+            "merkmale": self.capable and angebot.merkmale[:8],
             "status": angebot.status == "auf_anfrage" and "nicht bestätigt",
             "preisrang": preisrang,
             "fehlt": list(self._fehlt(angebot)),

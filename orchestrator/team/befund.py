@@ -5,6 +5,7 @@ from functools import cached_property
 
 from orchestrator.harness import Call, Fact, Json, State
 from orchestrator.trip.angebote import uebertragen
+from orchestrator.trip.fristen import Fristen
 from orchestrator.trip.plan import Need, Wahl
 from orchestrator.trip.preisauftrag import preisauftrag
 from orchestrator.trip.reise import Gewaehlt, Reise
@@ -30,6 +31,7 @@ class Treffer:
 class Befund:
     reise: Reise
     vereinbarung: Vereinbarung
+    fristen: Fristen
     state: State
 
     def sent(self, tool: str) -> list[Call]:
@@ -46,7 +48,7 @@ class Befund:
 
     @cached_property
     def arten(self) -> list[Art]:
-        return list(dict.fromkeys(need.art for need in self.reise.needs if not need.getippt))
+        return list(dict.fromkeys(need.art for need in self.reise.needs if self.reise.abgefragt(need)))
 
     @cached_property
     def offen(self) -> list[Art]:
@@ -77,11 +79,11 @@ class Befund:
 
     @cached_property
     def ungelesen(self) -> dict[str, Angebot]:
-        """What is priced without a fresh offer: a typed line, or a choice that is never swapped."""
+        """What is priced without a fresh offer: what is typed or booked, or is never swapped."""
         return {
-            need.id: uebertragen(need.angebot, self.reise.bedarf(need, {}))
+            need.id: uebertragen(need.angebot, self.reise.bedarf(need, {need.id: need.angebot}))
             for need in self.reise.needs
-            if need.angebot and need.angebot.tarife and need.id not in self.angebote
+            if need.angebot and (need.angebot.tarife or need.angebot.pro_km) and need.id not in self.angebote
             if not self.facts(need) or self.vereinbarung.gilt(self.reise, need)
         }
 
@@ -104,8 +106,9 @@ class Befund:
 
     def preisauftrag(self, wahl: Json) -> Json:
         kalkuliert = self.vereinbarung.kalkuliert(self.reise, self.mit(wahl))
-        bisher = self.vereinbarung.endbetrag
-        return preisauftrag(self.reise, kalkuliert, bisher).model_dump(mode="json")
+        agreed = {"bisher": self.vereinbarung.endbetrag, "angezahlt": self.vereinbarung.anzahlung}
+        bound = preisauftrag(self.reise, kalkuliert, anzahlung=self.fristen.anzahlung, **agreed)
+        return bound.model_dump(mode="json")
 
     @cached_property
     def vereinbarter_preis(self) -> Preis | None:
@@ -133,7 +136,8 @@ class Befund:
     @property
     def hat_leistung(self) -> bool:
         """Options alone make no price."""
-        return any(need.id in self.gewaehlt and not need.optional for need in self.reise.needs)
+        included = (self.gewaehlt.get(need.id) for need in self.reise.needs if not need.optional)
+        return any(angebot and angebot.tarife for angebot in included)
 
     @property
     def kann_rechnen(self) -> bool:
@@ -144,7 +148,7 @@ class Befund:
     @property
     def veraltet(self) -> bool:
         """2.6-05: the price rests on an offer that was not read now, so no model may see it."""
-        return any(need.id in self.ungelesen and not need.getippt for need in self.reise.needs)
+        return any(need.id in self.ungelesen and self.reise.abgefragt(need) for need in self.reise.needs)
 
     @property
     def haus(self) -> str | None:

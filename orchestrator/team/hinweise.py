@@ -15,6 +15,14 @@ def hinweise(entwurf: Entwurf, befund: Befund) -> Iterator[str]:
     if offen := befund.reise.naechte_ohne_haus:
         days = ", ".join(f"{day:%d.%m.}" for day in offen)
         yield f"Für die Nacht ab {days} ist keine Unterkunft im Angebot."
+    for buchung in entwurf.plan.buchungen:
+        booked = entwurf.position(buchung.position)
+        if not (booked and booked.wahl == buchung.wahl and booked.bedarf == buchung.bedarf):
+            name = buchung.angebot.bezeichnung
+            yield f"„{name}“ ist anders fest gebucht. Bitte ändern oder stornieren Sie das dort."
+    priced = entwurf.preis.kinder if entwurf.preis else []
+    if priced and not entwurf.anfrage.kinder:
+        yield "Es gibt Kinderpreise. Reisen Kinder mit, tragen Sie bitte ihr Alter ein."
     failed = {t: c.failure for t in (BUCHUNG, RECHNEN) for c in befund.sent(t) if c.failure}
     if BUCHUNG in failed:
         yield f"Die frühere Buchung war nicht zu lesen. {failed[BUCHUNG].reason}"
@@ -37,6 +45,10 @@ def _position(need: Need, position: Position, befund: Befund) -> Iterator[str]:
         yield f"„{need.bezeichnung}“ ist so nicht mehr zu haben. Im Entwurf steht „{name}“."
     if angebot and position.status == "sold_out":
         yield f"„{name}“ ist vereinbart, aber beim Lieferanten ausgebucht."
+    if angebot and not position.im_preis:
+        yield f"„{name}“ kostet je Kilometer. Bitte tragen Sie die Strecke ein; sie fehlt im Preis."
+    if angebot and angebot.warnung:
+        yield f"„{name}“: {angebot.warnung}"
     if position.kalkuliert:
         yield f"„{name}“ hat jetzt einen anderen Einkaufspreis. Gerechnet ist der vereinbarte."
     plaetze = befund.reise.betrieb.preise.busplaetze

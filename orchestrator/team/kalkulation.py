@@ -26,6 +26,8 @@ from orchestrator.team.preis import project_preis
 from orchestrator.team.prompting import anfragetext, prompt
 from orchestrator.trip.checks import vetted
 from orchestrator.trip.entwurf import Auftrag
+from orchestrator.trip.fristen import Fristen, fristen
+from servers.common.clock import today
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.vereinbarung import Vereinbarung
 from orchestrator.trip.wuensche import over_budget, unerfuellt
@@ -50,7 +52,9 @@ class Kalkulation:
     auftrag: Auftrag
     servers: Servers
     harness: Harness
-    _last: list[Befund] = field(default_factory=list)
+    name: str = "kalkulation"
+    """Its calls are kept under this name. Code prices a variant under another."""
+    _last: list[Befund] = field(default_factory=list, init=False)
 
     @cached_property
     def agent(self) -> Agent:
@@ -88,18 +92,23 @@ class Kalkulation:
         ]
         fertig = one_of(["fertig"])
         return Agent(
-            "kalkulation", prompt("kalkulation"), tools, self._steer, text_schema=lambda _: fertig
+            self.name, prompt("kalkulation"), tools, self._steer, text_schema=lambda _: fertig
         )
 
     @cached_property
     def _vereinbarung(self) -> Vereinbarung:
         return Vereinbarung(self.auftrag.vereinbart, self.reise.betrieb)
 
+    @cached_property
+    def _fristen(self) -> Fristen:
+        agreed, day = self.auftrag.vereinbart, today(self.harness.clock)
+        return fristen(self.reise.betrieb, self.reise.anreise, day, agreed.fristen if agreed else None)
+
     def befund(self, state: State | None = None) -> Befund:
         """A round asks many times about one state, so the last answer is kept."""
         state = state or self.harness.state(self.agent)
         if not self._last or self._last[0].state != state:
-            self._last[:] = [Befund(self.reise, self._vereinbarung, state)]
+            self._last[:] = [Befund(self.reise, self._vereinbarung, self._fristen, state)]
         return self._last[0]
 
     async def run(self) -> None:
@@ -207,7 +216,11 @@ class Kalkulation:
             if stoerung["grund"] == "zeit"
         }
         gruppen, gewaehlt = self.reise.gruppen(arguments["art"]), self.befund(state).gewaehlt
-        first, *weitere = (self.reise.bedarf(needs[0], gewaehlt) for needs in gruppen)
+        # Not by the need's own choice: should that be gone, the answer has to serve for another.
+        first, *weitere = (
+            self.reise.bedarf(needs[0], {k: v for k, v in gewaehlt.items() if k != needs[0].id})
+            for needs in gruppen
+        )
         named = {need.angebot.id for needs in gruppen for need in needs if need.angebot}
         suche = Suche(
             **dict(first), weitere=weitere, bevorzugt=sorted(named), auslassen=sorted(hanging)

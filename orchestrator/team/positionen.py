@@ -9,10 +9,9 @@ from orchestrator.harness import Call, Failure, Harness
 from orchestrator.intake.requests import erfuellt
 from orchestrator.team.auskunft import Auskunft, auskunft
 from orchestrator.team.befund import Befund
-from orchestrator.trip.angebote import einheiten
+from orchestrator.trip.angebote import deckt, einheiten
 from orchestrator.trip.entwurf import Position
 from orchestrator.trip.plan import Need, Wahl
-from orchestrator.trip.status import deckt
 from orchestrator.trip.wuensche import DASSELBE_HAUS, unerfuellt
 from servers.lieferanten.schema import Angebot, Art, Bedarf, Suche, Verfuegbarkeit
 
@@ -39,8 +38,10 @@ def auskuenfte(befund: Befund, harness: Harness) -> dict[str, Auskunft]:
 def position(need: Need, befund: Befund, found: Auskunft, now: datetime) -> Position:
     reise, angebot = befund.reise, befund.gewaehlt.get(need.id)
     bedarf = reise.bedarf(need, befund.gewaehlt)
-    sold_out = False
-    if need.getippt and angebot:
+    sold_out, buchung = False, reise.buchung(need)
+    if buchung:
+        grund = None
+    elif need.getippt and angebot:
         angebot = _zeile(need, angebot, bedarf, now)
         grund = None if angebot.status == "frei" else "Eigene Zeile: beim Lieferanten anfragen."
     elif need.id in befund.angebote and angebot:
@@ -67,6 +68,8 @@ def position(need: Need, befund: Befund, found: Auskunft, now: datetime) -> Posi
         optional=need.optional,
         teilgruppe=teilgruppe,
         getippt=need.getippt,
+        beschreibung=need.beschreibung or (named.beschreibung if named else ""),
+        gebucht=buchung.referenz if buchung else None,
         zimmer=reise.zimmer(need, angebot, teilgruppe or reise.personen)
         if need.art == "unterkunft"
         else None,
@@ -89,7 +92,7 @@ def _lookup(befund: Befund, art: Art) -> Call | None:
 def _zeile(need: Need, angebot: Angebot, bedarf: Bedarf, now: datetime) -> Angebot:
     """A typed line is confirmed by the answer that the clerk recorded, while that lasts."""
     zusage = need.zusage
-    stands = zusage and zusage.bis > now and deckt(zusage.bedarf, bedarf)
+    stands = zusage and zusage.gilt(now) and deckt(zusage.bedarf, bedarf)
     update = (
         {"status": "frei", "stand": now} if stands else {"status": "auf_anfrage", "stand": None}
     )

@@ -11,6 +11,7 @@ from orchestrator.team.planung import planen
 from orchestrator.team.prompting import anfragetext
 from orchestrator.team.pruefer import einwaende_in, einwand, pruefer
 from orchestrator.team.texter import Texter
+from orchestrator.team.varianten import mit_varianten
 from orchestrator.team.vorschlag import vorschlaege
 from orchestrator.trip.anfrage import Ziel
 from orchestrator.trip.betrieb import Betrieb
@@ -53,6 +54,9 @@ async def run_team(
         written, einwaende = await _word(kalkulation)
         wortlaut = written.model_copy(update={"anrede": wortlaut and wortlaut.anrede})
     entwurf = abschliessen(kalkulation, wortlaut, einwaende, notes)
+    if plan.varianten:
+        varianten = await mit_varianten(kalkulation, entwurf)
+        entwurf = abschliessen(kalkulation, wortlaut, einwaende, notes, varianten)
     if entwurf.preis and kalkulation.befund().vereinbarter_preis:
         harness.trace.add("vereinbart", preis=entwurf.preis.model_dump(mode="json"))
     return entwurf

@@ -99,6 +99,10 @@ class Anfrage(Wire):
     """Only where the text says so; never guessed from a first name."""
     gruppe: str | None = None
     gruppenart: Gruppenart | None = None
+    kinder: tuple[int, ...] = ()
+    """The age of each child among `personen`, as the clerk entered it."""
+    anschrift: str | None = None
+    """The customer's postal address, in lines."""
     empfaenger: str | None = None
     """The address that the offer goes to, if the clerk has set one."""
     fragen: tuple[str, ...] = ()

@@ -47,6 +47,14 @@ class Bedingungen(Wire):
     einreise: str = ""
     ruecktritt: str = ""
     versicherung: str = ""
+    gueltigkeit: int = Field(default=14, ge=1, le=365)
+    """Days for which an offer is valid."""
+    anzahlung: Annotated[_Typed, Field(ge=0, lt=1)] | None = None
+    """The deposit as a share. Unset, it is 0.2, unless `zahlung` says in words how to pay."""
+    anzahlungsfrist: int = Field(default=7, ge=0, le=365)
+    """Days from the end of the offer's validity until the deposit is due."""
+    restzahlungsfrist: int = Field(default=30, ge=0, le=365)
+    """Days before the start by which the balance is due."""
     absagefrist: int = Field(default=21, ge=2)
     """Days before the start by which we cancel a trip that misses its minimum size."""
     formblatt: Path | None = None

@@ -6,7 +6,7 @@ from typing import Any
 from orchestrator.trip.anfrage import Anfrage
 from orchestrator.trip.folgen import UNCHOSEN, follow_choice, follow_days
 from orchestrator.trip.lesung import Lesung, merged
-from orchestrator.trip.plan import Anliegen, Need, Plan, Urheber, Wahl
+from orchestrator.trip.plan import Anliegen, Buchung, Need, Plan, Urheber, Wahl
 from servers.common.wire import Wire
 
 Fields = dict[str, Any]
@@ -22,6 +22,8 @@ class Change(Wire):
     needs: dict[str, Fields] = {}
     anliegen: dict[int, Fields | None] = {}
     """None takes out an open request that was read more exactly."""
+    buchungen: dict[int, Buchung | None] = {}
+    """None takes out a booking that was cancelled, or is recorded anew."""
     werte: Fields = {}
     """The plan's other fields, such as `marge`."""
     erneut: bool = False
@@ -33,7 +35,10 @@ def apply(plan: Plan, change: Change) -> Plan:
     before = _restored(plan, change.basis) if change.basis else plan
     gesetzt_von = before.gesetzt_von | dict.fromkeys(change.lesung.werte, change.von)
     fields = {"anfrage": merged(before.anfrage, change.lesung), "gesetzt_von": gesetzt_von}
-    after = Plan.model_validate(dict(before) | change.werte | fields)
+    booked = {each.nr: each for each in before.buchungen} | change.buchungen
+    after = Plan.model_validate(
+        dict(before) | change.werte | fields | {"buchungen": tuple(filter(None, booked.values()))}
+    )
 
     needs = {need.id: follow_days(need, before.anfrage, after.anfrage) for need in before.needs}
     needs |= _asked_for(after, needs, change.lesung.werte)
@@ -45,7 +50,20 @@ def apply(plan: Plan, change: Change) -> Plan:
         elif "angebot" not in change.needs.get(need.id, {}):
             needs[need.id] = follow_choice(need, needs[need.id], before.anfrage, after.anfrage)
     after = _with_flags(after.model_copy(update={"needs": tuple(needs.values())}), change)
-    return after.model_copy(update={"anliegen": _anliegen(after, change)})
+    moved = before.anfrage.ziel and after.anfrage.ziel not in (None, before.anfrage.ziel)
+    varianten = {} if moved else after.varianten  # their houses are at the old destination
+    return after.model_copy(update={"anliegen": _anliegen(after, change), "varianten": varianten})
+
+
+def variante(plan: Plan, name: str) -> Plan:
+    """The plan as this variant has it."""
+    delta, aktiv = plan.varianten[name], {need.id for need in plan.aktiv}
+    change = Change(
+        lesung=Lesung(werte=delta.model_dump(exclude={"wahl"}, exclude_none=True)),
+        needs={id: {"angebot": angebot} for id, angebot in delta.wahl.items() if id in aktiv},
+        werte={"varianten": {}},
+    )
+    return apply(plan, change)
 
 
 def kept(plan: Plan, gehalten: Mapping[str, Wahl], versendet: Mapping[str, Wahl]) -> Plan:
@@ -120,7 +138,7 @@ def _anliegen(plan: Plan, change: Change) -> tuple[Anliegen, ...]:
 
 
 def _restored(plan: Plan, basis: Plan) -> Plan:
-    """What has happened since stays true: ids are spent, messages read, requests made."""
+    """What has happened since stays true: ids spent, messages read, requests, bookings."""
     wanted = _wanted(basis.anfrage)
     needs = {need.id: need.model_copy(update={"gehalten": False}) for need in basis.needs}
     for now in plan.needs:
@@ -136,6 +154,7 @@ def _restored(plan: Plan, basis: Plan) -> Plan:
         update={
             "needs": tuple(needs.values()),
             "anliegen": (*basis.anliegen, *anliegen),
+            "buchungen": plan.buchungen,
             "gelesen": plan.gelesen,
             "unzugeordnet": tuple(sorted({*basis.unzugeordnet, *plan.unzugeordnet})),
         }

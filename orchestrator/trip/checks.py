@@ -6,6 +6,7 @@ import unicodedata
 from orchestrator.trip.lesung import Lesung
 
 _NAME_LENGTH = 80
+_OWN_NAME_LENGTH = 160
 _LINK = r"://|www\.|@|\w{3}\.(?-i:[a-z]{2,})\b|\w\.(?:de|com|net|org|eu|info|io|ly)\b"
 _CURRENCY = r"(?:euro?s?|usd|chf|gbp|[dns][eko]k|czk|pln|kr|kronen|franken)\b"
 _MONEY = r"[€$£%]|prozent|rabatt|nachlass|skonto|gratis|kostenlos|kostenfrei|umsonst"
@@ -28,6 +29,7 @@ _IN_PROSE = {what: re.compile(pattern, re.IGNORECASE) for what, pattern in _PROS
 # A name may hold a plain number („Reisebus 49 Sitze“), but no amount, date or phone number.
 _FIGURE = rf"\d ?{_CURRENCY}|\b(?!kronen|franken){_CURRENCY} ?\d|\d[.,]+[\d-]|(?:\d\W?){{5}}"
 _IN_NAME = re.compile(f"{_LINK}|{_MONEY}|{_CLAIM}|{_FIGURE}", re.IGNORECASE)
+_IN_OWN_NAME = re.compile(rf"{_LINK}|[€$£%]|{_CLAIM}|\d ?euro?\b", re.IGNORECASE)
 
 
 def beanstandungen(prose: str) -> list[str]:
@@ -36,12 +38,16 @@ def beanstandungen(prose: str) -> list[str]:
     return [what for what, pattern in _IN_PROSE.items() if pattern.search(plain)]
 
 
-def vetted(name: str | None) -> str | None:
-    """A supplier's or customer's name on one short line, or None if it says more than a name."""
+def vetted(name: str | None, *, own: bool = False) -> str | None:
+    """A supplier's or customer's name on one short line, or None if it says more than a name.
+
+    A name from the operator's `own` rates may be longer, and may hold figures other than money.
+    """
     line = " ".join("".join(c if c.isprintable() else " " for c in (name or "")[:400]).split())
-    if not line or _IN_NAME.search(_plain(line)):
+    if not line or (_IN_OWN_NAME if own else _IN_NAME).search(_plain(line)):
         return None
-    return line if len(line) <= _NAME_LENGTH else f"{line[: _NAME_LENGTH - 1]}…"
+    limit = _OWN_NAME_LENGTH if own else _NAME_LENGTH
+    return line if len(line) <= limit else f"{line[: limit - 1]}…"
 
 
 def vet_lesung(lesung: Lesung) -> Lesung:

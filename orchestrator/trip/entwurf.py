@@ -6,6 +6,7 @@ from typing import Literal
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 from orchestrator.trip.betrieb import Betrieb, Preise
 from orchestrator.trip.change import Change
+from orchestrator.trip.fristen import Fristen
 from orchestrator.trip.plan import ARTEN, Anliegen, Plan, Wahl, Wortlaut
 from orchestrator.trip.zimmer import Zimmerplan
 from servers.common.wire import Wire
@@ -32,6 +33,10 @@ class Position(Wire):
     teilgruppe: int | None = None
     """How many take part, unless everyone does."""
     getippt: bool = False
+    beschreibung: str = ""
+    """The clerk's words, or the own rate's. It goes into the PDF, and never to a model."""
+    gebucht: str | None = None
+    """The supplier's reference, if it is firmly booked."""
     zimmer: Zimmerplan | None = None
     grund: str | None = None
     """For the clerk: why it is not confirmed."""
@@ -51,6 +56,11 @@ class Position(Wire):
     @property
     def wahl(self) -> Wahl | None:
         return Wahl.of(self.angebot) if self.angebot else None
+
+    @property
+    def im_preis(self) -> bool:
+        """A coach by the kilometre has an offer, but no price until it has a distance."""
+        return bool(self.angebot and self.angebot.tarife)
 
     @property
     def bezeichnung(self) -> str:
@@ -87,6 +97,9 @@ class Entwurf(Wire):
     preis: Preis | None = None
     konditionen: Preise | None = None
     """The operator's settings that the price was made with."""
+    fristen: Fristen | None = None
+    varianten: dict[str, "Entwurf"] = {}
+    """Each further variant as a draft of its own, by letter."""
     nachtrag: tuple[str, ...] | None = None
     """If this amends an accepted offer: how the trip differs from the agreed one."""
     gewaehlt_von: str | None = None
@@ -110,7 +123,7 @@ class Entwurf(Wire):
     @property
     def vollstaendig(self) -> bool:
         """Whether the price covers every need that is not an option."""
-        return all(position.angebot or position.optional for position in self.positionen)
+        return all(position.im_preis or position.optional for position in self.positionen)
 
     @property
     def anliegen(self) -> list[Anliegen]:
@@ -132,6 +145,16 @@ class Entwurf(Wire):
 
     def position(self, position_id: str) -> Position | None:
         return next((each for each in self.positionen if each.id == position_id), None)
+
+    def variante(self, name: str | None) -> "Entwurf":
+        """One variant alone. This draft is variant A."""
+        plan = self.plan.model_copy(update={"varianten": {}})
+        return self.varianten.get(name or "") or self.model_copy(update={"varianten": {}, "plan": plan})
+
+    def bare(self) -> "Entwurf":
+        """Without its bulk, to be stored within another."""
+        positionen = tuple(each.model_copy(update={"alternativen": ()}) for each in self.positionen)
+        return self.model_copy(update={"positionen": positionen, "text": ""})
 
     def as_priced(self, betrieb: Betrieb) -> Betrieb:
         """The settings as they were for this draft, whatever has been configured since."""

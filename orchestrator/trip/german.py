@@ -28,6 +28,8 @@ FELDER = {
     "buchung": "Frühere Buchung",
     "name": "Ansprechperson",
     "gruppe": "Kunde",
+    "kinder": "Alter der Kinder",
+    "anschrift": "Anschrift",
     "empfaenger": "Empfänger",
 }
 """What people call the fields of an Anfrage and its wishes."""

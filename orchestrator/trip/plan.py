@@ -52,7 +52,34 @@ class Option(Wire):
     bedarf: Bedarf
     preis: Amount
     ez_zuschlag: Amount | None
-    bis: datetime
+    bis: datetime | None
+    """None for a firm booking."""
+    zurueckgezogen: bool = False
+
+    def gilt(self, now: datetime) -> bool:
+        return not self.zurueckgezogen and (self.bis is None or self.bis > now)
+
+
+class Buchung(Wire):
+    """A firm booking that the clerk recorded. It outlasts any change, until it is cancelled."""
+
+    nr: int
+    position: str
+    angebot: Angebot
+    bedarf: Bedarf
+    referenz: str
+
+    @property
+    def wahl(self) -> Wahl:
+        return Wahl.of(self.angebot)
+
+
+class Variante(Wire):
+    """The same trip with other dates or other offers. It follows every change of the plan."""
+
+    anreise: date | None = None
+    abreise: date | None = None
+    wahl: dict[str, Angebot] = {}
 
 
 class Need(Wire):
@@ -67,6 +94,10 @@ class Need(Wire):
     """A programme item without it lasts one day."""
     personen: int | None = None
     optional: bool = False
+    km: int | None = None
+    """A coach's whole distance, for a rate per kilometre."""
+    beschreibung: str | None = None
+    """In the clerk's words, in place of the rate's own."""
     angebot: Angebot | None = None
     """The chosen offer as it was last read. Without one, the next run chooses."""
     getippt: bool = False
@@ -124,6 +155,9 @@ class Plan(Wire):
     anliegen: tuple[Anliegen, ...] = ()
     ohne: dict[Art, tuple[str, ...]] = {}
     """The kinds that the clerk has left out whole, each with the needs that this struck."""
+    varianten: dict[str, Variante] = {}
+    """By letter. The plan itself is variant A."""
+    buchungen: tuple[Buchung, ...] = ()
     marge: Marge | None = None
     freiplaetze: int | None = None
     wortlaut: Wortlaut | None = None

@@ -7,9 +7,9 @@ from functools import cached_property
 from math import ceil
 
 from orchestrator.trip.anfrage import Anfrage
-from orchestrator.trip.angebote import bietet
+from orchestrator.trip.angebote import bietet, deckt
 from orchestrator.trip.betrieb import Betrieb
-from orchestrator.trip.plan import Need, Plan, Wahl
+from orchestrator.trip.plan import Buchung, Need, Plan, Wahl
 from orchestrator.trip.zimmer import Zimmerplan, schlafsaal, zimmerplan
 from servers.lieferanten.schema import Angebot, Art, Bedarf
 
@@ -102,10 +102,10 @@ class Reise:
 
     def bedarf(self, need: Need, gewaehlt: Gewaehlt) -> Bedarf:
         """What a supplier is asked for. A house also has to take the drivers."""
-        personen, einzelzimmer = self.teilnehmer(need), 0
+        personen, einzelzimmer, angebot = self.teilnehmer(need), 0, gewaehlt.get(need.id)
         if need.art == "unterkunft":
             fahrer = sum(self.fahrer(bus, gewaehlt.get(bus.id)) for bus in self.busse(need))
-            einzelzimmer = self.zimmer(need, gewaehlt.get(need.id), personen).einzel + fahrer
+            einzelzimmer = self.zimmer(need, angebot, personen).einzel + fahrer
             personen += fahrer
         anreise, abreise = self.tage(need)
         return Bedarf(
@@ -117,29 +117,44 @@ class Reise:
             einzelzimmer=min(einzelzimmer, 1000),
             abholort=self.abholort if need.art == "bus" else None,
             fall=self.case_id,
+            km=need.km if need.art == "bus" and (not angebot or angebot.pro_km) else None,
+            halbpension=need.art == "unterkunft"
+            and self.anfrage.wuensche.verpflegung in ("Halbpension", "Vollpension")
+            and (not angebot or angebot.hp_zuschlag is not None),
             eintaegig=need.art == "programm" and not need.von and anreise < abreise,
         )
+
+    def buchung(self, need: Need) -> Buchung | None:
+        """The firm booking that covers this need as it is now."""
+        own = [b for b in self.plan.buchungen if (b.position, b.wahl) == (need.id, need.wahl)]
+        chosen = {each.id: each.angebot for each in self.needs if each.angebot} if own else {}
+        return next((each for each in own if deckt(each.bedarf, self.bedarf(need, chosen))), None)
+
+    def abgefragt(self, need: Need) -> bool:
+        """No supplier is asked about a typed line, or about what is booked."""
+        return not (need.getippt or self.buchung(need))
 
     def gruppen(self, art: Art) -> list[list[Need]]:
         """The needs of a kind that suppliers are asked about. Those in one list ask the same."""
         by_bedarf: dict[Bedarf, list[Need]] = {}
         for need in self.needs:
-            if need.art == art and not need.getippt:
+            if need.art == art and self.abgefragt(need):
                 by_bedarf.setdefault(self.bedarf(need, {}), []).append(need)
         return list(by_bedarf.values())
 
-    def termin(self, need: Need) -> object:
-        """Where and when. An offer's purchase price depends on nothing else."""
-        return self.bedarf(need, {}).model_dump(exclude={"personen", "einzelzimmer", "fall"})
+    def termin(self, need: Need, angebot: Angebot) -> object:
+        """Where, when and how. An offer's purchase price depends on nothing else."""
+        bedarf = self.bedarf(need, {need.id: angebot})
+        return bedarf.model_dump(exclude={"personen", "einzelzimmer", "fall"})
 
     def umfang(self, gewaehlt: Gewaehlt) -> object:
         """What is sold, to how many. While that stays the same, an agreed price stands."""
         positionen = {
-            need.id: (Wahl.of(angebot), self.termin(need), self.teilgruppe(need), need.optional)
+            need.id: (Wahl.of(angebot), self.termin(need, angebot), self.teilgruppe(need), need.optional)
             for need in self.needs
             if (angebot := gewaehlt.get(need.id))
         }
-        gruppe = self.personen, self.hoechstens, self.anfrage.einzelzimmer
+        gruppe = self.personen, self.hoechstens, self.anfrage.einzelzimmer, self.anfrage.kinder
         return gruppe, self.plan.marge, self.plan.freiplaetze, positionen
 
     def _is_main(self, haus: Need) -> bool:

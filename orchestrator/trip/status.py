@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from orchestrator.trip.angebote import deckt
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.plan import Wahl
 from servers.lieferanten.schema import Angebot, Bedarf
@@ -29,13 +30,6 @@ REGELN: dict[CaseStatus, Regeln] = {
     "accepted": Regeln("accepted", behaelt=True, vereinbart=True, holds="fest"),
     "declined": Regeln("declined", holds="loesen"),
 }
-
-
-def deckt(gehalten: Bedarf, bedarf: Bedarf) -> bool:
-    """Whether what is held is enough: the same days and place, for as many or more."""
-    sizes = {"personen", "einzelzimmer"}
-    same = gehalten.model_dump(exclude=sizes) == bedarf.model_dump(exclude=sizes)
-    return same and all(getattr(gehalten, size) >= getattr(bedarf, size) for size in sizes)
 
 
 def folge(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import combinations
 
+from orchestrator.trip.change import variante
 from orchestrator.trip.german import zeitraum
 from orchestrator.trip.plan import MAX_NEEDS, Plan
 from orchestrator.trip.reise import Reise
@@ -29,6 +30,8 @@ def _fehler(before: Plan, after: Plan, today: date) -> Iterator[str]:
     if personen := anfrage.personen:
         if anfrage.einzelzimmer > personen:
             yield f"Einzelzimmer: Es wären {anfrage.einzelzimmer} für {personen} Personen."
+        if anfrage.kinder != before.anfrage.kinder and len(anfrage.kinder) >= personen:
+            yield f"Alter der Kinder: Es wären {len(anfrage.kinder)} unter {personen} Personen."
         if anfrage.personen_bis and anfrage.personen_bis < personen:
             yield f"Personen: Die Obergrenze liegt unter {personen}."
         if after.freiplaetze != before.freiplaetze and (after.freiplaetze or 0) >= personen:
@@ -37,6 +40,9 @@ def _fehler(before: Plan, after: Plan, today: date) -> Iterator[str]:
         yield f"Eine Reise fasst höchstens {MAX_NEEDS} Positionen."
     if not anfrage.fehlend:
         yield from _needs(before, Reise.of(after))
+    for name, delta in after.varianten.items():
+        if delta != before.varianten.get(name):
+            yield from (f"Variante {name}: {e}" for e in _fehler(after, variante(after, name), today))
 
 
 def _needs(before: Plan, reise: Reise) -> Iterator[str]:

@@ -23,6 +23,11 @@ class Vereinbarung:
     def endbetrag(self) -> Decimal | None:
         return self.entwurf.preis.endbetrag if self.entwurf and self.entwurf.preis else None
 
+    @property
+    def anzahlung(self) -> Decimal | None:
+        zahlplan = self.entwurf.preis.zahlplan if self.entwurf and self.entwurf.preis else None
+        return zahlplan.anzahlung if zahlplan else None
+
     def unveraendert(self, reise: Reise, gewaehlt: Gewaehlt) -> bool:
         return self._reise is not None and self._reise.umfang(self._offers) == reise.umfang(
             gewaehlt
@@ -54,7 +59,7 @@ class Vereinbarung:
         then, agreed = self._reise and self._reise.plan.need(need.id), self._offers.get(need.id)
         if not (self._reise and then and agreed and Wahl.of(agreed) == Wahl.of(angebot)):
             return None
-        return agreed if self._reise.termin(then) == reise.termin(need) else None
+        return agreed if self._reise.termin(then, agreed) == reise.termin(need, angebot) else None
 
     @cached_property
     def _reise(self) -> Reise | None:

@@ -12,7 +12,7 @@ from orchestrator.trip.plan import Plan
 from servers.common.wire import Amount, Wire
 
 _STATUS = {"confirmed": "verfügbar", "sold_out": "ausgebucht", "unconfirmed": "nicht bestätigt"}
-_REISE = ("ziel", "anreise", "abreise", "personen", "einzelzimmer", "abholort")
+_REISE = ("ziel", "anreise", "abreise", "personen", "einzelzimmer", "kinder", "abholort", "verpflegung")
 
 
 class Vergleich(Wire):
@@ -28,6 +28,7 @@ def vergleich(alt: Entwurf, neu: Entwurf) -> Vergleich:
         *_felder(alt.anfrage, neu.anfrage, [feld for feld in FELDER if feld not in _REISE]),
         *(line for pair in _pairs(alt, neu) for line in _einkauf(*pair)),
         *_rest(alt.plan, neu.plan),
+        *_varianten(alt, neu),
     ]
     if not (alt.preis and neu.preis):
         return Vergleich(aenderungen=(*lines, *_preis(alt, neu)))
@@ -54,6 +55,8 @@ def reise_aenderungen(alt: Entwurf, neu: Entwurf) -> Iterator[str]:
             yield f"{name}: {nachher} statt {vorher}"
         if was.teilgruppe != now.teilgruppe:
             yield f"{name}: für {now.teilgruppe or 'alle'} statt für {was.teilgruppe or 'alle'}"
+        if was.bedarf.km != now.bedarf.km and now.bedarf.km:
+            yield f"{name}: {now.bedarf.km} km"
         if was.anzahl != now.anzahl and was.wahl == now.wahl:
             yield f"{name}: {now.anzahl} × statt {was.anzahl} ×"
 
@@ -73,15 +76,17 @@ def _wert(anfrage: Anfrage, feld: str) -> str:
     if feld == "personen" and value:
         return gruppengroesse(value, anfrage.personen_bis)
     match value:
-        case None:
+        case None | ():
             return "–"
+        case tuple():
+            return ", ".join(map(str, value))
         case bool():
             return "ja" if value else "nein"
         case date():
             return zeitraum(value, value)
         case Decimal():
             return geld(value)
-    return str(value)
+    return " ".join(str(value).split())
 
 
 def _tage(position: Position, entwurf: Entwurf) -> str:
@@ -93,7 +98,12 @@ def _tage(position: Position, entwurf: Entwurf) -> str:
 
 
 def _einkauf(was: Position, now: Position) -> Iterator[str]:
-    if was.status != now.status:
+    if was.beschreibung != now.beschreibung and was.wahl == now.wahl:
+        yield f"{now.bezeichnung}: Beschreibung geändert"
+    if was.gebucht != now.gebucht:
+        booked = f"fest gebucht ({now.gebucht})" if now.gebucht else "nicht mehr fest gebucht"
+        yield f"{now.bezeichnung}: {booked}"
+    elif was.status != now.status:
         yield f"{now.bezeichnung}: jetzt {_STATUS[now.status]}"
     days = {(each.bedarf.anreise, each.bedarf.abreise) for each in (was, now)}
     same = was.wahl == now.wahl and len(days) == 1
@@ -118,6 +128,15 @@ def _rest(alt: Plan, neu: Plan) -> Iterator[str]:
         zitat = " ".join(each.zitat.split())
         if each.offen != (each.zitat in offen):
             yield f"Anliegen {'offen' if each.offen else 'erledigt'}: „{zitat[:80]}“"
+
+
+def _varianten(alt: Entwurf, neu: Entwurf) -> Iterator[str]:
+    yield from (f"Variante {name} entfällt" for name in alt.varianten if name not in neu.varianten)
+    for name, now in neu.varianten.items():
+        was = alt.varianten.get(name)
+        if not was or (was.preis and was.preis.endbetrag) != (now.preis and now.preis.endbetrag):
+            lines = _preis(was, now) if was else reise_aenderungen(neu, now)
+            yield f"Variante {name}: {'; '.join(lines) or 'wie Variante A'}"
 
 
 def _preis(alt: Entwurf, neu: Entwurf) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from servers.rechner.schema import Posten, Preisauftrag
@@ -50,6 +51,24 @@ def single_lines(preisauftrag: Preisauftrag, einzelzimmer: int) -> Iterator[Line
             yield _line(
                 preisauftrag, posten, ", Einzelzimmerzuschlag", einzelzimmer, posten.ez_zuschlag
             )
+
+
+def age_classes(preisauftrag: Preisauftrag) -> list[range]:
+    """The ages that pay alike, youngest first. Each service has its own age limit."""
+    limits = sorted({each.kind_bis for each in preisauftrag.posten if _reduced(each)})
+    return [range(low + 1, high + 1) for low, high in pairwise((-1, *limits))]
+
+
+def child_lines(preisauftrag: Preisauftrag, ages: range, count: int) -> Iterator[Line]:
+    """What so many children of these ages cost less than adults."""
+    for posten in preisauftrag.posten:
+        if (less := _reduced(posten)) and ages[-1] <= posten.kind_bis:
+            yield _line(preisauftrag, posten, f", Ermäßigung bis {posten.kind_bis} Jahre", count, -less)
+
+
+def _reduced(posten: Posten) -> Decimal:
+    priced = posten.kinderpreis if posten.einheit in _PER_PERSON else None
+    return Decimal(0) if priced is None else max(posten.betrag - priced, Decimal(0))
 
 
 def _units(reisende: int, plaetze: int) -> int:

@@ -8,8 +8,11 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from servers.common.errors import ErrorClass, ToolError
-from servers.rechner.costs import CENT, Line, cents, group_lines, single_lines
+from servers.rechner.costs import CENT, Line, age_classes, child_lines, cents, group_lines, single_lines
 from servers.rechner.schema import (
+    Abgabenpreis,
+    Kinderpreis,
+    Zahlplan,
     Nachtrag,
     Nebenleistung,
     Nebenpreis,
@@ -51,6 +54,8 @@ def _check(preisauftrag: Preisauftrag) -> None:
         raise ToolError(ErrorClass.INVALID, "Ohne Teilgruppen darf posten nicht leer sein.")
     if preisauftrag.einzelzimmer > preisauftrag.zahlende + preisauftrag.freiplaetze:
         raise ToolError(ErrorClass.INVALID, "Es gibt mehr Einzelzimmer als Reisende.")
+    if len(preisauftrag.kinder) > preisauftrag.zahlende:
+        raise ToolError(ErrorClass.INVALID, "Es gibt mehr Kinder als Zahlende.")
     if any(staffel.von > staffel.bis for staffel in preisauftrag.staffeln):
         raise ToolError(ErrorClass.INVALID, "Eine Staffel endet vor ihrem Anfang.")
     if preisauftrag.rundung % CENT:
@@ -71,6 +76,10 @@ def _calculate(preisauftrag: Preisauftrag) -> Preis:
     lines = list(group_lines(preisauftrag, preisauftrag.zahlende))
     if lines and not _add(lines).total:
         raise ToolError(ErrorClass.PERMANENT, "Die Kosten liegen unter einem Cent.")
+    kinder = [_children(preisauftrag, ages, lines) for ages in age_classes(preisauftrag)]
+    for each in (each for each in kinder if each.anzahl):
+        lines += child_lines(preisauftrag, range(each.von, each.bis + 1), each.anzahl)
+    zahlende = preisauftrag.zahlende - sum(each.anzahl for each in kinder)
     # A group without single rooms is still told what one would cost.
     rooms = max(preisauftrag.einzelzimmer, 1)
     singles = list(single_lines(preisauftrag, rooms))
@@ -79,18 +88,19 @@ def _calculate(preisauftrag: Preisauftrag) -> Preis:
         lines += singles
     kosten = _add(lines)
     gesamt = (
-        preisauftrag.zahlende * pro_person(preisauftrag.zahlende)
+        zahlende * pro_person(preisauftrag.zahlende)
         + preisauftrag.einzelzimmer * ez_zuschlag
     )
-    steuer = margin_tax(gesamt, kosten.total, kosten.eu)
+    umsatz = gesamt + sum(each.gesamt for each in kinder)
+    steuer = margin_tax(umsatz, kosten.total, kosten.eu)
     teilgruppen = [_apart(preisauftrag, leistung) for leistung in preisauftrag.teilgruppen]
-    endbetrag = gesamt + sum(teilgruppe.gesamt for teilgruppe in teilgruppen)
+    endbetrag = umsatz + sum(teilgruppe.gesamt for teilgruppe in teilgruppen)
     bisher = preisauftrag.bisher
     return Preis(
         pro_person=pro_person(preisauftrag.zahlende),
         ez_zuschlag=ez_zuschlag,
         gesamt=gesamt,
-        zahlende=preisauftrag.zahlende,
+        zahlende=zahlende,
         freiplaetze=preisauftrag.freiplaetze,
         einzelzimmer=preisauftrag.einzelzimmer,
         # A supplier's free places make the price jump, so the smallest size need not be dearest.
@@ -115,12 +125,33 @@ def _calculate(preisauftrag: Preisauftrag) -> Preis:
         kosten=kosten.total,
         eu_anteil=round(kosten.eu / (kosten.total or 1), 6),
         steuer=steuer,
-        marge=gesamt - kosten.total - steuer,
+        marge=umsatz - kosten.total - steuer,
         optionen=[_apart(preisauftrag, leistung) for leistung in preisauftrag.optionen],
         teilgruppen=teilgruppen,
         endbetrag=endbetrag,
         nachtrag=None if bisher is None else Nachtrag(bisher=bisher, differenz=endbetrag - bisher),
+        kinder=kinder,
+        vor_ort=[
+            Abgabenpreis(**dict(each), pro_person=cents(each.betrag * each.naechte))
+            for each in preisauftrag.vor_ort
+        ],
+        zahlplan=_instalments(preisauftrag, endbetrag),
     )
+
+
+def _children(preisauftrag: Preisauftrag, ages: range, lines: list[Line]) -> Kinderpreis:
+    """A child pays what each would if all were its age, and so its share of the fixed costs."""
+    payers = preisauftrag.zahlende
+    kosten = _add([*lines, *child_lines(preisauftrag, ages, payers)])
+    price = _share(preisauftrag, kosten, payers) if kosten.total > 0 else cents(Decimal(0))
+    count = sum(age in ages for age in preisauftrag.kinder)
+    return Kinderpreis(von=ages[0], bis=ages[-1], pro_person=price, anzahl=count, gesamt=count * price)
+
+
+def _instalments(preisauftrag: Preisauftrag, endbetrag: Decimal) -> Zahlplan | None:
+    share = preisauftrag.anzahlung
+    deposit = preisauftrag.angezahlt or (share and cents(endbetrag * share))
+    return Zahlplan(anzahlung=deposit, rest=endbetrag - deposit) if deposit else None
 
 
 def _apart(preisauftrag: Preisauftrag, leistung: Nebenleistung) -> Nebenpreis:

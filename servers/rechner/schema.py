@@ -25,6 +25,9 @@ class Posten(Wire):
     """Jede so vielte Person ist beim Lieferanten frei."""
     fahrer: int = Field(default=0, ge=0, le=20)
     """Fahrer, die diesen Posten zusätzlich brauchen, jeder im Einzelzimmer."""
+    kinderpreis: Annotated[Amount, Field(ge=0)] | None = None
+    """Statt des Betrags, für ein Kind bis zum Alter `kind_bis`. Nur bei einem Preis pro Person."""
+    kind_bis: int = Field(default=0, ge=0, le=25)
     fahrer_je: list[Size] = Field(default=[], max_length=20)
     """Die Plätze je Bustyp. Für je so viele Reisende kommt ein Fahrer zu `fahrer` hinzu."""
     max_personen: int | None = Field(default=None, ge=1)
@@ -50,6 +53,16 @@ class Nebenleistung(Wire):
     einzelzimmer: int = Field(default=0, ge=0, le=1000)
 
 
+class Abgabe(Wire):
+    """Was jeder Reisende vor Ort selbst zahlt, etwa eine Kurtaxe."""
+
+    position: str = Field(max_length=200)
+    betrag: Positive
+    """Je Person und Nacht."""
+    naechte: int = Field(ge=1, le=61)
+    waehrung: str = Field(default="EUR", pattern="^[A-Z]{3}$")
+
+
 class Preisauftrag(Wire):
     """Die eingekauften Leistungen einer Reise und die Gruppe, die sie bezahlt."""
 
@@ -72,6 +85,13 @@ class Preisauftrag(Wire):
     """Zählen zum Endbetrag, aber nicht zu `gesamt`."""
     bisher: Amount | None = None
     """Ein vereinbarter Endbetrag, zu dem die Differenz genannt werden soll."""
+    kinder: list[Annotated[int, Field(ge=0, le=25)]] = Field(default=[], max_length=1000)
+    """Das Alter jedes Kindes unter den Zahlenden."""
+    vor_ort: list[Abgabe] = Field(default=[], max_length=50)
+    anzahlung: Annotated[Amount, Field(gt=0, lt=1)] | None = None
+    """Als Anteil am Endbetrag."""
+    angezahlt: Positive | None = None
+    """Eine schon vereinbarte Anzahlung. Sie gilt statt des Anteils."""
 
 
 class Zeile(Wire):
@@ -106,6 +126,28 @@ class Nebenpreis(Wire):
     marge: Amount
 
 
+class Kinderpreis(Wire):
+    """Der Preis eines Kindes im Alter `von` bis `bis`, und was die genannten Kinder zahlen."""
+
+    von: int
+    bis: int
+    pro_person: Amount
+    anzahl: int
+    gesamt: Amount
+
+
+class Abgabenpreis(Abgabe):
+    pro_person: Amount
+    """Für alle Nächte, in der Währung der Abgabe."""
+
+
+class Zahlplan(Wire):
+    """Beides zusammen ergibt den Endbetrag. Ein negativer Rest wird erstattet."""
+
+    anzahlung: Amount
+    rest: Amount
+
+
 class Nachtrag(Wire):
     """Der Endbetrag neben dem vereinbarten."""
 
@@ -130,9 +172,13 @@ class Preis(Wire):
     """Der Anteil der Kosten, der in der EU erbracht wird, von 0 bis 1."""
     steuer: Amount
     marge: Amount
-    """gesamt − kosten − steuer."""
+    """gesamt und die Kinderpreise − kosten − steuer."""
     optionen: list[Nebenpreis] = Field(default=[])
     teilgruppen: list[Nebenpreis] = Field(default=[])
     endbetrag: Amount = Field(default_factory=lambda fields: fields.get("gesamt"))
-    """gesamt und die Teilgruppen: was der Kunde zahlt."""
+    """gesamt, die Kinder und die Teilgruppen: was der Kunde zahlt."""
     nachtrag: Nachtrag | None = None
+    kinder: list[Kinderpreis] = Field(default=[])
+    """Wer einen dieser Preise zahlt, zählt nicht zu `zahlende`, wohl aber in den Staffeln."""
+    vor_ort: list[Abgabenpreis] = Field(default=[])
+    zahlplan: Zahlplan | None = None

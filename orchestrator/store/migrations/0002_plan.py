@@ -1,4 +1,4 @@
-"""The accepted run of a case, what each revision changed, and holds that are adjusted."""
+"""The accepted runs of a case, what each revision changed, and holds that are adjusted."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,12 +8,14 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
-    op.add_column("cases", sa.Column("accepted_run_id", sa.Text(), nullable=True))
+    op.add_column("cases", sa.Column("annahmen", sa.Text(), nullable=False, server_default="[]"))
     op.add_column("runs", sa.Column("vergleich", sa.Text(), nullable=True))
     op.execute(
-        "UPDATE cases SET accepted_run_id = (SELECT runs.id FROM runs WHERE runs.case_id = cases.id"
-        " AND runs.status = 'drafted' ORDER BY runs.revision DESC LIMIT 1)"
-        " WHERE status = 'accepted'"
+        """UPDATE cases SET annahmen = coalesce((
+            SELECT '[{"run_id": "' || runs.id || '"}]' FROM runs
+            WHERE runs.case_id = cases.id AND runs.status = 'drafted'
+            ORDER BY runs.revision DESC LIMIT 1
+        ), '[]') WHERE status = 'accepted'"""
     )
     op.execute(
         "UPDATE cases SET suchtext ="
