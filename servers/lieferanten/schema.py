@@ -10,6 +10,8 @@ from servers.common.wire import Amount, Wire
 
 Art = Literal["unterkunft", "bus", "programm"]
 Einheit = Literal["pro_person_nacht", "pro_person", "pro_tag", "pauschal"]
+Preisbasis = Literal[Einheit, "pro_zimmer_nacht", "pro_km"]
+"""What a sheet may state. An offer has its price in an `Einheit`."""
 Grund = Literal["nicht_erreichbar", "zeit", "abgelehnt", "unlesbar", "zu_gross"]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 
@@ -185,7 +187,7 @@ class Tarifzeile(Wire):
     bis: date
     """Der letzte Tag der Saison. Eine Nacht zählt zu dem Tag, an dem sie beginnt."""
     preis: Amount
-    einheit: Einheit
+    einheit: Preisbasis
     ort: str = ""
     ez_zuschlag: Amount | None = None
     kontingent: int | None = None
@@ -196,3 +198,8 @@ class Tarifzeile(Wire):
     merkmale: tuple[str, ...] = ()
     max_personen: int | None = None
     stichworte: tuple[str, ...] = ()
+    kurtaxe: Amount | None = None
+    hp_zuschlag: Amount | None = None
+    kinderpreis: Amount | None = None
+    kind_bis: int | None = None
+    beschreibung: str = ""

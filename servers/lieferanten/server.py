@@ -31,6 +31,7 @@ from servers.lieferanten.schema import (
     Verfuegbarkeit,
     Vorreservierung,
 )
+from servers.lieferanten.tarife.adapter import TarifAdapter
 
 _Adapters = Callable[[], Awaitable[Sequence[Adapter]]]
 _URI = re.compile(RESERVIERUNG_URI.format(lieferant="([^/]+)", schluessel="([^/]+)"))
@@ -208,8 +209,11 @@ async def _offers(adapter: Adapter, bedarf: Bedarf, bevorzugt: Sequence[str]) ->
     found = await adapter.read(bedarf)
     if isinstance(adapter, Capped) and (missing := {*bevorzugt} - {each.id for each in found}):
         found = [*found, *await adapter.read_named(bedarf, sorted(missing))]
-    anpassbar = isinstance(adapter, Adjustable)
-    return [angebot.model_copy(update={"anpassbar": anpassbar}) for angebot in found]
+    eigen = isinstance(adapter, TarifAdapter)
+    ours: dict[str, object] = {"anpassbar": isinstance(adapter, Adjustable), "eigen": eigen}
+    if not eigen:
+        ours["warnung"] = None  # the clerk reads it as our own words
+    return [angebot.model_copy(update=ours) for angebot in found]
 
 
 def _failure(lieferant: str, error: Exception) -> SupplierError:

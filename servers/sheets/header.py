@@ -20,7 +20,7 @@ class Column:
     """Other names, separated by commas."""
     required: bool = False
     likeness: float = 0.8
-    """An unknown title at least this like the name, from 0 to 1, counts as a misspelling."""
+    """An unknown title at least this like the name counts as a misspelling. At 1, none does."""
 
 
 class Place(NamedTuple):
@@ -84,7 +84,7 @@ class Header:
                 both = " und ".join(f"„{_shown(cells[p])}“" for p in (first, position))
                 objections.append((column.name, f"Die Spalte kommt doppelt vor, als {both}."))
         # Other columns are ignored, but not one that may be ours misspelt or with another meaning.
-        absent = {fold(c.name): c for c in self._columns if c not in seen}
+        absent = {fold(c.name): c for c in self._columns if c not in seen and c.likeness < 1}
         known = {place.position for place in places}
         for position, cell in enumerate(cells):
             if position not in known and isinstance(cell, str):

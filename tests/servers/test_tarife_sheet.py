@@ -28,6 +28,8 @@ def test_a_row_as_understood():
         "merkmale": ["Frühstück", "barrierefrei"],
         "max_personen": None,
         "stichworte": [],
+        **dict.fromkeys(("kurtaxe", "hp_zuschlag", "kinderpreis", "kind_bis")),
+        "beschreibung": "",
     }
 
 

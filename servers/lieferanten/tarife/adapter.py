@@ -73,11 +73,13 @@ class TarifAdapter:
         }
         for treffer in evaluate(connection, self.lieferant, [vorreservierung.angebot], bedarf, now):
             if treffer.angebot.status == "frei" and vorreservierung.bis > now:
+                # A firm booking is no option beside our allotment: where that has room, it uses it.
+                eigen = treffer.zusage_bis is None and treffer.kontingent_frei
                 return row | {
                     "status": "held",
                     "von": treffer.tage[0],
                     "bis": treffer.tage[-1],
-                    "eigen": treffer.zusage_bis is None,
+                    "eigen": eigen,
                     "ablauf": min(vorreservierung.bis, treffer.zusage_bis or vorreservierung.bis),
                 }
         days = {"von": bedarf.anreise, "bis": bedarf.abreise}
@@ -112,6 +114,8 @@ class TarifAdapter:
                 return row | {"eigen": False}
             if treffer.kontingent_frei:
                 return row | {"eigen": True}
+            if treffer.zugesagt and treffer.zusage_bis is None:
+                return row | {"eigen": False}
         return None
 
     def _lookup(self, schluessel: str) -> Reservierung:

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from decimal import Decimal
-from itertools import groupby
 from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from servers.common.cells import fold
-from servers.lieferanten.schema import Angebot, Bedarf, Tarif
-from servers.lieferanten.tarife.saisons import Saison
+from servers.lieferanten.schema import Angebot, Bedarf
+from servers.lieferanten.tarife import preise
+from servers.lieferanten.tarife.saisons import Saison, amount
+from servers.lieferanten.tarife.sheet import UEBERALL
 from servers.lieferanten.tarife.tables import RESERVIERUNGEN, SAISONS, ZUSAGEN
 
 MAX_ANGEBOTE = 50
@@ -27,8 +27,10 @@ class Treffer:
     angebot: Angebot
     tage: list[date]
     """The days on which the group uses the allotment."""
+    zugesagt: bool
+    """Whether the offer rests on the supplier's answer and not on our own allotment."""
     zusage_bis: datetime | None
-    """Set if the offer rests on the supplier's answer and not on our own allotment."""
+    """When that answer lapses. A firm one never does."""
     kontingent_frei: bool
     """Whether our own allotment has room, whatever the supplier has answered."""
 
@@ -56,7 +58,7 @@ def evaluate(
     saisons: dict[str, list[Saison]] = defaultdict(list)
     for row in connection.execute(_during(SAISONS, lieferant, ids, bedarf)):
         # Filtered here: in SQL it would tempt the planner to walk the whole destination.
-        if (row.suchwort, row.art) == (fold(bedarf.ziel), bedarf.art):
+        if row.art == bedarf.art and row.suchwort in (fold(bedarf.ziel), *UEBERALL):
             saisons[row.angebot].append(Saison._make(row))
     holds = defaultdict(list)
     taken = _during(RESERVIERUNGEN, lieferant, ids, bedarf).where(live(now), RESERVIERUNGEN.c.eigen)
@@ -65,9 +67,9 @@ def evaluate(
     answers = ZUSAGEN.select().where(
         ZUSAGEN.c.fall == bedarf.fall,
         ZUSAGEN.c.lieferant == lieferant,
-        _covering(bedarf),
+        covering(bedarf),
         ZUSAGEN.c.personen >= bedarf.personen,
-        ZUSAGEN.c.ablauf > now,
+        standing(now),
     )
     zusagen = {row.angebot: row for row in connection.execute(answers)}
     found = (_treffer(saisons[id], holds[id], zusagen.get(id), bedarf, now) for id in ids)
@@ -80,7 +82,12 @@ def live(now: datetime) -> sa.ColumnElement[bool]:
     return (hold.status == "held") & (hold.ablauf.is_(None) | (hold.ablauf > now))
 
 
-def _covering(bedarf: Bedarf) -> sa.ColumnElement[bool]:
+def standing(now: datetime) -> sa.ColumnElement[bool]:
+    """Whether an answer still counts."""
+    return ZUSAGEN.c.ablauf.is_(None) | (ZUSAGEN.c.ablauf > now)
+
+
+def covering(bedarf: Bedarf) -> sa.ColumnElement[bool]:
     """A house or a coach quotes for exactly these dates, a programme for any day among its own."""
     if bedarf.art == "programm":
         return (ZUSAGEN.c.anreise <= bedarf.anreise) & (ZUSAGEN.c.abreise >= bedarf.abreise)
@@ -105,7 +112,7 @@ def _own(connection: sa.Connection, lieferant: str, bedarf: Bedarf, now: datetim
         sa.select(table.c.angebot).where(
             table.c.lieferant == lieferant, table.c.fall == bedarf.fall, valid
         )
-        for table, valid in ((ZUSAGEN, ZUSAGEN.c.ablauf > now), (RESERVIERUNGEN, live(now)))
+        for table, valid in ((ZUSAGEN, standing(now)), (RESERVIERUNGEN, live(now)))
     )
     return sorted(connection.scalars(sa.union(*queries)))
 
@@ -114,8 +121,11 @@ def _candidates(connection: sa.Connection, lieferant: str, bedarf: Bedarf) -> Se
     """Offers with a rate on the first day: big enough allotments first, then by its cost."""
     saison, nights = SAISONS.c, (bedarf.abreise - bedarf.anreise).days
     units = sa.func.coalesce((saison.max_personen + bedarf.personen - 1) // saison.max_personen, 1)
+    beds = sa.func.coalesce(saison.max_personen, 2)
     factors = {
         "pro_person_nacht": bedarf.personen * (1 if bedarf.eintaegig else nights),
+        "pro_zimmer_nacht": (bedarf.personen + beds - 1) // beds * nights,
+        "pro_km": units * (bedarf.km or 1),
         "pro_person": bedarf.personen,
         "pro_tag": units * (1 if bedarf.eintaegig else nights + 1),
     }
@@ -129,7 +139,7 @@ def _candidates(connection: sa.Connection, lieferant: str, bedarf: Bedarf) -> Se
     )
     query = sa.select(saison.angebot).where(
         saison.lieferant == lieferant,
-        saison.suchwort == fold(bedarf.ziel),
+        saison.suchwort.in_((fold(bedarf.ziel), *UEBERALL)),
         saison.art == bedarf.art,
         saison.von <= bedarf.anreise,
         saison.bis >= bedarf.anreise,
@@ -147,12 +157,8 @@ def _treffer(
     plan = _plan(saisons, bedarf)
     if not plan:
         return None
-    first = plan[bedarf.anreise]
-    every_day = bedarf.eintaegig or first.einheit in ("pro_person_nacht", "pro_tag")
-    daily = list(plan.values()) if every_day else [first]
-    prices = [_price(saison, zusage) for saison in daily]
-    if bedarf.eintaegig:
-        prices = [max(prices, key=lambda price: (price[0], price[1] or 0))]
+    first, days = plan[bedarf.anreise], list(plan.values())
+    sizes = [s.max_personen for s in days if s.max_personen and s.einheit != "pro_zimmer_nacht"]
     status = _status(plan, holds, bedarf)
     angebot = Angebot(
         id=first.angebot,
@@ -160,37 +166,39 @@ def _treffer(
         art=first.art,
         bezeichnung=first.bezeichnung,
         ort=first.ort,
-        merkmale=[
-            merkmal
-            for merkmal in first.merkmale.splitlines()
-            if all(merkmal in s.merkmale.splitlines() for s in plan.values())
-        ],
+        beschreibung=first.beschreibung,
+        merkmale=_merkmale(days, bedarf),
         stichworte=first.stichworte.splitlines(),
         anreise=bedarf.anreise,
         abreise=bedarf.abreise,
         status="frei" if zusage else status,
         stand=now,
         waehrung=first.waehrung,
-        tarife=[
-            Tarif(
-                betrag=Decimal(preis).scaleb(-2),
-                einheit=first.einheit,
-                anzahl=len(list(days)),
-                ez_zuschlag=None if zuschlag is None else Decimal(zuschlag).scaleb(-2),
-            )
-            for (preis, zuschlag), days in groupby(prices)
-        ],
-        freiplatz_ab=_freiplatz_ab(daily),
+        tarife=preise.tarife(days, zusage, bedarf),
+        freiplatz_ab=_freiplatz_ab(preise.charged(days, bedarf)),
         drittland=first.drittland,
-        max_personen=min((s.max_personen for s in plan.values() if s.max_personen), default=None),
+        max_personen=min(sizes, default=None),
+        pro_km=amount(first.preis) if first.einheit == "pro_km" else None,
+        hp_zuschlag=amount(preise.hp_zuschlag(days)),
+        kurtaxe=amount(max(s.kurtaxe or 0 for s in days) or None),
+        kind_bis=min((s.kind_bis for s in days if s.kind_bis is not None), default=None),
     )
-    return Treffer(angebot, list(plan), zusage.ablauf if zusage else None, status == "frei")
+    return Treffer(
+        angebot, list(plan), bool(zusage), zusage.ablauf if zusage else None, status == "frei"
+    )
 
 
-def _price(saison: Saison, zusage: sa.Row[Any] | None) -> tuple[int, int | None]:
-    if zusage is None:
-        return saison.preis, saison.ez_zuschlag
-    return zusage.preis, saison.ez_zuschlag if zusage.ez_zuschlag is None else zusage.ez_zuschlag
+def _merkmale(saisons: list[Saison], bedarf: Bedarf) -> list[str]:
+    """Those that every day has. Half board that costs extra is one only where it is charged."""
+    lists = [text.splitlines() for text in dict.fromkeys(s.merkmale for s in saisons)]
+    merkmale = [merkmal for merkmal in lists[0] if all(merkmal in other for other in lists)]
+    if (zuschlag := preise.hp_zuschlag(saisons)) is not None:
+        merkmale = [m for m in merkmale if fold(m) not in ("halbpension", "hp")]
+        if bedarf.halbpension or not zuschlag:
+            merkmale.append("Halbpension")
+    if any(preise.betten(saison) > 2 for saison in saisons):
+        merkmale.append("Mehrbettzimmer")
+    return list(dict.fromkeys(merkmale))
 
 
 def _plan(saisons: list[Saison], bedarf: Bedarf) -> dict[date, Saison]:

@@ -15,10 +15,10 @@ from servers.common.errors import InputError
 from servers.common.text import normalise
 from servers.lieferanten.adapter import Adapter
 from servers.lieferanten.schema import Bedarf, Tarifzeile
-from servers.lieferanten.tarife import saisons
+from servers.lieferanten.tarife import adressen, preise, saisons
 from servers.lieferanten.tarife.adapter import WRITE_LOCK, TarifAdapter
-from servers.lieferanten.tarife.angebote import evaluate, live
-from servers.lieferanten.tarife.sheet import read_tarife, template
+from servers.lieferanten.tarife.angebote import covering, evaluate, live
+from servers.lieferanten.tarife.sheet import UEBERALL, read_tarife, template
 from servers.lieferanten.tarife.tables import LISTEN, RESERVIERUNGEN, ZUSAGEN, open_tables
 
 _SUFFIX = " (Tarif)"
@@ -62,9 +62,7 @@ class Bestand:
 
         A row replaces its offer's rates on its own days. Other days, offers and all holds stay.
         """
-        name = " ".join(normalise(lieferant).split()).removesuffix(_SUFFIX)
-        if not (0 < len(name) <= _MAX_NAME and name.isprintable()):
-            raise InputError(f"Der Name des Lieferanten braucht 1 bis {_MAX_NAME} Zeichen.")
+        name = _checked(lieferant.strip().removesuffix(_SUFFIX), _MAX_NAME)
         with self._engine.begin() as connection:
             lock(connection, WRITE_LOCK)
             # A second spelling would double the supplier's allotments.
@@ -79,11 +77,12 @@ class Bestand:
         bedarf: Bedarf,
         betrag: Decimal,
         ez_zuschlag: Decimal | None,
-        bis: datetime,
+        bis: datetime | None,
     ) -> None:
-        """Record a supplier's answer, in the rate's unit and currency.
+        """Record a supplier's answer, in the unit and currency of the offer's first `Tarif`.
 
-        Until `bis` it is an allotment for this case, these dates and at most this head count.
+        That is a flat price for a rate per kilometre, and includes half board where that does.
+        Until `bis`, or for good, it is an allotment for this case, these dates and this head count.
         It replaces the case's earlier answers for this offer that share a day or night with it.
         Without `ez_zuschlag`, the sheet's supplement stands.
         """
@@ -93,7 +92,7 @@ class Bestand:
             raise InputError(
                 "Der EZ-Zuschlag muss ein Betrag ab 0 mit höchstens zwei Nachkommastellen sein."
             )
-        if bis <= self._clock():
+        if bis and bis <= self._clock():
             raise InputError("Das Optionsdatum liegt in der Vergangenheit.")
         if bedarf.fall is None:
             raise InputError("Eine Zusage gehört zu einem Vorgang.")
@@ -107,6 +106,13 @@ class Bestand:
             found = evaluate(connection, key["lieferant"], [angebot], bedarf, self._clock())
             if not found:
                 raise InputError("Dieses Angebot steht für diese Reise in keiner Preisliste.")
+            offered = found[0].angebot
+            board = bedarf.halbpension and offered.hp_zuschlag is not None
+            nightly = offered.tarife and offered.tarife[0].einheit in preise.NIGHTLY
+            if board and nightly and betrag <= (offered.hp_zuschlag or 0):
+                raise InputError(
+                    "Der Preis gilt mit Halbpension und muss über deren Zuschlag liegen."
+                )
             # Where nights are counted, one stay may begin on the day that another ends.
             last = found[0].tage[-1]
             earliest_end = bedarf.anreise + (bedarf.abreise - last)
@@ -119,25 +125,51 @@ class Bestand:
                     abreise=bedarf.abreise,
                     personen=bedarf.personen,
                     preis=saisons.cents(betrag),
-                    ez_zuschlag=None if ez_zuschlag is None else saisons.cents(ez_zuschlag),
+                    ez_zuschlag=saisons.cents(ez_zuschlag),
                     ablauf=bis,
+                    km=bedarf.km,
+                    halbpension=board,
                 )
             )
 
+    def zuruecknehmen(self, lieferant: str, angebot: str, bedarf: Bedarf) -> bool:
+        """Withdraw the answer for this need, if there is one. A hold on it stays."""
+        delete = ZUSAGEN.delete().filter_by(
+            fall=bedarf.fall, lieferant=lieferant.removesuffix(_SUFFIX), angebot=angebot
+        )
+        with self._engine.begin() as connection:
+            lock(connection, WRITE_LOCK)
+            return connection.execute(delete.where(covering(bedarf))).rowcount > 0
+
+    def adressen(self) -> dict[str, str]:
+        """By the supplier's name, as its offers spell it."""
+        with self._engine.connect() as connection:
+            return adressen.read(connection)
+
+    def adresse_setzen(self, lieferant: str, email: str | None) -> None:
+        """For any name, also one without rates. None removes the address."""
+        name = _checked(lieferant, 200)
+        name = next((other for other in self.lieferanten() if fold(other) == fold(name)), name)
+        with self._engine.begin() as connection:
+            lock(connection, WRITE_LOCK)
+            adressen.write(connection, name, email)
+
     def festschreiben(self, schluessel: str) -> bool:
         """Keep a hold for good. False unless it is a live hold on our own allotment."""
-        return self._expire(schluessel, None)
+        return self._expire(schluessel, None, RESERVIERUNGEN.c.eigen)
 
-    def befristen(self, schluessel: str, bis: datetime) -> bool:
-        """Undo `festschreiben`. False unless it is a live hold on our own allotment."""
-        return self._expire(schluessel, bis)
+    def befristen(self, schluessel: str, bis: datetime | None) -> bool:
+        """Set when a hold ends; None is never. False unless it is a live hold on our rates."""
+        return self._expire(schluessel, bis, sa.true())
 
-    def _expire(self, schluessel: str, ablauf: datetime | None) -> bool:
+    def _expire(
+        self, schluessel: str, ablauf: datetime | None, only: sa.ColumnElement[bool]
+    ) -> bool:
         hold = RESERVIERUNGEN.c
         with self._engine.begin() as connection:
             lock(connection, WRITE_LOCK)
             update = RESERVIERUNGEN.update().where(
-                hold.schluessel == schluessel, hold.eigen, live(self._clock())
+                hold.schluessel == schluessel, only, live(self._clock())
             )
             return connection.execute(update.values(ablauf=ablauf)).rowcount > 0
 
@@ -161,6 +193,13 @@ class Bestand:
         return name + _SUFFIX if name.casefold() in self._reserved else name
 
 
+def _checked(lieferant: str, longest: int) -> str:
+    name = " ".join(normalise(lieferant).split())
+    if not (0 < len(name) <= longest and name.isprintable()):
+        raise InputError(f"Der Name des Lieferanten braucht 1 bis {longest} Zeichen.")
+    return name
+
+
 def _is_money(betrag: Decimal) -> bool:
     return betrag.is_finite() and 0 <= betrag < _MAX_BETRAG and betrag == round(betrag, 2)
 
@@ -170,5 +209,6 @@ def _merge(pairs: Iterable[list[str]]) -> dict[str, list[str]]:
     names: dict[str, str] = {}
     orte: dict[str, set[str]] = defaultdict(set)
     for ziel, ort in sorted(pairs, key=lambda pair: (pair[0].isupper() or pair[0].islower(), pair)):
-        orte[names.setdefault(fold(ziel), ziel)].add(ort)
+        if fold(ziel) not in UEBERALL:
+            orte[names.setdefault(fold(ziel), ziel)].add(ort)
     return {ziel: sorted(orte[ziel] - {"", ziel}) for ziel in sorted(orte)}

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
 import sqlalchemy as sa
 
 from servers.common.cells import fold
-from servers.lieferanten.schema import Art, Einheit, Tarifzeile
+from servers.lieferanten.schema import Art, Preisbasis, Tarifzeile
 from servers.lieferanten.tarife.sheet import identity
 from servers.lieferanten.tarife.tables import LISTEN, SAISONS
 
@@ -31,7 +31,7 @@ class Saison(NamedTuple):
     art: Art
     bezeichnung: str
     preis: int
-    einheit: Einheit
+    einheit: Preisbasis
     ez_zuschlag: int | None
     kontingent: int | None
     freiplatz_ab: int | None
@@ -40,6 +40,15 @@ class Saison(NamedTuple):
     merkmale: str
     max_personen: int | None
     stichworte: str
+    kurtaxe: int | None
+    hp_zuschlag: int | None
+    kinderpreis: int | None
+    kind_bis: int | None
+    beschreibung: str
+    suchtext: str
+    warnung: str = ""
+    bisher: int | None = None
+    doppelt: str = ""
 
 
 def angebot_id(zeile: Tarifzeile) -> str:
@@ -48,8 +57,16 @@ def angebot_id(zeile: Tarifzeile) -> str:
     return f"t-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
 
 
-def cents(betrag: Decimal) -> int:
-    return int(betrag * 100)
+def cents(betrag: Decimal | None) -> int | None:
+    return None if betrag is None else int(betrag * 100)
+
+
+@overload
+def amount(cents: int | Decimal) -> Decimal: ...
+@overload
+def amount(cents: None) -> None: ...
+def amount(cents: int | Decimal | None) -> Decimal | None:
+    return None if cents is None else Decimal(cents).scaleb(-2)
 
 
 def write(connection: sa.Connection, lieferant: str, zeilen: Iterable[Tarifzeile]) -> int:
@@ -115,9 +132,9 @@ def _saison(lieferant: str, zeile: Tarifzeile) -> Saison:
         ort=zeile.ort,
         art=zeile.art,
         bezeichnung=zeile.bezeichnung,
-        preis=cents(zeile.preis),
+        preis=int(zeile.preis * 100),
         einheit=zeile.einheit,
-        ez_zuschlag=None if zeile.ez_zuschlag is None else cents(zeile.ez_zuschlag),
+        ez_zuschlag=cents(zeile.ez_zuschlag),
         kontingent=zeile.kontingent,
         freiplatz_ab=zeile.freiplatz_ab,
         waehrung=zeile.waehrung,
@@ -125,6 +142,14 @@ def _saison(lieferant: str, zeile: Tarifzeile) -> Saison:
         merkmale="\n".join(zeile.merkmale),
         max_personen=zeile.max_personen,
         stichworte="\n".join(zeile.stichworte),
+        kurtaxe=cents(zeile.kurtaxe),
+        hp_zuschlag=cents(zeile.hp_zuschlag),
+        kinderpreis=cents(zeile.kinderpreis),
+        kind_bis=zeile.kind_bis,
+        beschreibung=zeile.beschreibung,
+        suchtext=" ".join(
+            map(fold, (lieferant, zeile.ziel, zeile.ort, zeile.art, zeile.bezeichnung))
+        ),
     )
 
 

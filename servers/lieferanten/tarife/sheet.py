@@ -1,38 +1,83 @@
 """The rate sheet: its columns, and the rules that span cells or rows."""
 
+import re
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 from servers.common import values
-from servers.common.cells import fold
+from servers.common.cells import Cell, fold
 from servers.common.clock import now, today
-from servers.lieferanten.schema import Tarifzeile
+from servers.lieferanten.schema import Art, Preisbasis, Tarifzeile
 from servers.sheets import Column, Fault, Faults, Row, read_table, write_template
 from servers.sheets.template import Value
 
-_ART = values.choice(
-    {
-        "unterkunft": "Unterkunft,Hotel,Übernachtung,Pension,Hostel,Herberge,Jugendherberge,"
-        "Gasthof,Zimmer,accommodation,lodging",
-        "bus": "Bus,Reisebus,Busfahrt,Transfer,Transport,coach",
-        "programm": "Programm,Programmpunkt,Ausflug,Führung,Stadtführung,Eintritt,Aktivität,"
-        "programme,program,activity,excursion",
-    }
-)
-_EINHEIT = values.choice(
-    {
-        "pro_person_nacht": "pro Person und Nacht,pro Person/Nacht,pro Person pro Nacht,"
-        "pro Person u. Nacht,je Person und Nacht,je Person/Nacht,Person/Nacht,Person und Nacht,"
-        "p.P./Nacht,p.P. und Nacht,p.P. pro Nacht,p.P./N.,p.P.p.N.,pro Pers./Nacht,Pers./Nacht,"
-        "per person per night,per person and night",
-        "pro_person": "pro Person,je Person,Person,p.P.,pro Pers.,pro Kopf,per person",
-        "pro_tag": "pro Tag,je Tag,Tag,Tagessatz,Tagespreis,Tagespauschale,täglich,per day",
-        "pauschal": "pauschal,Pauschale,Pauschalpreis,pro Gruppe,je Gruppe,Gruppe,Festpreis,"
-        "flat,flat rate,per group",
-    }
-)
+UEBERALL = ("alle", "alleziele", "ueberall")
+"""A rate with such a folded Ziel is offered at every destination."""
+
+_ARTEN: dict[Art, str] = {
+    "unterkunft": "Unterkunft,Hotel,Übernachtung,Pension,Hostel,Herberge,Jugendherberge,"
+    "Gasthof,Gasthaus,Gästehaus,Gruppenhaus,Ferienhaus,Zimmer,accommodation,lodging",
+    "bus": "Bus,Reisebus,Kleinbus,Busfahrt,Transfer,Transport,coach",
+    "programm": "Programm,Programmpunkt,Ausflug,Führung,Führungen,Stadtführung,Gästeführung,"
+    "Reiseleitung,Rundgang,Rundfahrt,Besichtigung,Eintritt,Eintritte,Eintrittskarte,Ticket,Museum,"
+    "Essen,Mittagessen,Abendessen,Mahlzeit,Menü,Restaurant,Gastronomie,Verpflegung,Verkostung,"
+    "Weinprobe,Schiff,Schifffahrt,Bootsfahrt,Veranstaltung,Konzert,Theater,Aktivität,"
+    "programme,program,activity,excursion,meal,admission,guide,tour",
+}
+_EINHEITEN: dict[Preisbasis, str] = {
+    "pro_person_nacht": "pro Person und Nacht,pro Person/Nacht,pro Person pro Nacht,"
+    "pro Person u. Nacht,je Person und Nacht,je Person/Nacht,Person/Nacht,Person und Nacht,"
+    "p.P./Nacht,p.P. und Nacht,p.P. pro Nacht,p.P./N.,p.P.p.N.,pro Pers./Nacht,Pers./Nacht,"
+    "per person per night,per person and night",
+    "pro_zimmer_nacht": "pro Zimmer und Nacht,pro Zimmer/Nacht,pro Zimmer pro Nacht,"
+    "je Zimmer und Nacht,je Zimmer/Nacht,Zimmer/Nacht,pro Zi./Nacht,pro DZ/Nacht,je DZ/Nacht,"
+    "DZ/Nacht,pro Doppelzimmer/Nacht,pro Doppelzimmer und Nacht,per room per night",
+    "pro_person": "pro Person,je Person,Person,p.P.,pro Pers.,pro Kopf,per person",
+    "pro_tag": "pro Tag,je Tag,Tag,Tagessatz,Tagespreis,Tagespauschale,täglich,per day",
+    "pro_km": "pro km,je km,km,pro Kilometer,je Kilometer,Kilometer,Kilometerpreis,per km",
+    "pauschal": "pauschal,Pauschale,Pauschalpreis,pro Gruppe,je Gruppe,Gruppe,Festpreis,"
+    "pro Führung,je Führung,pro Bus,je Bus,flat,flat rate,per group",
+}
+_ART, _EINHEIT = values.choice(_ARTEN), values.choice(_EINHEITEN)
+_ONLY_FOR = {"pro_zimmer_nacht": "unterkunft", "pro_km": "bus"}
+_EXTRAS = {
+    "ez_zuschlag": "EZ-Zuschlag",
+    "kurtaxe": "Kurtaxe",
+    "hp_zuschlag": "HP-Zuschlag",
+    "kinderpreis": "Kinderpreis",
+}
+_IN_A_DOUBLE = re.compile(r"\(?\bim (DZ|Doppelzimmer)\b\)?", re.I)
+_AGE = values.whole(0, 25)
+
+
+def _einheit(cell: Cell, notation: values.Notation) -> Preisbasis:
+    # A price per person is always that of a bed in a double.
+    bare = _IN_A_DOUBLE.sub("", cell).strip() if isinstance(cell, str) else cell
+    return _EINHEIT(bare or cell, notation)
+
+
+def _extra(cell: Cell, notation: values.Notation) -> values.Money | None:
+    word = fold(cell) if isinstance(cell, str) else ""
+    if word in ("nein", "keine", "aufanfrage", "aa"):
+        return None
+    if word in ("inkl", "inklusive", "enthalten", "frei", "gratis", "kostenlos"):
+        return values.Money(Decimal("0.00"), None, False)
+    return values.money(cell, notation)
+
+
+def _age(cell: Cell, notation: values.Notation) -> int:
+    bare = re.sub(r"^bis | ?(Jahren?|J\.?)$", "", cell) if isinstance(cell, str) else cell
+    return _AGE(bare, notation)
+
+
+def _prose(cell: Cell, notation: values.Notation) -> str:
+    if not isinstance(cell, str):
+        return values.text(cell, notation)
+    return "".join(values.text(cell[at : at + 200], notation) for at in range(0, len(cell), 200))
+
+
 _COLUMNS = (
     Column("ziel", "Ziel", values.text, "Reiseziel,Destination,Zielgebiet,Zielort,Region", True),
     Column("ort", "Ort", values.text, "Stadt,Ortsteil,Stadtteil,Standort,place,city,location"),
@@ -59,7 +104,7 @@ _COLUMNS = (
         "EK,EK-Preis,Einkaufspreis,Bruttopreis,Preis brutto,Betrag,Kosten,Tarif,Rate,price",
         True,
     ),
-    Column("einheit", "Einheit", _EINHEIT, "Preiseinheit,Preisbasis,Abrechnung,unit", True),
+    Column("einheit", "Einheit", _einheit, "Preiseinheit,Preisbasis,Abrechnung,unit", True),
     Column(
         "ez_zuschlag",
         "EZ-Zuschlag",
@@ -99,6 +144,44 @@ _COLUMNS = (
         "Stichworte",
         values.items,
         "Stichwort,Stichwörter,Schlagworte,Schlagwörter,Suchbegriffe,Suchwörter,Synonyme,keywords",
+    ),
+    # Sheets have many titles like these that mean something else, such as „Kurtaxe inkl.“.
+    Column(
+        "kurtaxe",
+        "Kurtaxe",
+        _extra,
+        "Kurabgabe,Kurbeitrag,Ortstaxe,Gästebeitrag,Gästetaxe,Bettensteuer,Tourismusabgabe,"
+        "Kurtaxe p.P./Nacht,City Tax,tourist tax",
+        likeness=1,
+    ),
+    Column(
+        "hp_zuschlag",
+        "HP-Zuschlag",
+        _extra,
+        "HP-Aufpreis,HP-Aufschlag,Zuschlag HP,Aufpreis HP,Halbpensionszuschlag,"
+        "Halbpension-Zuschlag,Zuschlag Halbpension,Aufpreis Halbpension,half board supplement",
+        likeness=1,
+    ),
+    Column(
+        "kinderpreis",
+        "Kinderpreis",
+        _extra,
+        "Kinderpreise,Preis Kind,Preis Kinder,Kindertarif,child price",
+        likeness=1,
+    ),
+    Column(
+        "kind_bis",
+        "Kind bis",
+        _age,
+        "Kinder bis,Kind bis Jahre,Kinder bis Jahre,Kind bis Alter,Kinderalter,child up to",
+        likeness=1,
+    ),
+    Column(
+        "beschreibung",
+        "Beschreibung",
+        _prose,
+        "Kurzbeschreibung,Leistungsbeschreibung,Angebotstext,description",
+        likeness=1,
     ),
 )
 
@@ -158,6 +241,10 @@ def template(suffix: str) -> bytes:
             "bis": bis,
             "preis": Decimal(f"{preis}.50"),
             "ez_zuschlag": Decimal("20.00"),
+            "kurtaxe": Decimal("2.50"),
+            "hp_zuschlag": Decimal("22.00"),
+            "kinderpreis": Decimal("30.00"),
+            "kind_bis": 11,
         }
         for von, bis, preis in seasons
     ]
@@ -173,6 +260,7 @@ def template(suffix: str) -> bytes:
             "merkmale": None,
             "max_personen": 25,
             "stichworte": "Rundgang, Altstadt",
+            "beschreibung": "Zwei Stunden zu Fuß vom Markt zum Dom.",
         }
     )
     return write_template(suffix, _COLUMNS, rows)
@@ -180,18 +268,20 @@ def template(suffix: str) -> bytes:
 
 def _zeile(row: Row) -> Tarifzeile | Fault:
     cells = row.values
-    preis, zuschlag = cells["preis"], cells.get("ez_zuschlag")
+    preis = cells["preis"]
+    extras = {field: cells[field] for field in _EXTRAS if field in cells}
     if preis.amount <= 0:
         return row.fault("Preis", "Der Preis muss größer als 0 sein.")
-    if zuschlag and zuschlag.amount < 0:
-        return row.fault("EZ-Zuschlag", "Der Zuschlag darf nicht negativ sein.")
+    for field, extra in extras.items():
+        if extra.amount < 0:
+            return row.fault(_EXTRAS[field], "Der Betrag darf nicht negativ sein.")
+    if (art := _ONLY_FOR.get(cells["einheit"], cells["art"])) != cells["art"]:
+        return row.fault("Einheit", f"Diese Einheit gibt es nur für die Art {art.title()}.")
     if cells["bis"] < cells["von"]:
         return row.fault("Gültig bis", "Die Saison endet vor ihrem Beginn.")
     if cells.get("freiplatz_ab") == 1:
         return row.fault("Freiplatz ab", "Gemeint ist, jede wievielte Person frei ist, etwa 21.")
-    named = {
-        c for c in (cells.get("waehrung"), preis.currency, zuschlag and zuschlag.currency) if c
-    }
+    named = {cells.get("waehrung"), preis.currency, *(e.currency for e in extras.values())} - {None}
     if preis.foreign and not named:
         return row.fault(
             "Währung", "Der Preis scheint nicht in Euro zu sein. Bitte das Kürzel angeben."
@@ -200,7 +290,7 @@ def _zeile(row: Row) -> Tarifzeile | Fault:
         return row.fault("Währung", f"Die Zeile nennt {' und '.join(sorted(named))} zugleich.")
     settled = {
         "preis": preis.amount,
-        "ez_zuschlag": zuschlag and zuschlag.amount,
+        **{field: extra.amount for field, extra in extras.items()},
         "freiplatz_ab": cells.get("freiplatz_ab") or None,
         "max_personen": cells.get("max_personen") or None,
         "waehrung": named.pop() if named else "EUR",

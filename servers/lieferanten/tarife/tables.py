@@ -40,9 +40,40 @@ SAISONS = sa.Table(
     sa.Column("merkmale", sa.Text, nullable=False),
     sa.Column("max_personen", sa.Integer),
     sa.Column("stichworte", sa.Text, nullable=False, server_default=""),
+    sa.Column("kurtaxe", sa.BigInteger),
+    sa.Column("hp_zuschlag", sa.BigInteger),
+    sa.Column("kinderpreis", sa.BigInteger),
+    sa.Column("kind_bis", sa.Integer),
+    sa.Column("beschreibung", sa.Text, nullable=False, server_default=""),
+    sa.Column("suchtext", sa.Text, nullable=False, server_default=""),
+    sa.Column("warnung", sa.Text, nullable=False, server_default=""),
+    sa.Column("bisher", sa.BigInteger),
+    sa.Column("doppelt", sa.Text, nullable=False, server_default=""),
     sa.Index("tarif_saisons_suche", "lieferant", "suchwort", "art"),
 )
-"""`suchwort` is the folded `ziel`, and `merkmale` and `stichworte` have one a line."""
+"""`suchwort` is the folded `ziel`, and `merkmale` and `stichworte` have one a line.
+
+Until someone confirms the row, `warnung` says what is odd about its price, `bisher` is the price
+that it leapt from, and `doppelt` names a supplier that has the same allotment.
+"""
+
+NAMEN = sa.Table(
+    "tarif_namen",
+    _METADATA,
+    *(
+        sa.Column(name, sa.Text, primary_key=True)
+        for name in ("lieferant", "angebot", "suchwort", "art", "bezeichnung", "ort")
+    ),
+)
+"""What deleted and renamed offers were called, so that a later import finds their holds."""
+
+ADRESSEN = sa.Table(
+    "tarif_adressen",
+    _METADATA,
+    sa.Column("suchwort", sa.Text, primary_key=True),
+    sa.Column("lieferant", sa.Text, nullable=False),
+    sa.Column("email", sa.Text, nullable=False),
+)
 
 ZUSAGEN = sa.Table(
     "tarif_zusagen",
@@ -55,8 +86,11 @@ ZUSAGEN = sa.Table(
     sa.Column("personen", sa.Integer, nullable=False),
     sa.Column("preis", sa.BigInteger, nullable=False),
     sa.Column("ez_zuschlag", sa.BigInteger),
-    sa.Column("ablauf", Moment, nullable=False),
+    sa.Column("ablauf", Moment),
+    sa.Column("km", sa.Integer),
+    sa.Column("halbpension", sa.Boolean, nullable=False, server_default=sa.false()),
 )
+"""Without `ablauf`, a firm booking. `km` and `halbpension` say what the price was given for."""
 
 RESERVIERUNGEN = sa.Table(
     "tarif_reservierungen",
