@@ -46,7 +46,9 @@ class Korrektur(Wire):
     budget_gesamt: _Price | None = None
     name: _Line | None = None
     gruppe: _Line | None = None
-    kinder: tuple[Annotated[int, Field(ge=0, le=25)], ...] | None = Field(default=None, max_length=1000)
+    kinder: tuple[Annotated[int, Field(ge=0, le=25)], ...] | None = Field(
+        default=None, max_length=1000
+    )
     """The age of each child among `personen`, for rates with children's prices."""
     anschrift: Annotated[_Prose, Field(max_length=300)] | None = None
     empfaenger: str | None = Field(

@@ -7,20 +7,18 @@ from datetime import datetime, timedelta
 from typing import get_args
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
 from orchestrator.desk import holds, revisions, runs
-from pydantic_core import to_json
-from orchestrator.trip.change import Change
-from orchestrator.trip.german import liste
 from orchestrator.desk.approvals import expire_open
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
 from orchestrator.desk.records import (
     Annahme,
-    Run,
     Case,
     CaseSummary,
     Page,
+    Run,
     load_case,
     paged,
 )
@@ -28,6 +26,8 @@ from orchestrator.desk.runs import suchform
 from orchestrator.store import cases
 from orchestrator.store.cases import Attention
 from orchestrator.store.database import exclusive
+from orchestrator.trip.change import Change
+from orchestrator.trip.german import liste
 from orchestrator.trip.status import REGELN, CaseStatus
 
 EXPIRING = timedelta(hours=48)
@@ -78,7 +78,9 @@ async def kunden(desk: Desk, case_ids: set[str]) -> dict[str, str]:
     return await desk.database.read(cases.kunden, case_ids)
 
 
-async def mark(desk: Desk, case_id: str, status: CaseStatus, *, by: str, variante: str | None = None) -> Case:
+async def mark(
+    desk: Desk, case_id: str, status: CaseStatus, *, by: str, variante: str | None = None
+) -> Case:
     """Any state may follow any other, and takes back what the last one did to the holds.
 
     Accepting an offer with variants names one, and makes a new run that has this one alone.
@@ -106,7 +108,11 @@ async def mark(desk: Desk, case_id: str, status: CaseStatus, *, by: str, variant
 
 def _accepted(case: Case, variante: str | None, now: datetime) -> list[Annahme]:
     entwurf = case.newest.entwurf
-    if case.annahmen and not case.nachtrag_offen and (case.newest.active or case.newest.status == "drafted"):
+    if (
+        case.annahmen
+        and not case.nachtrag_offen
+        and (case.newest.active or case.newest.status == "drafted")
+    ):
         return case.annahmen  # nothing new to accept
     if not entwurf or entwurf.anfrage.fehlend:
         raise Conflict("Angenommen werden kann nur ein fertiges Angebot.")

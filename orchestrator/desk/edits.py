@@ -76,7 +76,9 @@ async def change_of(desk: Desk, base: Run, aenderung: Aenderung, basis: Plan | N
         angebot = await katalog.find(desk, base, plan, _need(plan, need_id), name)
         needs[need_id] = needs.get(need_id, {}) | {"angebot": angebot}
     buchungen = _withdrawn(aenderung, base, needs)
-    change = change.model_copy(update={"needs": needs, "anliegen": anliegen, "buchungen": buchungen})
+    change = change.model_copy(
+        update={"needs": needs, "anliegen": anliegen, "buchungen": buchungen}
+    )
     plan = _checked(desk, base.plan, change)
     if aenderung.varianten:
         varianten = await _varianten(desk, base, plan, aenderung)
@@ -170,26 +172,34 @@ def _struck(aenderung: Aenderung, before: Plan, plan: Plan) -> dict[str, Fields]
     return {need_id: {"gestrichen": struck[need_id]} for need_id in sorted(struck)}
 
 
-def _withdrawn(aenderung: Aenderung, base: Run, needs: dict[str, Fields]) -> dict[int, Buchung | None]:
+def _withdrawn(
+    aenderung: Aenderung, base: Run, needs: dict[str, Fields]
+) -> dict[int, Buchung | None]:
     """The bookings to take out. The answers that go with them are struck in `needs`."""
     plan = base.plan
     if unknown := set(aenderung.storniert) - {each.nr for each in plan.buchungen}:
         raise InputError(f"Die Buchung {min(unknown)} gibt es nicht.")
     named = [_need(plan, need_id) for need_id in aenderung.zusage_weg]
     offers = {(need.id, need.wahl) for need in named}
-    gone = [b for b in plan.buchungen if b.nr in aenderung.storniert or (b.position, b.wahl) in offers]
+    gone = [
+        b for b in plan.buchungen if b.nr in aenderung.storniert or (b.position, b.wahl) in offers
+    ]
     offers |= {(each.position, each.wahl) for each in gone}
     for need in (need for need in plan.needs if (need.id, need.wahl) in offers):
         shown = base.entwurf and base.entwurf.position(need.id)
         # An answer from before there was a plan is known to the rates alone.
-        unknown_to_plan = shown and Option(bedarf=shown.bedarf, preis=Decimal(0), ez_zuschlag=None, bis=None)
+        unknown_to_plan = shown and Option(
+            bedarf=shown.bedarf, preis=Decimal(0), ez_zuschlag=None, bis=None
+        )
         if option := need.zusage or unknown_to_plan:
             struck = option.model_copy(update={"zurueckgezogen": True})
             needs[need.id] = {"zusage": struck} | needs.get(need.id, {})
     return {each.nr: None for each in gone}
 
 
-async def _varianten(desk: Desk, base: Run, plan: Plan, aenderung: Aenderung) -> dict[str, Variante]:
+async def _varianten(
+    desk: Desk, base: Run, plan: Plan, aenderung: Aenderung
+) -> dict[str, Variante]:
     if plan.anfrage.fehlend:
         raise InputError("Varianten gibt es erst, wenn Ziel, Termin und Personenzahl feststehen.")
     varianten, reise = dict(plan.varianten), Reise.of(plan)
@@ -198,7 +208,9 @@ async def _varianten(desk: Desk, base: Run, plan: Plan, aenderung: Aenderung) ->
         if asked is None:
             continue
         if not (asked.anreise or asked.abreise or asked.wahl):
-            raise InputError(f"Variante {name}: Bitte nennen Sie andere Daten oder ein anderes Angebot.")
+            raise InputError(
+                f"Variante {name}: Bitte nennen Sie andere Daten oder ein anderes Angebot."
+            )
         abreise = asked.abreise or (asked.anreise and asked.anreise + timedelta(reise.naechte))
         anreise = asked.anreise or (abreise and reise.anreise)
         dates = Variante(anreise=anreise, abreise=abreise)

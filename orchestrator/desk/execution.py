@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 import sqlalchemy as sa
 
@@ -20,7 +19,6 @@ from orchestrator.trip.change import apply
 from orchestrator.trip.entwurf import Auftrag, Entwurf
 from orchestrator.trip.german import personenzahl, zeitraum
 from orchestrator.trip.vergleich import vergleich
-from servers.common.errors import InputError
 from servers.common.logs import run_id as logged_run_id
 
 _log = logging.getLogger(__name__)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from datetime import datetime
 
 import sqlalchemy as sa
 
@@ -10,7 +11,6 @@ from orchestrator.desk.desk import Desk
 from orchestrator.desk.records import Approval, Case, load_case
 from orchestrator.trip.entwurf import Entwurf
 from orchestrator.trip.plan import Wahl
-from datetime import datetime
 from orchestrator.trip.status import REGELN, Folge
 
 _ALLOTMENT = "Angenommen; das Kontingent bleibt belegt."
@@ -65,7 +65,9 @@ async def follow_status(desk: Desk, case_id: str) -> None:
         else:
             done = await asyncio.to_thread(desk.bestand.befristen, hold.id, until)
         if done:
-            await desk.database.write(move, desk, hold.id, ["held"], "held", until=until, reason=reason)
+            await desk.database.write(
+                move, desk, hold.id, ["held"], "held", until=until, reason=reason
+            )
 
 
 def _expiry(case: Case, hold: Approval) -> tuple[datetime | None, str | None]:

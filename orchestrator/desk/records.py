@@ -14,12 +14,12 @@ from orchestrator.store.cases import Attention
 from orchestrator.store.tables import PENDING
 from orchestrator.team.run import AGENTS
 from orchestrator.trip import format_1_0
+from orchestrator.trip.angebote import deckt
 from orchestrator.trip.change import apply
 from orchestrator.trip.entwurf import Auftrag, Entwurf, Position
 from orchestrator.trip.german import zeitpunkt
 from orchestrator.trip.plan import ARTEN, Plan, Wahl
 from orchestrator.trip.status import REGELN, CaseStatus, Folge, folge
-from orchestrator.trip.angebote import deckt
 from orchestrator.trip.vergleich import Vergleich
 from servers.common.clock import BERLIN
 from servers.lieferanten.schema import Angebot, Vorreservierung

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from datetime import datetime, time
 
 import sqlalchemy as sa
 
@@ -10,17 +9,16 @@ from orchestrator.desk import runs, zusagen
 from orchestrator.desk.aenderung import Aenderung, Zusage
 from orchestrator.desk.approvals import expire_open, require_newest
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.edits import change_of, checked_betrag
+from orchestrator.desk.edits import change_of
 from orchestrator.desk.errors import Conflict, Repeated
-from orchestrator.desk.records import Case, Run, load_agreed, load_case, load_revision, load_run
+from orchestrator.desk.records import Case, Run, load_agreed, load_case, load_revision
 from orchestrator.store import cases
 from orchestrator.store.database import exclusive
 from orchestrator.trip.anfrage import Nachricht
-from orchestrator.trip.change import Change, Fields, kept
+from orchestrator.trip.change import Change, kept
 from orchestrator.trip.entwurf import Auftrag, Entwurf
-from orchestrator.trip.plan import Option, Wahl
+from orchestrator.trip.plan import Wahl
 from orchestrator.trip.status import REGELN
-from servers.common.clock import BERLIN, today
 from servers.common.errors import InputError
 
 _MAX_MESSAGES = 20
@@ -90,7 +88,9 @@ def _same(known: Nachricht, new: Nachricht) -> bool:
 async def _next(
     desk: Desk, base: Run, change: Change, anlass: str, by: str, new: tuple[Nachricht, ...] = ()
 ) -> Run:
-    return await runs.start(desk, await desk.database.write(add, desk, base, change, anlass, by, new))
+    return await runs.start(
+        desk, await desk.database.write(add, desk, base, change, anlass, by, new)
+    )
 
 
 def add(
@@ -107,7 +107,10 @@ def add(
     case, nachrichten = load_case(connection, base.case_id), (*base.auftrag.nachrichten, *new)
     newest, regeln = case.newest, REGELN[case.status]
     same = (newest.auftrag.nachrichten, newest.anlass) == (nachrichten, anlass)
-    same &= len({each.model_dump_json(exclude={"basis"}) for each in (newest.auftrag.change, change)}) == 1
+    same &= (
+        len({each.model_dump_json(exclude={"basis"}) for each in (newest.auftrag.change, change)})
+        == 1
+    )
     if same and (newest.revision, newest.created_by) == (base.revision + 1, by):
         raise Repeated("Mit dieser Änderung gibt es schon eine neuere Fassung.")
     require_newest(connection, base)
@@ -129,7 +132,9 @@ def add(
     run_id = secrets.token_hex(8)
     if regeln.holds != "loesen":  # a declined case keeps its releases open
         expire_open(connection, desk, case.id, "Es gibt eine neuere Fassung.")
-    cases.update(connection, case.id, run_id=run_id, run_status="queued", status=regeln.nach_aenderung)
+    cases.update(
+        connection, case.id, run_id=run_id, run_status="queued", status=regeln.nach_aenderung
+    )
     return runs.add_run(connection, desk, run_id, case.id, base.revision + 1, auftrag, anlass, by)
 
 

@@ -336,7 +336,9 @@ def _euros(price: BaseModel) -> dict[str, object]:
 def _preis(entwurf: Entwurf) -> Preis | None:
     if not (preis := entwurf.preis):
         return None
-    apart = {name: [*map(_euros, getattr(preis, name))] for name in ("optionen", "teilgruppen", "kinder")}
+    apart = {
+        name: [*map(_euros, getattr(preis, name))] for name in ("optionen", "teilgruppen", "kinder")
+    }
     return Preis.model_validate(_euros(preis) | apart | {"vollstaendig": entwurf.vollstaendig})
 
 

@@ -24,7 +24,9 @@ def change_of(desk: Desk, base: Run, zusage: Zusage) -> Change:
     if not (position and (angebot := position.angebot)):
         raise Conflict("Für diese Position gibt es kein Angebot, das ein Lieferant zusagen könnte.")
     if zusage.waehrung not in (None, angebot.waehrung):
-        raise InputError(f"Preis: Dieser Tarif gilt in {angebot.waehrung}, nicht in {zusage.waehrung}.")
+        raise InputError(
+            f"Preis: Dieser Tarif gilt in {angebot.waehrung}, nicht in {zusage.waehrung}."
+        )
     if not angebot.tarife:
         raise InputError("Bitte tragen Sie zuerst die Strecke ein.")
     answered = _at(angebot, zusage)
@@ -73,7 +75,9 @@ def _at(angebot: Angebot, zusage: Zusage) -> Angebot:
     rates = {name: checked_betrag(label, v) for name, (label, v) in given.items() if v is not None}
     if zusage.preis and len({tarif.einheit for tarif in angebot.tarife}) > 1:
         raise InputError("Preis: Dieser Tarif hat mehrere Teile. Bitte lassen Sie das Feld leer.")
-    return angebot.model_copy(update={"tarife": [t.model_copy(update=rates) for t in angebot.tarife]})
+    return angebot.model_copy(
+        update={"tarife": [t.model_copy(update=rates) for t in angebot.tarife]}
+    )
 
 
 def _booked(base: Run, position: Position, angebot: Angebot, zusage: Zusage) -> Change:
@@ -83,7 +87,9 @@ def _booked(base: Run, position: Position, angebot: Angebot, zusage: Zusage) -> 
     earlier = need and need.zusage
     allotment = angebot.eigen and angebot.status == "frei" and not (earlier or position.gebucht)
     if allotment and not base.hold(position):
-        raise Conflict("Diese Position kommt aus dem eigenen Kontingent: bitte erst vorreservieren.")
+        raise Conflict(
+            "Diese Position kommt aus dem eigenen Kontingent: bitte erst vorreservieren."
+        )
     named: Fields = {"angebot": angebot}
     if angebot.eigen and not allotment and (earlier or not position.gebucht):
         tarif = max(angebot.tarife, key=lambda each: each.betrag)
@@ -91,9 +97,15 @@ def _booked(base: Run, position: Position, angebot: Angebot, zusage: Zusage) -> 
             bedarf=position.bedarf, preis=tarif.betrag, ez_zuschlag=tarif.ez_zuschlag, bis=None
         )
     nr = max((each.nr for each in base.plan.buchungen), default=0) + 1
-    buchung = Buchung(nr=nr, position=position.id, angebot=angebot, bedarf=position.bedarf, referenz=referenz)
-    return Change(needs={position.id: named}, buchungen=_replaced(base.plan, position) | {nr: buchung})
+    buchung = Buchung(
+        nr=nr, position=position.id, angebot=angebot, bedarf=position.bedarf, referenz=referenz
+    )
+    return Change(
+        needs={position.id: named}, buchungen=_replaced(base.plan, position) | {nr: buchung}
+    )
 
 
 def _replaced(plan: Plan, position: Position) -> dict[int, Buchung | None]:
-    return {b.nr: None for b in plan.buchungen if (b.position, b.wahl) == (position.id, position.wahl)}
+    return {
+        b.nr: None for b in plan.buchungen if (b.position, b.wahl) == (position.id, position.wahl)
+    }

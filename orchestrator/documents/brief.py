@@ -9,7 +9,7 @@ from orchestrator.documents.rueckfrage import anrede
 from orchestrator.trip.angebote import bietet
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import geld, anzahl, liste, personenzahl, tag, zeitpunkt, zeitraum
+from orchestrator.trip.german import anzahl, geld, liste, personenzahl, tag, zeitpunkt, zeitraum
 from orchestrator.trip.plan import ARTEN, Wortlaut
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.vergleich import reise_aenderungen

@@ -18,7 +18,10 @@ def preise(entwurf: Entwurf) -> Iterator[tuple[str, str]]:
         titel = "Erwachsene" if adults else "Für alle zusammen" if apart else "Gesamt"
         yield titel, _summe(preis, preis.zahlende)
     for kind in (each for each in preis.kinder if each.anzahl):
-        yield f"Kinder {_alter(kind)}", f"{geld(kind.gesamt)} ({kind.anzahl} × {geld(kind.pro_person)})"
+        yield (
+            f"Kinder {_alter(kind)}",
+            f"{geld(kind.gesamt)} ({kind.anzahl} × {geld(kind.pro_person)})",
+        )
     for each in preis.teilgruppen:
         position = entwurf.position(each.position)
         name = position.bezeichnung if position else ""
@@ -70,7 +73,7 @@ def spanne(entwurf: Entwurf) -> list[tuple[str, str]]:
 def vor_ort(entwurf: Entwurf) -> Iterator[str]:
     for each in entwurf.preis.vor_ort if entwurf.preis else ():
         haus = entwurf.position(each.position)
-        ort = haus and (haus.angebot and haus.angebot.ort or haus.bedarf.ziel)
+        ort = haus and ((haus.angebot and haus.angebot.ort) or haus.bedarf.ziel)
         nacht, alle = geld(each.betrag, each.waehrung), geld(each.pro_person, each.waehrung)
         yield f"Kurtaxe in {ort}: {nacht} pro Person und Nacht, zusammen {alle} pro Person"
 

@@ -88,7 +88,9 @@ def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:
         for kind, prices in (("Teilgruppe", preis.teilgruppen), ("Option", preis.optionen)):
             for each in prices:
                 yield from _apart(each, f"{kind}: {names[each.position]}")
-        if kinder := [[f"{k.von} bis {k.bis} Jahre", k.anzahl, _Figure(k.pro_person)] for k in preis.kinder]:
+        if kinder := [
+            [f"{k.von} bis {k.bis} Jahre", k.anzahl, _Figure(k.pro_person)] for k in preis.kinder
+        ]:
             yield [["Kinder", "Anzahl", "Pro Person"], *kinder]
         if preis.endbetrag != preis.gesamt:
             yield [["Mit Kindern und Teilgruppen"], ["Endbetrag", _Figure(preis.endbetrag)]]
@@ -133,7 +135,10 @@ def _figures(preis: Preis, titel: str) -> Iterator[_Table]:
         ["Anteil der Kosten in der EU", _Figure(preis.eu_anteil, "0.00%")],
         ["Margensteuer (§ 25 UStG)", _Figure(preis.steuer)],
         ["Marge nach Steuer", _Figure(preis.marge)],
-        ["Marge als Anteil am Umsatz", _Figure(round(preis.marge / (preis.kosten + preis.steuer + preis.marge), 4), "0.00%")],
+        [
+            "Marge als Anteil am Umsatz",
+            _Figure(round(preis.marge / (preis.kosten + preis.steuer + preis.marge), 4), "0.00%"),
+        ],
     ]
     yield [
         ["Staffel: Zahlende von", "bis", "Pro Person"],

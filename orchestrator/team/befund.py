@@ -48,7 +48,9 @@ class Befund:
 
     @cached_property
     def arten(self) -> list[Art]:
-        return list(dict.fromkeys(need.art for need in self.reise.needs if self.reise.abgefragt(need)))
+        return list(
+            dict.fromkeys(need.art for need in self.reise.needs if self.reise.abgefragt(need))
+        )
 
     @cached_property
     def offen(self) -> list[Art]:
@@ -83,7 +85,9 @@ class Befund:
         return {
             need.id: uebertragen(need.angebot, self.reise.bedarf(need, {need.id: need.angebot}))
             for need in self.reise.needs
-            if need.angebot and (need.angebot.tarife or need.angebot.pro_km) and need.id not in self.angebote
+            if need.angebot
+            and (need.angebot.tarife or need.angebot.pro_km)
+            and need.id not in self.angebote
             if not self.facts(need) or self.vereinbarung.gilt(self.reise, need)
         }
 
@@ -148,7 +152,9 @@ class Befund:
     @property
     def veraltet(self) -> bool:
         """2.6-05: the price rests on an offer that was not read now, so no model may see it."""
-        return any(need.id in self.ungelesen and self.reise.abgefragt(need) for need in self.reise.needs)
+        return any(
+            need.id in self.ungelesen and self.reise.abgefragt(need) for need in self.reise.needs
+        )
 
     @property
     def haus(self) -> str | None:

@@ -27,11 +27,11 @@ from orchestrator.team.prompting import anfragetext, prompt
 from orchestrator.trip.checks import vetted
 from orchestrator.trip.entwurf import Auftrag
 from orchestrator.trip.fristen import Fristen, fristen
-from servers.common.clock import today
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.vereinbarung import Vereinbarung
 from orchestrator.trip.wuensche import over_budget, unerfuellt
 from servers.buchungen.schema import Buchung
+from servers.common.clock import today
 from servers.common.levels import Level
 from servers.lieferanten.schema import Suche, Verfuegbarkeit
 
@@ -102,7 +102,9 @@ class Kalkulation:
     @cached_property
     def _fristen(self) -> Fristen:
         agreed, day = self.auftrag.vereinbart, today(self.harness.clock)
-        return fristen(self.reise.betrieb, self.reise.anreise, day, agreed.fristen if agreed else None)
+        return fristen(
+            self.reise.betrieb, self.reise.anreise, day, agreed.fristen if agreed else None
+        )
 
     def befund(self, state: State | None = None) -> Befund:
         """A round asks many times about one state, so the last answer is kept."""

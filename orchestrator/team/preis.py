@@ -35,13 +35,18 @@ def _adds_up(preis: Preis, asked: Preisauftrag) -> bool:
     zahlplan = preis.zahlplan
     differenz = None if asked.bisher is None else preis.endbetrag - asked.bisher
     return (
-        (sound(preis, asked.zahlende - children, asked.einzelzimmer) if asked.posten else preis.gesamt == 0)
+        (
+            sound(preis, asked.zahlende - children, asked.einzelzimmer)
+            if asked.posten
+            else preis.gesamt == 0
+        )
         and [each.position for each in given] == [each.position for each in wanted]
         and all(sound(g, w.personen, w.einzelzimmer) for g, w in zip(given, wanted, strict=True))
         and all(0 <= each.gesamt == each.anzahl * each.pro_person for each in preis.kinder)
         and children <= len(asked.kinder)
         and preis.endbetrag - preis.gesamt
-        == sum(each.gesamt for each in preis.teilgruppen) + sum(each.gesamt for each in preis.kinder)
+        == sum(each.gesamt for each in preis.teilgruppen)
+        + sum(each.gesamt for each in preis.kinder)
         and (not zahlplan or zahlplan.anzahlung + zahlplan.rest == preis.endbetrag)
         and (preis.nachtrag and preis.nachtrag.differenz) == differenz
     )

@@ -19,11 +19,15 @@ def implausible(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) 
         return "eine andere Leistung als angefragt"
     if (angebot.anreise, angebot.abreise) != (bedarf.anreise, bedarf.abreise):
         return "andere Daten als angefragt"
-    if any(t.betrag <= 0 or min(t.ez_zuschlag or 0, t.kinderpreis or 0) < 0 for t in angebot.tarife):
+    if any(
+        t.betrag <= 0 or min(t.ez_zuschlag or 0, t.kinderpreis or 0) < 0 for t in angebot.tarife
+    ):
         return "einen Preis von null oder darunter"
     if angebot.status == "ausgebucht":
         return None
-    if not (0 < len(angebot.tarife) <= 61 or (angebot.pro_km and not (angebot.tarife or bedarf.km))):
+    if not (
+        0 < len(angebot.tarife) <= 61 or (angebot.pro_km and not (angebot.tarife or bedarf.km))
+    ):
         return "keinen brauchbaren Preis"
     if angebot.waehrung != "EUR" and angebot.waehrung not in kurse:
         return "eine Währung, für die kein Kurs hinterlegt ist"

@@ -149,7 +149,9 @@ class Entwurf(Wire):
     def variante(self, name: str | None) -> "Entwurf":
         """One variant alone. This draft is variant A."""
         plan = self.plan.model_copy(update={"varianten": {}})
-        return self.varianten.get(name or "") or self.model_copy(update={"varianten": {}, "plan": plan})
+        return self.varianten.get(name or "") or self.model_copy(
+            update={"varianten": {}, "plan": plan}
+        )
 
     def bare(self) -> "Entwurf":
         """Without its bulk, to be stored within another."""

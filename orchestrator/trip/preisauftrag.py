@@ -5,9 +5,9 @@ from decimal import Decimal
 from itertools import pairwise
 
 from orchestrator.trip.angebote import einheiten, je_person
-from servers.lieferanten.schema import Angebot
 from orchestrator.trip.plan import Need
 from orchestrator.trip.reise import Gewaehlt, Reise
+from servers.lieferanten.schema import Angebot
 from servers.rechner.schema import Abgabe, Nebenleistung, Posten, Preisauftrag, Staffel
 
 _SMALLER_BANDS = 2

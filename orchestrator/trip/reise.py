@@ -150,7 +150,12 @@ class Reise:
     def umfang(self, gewaehlt: Gewaehlt) -> object:
         """What is sold, to how many. While that stays the same, an agreed price stands."""
         positionen = {
-            need.id: (Wahl.of(angebot), self.termin(need, angebot), self.teilgruppe(need), need.optional)
+            need.id: (
+                Wahl.of(angebot),
+                self.termin(need, angebot),
+                self.teilgruppe(need),
+                need.optional,
+            )
             for need in self.needs
             if (angebot := gewaehlt.get(need.id))
         }

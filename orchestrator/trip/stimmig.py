@@ -42,7 +42,9 @@ def _fehler(before: Plan, after: Plan, today: date) -> Iterator[str]:
         yield from _needs(before, Reise.of(after))
     for name, delta in after.varianten.items():
         if delta != before.varianten.get(name):
-            yield from (f"Variante {name}: {e}" for e in _fehler(after, variante(after, name), today))
+            yield from (
+                f"Variante {name}: {e}" for e in _fehler(after, variante(after, name), today)
+            )
 
 
 def _needs(before: Plan, reise: Reise) -> Iterator[str]:

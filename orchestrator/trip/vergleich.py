@@ -12,7 +12,16 @@ from orchestrator.trip.plan import Plan
 from servers.common.wire import Amount, Wire
 
 _STATUS = {"confirmed": "verfügbar", "sold_out": "ausgebucht", "unconfirmed": "nicht bestätigt"}
-_REISE = ("ziel", "anreise", "abreise", "personen", "einzelzimmer", "kinder", "abholort", "verpflegung")
+_REISE = (
+    "ziel",
+    "anreise",
+    "abreise",
+    "personen",
+    "einzelzimmer",
+    "kinder",
+    "abholort",
+    "verpflegung",
+)
 
 
 class Vergleich(Wire):

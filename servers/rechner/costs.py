@@ -63,7 +63,9 @@ def child_lines(preisauftrag: Preisauftrag, ages: range, count: int) -> Iterator
     """What so many children of these ages cost less than adults."""
     for posten in preisauftrag.posten:
         if (less := _reduced(posten)) and ages[-1] <= posten.kind_bis:
-            yield _line(preisauftrag, posten, f", Ermäßigung bis {posten.kind_bis} Jahre", count, -less)
+            yield _line(
+                preisauftrag, posten, f", Ermäßigung bis {posten.kind_bis} Jahre", count, -less
+            )
 
 
 def _reduced(posten: Posten) -> Decimal:

@@ -8,17 +8,25 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from servers.common.errors import ErrorClass, ToolError
-from servers.rechner.costs import CENT, Line, age_classes, child_lines, cents, group_lines, single_lines
+from servers.rechner.costs import (
+    CENT,
+    Line,
+    age_classes,
+    cents,
+    child_lines,
+    group_lines,
+    single_lines,
+)
 from servers.rechner.schema import (
     Abgabenpreis,
     Kinderpreis,
-    Zahlplan,
     Nachtrag,
     Nebenleistung,
     Nebenpreis,
     Preis,
     Preisauftrag,
     Staffelpreis,
+    Zahlplan,
     Zeile,
 )
 
@@ -87,10 +95,7 @@ def _calculate(preisauftrag: Preisauftrag) -> Preis:
     if preisauftrag.einzelzimmer:
         lines += singles
     kosten = _add(lines)
-    gesamt = (
-        zahlende * pro_person(preisauftrag.zahlende)
-        + preisauftrag.einzelzimmer * ez_zuschlag
-    )
+    gesamt = zahlende * pro_person(preisauftrag.zahlende) + preisauftrag.einzelzimmer * ez_zuschlag
     umsatz = gesamt + sum(each.gesamt for each in kinder)
     steuer = margin_tax(umsatz, kosten.total, kosten.eu)
     teilgruppen = [_apart(preisauftrag, leistung) for leistung in preisauftrag.teilgruppen]
@@ -145,7 +150,9 @@ def _children(preisauftrag: Preisauftrag, ages: range, lines: list[Line]) -> Kin
     kosten = _add([*lines, *child_lines(preisauftrag, ages, payers)])
     price = _share(preisauftrag, kosten, payers) if kosten.total > 0 else cents(Decimal(0))
     count = sum(age in ages for age in preisauftrag.kinder)
-    return Kinderpreis(von=ages[0], bis=ages[-1], pro_person=price, anzahl=count, gesamt=count * price)
+    return Kinderpreis(
+        von=ages[0], bis=ages[-1], pro_person=price, anzahl=count, gesamt=count * price
+    )
 
 
 def _instalments(preisauftrag: Preisauftrag, endbetrag: Decimal) -> Zahlplan | None:
