@@ -19,8 +19,8 @@ _Price = Annotated[Amount, Field(gt=0)]
 _Id = Annotated[str, Field(max_length=500)]
 Leerbar = Literal[
     "ziel", "anreise", "abreise", "personen", "personen_bis", "einzelzimmer", "bus", "buchung",
-    "abholort", "ort", "verpflegung", "budget", "budget_gesamt", "name", "gruppe", "empfaenger", "anschrift", "kinder",
-    "marge", "freiplaetze", "anrede",
+    "abholort", "ort", "verpflegung", "budget", "budget_gesamt", "name", "gruppe", "empfaenger",
+    "anschrift", "kinder", "marge", "freiplaetze", "anrede",
 ]  # fmt: skip
 
 

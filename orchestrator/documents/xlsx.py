@@ -88,10 +88,14 @@ def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:
         for kind, prices in (("Teilgruppe", preis.teilgruppen), ("Option", preis.optionen)):
             for each in prices:
                 yield from _apart(each, f"{kind}: {names[each.position]}")
-        if kinder := [
-            [f"{k.von} bis {k.bis} Jahre", k.anzahl, _Figure(k.pro_person)] for k in preis.kinder
-        ]:
-            yield [["Kinder", "Anzahl", "Pro Person"], *kinder]
+        if preis.kinder:
+            yield [
+                ["Kinder", "Anzahl", "Pro Person"],
+                *(
+                    (f"{k.von} bis {k.bis} Jahre", k.anzahl, _Figure(k.pro_person))
+                    for k in preis.kinder
+                ),
+            ]
         if preis.endbetrag != preis.gesamt:
             yield [["Mit Kindern und Teilgruppen"], ["Endbetrag", _Figure(preis.endbetrag)]]
     else:

@@ -35,7 +35,7 @@ def implausible(angebot: Angebot, bedarf: Bedarf, kurse: Mapping[str, Decimal]) 
 
 
 def vet_angebot(angebot: Angebot) -> Angebot:
-    """The offer for one unit, without a stranger's free text, or names that say more than a name."""
+    """The offer for one unit, without a stranger's free text or names that say too much."""
     own = angebot.eigen
     names = (vetted(name, own=own) for name in angebot.merkmale[: None if own else _FEATURES])
     merkmale = [name for name in names if name and (own or len(name) <= 40)]

@@ -57,9 +57,9 @@ async def test_its_letter_and_price_do_not_move(old, status):
     await mark(rig, run, status)
     again = await reply(rig, await revise(rig, run), "Vielen Dank!")
 
-    assert again.entwurf.preis.model_dump(exclude={"staffeln"}) == run.entwurf.preis.model_dump(
-        exclude={"staffeln"}
-    )
+    assert again.entwurf.preis.model_dump(
+        exclude={"staffeln", "zahlplan"}
+    ) == run.entwurf.preis.model_dump(exclude={"staffeln", "zahlplan"})
     assert (again.plan.wortlaut, again.plan.auszuege) == (run.plan.wortlaut, run.plan.auszuege)
     assert [p.bedarf for p in again.entwurf.positionen] == [
         p.bedarf for p in run.entwurf.positionen

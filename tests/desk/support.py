@@ -1,5 +1,7 @@
 """What a clerk does at the desk, and rates to do it with."""
 
+from decimal import ROUND_CEILING, Decimal
+
 from orchestrator.desk import approvals, cases, decisions, revisions
 from orchestrator.desk.aenderung import Aenderung, Zusage
 from orchestrator.intake.mail import nachricht
@@ -32,6 +34,12 @@ RATES = {
 }
 EIFEL = "Wir möchten vom 11. bis 14. Juni mit 34 Personen in die Eifel, 6 Einzelzimmer. Mit Bus."
 KEGELN = {"art": "programm", "bezeichnung": "Kegelabend", "betrag": "80.00", "einheit": "pauschal"}
+
+
+def each_pays(cost, payers):
+    """§ 25 UStG with a margin of 12 %, rounded up to a euro."""
+    k = Decimal(19) / 119
+    return (cost * (1 - k) / (1 - k - Decimal("0.12")) / payers).to_integral(ROUND_CEILING)
 
 
 def import_rates(rig, lieferant, *rows):

@@ -1,7 +1,7 @@
 """A trip with many services."""
 
 from datetime import date
-from decimal import ROUND_CEILING, Decimal
+from decimal import Decimal
 
 import pytest
 
@@ -14,6 +14,7 @@ from tests.desk.support import (
     EIFEL,
     KEGELN,
     RATES,
+    each_pays,
     hold,
     import_rates,
     item,
@@ -23,12 +24,6 @@ from tests.desk.support import (
 )
 from tests.exports.support import every_text
 from tests.rig import Scripted
-
-
-def each_pays(cost, payers):
-    """§ 25 UStG with a margin of 12 %, rounded up to a euro."""
-    k = Decimal(19) / 119
-    return (cost * (1 - k) / (1 - k - Decimal("0.12")) / payers).to_integral(ROUND_CEILING)
 
 
 async def test_many_services_are_priced_in_one_call(eifel):
@@ -102,7 +97,7 @@ async def test_a_range_is_asked_for_at_its_top_and_priced_at_its_bottom(eifel):
     assert (run.status, anfrage.personen, anfrage.personen_bis) == ("drafted", 28, 32)
     assert (names(run)["bus"], run.entwurf.positionen[1].bedarf.personen) == ("Reisebus", 32)
     assert preis.pro_person == each_pays(28 * 150 + 210 + 3200, 28)
-    assert [(s.von, s.bis) for s in preis.staffeln][-2:] == [(28, 29), (30, 32)]
+    assert [(s.von, s.bis) for s in preis.staffeln][-3:] == [(28, 29), (30, 32), (33, 49)]
     assert "- 30 bis 32 Zahlende: " in run.entwurf.text
 
 
