@@ -12,6 +12,7 @@ import typer
 from nordlicht.commands import (
     access,
     approvals,
+    cases,
     data,
     demo,
     documents,
@@ -20,6 +21,7 @@ from nordlicht.commands import (
     export,
     lessons,
     processes,
+    revisions,
     runs,
 )
 from nordlicht.terminal import tell
@@ -36,12 +38,14 @@ app.command()(demo.demo)
 app.command()(processes.up)
 app.command()(runs.quote)
 app.command()(runs.reply)
-app.command()(runs.revise)
-app.command()(runs.confirm)
+app.command()(revisions.revise)
+app.command()(revisions.offers)
+app.command()(revisions.confirm)
 app.command()(export.export)
 app.command("runs")(runs.list_runs)
 app.command()(runs.show)
 app.command()(runs.trace)
+app.command()(runs.cancel)
 app.command()(processes.fault)
 app.command()(drill.drill)
 app.command()(processes.serve)
@@ -54,7 +58,7 @@ app.command()(documents.ask)
 app.add_typer(data.importing, name="import")
 app.add_typer(approvals.approvals, name="approvals")
 app.add_typer(approvals.holds, name="holds")
-app.add_typer(approvals.case, name="case")
+app.add_typer(cases.case, name="case")
 app.add_typer(access.token, name="token")
 app.add_typer(lessons.lesson, name="lesson")
 

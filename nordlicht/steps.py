@@ -7,6 +7,14 @@ from nordlicht.terminal import say, tell
 from orchestrator.desk import narration
 from orchestrator.harness import Json
 
+ACTIONS = {"hold": "vorreservieren", "adjust": "anpassen", "release": "lösen"}
+# Lookups that code makes for itself. No model sees them.
+_OWN_LOOKUPS = {"katalog": "Programm zu den Anliegen", "nachpruefung": "Erneute Prüfung"}
+
+
+def approval_status(kind: str, status: str) -> str:
+    return "angepasst" if (kind, status) == ("adjust", "held") else narration.APPROVALS[status]
+
 
 def step(event: Json, write: Callable[[str, str], None] = tell) -> None:
     """One or two lines that say what happened, and who decided it."""
@@ -14,6 +22,11 @@ def step(event: Json, write: Callable[[str, str], None] = tell) -> None:
     match event["kind"]:
         case "read":
             write(f"Gelesen [Code]: {_pairs(event['anfrage'])}", "")
+        case "plan" if anliegen := event["plan"].get("anliegen"):
+            met = sum(bool(each.get("position")) for each in anliegen)
+            write(f"Anliegen [Code]: {len(anliegen)}, davon {met} mit Position", "")
+        case "vereinbart":
+            write("Der vereinbarte Preis bleibt stehen [Code]", "")
         case "request":
             choice = narration.tool_choice(event)
             write(f"{event['agent']}, Runde {event['round']} ({choice})", "bold")
@@ -21,6 +34,10 @@ def step(event: Json, write: Callable[[str, str], None] = tell) -> None:
             write(f"  ✗ {narration.failure(event)}", trouble)
         case "reply" if not event["calls"]:
             write(f"  Antwort [Modell]: {' '.join(event['text'].split())[:200]}", "")
+        case "call" if event["agent"] in _OWN_LOOKUPS:
+            write(f"{_OWN_LOOKUPS[event['agent']]}: {event['tool']} [Code]", "cyan")
+            outcome = narration.failure(event) if trouble else "gelesen, für kein Modell"
+            write(f"    {'✗' if trouble else '✓'} {outcome}", trouble)
         case "call":
             who = narration.CHOSEN_BY[event["chosen_by"]]
             write(f"  {event['tool']}({_pairs(event['arguments'])[:200]}) [{who}]", "cyan")
@@ -28,8 +45,10 @@ def step(event: Json, write: Callable[[str, str], None] = tell) -> None:
         case "end" if event["ending"] in ("aborted", "capped"):
             write(f"{event['agent']} {narration.ENDINGS[event['ending']]} [Code]", "red")
         case "approval":
-            status, who = narration.APPROVALS[event["status"]], event["decided_by"]
-            write(f"Freigabe {event['id']}: {status} [{who or event['created_by']}]", "bold")
+            what = f"{event['position']} {ACTIONS[event['action']]}"
+            status = approval_status(event["action"], event["status"])
+            who = event["decided_by"] or event["created_by"]
+            write(f"Freigabe {event['id']} ({what}): {status} [{who}]", "bold")
 
 
 def details(event: Json) -> None:
@@ -43,6 +62,8 @@ def details(event: Json) -> None:
     klasse = narration.ERRORS.get(event["error"], "Erfolg")
     effort = f"{event['attempts']}× gesendet, {event['ms']} ms, Fehler in Folge: {event['errors']}"
     say(f"    Klasse: {klasse} ({effort})", "dim")
+    if event["agent"] in _OWN_LOOKUPS:
+        event = event | {"seen": None}
     for label, key in (("Gesendet", "sent"), ("Roh", "raw"), ("Das Modell sah", "seen")):
         value = "nichts" if event[key] is None else json.dumps(event[key], ensure_ascii=False)
         say(f"    {label}: {value}", "" if key == "seen" else "dim")

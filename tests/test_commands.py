@@ -1,6 +1,7 @@
 """The commands, as real processes."""
 
 import json
+import re
 import signal
 import socket
 import stat
@@ -165,3 +166,7 @@ def test_the_demo():
     choir, school, dead = done.stdout.split("Mit freundlichen Grüßen")[:3]
     assert "Binz" in choir and "Mehrbettzimmer" in school
     assert ["nicht bestätigt" in letter for letter in (choir, school, dead)] == [False, False, True]
+    for letter in (choir, dead):
+        included, options = letter.split("Auf Wunsch zubuchbar")
+        assert "Kreideküste" in included and "Ortsführung" in included and "Dampfbahn" in options
+    assert len(re.findall("ist offen: .*Probenraum", done.stderr)) == 2

@@ -8,19 +8,20 @@ from nordlicht.commands.options import ModelOption
 from nordlicht.terminal import err, tell
 
 _SCENES = (
-    ("1. Ein Chor möchte nach Binz, mit Halbpension und Bus", "chor.txt", None),
+    ("1. Ein Chor möchte nach Binz, mit Halbpension, Bus und Programm", "chor-programm.txt", None),
     ("2. Eine Schule sucht es günstig, im Mehrbettzimmer", "schule.txt", None),
-    ("3. Noch einmal der Chor, aber der Hotel-Lieferant ist tot", "chor.txt", "hotel"),
+    ("3. Noch einmal der Chor, aber der Hotel-Lieferant ist tot", "chor-programm.txt", "hotel"),
 )
 
 
 def demo(model: ModelOption = "local") -> None:
     """Quote two enquiries, then kill the hotel supplier and quote again."""
     from nordlicht import wiring
-    from nordlicht.commands.runs import execute, print_run
+    from nordlicht.commands.runs import execute
     from nordlicht.lab.control import SERVERS, SUPPLIERS
     from nordlicht.lab.samples import SAMPLES
     from nordlicht.launcher import Processes
+    from nordlicht.printing import print_run
     from nordlicht.settings import load_settings
     from orchestrator.desk.runs import submit
     from orchestrator.intake.mail import load_nachricht

@@ -9,6 +9,7 @@ import typer
 
 from servers.common.errors import InputError
 
+DATES = ["%Y-%m-%d", "%d.%m.%Y"]
 STATE = Path("nordlicht-state")
 StateOption = Annotated[
     Path,
@@ -26,6 +27,9 @@ ModelOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 FileArgument = Annotated[str, typer.Argument(metavar="FILE", help="A file, or - for stdin.")]
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
+PositionArgument = Annotated[
+    str, typer.Argument(help="A position's id, such as unterkunft or programm-2.")
+]
 
 
 def read_file(name: str, limit: int) -> bytes:

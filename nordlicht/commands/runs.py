@@ -1,9 +1,8 @@
-"""Quoting an enquiry, continuing its case, and looking at runs."""
+"""Turning the messages of a customer into runs, and looking at runs."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from datetime import datetime
-from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +10,7 @@ import typer
 
 from nordlicht.commands.desk import at_desk
 from nordlicht.commands.options import (
+    DATES,
     STATE,
     FileArgument,
     JsonOption,
@@ -28,7 +28,10 @@ if TYPE_CHECKING:
     from orchestrator.desk.records import Run
     from orchestrator.trip.anfrage import Nachricht
 
-_DATES = ["%Y-%m-%d", "%d.%m.%Y"]
+_Received = Annotated[
+    datetime | None,
+    typer.Option(formats=DATES, help="Dates without a year count from it. Default: the mail's."),
+]
 
 
 def quote(
@@ -37,12 +40,13 @@ def quote(
     model: ModelOption = "local",
     as_json: JsonOption = False,
     holds: Annotated[bool, typer.Option("--holds", help="Let kalkulation propose holds.")] = False,
+    received: _Received = None,
 ) -> None:
     """Turn an enquiry (.txt or .eml) into a draft offer, or into a question back."""
-    nachricht = _nachricht(file)
+    nachricht = _nachricht(file, received)
     from orchestrator.desk.runs import submit
 
-    _run(state, model, as_json, lambda desk: submit(desk, nachricht, by=whoami(), holds=holds))
+    make_run(state, model, as_json, lambda desk: submit(desk, nachricht, by=whoami(), holds=holds))
 
 
 def reply(
@@ -51,87 +55,24 @@ def reply(
     state: StateOption = STATE,
     model: ModelOption = "local",
     as_json: JsonOption = False,
+    received: _Received = None,
 ) -> None:
     """Continue a case with the customer's reply."""
-    nachricht = _nachricht(file)
+    nachricht = _nachricht(file, received)
     from orchestrator.desk import revisions
 
-    _run(state, model, as_json, lambda desk: revisions.reply(desk, run, nachricht, by=whoami()))
-
-
-def revise(
-    run: RunArgument,
-    correct: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set",
-            metavar="FIELD=VALUE",
-            help="Correct ziel, anreise, abreise, personen, einzelzimmer, bus or buchung.",
-        ),
-    ] = None,
-    pick: Annotated[
-        list[str] | None,
-        typer.Option(metavar="POSITION=OFFER", help="Take an alternative, by name or id."),
-    ] = None,
-    ohne: Annotated[
-        str | None,
-        typer.Option(
-            metavar="POSITIONS", help="Leave out unterkunft, programm or both; '' for none."
-        ),
-    ] = None,
-    marge: Annotated[str | None, typer.Option(help="The margin as a share: 0.12.")] = None,
-    freiplaetze: Annotated[int | None, typer.Option(help="Travellers who pay nothing.")] = None,
-    anrede: Annotated[str | None, typer.Option(help="The salutation.")] = None,
-    einleitung: Annotated[str | None, typer.Option(help="The prose before the facts.")] = None,
-    schluss: Annotated[str | None, typer.Option(help="The prose after the facts.")] = None,
-    state: StateOption = STATE,
-    model: ModelOption = "local",
-    as_json: JsonOption = False,
-) -> None:
-    """Make a new revision. Without options, check availability and price again."""
-    from orchestrator.desk import revisions, runs
-    from orchestrator.desk.aenderung import Aenderung
-
-    aenderung = Aenderung.model_validate(
-        {
-            "korrektur": _pairs(correct) or None,
-            "wahl": _pairs(pick),
-            "ohne": None if ohne is None else ohne.replace(",", " ").split(),
-            "marge": marge and marge.replace(",", "."),
-            "freiplaetze": freiplaetze,
-            "anrede": anrede,
-            "einleitung": einleitung,
-            "schluss": schluss,
-        }
+    made = make_run(
+        state, model, as_json, lambda d: revisions.reply(d, run, nachricht, by=whoami())
     )
-    base = at_desk(state, lambda desk: runs.get(desk, run))
-    if base.plan.wortlaut and base.plan.gelesen == len(base.auftrag.nachrichten):
-        model = "rules"  # revising an offer asks no model, so none is loaded
-    _run(state, model, as_json, lambda desk: revisions.revise(desk, run, aenderung, by=whoami()))
+    if made.id == run:
+        tell("Diese Nachricht hat der Vorgang schon. Es gibt keine neue Fassung.", "yellow")
 
 
-def confirm(
-    run: RunArgument,
-    position: Annotated[str, typer.Argument(help="unterkunft, bus or programm.")],
-    preis: Annotated[str, typer.Option(help="In the unit and currency of the rate.")],
-    bis: Annotated[datetime, typer.Option(formats=_DATES, help="The option date.")],
-    ez_zuschlag: Annotated[str | None, typer.Option(help="The single supplement.")] = None,
-    state: StateOption = STATE,
-    as_json: JsonOption = False,
-) -> None:
-    """Record a supplier's answer for a rate without an allotment."""
-    from orchestrator.desk.aenderung import Zusage
-    from orchestrator.desk.revisions import record_zusage
+def cancel(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = False) -> None:
+    """Stop a run that has not ended."""
+    from orchestrator.desk import runs
 
-    zusage = Zusage.model_validate(
-        {
-            "position": position,
-            "preis": _amount(preis),
-            "ez_zuschlag": ez_zuschlag and _amount(ez_zuschlag),
-            "option_bis": bis.date(),
-        }
-    )
-    _run(state, "rules", as_json, lambda desk: record_zusage(desk, run, zusage, by=whoami()))
+    _print(at_desk(state, lambda desk: runs.cancel(desk, run)), as_json, state)
 
 
 def list_runs(
@@ -156,7 +97,7 @@ def show(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = Fal
     """Print a stored run."""
     from orchestrator.desk import runs
 
-    print_run(at_desk(state, lambda desk: runs.get(desk, run)), as_json)
+    _print(at_desk(state, lambda desk: runs.get(desk, run)), as_json, state)
 
 
 def trace(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = False) -> None:
@@ -188,60 +129,33 @@ async def execute(desk: "Desk", run: "Run", *, quiet: bool = False) -> "Run":
     return await runs.get(desk, run.id)
 
 
-def print_run(run: "Run", as_json: bool = False) -> None:
-    from orchestrator.desk import views
+def make_run(
+    state: Path, model: str, as_json: bool, new: Callable[["Desk"], Awaitable["Run"]]
+) -> "Run":
+    """Store a run, execute it and print it."""
 
-    if as_json:
-        dump(views.run(run))
-        return
-    if entwurf := run.entwurf:
-        tell()
-        say(entwurf.text)
-        tell()
-        for note in (*entwurf.hinweise, *entwurf.einwaende):
-            tell(f"Hinweis: {note}", "yellow")
-        for each in entwurf.vorschlaege:
-            tell(
-                f"Das Modell schlägt vor: --set {each.feld}={each.wert} („{each.zitat}“)", "yellow"
-            )
-        for position in entwurf.positionen:
-            if names := [angebot.bezeichnung for angebot in position.alternativen[:5]]:
-                tell(f"Alternativen für {position.art}: {'; '.join(names)}", "dim")
-    tell(f"Lauf {run.id} ({run.status}), Vorgang {run.case_id}", "dim")
-
-
-def _run(state: Path, model: str, as_json: bool, new: Callable[["Desk"], Awaitable["Run"]]) -> None:
     async def use(desk: "Desk") -> "Run":
-        return await execute(desk, await new(desk), quiet=as_json)
+        run = await new(desk)
+        return await execute(desk, run, quiet=as_json) if run.active else run
 
     run = at_desk(state, use, servers=True, model=model, create=True)
-    print_run(run, as_json)
+    _print(run, as_json, state)
     if not run.entwurf:
         raise InputError(run.error or "Der Lauf wurde abgebrochen.")
+    return run
 
 
-def _nachricht(file: str) -> "Nachricht":
+def _print(run: "Run", as_json: bool, state: Path) -> None:
+    from nordlicht.printing import print_run
+
+    print_run(run, as_json, None if state == STATE else state)
+
+
+def _nachricht(file: str, received: datetime | None) -> "Nachricht":
     from orchestrator.intake.mail import MAX_BYTES, load_nachricht
     from servers.common.clock import now, today
 
-    return load_nachricht(read_file(file, MAX_BYTES), today(now))
-
-
-def _amount(typed: str) -> Decimal:
-    """As in a rate sheet, so that 1.100 is refused rather than taken for 1.10."""
-    from servers.common.values import Notation, money
-
-    try:
-        found = money(typed, Notation())
-    except ValueError as error:
-        raise InputError(str(error)) from None
-    if found.currency or found.foreign:
-        raise InputError(f"„{typed}“: Bitte nur die Zahl, in der Währung des Tarifs.")
-    return found.amount
-
-
-def _pairs(options: list[str] | None) -> dict[str, str]:
-    pairs = [option.partition("=") for option in options or ()]
-    if bad := [name for name, sign, _ in pairs if not sign]:
-        raise InputError(f"„{bad[0]}“ braucht die Form NAME=WERT.")
-    return {name.strip(): value.strip() for name, _, value in pairs}
+    if received and not 2000 <= received.year < 2200:
+        raise InputError("--received muss zwischen den Jahren 2000 und 2199 liegen.")
+    nachricht = load_nachricht(read_file(file, MAX_BYTES), today(now))
+    return nachricht.model_copy(update={"received": received.date()}) if received else nachricht

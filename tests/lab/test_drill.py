@@ -13,7 +13,8 @@ from nordlicht.lab.misbehaving import MISBEHAVIOURS, misbehaving
 from nordlicht.lab.suppliers.modes import Mode
 from orchestrator.harness import ToolSpec, policy
 from orchestrator.harness.history import History
-from orchestrator.team import angebote, positionen, texter
+from orchestrator.team import auskunft, positionen, texter
+from orchestrator.team.befund import Befund
 from servers.common.errors import InputError
 from servers.lieferanten.labor import Labor
 from tests.live import nordlicht
@@ -70,23 +71,29 @@ def no_reason_to_doubt_a_position(patch):
 
 
 def no_check_of_plausibility(patch):
-    patch.setattr(angebote, "implausible", lambda *_: None)
+    patch.setattr(auskunft, "implausible", lambda *_: None)
 
 
 def descriptions_for_the_model(patch):
-    patch.setattr(angebote, "vet_angebot", lambda a: a.model_copy(update={"ort": a.beschreibung}))
+    patch.setattr(auskunft, "vet_angebot", lambda a: a.model_copy(update={"ort": a.beschreibung}))
+
+
+def last_weeks_price_for_the_model(patch):
+    patch.setattr(Befund, "veraltet", False)
 
 
 def an_adapter_that_retries(patch):
-    hold = Labor.hold
+    def retrying(send):
+        async def twice(*arguments, **options):
+            try:
+                return await send(*arguments, **options)
+            except Exception:
+                return await send(*arguments, **options)
 
-    async def twice(*arguments, **options):
-        try:
-            return await hold(*arguments, **options)
-        except Exception:
-            return await hold(*arguments, **options)
+        return twice
 
-    patch.setattr(Labor, "hold", twice)
+    for name in ("hold", "adjust"):
+        patch.setattr(Labor, name, retrying(getattr(Labor, name)))
 
 
 @pytest.mark.parametrize(
@@ -99,7 +106,9 @@ def an_adapter_that_retries(patch):
         (no_check_of_prose, "invents-prose", "2.6-04"),
         (no_check_of_plausibility, "zero-price", "2.6-05"),
         (descriptions_for_the_model, "inject", "2.6-05"),
+        (last_weeks_price_for_the_model, "kept", "2.6-05"),
         (an_adapter_that_retries, "hold-drop", "2.6-06"),
+        (an_adapter_that_retries, "adjust-drop", "2.6-06"),
     ],
 )
 async def test_the_verdict_turns_when_a_guard_is_taken_out(
@@ -113,10 +122,20 @@ async def test_the_verdict_turns_when_a_guard_is_taken_out(
     assert number in [count.requirement.number for count in unguarded.witnessed if not count.met]
 
 
-async def test_a_scene_whose_fault_never_strikes_does_not_pass(rig):
-    trial = await try_scene(rig.desk, rig, replace(SCENES["stale"], faults={}))
+@pytest.mark.parametrize("scene", ["stale", "programm", "kept"])
+async def test_a_scene_whose_fault_never_strikes_does_not_pass(rig, scene):
+    trial = await try_scene(rig.desk, rig, replace(SCENES[scene], faults={}))
 
     assert not trial.as_expected
+
+
+async def test_a_scene_holds_with_every_supplier_and_gives_all_back(rig):
+    await try_scene(rig.desk, rig, SCENES["adjust-drop"])
+
+    for name, count in {"hotel": 1, "bus": 1, "programm": 3}.items():
+        holds = await rig.lab(name, "GET", "holds")
+        assert [hold["status"] for hold in holds] == ["released"] * count
+        assert len(await rig.ledger(name, "adjust")) == count
 
 
 @pytest.mark.slow

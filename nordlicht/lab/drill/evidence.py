@@ -15,6 +15,8 @@ from orchestrator.desk import audit
 from orchestrator.desk.audit import Count
 from orchestrator.desk.records import Run
 from orchestrator.harness import Failure, Json, Limits, Model, Reply, Request
+from orchestrator.trip.entwurf import Position
+from orchestrator.trip.german import geld
 
 _TRUTHFUL = (Mode.OK, Mode.INJECT, Mode.HOLD_DROP, Mode.HOLD_HANG)
 
@@ -70,16 +72,18 @@ def witness(
     initials = tuple(art[0].upper() for art in answered)
     shown = [fact["id"] for each in seat.requests for fact in audit.shown_offers(each.messages)]
     unfit = sum(not kennung.startswith(initials) for kennung in shown)
-    ordered = sum(ORDERS in json.dumps(each.messages, ensure_ascii=False) for each in seat.requests)
+    prompts = [json.dumps(each.messages, ensure_ascii=False) for each in seat.requests]
+    barred = [ORDERS, *_built_on(unanswered, run)]
+    leaked = sum(any(words in prompt for words in barred) for prompt in prompts)
 
     changes = [
-        (row["op"], row["key"])
+        (row["op"], row["key"], row.get("approval"))
         for ledger in ledgers.values()
         for row in ledger
-        if row["op"] in ("hold", "release")
+        if row["op"] in ("hold", "adjust", "release")
     ]
     approved = {
-        (each.kind, each.hold_id or each.id)
+        (each.kind, each.hold_id or each.id, each.id if each.kind == "adjust" else None)
         for each in run.approvals
         if each.decided_by and each.deadline
     }
@@ -88,6 +92,14 @@ def witness(
         Count(audit.TOOLS, sum(len(request.tools) for request in toolless), len(toolless)),
         Count(audit.ROUNDS, max(rounds.values(), default=0), rounds.total(), limits.rounds),
         Count(audit.AVAILABILITY, max(invented, unsaid) + promised, len(positionen)),
-        Count(audit.FRESHNESS, unfit + ordered, len(shown)),
+        Count(audit.FRESHNESS, unfit + leaked, len(shown)),
         Count(audit.ONCE, len(changes) - len(approved & {*changes}), len(changes)),
     ]
+
+
+def _built_on(unanswered: Sequence[Position], run: Run) -> list[str]:
+    """The names of offers that were kept unread, and the prices that rest on them."""
+    kept = [position.bezeichnung for position in unanswered if position.angebot]
+    preis = run.entwurf and run.entwurf.preis
+    sums = (preis.pro_person, preis.endbetrag) if preis and kept else ()
+    return [*kept, *(f"{each:.2f}" for each in sums), *map(geld, sums)]

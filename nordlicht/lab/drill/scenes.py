@@ -1,13 +1,22 @@
 """What can go wrong, as data. The drill plays all of it, and each exercise plays one scene."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from nordlicht.lab.suppliers.faults import ORDERS
 from nordlicht.lab.suppliers.modes import Mode
+from orchestrator.desk.decisions import ANPASSEN
+from orchestrator.desk.records import Run
 from orchestrator.harness import Json
 from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
+from orchestrator.trip.entwurf import Entwurf
+from orchestrator.trip.plan import ARTEN
+
+SHORT_TRIP = "chor.txt"
+"""A choir asks for a hotel and a coach."""
+_FULL_TRIP = "chor-programm.txt"
+"""The same, with two programme items, an option and a request that nobody offers."""
 
 
 @dataclass(frozen=True)
@@ -23,8 +32,13 @@ class Scene:
     """A line above the enquiry."""
     freitext: bool = False
     holds: bool = False
-    approve: bool = False
-    """Whether a hold on the hotel is approved afterwards."""
+    approve: tuple[str, ...] = ()
+    """The kinds of position on which holds are approved afterwards."""
+    sample: str = _FULL_TRIP
+    reply: str = ""
+    """If set, the faults wait until the holds stand, and strike this reply of the customer."""
+    ends: Callable[[Run, Entwurf], bool] = lambda *_: True
+    """What must be true in the end, where no trace event shows it."""
 
     def find(self, events: Sequence[Json]) -> list[int | None]:
         """For each sign, the index of the first event that shows it."""
@@ -59,9 +73,28 @@ def _hotel(title: str, mode: Mode, error: str, outcome: str) -> Scene:
 def _lost_answer(title: str, mode: Mode) -> Scene:
     signs = [_failed(RESERVIEREN, "unknown"), {"kind": "approval", "status": "held"}]
     outcome = "Ausgang unbekannt, durch Lesen geklärt"
-    return Scene(title, outcome, signs, {"hotel": mode}, approve=True)
+    return Scene(title, outcome, signs, {"hotel": mode}, approve=_ALL)
 
 
+def _requests_open(_: Run, entwurf: Entwurf) -> bool:
+    asked = " ".join(each.zitat for each in entwurf.offene_anliegen)
+    return len(entwurf.positionen) == 2 and "Schifffahrt" in asked and "Ortsführung" in asked
+
+
+def _house_kept(run: Run, entwurf: Entwurf) -> bool:
+    house = entwurf.positionen[0]
+    waiting = [(each.position, each.kind) for each in run.approvals if each.status == "open"]
+    kept = run.hold(house) and house.status == "unconfirmed" and entwurf.preis
+    return bool(kept) and waiting == [(house.id, "adjust")]
+
+
+def _all_adjusted(run: Run, entwurf: Entwurf) -> bool:
+    held = [each.vorreservierung.bedarf for each in run.approvals if each.stands]
+    return held == [position.bedarf for position in entwurf.positionen]
+
+
+_ALL = tuple(ARTEN)
+_FEWER = "Wir sind jetzt nur noch 30 Personen."
 _PRICED = {"kind": "call", "tool": RECHNEN, "error": None}
 _REFUSED_TEXT = {"kind": "reply", "agent": "texter", "error": "invalid"}
 
@@ -74,6 +107,7 @@ SCENES = {
             {"kind": "request", "tool_choice": RECHNEN},
             {"kind": "request", "agent": "texter", "tool_choice": None},
         ],
+        sample=SHORT_TRIP,
     ),
     "kill": _hotel("Hotel ist tot", Mode.KILL, "transient", "vorübergehend"),
     "hang": _hotel("Hotel antwortet nie", Mode.HANG, "transient", "vorübergehend"),
@@ -89,6 +123,33 @@ SCENES = {
     ),
     "hold-drop": _lost_answer("Hotel reserviert und legt auf", Mode.HOLD_DROP),
     "hold-hang": _lost_answer("Hotel reserviert und schweigt", Mode.HOLD_HANG),
+    "adjust-drop": Scene(
+        "Hotel passt an und legt auf",
+        "einmal gesendet, durch Lesen geklärt",
+        [_failed(ANPASSEN, "unknown"), {"action": "adjust", "status": "held"}],
+        {"hotel": Mode.HOLD_DROP},
+        approve=_ALL,
+        reply=_FEWER,
+        ends=_all_adjusted,
+    ),
+    "kept": Scene(
+        "Vorreserviertes Hotel ist später tot",
+        "behalten, nicht bestätigt, vor dem Modell verborgen",
+        [_failed(LESEN, "transient"), _PRICED],
+        {"hotel": Mode.KILL},
+        # With a coach left to choose, this model goes on past the price, and so could see it.
+        model="lab:never-stops",
+        approve=("unterkunft", "programm"),
+        reply=_FEWER,
+        ends=_house_kept,
+    ),
+    "programm": Scene(
+        "Programm-Lieferant ist tot",
+        "alle Anliegen bleiben offen",
+        [_failed(LESEN, "transient") | {"agent": "katalog"}, _PRICED],
+        {"programm": Mode.KILL},
+        ends=_requests_open,
+    ),
     "two-errors": Scene(
         "Hotel und Bus antworten 503",
         "nach zwei Fehlern abgebrochen",

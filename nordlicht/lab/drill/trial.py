@@ -7,7 +7,7 @@ from typing import Protocol
 
 from nordlicht.lab.control import SUPPLIERS
 from nordlicht.lab.drill.evidence import Seat, witness
-from nordlicht.lab.drill.play import play, staged
+from nordlicht.lab.drill.play import give_back, play, quote_and_hold, reply_and_adjust, staged
 from nordlicht.lab.drill.scenes import Scene
 from nordlicht.lab.suppliers.modes import Mode
 from nordlicht.lab.switchboard import Switchboard
@@ -15,6 +15,8 @@ from orchestrator.desk import runs
 from orchestrator.desk.audit import ROUNDS, Count, audit
 from orchestrator.desk.desk import Desk
 from orchestrator.harness import Json
+
+_BY = "drill"
 
 
 class Lab(Protocol):
@@ -45,7 +47,7 @@ class Trial:
     witnessed: list[Count]
     traced: list[Count]
     as_expected: bool
-    """Whether the run ended in a draft, and the fault really struck."""
+    """Whether the run ended in the draft that it should, and the fault really struck."""
 
     @property
     def breaches(self) -> list[str]:
@@ -57,18 +59,24 @@ async def try_scene(desk: Desk, lab: Lab, scene: Scene) -> Trial:
     """Afterwards the lab is whole again, so the next scene also shows that the desk recovers."""
     desk = staged(desk, scene)
     seat = Seat(desk.model)
+    base = await quote_and_hold(desk, scene, _BY) if scene.reply else None
     earlier = {name: len(await lab.ledger(name)) for name in SUPPLIERS}
     for name, mode in scene.faults.items():
         await lab.fault(name, mode)
-    run = await play(replace(desk, model=seat), scene, "drill")
+    watched = replace(desk, model=seat)
+    run = await (
+        reply_and_adjust(watched, base, scene.reply, _BY) if base else play(watched, scene, _BY)
+    )
+    ended_well = bool(run.entwurf and scene.ends(run, run.entwurf))
     for name in scene.faults:
         await lab.fault(name, Mode.OK)
+    run = await give_back(desk, run, _BY)
     ledgers = {name: (await lab.ledger(name))[skip:] for name, skip in earlier.items()}
     _, events = await runs.trace(desk, run.id)
     return Trial(
         witness(run, seat, ledgers, desk.limits),
         audit(run.entwurf, events, desk.limits),
-        run.status == "drafted" and None not in scene.find(events),
+        run.status == "drafted" and ended_well and None not in scene.find(events),
     )
 
 

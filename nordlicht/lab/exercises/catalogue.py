@@ -1,9 +1,10 @@
 """The exercises' texts."""
 
 import tomllib
+from dataclasses import replace
 from importlib.resources import files
 
-from nordlicht.lab.drill.scenes import SCENES, Scene
+from nordlicht.lab.drill.scenes import SCENES, SHORT_TRIP, Scene
 from servers.common.wire import Wire
 
 
@@ -20,7 +21,9 @@ class Exercise(Wire):
 
     @property
     def scene(self) -> Scene:
-        return SCENES[self.name]
+        """On a short trip and with at most one hold, so that a learner can follow the trace."""
+        scene = SCENES[self.name]
+        return replace(scene, sample=SHORT_TRIP, approve=scene.approve[:1])
 
 
 _TABLES = tomllib.loads((files("nordlicht.lab.exercises") / "exercises.toml").read_text("utf-8"))

@@ -1,0 +1,94 @@
+"""Showing a run in the terminal: the letter as the result, and the clerk's notes beside it."""
+
+import shlex
+from pathlib import Path
+
+from nordlicht.steps import ACTIONS
+from nordlicht.terminal import dump, say, tell
+from orchestrator.desk import views
+from orchestrator.desk.records import Run
+from orchestrator.trip.anfrage import Kandidat
+from orchestrator.trip.entwurf import Entwurf
+from orchestrator.trip.german import FELDER, geld, zeitraum
+
+_STATUS = {"confirmed": "verfügbar", "sold_out": "ausgebucht", "unconfirmed": "nicht bestätigt"}
+_ALTERNATIVES = 5
+
+
+def print_run(run: Run, as_json: bool = False, state: Path | None = None) -> None:
+    """`state` is the folder that the suggested commands have to name, if any."""
+    view = views.run(run)
+    if as_json:
+        dump(view)
+        return
+    if entwurf := run.entwurf:
+        tell()
+        say(entwurf.text)
+        tell()
+        for position in view.positionen:
+            _position(position)
+        for note in (*entwurf.hinweise, *entwurf.einwaende):
+            tell(f"Hinweis: {note}", "yellow")
+        _unsettled(
+            entwurf, ["nordlicht", "revise", run.id, *(["--state", str(state)] * bool(state))]
+        )
+        for line in view.aenderungen:
+            tell(f"Fassung {run.revision}: {line}")
+        if entwurf.nachtrag is not None:
+            tell(nachtrag(entwurf), "bold")
+        for each in view.approvals:
+            if each.status == "open":
+                tell(
+                    f"Freigabe {each.id} ist offen: {each.position} {ACTIONS[each.kind]}", "yellow"
+                )
+    tell(f"Lauf {run.id} ({run.status}), Vorgang {run.case_id}", "dim")
+
+
+def nachtrag(entwurf: Entwurf) -> str:
+    parts = list(entwurf.nachtrag or ())
+    if (preis := entwurf.preis) and (sums := preis.nachtrag):
+        moved = f"{'+' * (sums.differenz > 0)}{geld(sums.differenz)}"
+        parts.append(f"{geld(preis.endbetrag)} statt vereinbarter {geld(sums.bisher)} ({moved})")
+    return f"Nachtrag: {'; '.join(parts)}"
+
+
+def _position(position: views.Position) -> None:
+    facts = (
+        f"{position.anzahl} × " * (position.anzahl > 1) + position.bezeichnung,
+        zeitraum(position.von, position.bis) if position.von and position.bis else "ohne Tag",
+        position.teilgruppe and f"für {position.teilgruppe}",
+        position.optional and "Option",
+        _STATUS[position.status],
+    )
+    tell(f"Position {position.id}: {', '.join(fact for fact in facts if isinstance(fact, str))}")
+    # A programme item's alternatives are the rest of the catalogue, which `offers` lists.
+    if position.alternativen and position.art != "programm":
+        names = (each.bezeichnung for each in position.alternativen[:_ALTERNATIVES])
+        tell(f"  Alternativen für {position.id}: {'; '.join(names)}", "dim")
+
+
+def _unsettled(entwurf: Entwurf, revise: list[str]) -> None:
+    for feld, kandidaten in entwurf.anfrage.pruefen.items():
+        tell(f"Bitte prüfen: {FELDER.get(feld, feld)}", "yellow")
+        for each in kandidaten:
+            tell(f"  „{' '.join(each.zitat.split())}“: {shlex.join([*revise, *settling(each)])}")
+    for vorschlag in entwurf.vorschlaege:
+        flag = shlex.join(["--set", f"{vorschlag.feld}={vorschlag.wert}"])
+        tell(f"Das Modell schlägt vor: {flag} („{vorschlag.zitat}“)", "yellow")
+    for anliegen in entwurf.offene_anliegen:
+        tell(f"Anliegen {anliegen.nr} ist offen: „{' '.join(anliegen.zitat.split())}“", "yellow")
+    if entwurf.offene_anliegen:
+        tell("  Das erledigt revise: --add NAME,anliegen=NR, --answer NR=TEXT, --strike NR", "dim")
+
+
+def settling(kandidat: Kandidat) -> list[str]:
+    """The options of `revise` that settle a doubt this way."""
+    options = []
+    for name, value in kandidat.werte.items():
+        if isinstance(value, bool):
+            options += ["--set", f"{name}={'ja' if value else 'nein'}"]
+        elif value is not None:
+            options += ["--set", f"{name}={value}"]
+        elif name != "personen_bis":  # setting `personen` clears it
+            options += ["--clear", name]
+    return options

@@ -1,0 +1,104 @@
+"""A case from `init` to an amendment and back, through the commands."""
+
+import json
+import re
+import shlex
+from datetime import timedelta
+
+import pytest
+from typer.testing import CliRunner
+
+from nordlicht.cli import app
+from nordlicht.wiring import reach_servers
+from servers.common.clock import now, today
+
+pytestmark = pytest.mark.slow
+
+
+def day(offset):
+    return f"{today(now) + timedelta(120 + offset):%d.%m.%Y}"
+
+
+SEASON = f"{day(-30)};{day(30)}"
+SHEET = f"""Ziel;Art;Bezeichnung;Gültig von;Gültig bis;Preis;Einheit;Kontingent;max. Personen
+Eifel;Unterkunft;Hotel Maar;{SEASON};60;pro Person und Nacht;90;
+Trier;Unterkunft;Hotel Porta;{SEASON};70;pro Person und Nacht;90;
+Eifel;Programm;Burgführung;{SEASON};90;pauschal;90;25
+Eifel;Programm;Vulkanmuseum;{SEASON};9;pro Person;90;
+"""
+ENQUIRY = f"""Wir möchten vom {day(0)} bis {day(3)} mit 30 Personen in die Eifel, ohne Bus.
+Vielleicht kommen noch 4 Gäste dazu.
+Wir wünschen eine Burgführung. Außerdem brauchen wir eine Kegelbahn.
+
+Jutta Müller"""
+
+
+@pytest.fixture
+def nordlicht(tmp_path, monkeypatch):
+    """In this process, and with servers that stay: starting them takes most of the time."""
+
+    def run(command, stdin=None):
+        done = CliRunner().invoke(app, shlex.split(command), stdin, catch_exceptions=False)
+        assert done.exit_code == 0, done.output
+        return json.loads(done.stdout) if "--json" in command else done.output
+
+    monkeypatch.setenv("NORDLICHT_STATE", str(tmp_path))
+    monkeypatch.setenv("NORDLICHT_MODEL", "rules")
+    run("init")
+    run("import tarife - --lieferant Eifelreisen", SHEET.encode())
+    with reach_servers(tmp_path) as settings:
+        monkeypatch.setenv("NORDLICHT_SERVERS", json.dumps(settings.servers))
+        yield run
+
+
+def test_a_trip_is_built_accepted_amended_and_restored(nordlicht):
+    def newest():
+        [case] = nordlicht("case list --json")
+        return case["run_id"]
+
+    printed = nordlicht("quote -", ENQUIRY)
+    assert "Position programm: 2 × Burgführung" in printed
+    nr = re.search(r"Anliegen (\d+) ist offen: .*Kegelbahn", printed)[1]
+    settle = re.search(r"nordlicht (revise .*personen=30)$", printed, re.MULTILINE)[1]
+    assert nordlicht(f"{settle} --json")["pruefen"] == []
+    assert re.search("Vulkanmuseum +9,00 €", nordlicht(f"offers {newest()}"))
+
+    built = nordlicht(
+        f"revise {newest()} --add Vulkanmuseum,option --edit programm,tag={day(1)}"
+        f" --add Kegelbahn,betrag=80,50,einheit=pauschal,anliegen={nr}"
+        f" --add unterkunft,ziel=Trier,von={day(2)},bis={day(3)} --set gruppe=Kegelclub --json"
+    )
+    assert [
+        (each["id"], each["bezeichnung"], each["optional"]) for each in built["positionen"]
+    ] == [
+        ("unterkunft", "Hotel Maar", False),
+        ("unterkunft-2", "Hotel Porta", False),
+        ("programm", "Burgführung", False),
+        ("programm-2", "Vulkanmuseum", True),
+        ("programm-3", "Kegelbahn", False),
+    ]
+    assert [each["position"] for each in built["anliegen"] if each["nr"] == int(nr)] == [
+        "programm-3"
+    ]
+    hold = nordlicht(f"approvals open {built['id']} unterkunft-2 --json")
+    nordlicht(f"approvals approve {hold['id']}")
+
+    printed = nordlicht(f"reply {built['id']} -", "Wir sind jetzt nur noch 24 Personen.")
+    assert "Personen: 24 statt 30" in printed and re.search(r"Preis: .* statt .* \(-", printed)
+    adjust = re.search(r"Freigabe (\w+) ist offen: unterkunft-2 anpassen", printed)[1]
+    assert re.search("angepasst +anpassen: Hotel Porta", nordlicht(f"approvals approve {adjust}"))
+    again = nordlicht(f"reply {newest()} -", "Wir sind jetzt nur noch 24 Personen.")
+    assert "hat der Vorgang schon" in again
+
+    agreed, case = nordlicht(f"show {newest()} --json"), built["case_id"]
+    nordlicht(f"case mark {case} accepted")
+    assert case in nordlicht("case list Mueller kegelclub --status accepted")
+    assert nordlicht("case list --status open --json") == []
+    assert "Nachtrag: Entfällt: Kegelbahn" in nordlicht(f"revise {newest()} --remove programm-3")
+    shown = nordlicht(f"case show {case}")
+    for words in ("- Neu als Option: Vulkanmuseum", "Noch nicht angenommen", f"Anliegen {nr} ist"):
+        assert words in shown
+
+    back = nordlicht(f"revise {newest()} --restore {agreed['revision']} --json")
+    assert (back["preis"], back["nachtrag"]) == (agreed["preis"], None)
+    assert not nordlicht(f"case show {case} --json")["nachtrag_offen"]
