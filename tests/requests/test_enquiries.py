@@ -33,6 +33,8 @@ from tests.requests.support import KATALOG, TRIP, angebot, enquiry, letter, mess
         ("Die Radtour war letztes Jahr so schön, die möchten wir wieder.", "rad"),
         ("Wir hatten an eine Radtour gedacht.", "rad"),
         ("Auf das Ozeaneum wollen wir auf keinen Fall verzichten.", "ozeaneum"),
+        ("Ohne das Ozeaneum geht es nicht.", "ozeaneum"),
+        ("Ein Abstecher zum Opernhaus samt Führung.", "oper"),
         ("Können Sie uns eine Radtour organisieren?", "rad"),
         ("Die Kinder freuen sich schon auf das Ozeaneum.", "ozeaneum"),
         ("Eine Radtour, aber nicht zu anstrengend.", "rad"),
@@ -54,6 +56,8 @@ def test_an_offer_is_found_by_its_own_words(text, offers):
     "text",
     [
         "Wir bitten um Karten für die Vorstellung im Opernhaus.",
+        "Wir bitten um Karten für das Opernhaus.",
+        "Im Opernhaus möchten wir eine Andacht halten.",
         "Wir hätten gern eine Weinprobe.",
         "Wir hätten gern eine Brennereibesichtigung mit Verkostung.",
         "Wir hätten gern eine Stadtführung in Greifswald.",
@@ -68,7 +72,8 @@ def test_an_offer_is_found_by_its_own_words(text, offers):
         "Bitte Kaffee im Bus.",
         "Wir brauchen einen Raum für unsere Räder.",
         "Gibt es am Ozeaneum einen Busparkplatz?",
-        "Zum Abendessen brauchen wir zweimal vegane Kost.",
+        "Beim Abendessen brauchen wir zweimal vegane Kost.",
+        "Der Bus soll uns am Ozeaneum absetzen.",
         "Eine Radtour ist uns ein Graus.",
         "Eine Motorradtour wäre toll.",
     ],
@@ -92,7 +97,11 @@ def test_what_we_lack_or_cannot_tell_is_open_and_never_priced(text):
         ("Ozeaneum? Noch unsicher, bitte optional anbieten.", "?ozeaneum"),
         ("Was würde die Radtour zusätzlich kosten?", "?rad"),
         ("Wir möchten ins Ozeaneum und, falls das Budget reicht, zum Roland.", "ozeaneum ?roland"),
+        ("Entweder Ozeaneum oder Baumwipfelpfad.", "?ozeaneum ?pfad"),
         ("Bitte keine Radtour.", "-rad"),
+        ("Weder Radtour noch Schifffahrt.", "-rad -schiff"),
+        ("Wir möchten ins Jagdschloss, eine Führung brauchen wir nicht.", "schloss"),
+        ("Die Radtour, die Sie am Telefon nannten, ist nichts für uns.", "-rad"),
         ("Keine Radtour, dafür das Ozeaneum.", "-rad ozeaneum"),
         ("Statt der Radtour möchten wir ins Ozeaneum.", "-rad ozeaneum"),
         ("Ozeaneum, Radtour und Mittagessen brauchen wir nicht.", "-ozeaneum -rad -mittag"),
@@ -122,13 +131,17 @@ def june(day):
         ("Ozeaneum am Samstag, Radtour.", [(12, None), (None, None)]),
         ("Am letzten Abend bitte ein Abendessen.", [(13, None)]),
         ("Am zweiten Tag möchten wir ins Ozeaneum. Danach Mittagessen.", [(12, None), (12, None)]),
-        ("Samstag, 12.6.\nOzeaneum\nRadtour\n\nAußerdem Kutschfahrt.", [(12, None)] * 2 + [(None,) * 2]),
+        (
+            "Samstag, 12.6.\nOzeaneum\nRadtour\n\nAußerdem Kutschfahrt.",
+            [(12, None)] * 2 + [(None,) * 2],
+        ),
         ("Sa: Ozeaneum, Mittagessen\nSo: Radtour", [(12, None), (12, None), (13, None)]),
         ("Mittagessen bitte am Samstag und am Sonntag.", [(12, None), (13, None)]),
         ("Eine Reiseleitung von Samstag bis Sonntag.", [(12, 13)]),
         ("Wir möchten an allen Tagen eine Reiseleitung.", [(11, 14)]),
         ("Am Mittwoch möchten wir ins Ozeaneum.", [(None, None)]),
         ("Wir möchten ins Ozeaneum. Das Ozeaneum bitte am Sonntag.", [(13, None)]),
+        ("Am Samstag bitte Mittagessen. Am Sonntag kein Mittagessen.", [(12, None)]),
         ("Am Freitag brauchen wir einen Probenraum.", [(11, None)]),
     ],
 )
@@ -154,6 +167,7 @@ def test_a_request_may_be_for_part_of_the_group(text, personen):
     [
         "Wir haben 3 Vegetarier dabei.",
         "1x glutenfrei",
+        "Wir hätten gern einen Abend mit Shantychor.",
         "Ein Teilnehmer ist blind.",
         "Bis wann können wir kostenlos stornieren?",
         "Mein Bruder fragt, ob er seinen Hund mitbringen darf.",
@@ -169,7 +183,12 @@ def test_any_other_request_is_open_in_the_customers_words(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["Wir möchten eine Radtour und eine Weinprobe.", "Bitte eine Radtour mit Picknick.", "Die Radtour bitte englischsprachig."]
+    "text",
+    [
+        "Wir möchten eine Radtour und eine Weinprobe.",
+        "Bitte eine Radtour mit Picknick.",
+        "Die Radtour bitte englischsprachig.",
+    ],
 )
 def test_the_rest_of_a_matched_clause_stays_open(text):
     found = enquiry(text)
@@ -196,7 +215,7 @@ def test_the_place_of_the_stay_tells_twins_apart():
         letter(f"wir sind der Chor Harmonie. {TRIP} Bitte schicken Sie uns ein Angebot."),
         letter(f"{TRIP} Bus ab Kiel, Halbpension. Was würde das kosten? Vielen Dank im Voraus!"),
         letter(f"{TRIP} Über ein Angebot würden wir uns sehr freuen."),
-        f"Betreff: Anfrage Vereinsfahrt\n\nMoin,\n\n{TRIP}\n\nGut Holz\nManni Kos\nAm Teich 4, Soest",
+        f"Betreff: Anfrage Vereinsfahrt\n\nMoin,\n\n{TRIP}\n\nGut Holz\nManni Kos\nSoest",
         "",
     ],
 )
@@ -210,6 +229,23 @@ def test_a_plain_enquiry_has_no_requests(text):
 def test_one_more_word_is_a_reason_to_read_the_catalogue(wish):
     nachricht, anfrage = message(letter(f"{TRIP}\n{wish}"))
     assert has_requests(nachricht, 0, anfrage)
+
+
+@pytest.mark.parametrize(
+    ("text", "priced"),
+    [("Am Sonntag bitte einen Ausflug nach Stralsund.", True), ("Wir lieben Stralsund.", False)],
+)
+def test_a_place_alone_is_no_match(text, priced):
+    nachricht, anfrage = message(f"{TRIP} {text}")
+    funde = find_requests(nachricht, 0, anfrage, [angebot("Tagesausflug Stralsund", "Stralsund")])
+    assert any(fund.angebot for fund in funde) == priced
+
+
+def test_a_feature_names_an_offer_only_if_no_other_has_it():
+    boats = [angebot(name, merkmale=["Schifffahrt"]) for name in ("Kreideküste", "Vilm")]
+    nachricht, anfrage = message(f"{TRIP} Eine Schifffahrt wäre schön.")
+    assert [f.angebot for f in find_requests(nachricht, 0, anfrage, boats[:1])] == boats[:1]
+    assert [f.angebot for f in find_requests(nachricht, 0, anfrage, boats)] == [None]
 
 
 def test_a_forwarded_enquiry_is_read():

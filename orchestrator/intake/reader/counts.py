@@ -6,25 +6,26 @@ from orchestrator.intake.reader.people import People
 from orchestrator.intake.reader.rooms import read_beds
 from orchestrator.intake.reader.sentences import Part, find
 from orchestrator.intake.reader.spelling import pattern, words
-from orchestrator.intake.reader.sums import SPECIAL_NEED, Sum, as_sums
+from orchestrator.intake.reader.sums import MIN_GROUP, SPECIAL_NEED, Sum, as_sums
 
 Count = tuple[int, int]
 """The least and the most people. They differ only in a range."""
 
 _INCOMPLETE = "Aus Ihrer Nachricht geht nicht hervor, wie viele Personen insgesamt mitreisen."
-_MIN_GROUP = 5  # a smaller number that nothing explains is no head count
-_MAX_RIVALS = 20
+_MAX_SUMS = 20
 
 _BOUND = pattern(
     r"""\b(?:mindestens|wenigstens|max\w*|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter|bisher
-    | bislang|mitte|fass(?:en|t)|eingeladen)~(?:\w+~)?$ | fahrer\b"""
+    | bislang|mitte|fass(?:en|t)|eingeladen|vielleicht)~(?:\w+~)?$ | fahrer\b"""
 )
 _MAY_CHANGE = words(
-    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann|werden)~(?:\w+~){0,6}
+    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
-    | weitere~folgen | kommen~noch | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
-    | bring\w+~(?:\w+~){1,3}mit\b | platz~(?:haben|finden)
+    | weitere~folgen | etliche | kommen~noch | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren
+    | reisen)
+    | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
+    | platz~(?:haben|finden)
     | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
 _STILL_OPEN = words(
@@ -38,7 +39,7 @@ _WITH_DRIVER = pattern(r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?
 def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing | None:
     sums = [s for s in as_sums(mentions) if _may_be_the_group(s)]
     beds = read_beds(part)
-    by_beds = beds and Found((beds.value, beds.value), beds.hits)
+    by_beds = Found((beds.value, beds.value), beds.hits) if beds else None
     if not sums:
         return by_beds
     chosen = max(sums, key=_rank)
@@ -50,8 +51,8 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
     if only_staff or (weak and (chosen.size > 100 or any(find(_STILL_OPEN, part)))):
         return Missing(_INCOMPLETE, found.hits)
     others = [s for s in sums if s is not chosen and _could_be_it(s, chosen)]
-    rivals = [_added(s.summands) for s in others[:_MAX_RIVALS]]
-    for mention in chosen.unclear[:_MAX_RIVALS]:
+    rivals = [_added(s.summands) for s in others[:_MAX_SUMS]]
+    for mention in chosen.unclear[:_MAX_SUMS]:
         rest = [other for other in chosen.summands if other.hit != mention.hit]
         rivals.append(_added(rest if len(rest) < len(chosen.summands) else [*rest, mention]))
     if not chosen.is_total and not any(COMPANION.fullmatch(m.noun) for m in chosen.summands):
@@ -63,7 +64,7 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
 
 def _may_be_the_group(candidate: Sum) -> bool:
     first = candidate.summands[0]
-    small = candidate.size < _MIN_GROUP and (first.guess or not first.noun or not first.stated)
+    small = candidate.size < MIN_GROUP and (first.guess or not first.noun or not first.stated)
     return not small or (first.everyone and not SPECIAL_NEED.search(first.hit.clause))
 
 
@@ -73,7 +74,7 @@ def _rank(candidate: Sum) -> tuple[int, ...]:
     corrects = first.hit.sentence.corrects and (first.stated or candidate.is_total)
     corrects = corrects and "zimmer" not in first.hit.lead
     return (
-        candidate.size >= _MIN_GROUP,
+        candidate.size >= MIN_GROUP,
         not candidate.is_pool,
         sure and (first.stated or not SPECIAL_NEED.search(first.hit.tail[:20])),
         first.hit.span[0] if corrects else -1,
@@ -88,13 +89,11 @@ def _could_be_it(other: Sum, chosen: Sum) -> bool:
     if other.is_pool:
         return False
     first, said = other.summands[0], chosen.summands[0].hit
-    if f"statt {other.size}" in said.after:
-        return False
     if first.guess and (first.hit.sentence is said.sentence or first.hit.sentence.corrects):
         return other.size >= chosen.size / 2 and not (first.noun and chosen.is_total)
     if chosen.is_total and not other.is_total:
         return other.size > chosen.size and not first.guess
-    return other.size >= chosen.size / 2 or (first.stated and other.size >= _MIN_GROUP)
+    return other.size >= chosen.size / 2 or (first.stated and other.size >= MIN_GROUP)
 
 
 def _added(summands: list[People]) -> Found[Count]:
@@ -116,6 +115,7 @@ def _is_open(part: Part, chosen: Sum) -> bool:
     return bool(
         unescorted
         or chosen.is_pool
+        or (chosen.size < 2 * MIN_GROUP and not (first.stated or first.everyone))
         or (first.guess and not (first.noun or first.stated))
         or _BOUND.search(first.hit.lead)
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")

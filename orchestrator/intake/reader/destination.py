@@ -42,20 +42,26 @@ _ORIGIN_LABEL = pattern(
     r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
     | \w*name|gruppe|firma|verein|schule|organisation|absender|kontakt|ansprechpartner\w*|von|ab"""
 )
+HOUSE = words(r"\w*hotel|haus|unterkunft|übernacht\w*|\w*herberge|quartier|\w*zimmer\w*")
 SIDE_TRIP = words(
     r"""(?:tages)?ausflug|abstecher|tagestour|unterwegs|(?:rück|hin|heim)weg|zwischenstopp
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
 _HOME = pattern(r"\b(?:aus|ab|\d{5}|ort:)~(?:\w+[ -])?$")
 _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
+_WITHIN = pattern(r"~(?:i[mn]|am|an~der|auf|bei)~|~?[(,/]~?")  # „Suhl im Thüringer Wald“
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
 _THERE_AGAIN = words(r"dort(?:hin)?|dahin|wieder~hin|(?:gleiche[sn]?|\w*selben?)~(?:ziel|ort)")
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
-_CHOICE = pattern(rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*")
+_CHOICE = pattern(
+    rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
+)
 _IN_PLAY = words(rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen")
-_ELSEWHERE = pattern(rf"(?:{_GOAL}|\bauf(?:~die~insel)?)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})")
+_ELSEWHERE = pattern(
+    rf"(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"
+)
 _NO_PLACE = pattern(
     rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
         | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch)
@@ -75,7 +81,11 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         return Missing(_OPEN, (undecided[1],))
     if not wanted:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
-        homes = [f for f in named if not (foreign or _HOME.search(f.hits[0].before) or rejected(f.hits[0]))]
+        homes = [
+            f
+            for f in named
+            if not (foreign or _HOME.search(f.hits[0].before) or rejected(f.hits[0]))
+        ]
         again = any(not hit.past for _, hit in find(_THERE_AGAIN, body))
         if possible := [found for found in homes if again or not found.hits[0].past]:
             return unsure(against(possible[-1], possible))
@@ -85,27 +95,23 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     chosen = latest(aimed or wanted)
     said = chosen.hits[0]
     # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
-    rival = any(not aimed or (hit.sentence.corrects and hit.span > said.span) for hit in foreign)
+    rival = any(
+        (not aimed and not _WITHIN.fullmatch(hit.gap(said) or ""))
+        or (hit.sentence.corrects and hit.span > said.span)
+        for hit in foreign
+    )
     chosen = against(chosen, wanted)
-    in_passing = not aimed and len(wanted) == 1 and len(said.clause) > 60
-    return unsure(chosen) if rival or in_passing or _IN_PLAY.search(said.lead[-15:]) else chosen
+    return unsure(chosen) if rival or _IN_PLAY.search(said.lead[-15:]) else chosen
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
     """The place to stay at. One that is named only for a sight is not it."""
-    for index, (place, hit) in enumerate(
-        (place, hit)
-        for sentence in part
-        for place, hit in known.mentions(sentence)
-        if place.ziel == ziel and not sentence.signature and is_wanted(hit)
-    ):
-        stays = _STAY.search(hit.lead) and is_aimed(hit)
-        if place.ort and (stays or not index or "(" in hit.before[-1:]):
-            return Found(place.ort, (hit,))
+    named = (mention for s in part if not s.signature for mention in known.mentions(s))
+    ours = [(place.ort, hit) for place, hit in named if place.ziel == ziel and is_wanted(hit)]
+    for ort, hit in ours:
+        if ort and (hit.sentence is ours[0][1].sentence or HOUSE.search(hit.lead)):
+            return Found(ort, (hit,))
     return None
-
-
-_STAY = words(r"\w*hotel|haus|unterkunft|übernacht\w*|wohnen|\w*herberge|quartier|ziel|liebsten")
 
 
 def is_wanted(hit: Hit) -> bool:
@@ -132,7 +138,8 @@ def _choice(wanted: list[Found[str]], ours: set[int]) -> tuple[Hit, ...]:
     for first, second in pairwise(wanted):
         a, b = first.hits[0], second.hits[0]
         open_choice = a.gap(b) is not None and _IN_PLAY.search(a.lead + (a.gap(b) or ""))
-        if first.value != second.value and open_choice:
+        for_each = a.gap(b) and a.lead.count("fuer ") and b.lead.count("fuer ")
+        if first.value != second.value and (open_choice or for_each):
             return a, b
     hit = wanted[0].hits[0]
     if (choice := _CHOICE.match(hit.after)) and (rest := hit.after[choice.end() :]):

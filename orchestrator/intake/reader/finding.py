@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from orchestrator.intake.reader.sentences import Hit
 from orchestrator.intake.reader.spelling import pattern
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
+
+_MAX_RIVALS = 8
 
 _REJECTED_BEFORE = pattern(
     r"""\b(?:nicht|nie|statt|anstatt|anstelle|kein\w*|keinen~fall|weder|außer(?!~den~$)|ungern
@@ -48,6 +50,10 @@ class Missing:
     hits: tuple[Hit, ...] = ()
 
 
+Findings = dict[str, Found[Any] | Missing | None]
+"""By the name of the field. `termin` stands for both days, and `personen` for both ends."""
+
+
 def rejected(hit: Hit) -> bool:
     """Whether the words name what is not wanted: „statt Sylt“, „der 3. Mai klappt nicht“."""
     replaced = hit.before.endswith(("von ", "vom ")) and _REPLACED.match(hit.after)
@@ -57,7 +63,8 @@ def rejected(hit: Hit) -> bool:
 
 def against(found: Found[T], others: Iterable[Found[T]]) -> Found[T]:
     """The reading, in doubt if any of the others differs."""
-    return replace(found, rivals=(*found.rivals, *(o for o in others if o.value != found.value)))
+    differing = (other for other in others if other.value != found.value)
+    return replace(found, rivals=(*found.rivals, *differing)[:_MAX_RIVALS])
 
 
 def unsure(found: Found[T]) -> Found[T]:

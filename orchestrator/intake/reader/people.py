@@ -13,9 +13,10 @@ from orchestrator.intake.reader.spelling import pattern, words
 
 NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
 DROPS_OUT = words(
-    r"""ab(?:ge)?sag\w+|abgesprungen|abgemeldet|verhindert|weniger|ausgefallen|zurückgetreten
-    | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab) | ausgestiegen
-    | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$) | nicht~(?:mehr~)?(?:mit(?:fahren|kommen)?|dabei)
+    r"""ab(?:ge)?sag\w+|abgesprungen|ab(?:ge)?meld\w+|verhindert|weniger|ausgefallen
+    | zurückgetreten | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab)
+    | ausgestiegen | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$) | nicht~(?:mehr~)?(?:mit(?:fahren
+    | kommen|(?=\W*$|~und))|dabei)
     | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim)"""
 )
 
@@ -37,14 +38,16 @@ _MENTION = pattern(
         (?P<both>~beiden)?(?=~)
     | \b(?P<title>frau|herrn?|ehepaar)(?=~[a-z])
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
-        (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu|nach|vom
-            | möchten|wollen|würden|fahren|sind|planen|suchen|noch|nicht~(?:mit|ein)ge\w+)\b))
+        (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
+    | nach|vom
+            | möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?<=außer~)(?P<besides>mir)
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|einige|etliche|mehrere|ihre\w?)
         | (?:da|hin)zu~komm(?:en|t) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
 _WORD = pattern(rf"~?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_ALSO = pattern(r"~und~([a-z]+)")
 _ADJECTIVE = pattern(
     r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
@@ -63,26 +66,32 @@ _TAKE_PART = pattern(
 _FIELD = pattern(
     rf"""\b(?P<label>[a-z-]+){_GENDERED}(?:~?\([^)]*\))?
     (?:~(?:gesamt|insgesamt|beträgt|ist|liegt|bei|von|\d+~auf|auf|sich|erhöht|beläuft|reduziert
-        | hat|steht|steigt|sinkt|fest|bitte|jetzt|nun))*?\*?~?(?P<colon>[:=|?])?~*{_ABOUT}$"""
+        | hat|steht|steigt|sinkt|fest|bitte|jetzt|nun|neu))*?\*?~?(?P<colon>[:=|?])?~*{_ABOUT}$"""
 )
 _SIZE = pattern(
     r"""(?:person|teilnehm|gruppe|reise|gäste|kopf|gesamt|end)[\w-]*(?:zahl|größe|stärke)
-    | anzahl|zahl|headcount|größe|stärke|viele|plätze|(?:mit~)?wie~?vielen?~(?:pers|teiln|leut|sind|seid).*"""
+    | anzahl|zahl|headcount|größe|stärke|viele|plätze|(?:mit~)?wie~?vielen?~(?:pers|teiln|leut
+    | sind|seid).*"""
 )
 _CLASS = pattern(
     rf"""\b(?:\d\d?~?[a-f]|(?:klasse|kurs|gruppe|team)~(?:[a-f]|\d\d?))\b
     ~?(?:[(:]|mit|hat|zählt|sind(?:~es)?|kommen|fahren)?~?{_ABOUT}$"""
 )
+_FROM = pattern(r"\baus~(?:de[mr]~)?[a-z]+~(?:kommen~|sind~es~)?$")
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
         (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
-    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|-|,|(?!rest|alles|sonst)[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
+    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
     | ~[a-f]\b | ~\d+\.~ | ~statt~\d+~\w*zimmer"""
 )
+_NEW_SENTENCE = pattern(rf"\.~(?!{MONTH}|bis|klass)[a-z]")
+_COUNT_FOLLOWS = pattern(r"\b(?:wir~sind|sind~wir|plus)~(?:zwischen~)?$")
 _NO_COUNT = pattern(
-    r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b|\w*zimmer).{0,25}$
-    | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird|goldene\w?|zum
-        |den|dem|unseres|meinem)~$"""
+    r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b
+    | \w*zimmer).{0,25}$
+    | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird
+    | goldene\w?|zum
+        |den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
 )
 
 
@@ -125,11 +134,14 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
             break
         word, position = match["word"], match.end()
         following = _WORD.match(text, position)
+        capitalised = Hit(hit.sentence, *match.span("word")).capitalised
+        if word == "paar" and not capitalised:
+            break
         adjective = _ADJECTIVE.fullmatch(word) and not is_thing(word)
         # „2 erwachsene Begleiter“, „20 Kieler Sänger“: a noun can itself be the adjective.
-        if adjective and following and is_people(following["word"]):
+        if (adjective or word == "unserer") and following and is_people(following["word"]):
             continue
-        if is_people(word) or is_thing(word) or Hit(hit.sentence, *match.span("word")).capitalised:
+        if is_people(word) or is_thing(word) or capitalised:
             return word, Hit(hit.sentence, hit.start, position)
         if not adjective:
             break
@@ -165,32 +177,48 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         return None
     if match["headed"]:
         return People(hit, number, "", most - number, stated)
-    of_class = bool(_CLASS.search(hit.before)) and most >= 5
-    if not is_people(noun):
-        if most > 2100 or _OTHER_UNIT.match(hit.after):
+    of_class = most >= 5 and bool(
+        _CLASS.search(hit.before) or (not noun and _FROM.search(hit.lead))
+    )
+    stated |= hit.lead.strip() == "also" and not noun
+    if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
+        full_stop = stated and "sind" in hit.lead and _NEW_SENTENCE.match(hit.after)
+        if most > 2100 or (_OTHER_UNIT.match(hit.after) and not full_stop):
             return None
         if (label := _label(hit)) is not None and (not noun or whole.after.startswith(":")):
             whole, noun, stated = hit, label, not label or bool(nouns.EVERYONE.fullmatch(label))
-        elif is_thing(noun) and not nouns.PLACES.fullmatch(noun):
-            return None
-        elif hit.lead.endswith(": ") and is_thing(hit.lead.split()[-1][:-1]):
+        elif is_thing(noun or hit.sentence.label.split(" ")[-1]) and not nouns.PLACES.fullmatch(
+            noun
+        ):
             return None
         elif of_class and not noun:
             noun = "schueler"
-        elif _NO_COUNT.search(hit.lead) and not hit.lead.endswith(("wir sind ", "sind wir ")):
+        elif _NO_COUNT.search(hit.lead) and not _COUNT_FOLLOWS.search(hit.lead):
             return None
-        elif noun or not (stated or _TAKE_PART.match(hit.tail)):
+        elif noun or not (stated or _TAKE_PART.match(hit.tail) or _is_all(hit)):
             named = not noun and hit.start > 2 and _follows_a_name(hit)
             guess = People(whole, number, noun, most - number, stated, guess=True)
             return None if named or most > 300 else guess
+    # In „27 Sängerinnen und Sänger“ the number counts both.
+    if (also := _ALSO.match(whole.after)) and is_people(also[1]) and noun[:4] == also[1][:4]:
+        whole = Hit(hit.sentence, whole.start, whole.end + also.end())
     each = 2 if nouns.COUPLE.fullmatch(noun) else 1
     return People(whole, number * each, noun, (most - number) * each, stated, of_class=of_class)
+
+
+def _is_all(hit: Hit) -> bool:
+    """A bare answer: „28“."""
+    return hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
 
 
 def _follows_a_name(hit: Hit) -> bool:
     """„Lindenbreite 40“ is an address."""
     word = hit.before.split(" ")[-2:][0]
-    return word.isalpha() and hit.before[-1] == " " and Hit(hit.sentence, hit.start - len(word) - 1, hit.start).capitalised
+    return (
+        word.isalpha()
+        and hit.before[-1] == " "
+        and Hit(hit.sentence, hit.start - len(word) - 1, hit.start).capitalised
+    )
 
 
 def _label(hit: Hit) -> str | None:

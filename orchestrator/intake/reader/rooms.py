@@ -15,8 +15,10 @@ ALL = -1
 SINGLE = pattern(
     r"""(?:(?<![a-z])|(?<=\dx))
     (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
-      | einzel[- ]zimmer | e-zimmer | single~?rooms? | einzel(?=-~|-,|,|\.|$|~und)
+      | einzel[- ]zimmer | e-zimmer | single~?rooms? | (?<=[rn]~)einzeln(?=\W*$)
+      | einzel(?=-~|-,|,|\.|$|~und)
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[sn]?~zimmer
+      | (?:ihr|sein)~eigenes(?=\W*$)
       | zimmer~(?:\w+~)?(?:für~(?:sich|mich)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
       | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte)~(?:\w+~)?
@@ -39,15 +41,16 @@ _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
 _ALL = words(r"alle[ns]?|jede[rmn]?|nur|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung")
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
-_MORE = words(r"weitere\w*|noch~ein|zusätzlich\w*|außerdem|auch|ebenfalls|dazu")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
 _NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|evtl|vielleicht|oder")
 _FURTHER = pattern(
     r"""[^.]{0,45}\b(?:und|dazu|plus)~(?:noch~)?(?:\d~(?:weitere|für)|für~mich)
     | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))"""
 )
-_THEY = pattern(r"^~(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
-_HINT = pattern(r"einzel(?!n|h|p)|(?:zimmer|schlaf).{0,40}\b(?:alleine?|für~sich|einzeln|teilen~nicht)")
+_THEY = pattern(r"^~(?:für~)?(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
+_HINT = pattern(
+    r"einzel(?!n|h|p)|(?:zimmer|schlaf).{0,40}\b(?:alleine?|für~sich|einzeln|teilen~nicht)"
+)
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
@@ -66,27 +69,25 @@ _ROOMS = pattern(
 def read_einzelzimmer(
     part: Part, mentions: list[People], personen: int | None
 ) -> Found[int] | None:
-    """Rooms for different people add up. Otherwise the largest number or the correction counts."""
+    """Rooms for different people add up; otherwise the largest or the corrected counts."""
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
-    groups["letztere"] = next(iter(groups.values()), 0)
     total: Found[int] | None = None
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
+        before = (m.number or 0 for m in reversed(mentions[:50]) if m.hit.span < hit.span)
+        groups["letztere"] = next(before, 0)
         wish = None if hit.past else rooms_for(hit, groups, personen)
         if not wish or not total:
             total = total or wish
             continue
+        earlier = Found(total.value, total.hits)
         both = Found(total.value + wish.value, (*total.hits[-9:], *wish.hits))
+        others = [earlier, wish] if ALL in (total.value, wish.value) else [earlier, wish, both]
         named = all(any(_sizes(f.hits[0].clause, {}, False)) for f in (total, wish))
-        if ALL in (total.value, wish.value) or not (total.value and wish.value):
-            total = against(wish if hit.sentence.corrects else total, [total, wish])
-        elif _MORE.search(hit.lead) or (named and not hit.sentence.corrects):
-            total = against(both, [Found(total.value, total.hits)])
-        elif hit.sentence.corrects or wish.value > total.value or total.rivals:
-            total = against(
-                wish, [Found(total.value, total.hits), both][: wish.value != total.value]
-            )
-        elif wish.value != total.value and not wish.rivals:
-            total = against(total, [both])
+        if len(others) > 2 and named and not hit.sentence.corrects:
+            total = against(both, [earlier])
+        elif wish.value != total.value and (total.rivals or not wish.rivals):
+            replaces = hit.sentence.corrects or wish.value > total.value or total.rivals
+            total = against(wish if replaces else total, others)
     hints = (hit for _, hit in find(_HINT, part) if not (total or hit.past or hit.sentence.label))
     return total or next((unsure(Found(0, (hit,))) for hit in hints), None)
 
@@ -95,6 +96,7 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     """How many single rooms one mention asks for. `groups` says how many „die Lehrer“ are."""
     of_a_room = "zimmer " in hit.lead[-18:] and not hit.text.startswith("einzelzimmer")
     lead = hit.lead if of_a_room else hit.lead.rsplit("zimmer", 1)[-1]
+    lead = lead[lead.rfind("(") :] if "(" in lead[:-1] and ")" not in lead else lead
     tail = _NEXT_TOPIC.split(hit.tail)[0]
     before, after = _NUMBER_BEFORE.search(lead), _NUMBER_AFTER.match(hit.after)
     if before and not (after and after["colon"] in (":", "=")):
@@ -111,7 +113,9 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
         said = Hit(hit.sentence, hit.start, hit.end + after.end(after.lastgroup or 0))
         found = Found(int(after["number"] or after["later"]), (said,))
         return unsure(found) if _FURTHER.match(said.after) else found
-    if _NO_WISH.search(lead[-30:] + tail[:25]):
+    if _NO_WISH.search(lead[-30:] + tail[:25]) or (
+        hit.text == "einzeln" and not any(_sizes(lead, groups))
+    ):
         return None
     said = Hit(hit.sentence, hit.start - len(lead.lstrip()), hit.end)
     if _NONE.search(lead[-25:]) or _NONE.search(tail):
@@ -130,18 +134,27 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
     one = _ONE.search(lead) and not (_EACH.search(lead + for_whom) or "alle" in lead.split())
     sizes = list(_sizes(for_whom or lead, groups))
     earlier = list(_sizes(said.before[-40:], groups))[-1:]
-    if _THEY.search(lead) and earlier and not sizes:
+    if _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
         return Found(earlier[0] or 1, (said,))
     if one and (for_whom or not any(_sizes(lead.split(" und ")[-1], groups))):
-        others = sizes[:1] if for_whom else earlier if "sie ein" in lead else []
-        return against(Found(1, (said,)), (Found(size, (said,)) for size in others if size))
+        others = sizes[:1] if for_whom else earlier if lead.strip() != "ein" else []
+        others = others or ([] if lead.endswith((" und ein ", " nur ein ")) else sizes[-1:])
+        return against(
+            Found(1, (said,)), (Found(size, (said,)) for size in others if 0 < size < 13)
+        )
     if _ALL.search(lead + for_whom) and (not sizes or " alle " in f" {lead[-20:]}"):
         return Found(ALL, (said,))
     if not sizes:
         return unsure(Found(earlier[0] if earlier else 1, (said,)))
     nearest, summed = Found(sizes[0 if for_whom else -1] or 1, (said,)), Found(sum(sizes), (said,))
     text = for_whom or lead
-    if " und " in text and len(text) < 60 and "sind" not in lead and "paare" not in lead:
+    if (
+        " und " in text
+        and len(text) < 60
+        and summed.value <= 12
+        and "sind" not in lead
+        and "paare" not in lead
+    ):
         return against(summed, [nearest])
     return nearest if all(sizes) else unsure(nearest)
 
@@ -171,7 +184,7 @@ def read_beds(part: Part) -> Found[int] | None:
     """The beds in a list of rooms, if the list is complete."""
     rooms = [(match, hit) for match, hit in find(_ROOMS, part) if not (hit.past or rejected(hit))]
     kinds = [match["kind"] or match["label"] for match, _ in rooms]
-    open_ended = any(find(_REST, part)) or any(_RANGE.search(hit.before) for _, hit in rooms)
+    open_ended = any(_REST.search(hit.after) or _RANGE.search(hit.before) for _, hit in rooms)
     if set(kinds) <= {"einzel"} or len(set(kinds)) < len(kinds) or open_ended:
         return None
     return Found(sum(_beds(match) for match, _ in rooms), tuple(hit for _, hit in rooms))
