@@ -27,7 +27,7 @@ Eifel;Programm;Burgführung;{SEASON};90;pauschal;90;25
 Eifel;Programm;Vulkanmuseum;{SEASON};9;pro Person;90;
 """
 ENQUIRY = f"""Wir möchten vom {day(0)} bis {day(3)} mit 30 Personen in die Eifel, ohne Bus.
-Vielleicht kommen noch 4 Gäste dazu.
+40 Leute haben Interesse.
 Wir wünschen eine Burgführung. Außerdem brauchen wir eine Kegelbahn.
 
 Jutta Müller"""

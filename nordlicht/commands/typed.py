@@ -6,6 +6,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, TypeVar, get_args
 
+from pydantic import ValidationError
+
 from orchestrator.desk.aenderung import Korrektur, Leerbar
 from orchestrator.trip.plan import ARTEN
 from servers.common import values
@@ -58,7 +60,13 @@ def korrektur(options: Sequence[str] | None) -> Fields:
         raise InputError(f"{empty[0]}: Der Wert fehlt. Ein Feld leert --clear {empty[0]}.")
     if found := _RANGE.fullmatch(given.get("personen", "")):
         given |= {"personen": found[1], "personen_bis": found[2]}
-    return _fields(given, Korrektur.model_fields)
+    fields = _fields(given, Korrektur.model_fields)
+    for name, value in fields.items():
+        try:
+            Korrektur.model_validate({name: value})
+        except ValidationError:  # its own message would quote a regular expression
+            raise InputError(f"{name}: „{value}“ ist dafür kein gültiger Wert.") from None
+    return fields
 
 
 def leeren(names: Sequence[str] | None) -> list[str]:

@@ -17,6 +17,7 @@ from servers.common.errors import InputError
         ("revise RUN --set leute=3", "„leute“ gibt es hier nicht. Zur Wahl: ziel"),
         ("revise RUN --set anreise=31.06.2027", "anreise: „31.06.2027“"),
         ("revise RUN --set bus=vielleicht", "bus: „vielleicht“"),
+        ("revise RUN --set empfaenger=niemand", "empfaenger: „niemand“"),
         ("revise RUN --set ort=", "--clear ort"),
         ("revise RUN --clear mehrbett", "„mehrbett“ gibt es hier nicht"),
         ("revise RUN --add tag=12.06.2027", "Vor den Feldern steht der Name"),
