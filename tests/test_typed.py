@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from nordlicht.commands import typed
-from nordlicht.printing import settling
+from nordlicht.commands.printing import settling
 from orchestrator.trip.anfrage import Kandidat
 
 DAY = date(2027, 6, 12)

@@ -106,7 +106,7 @@ def delete(case: _Case, state: StateOption = STATE) -> None:
 
 
 def _tasks(case: "Case") -> list[str]:
-    from nordlicht.printing import nachtrag
+    from nordlicht.commands.printing import nachtrag
     from orchestrator.trip.german import FELDER
 
     entwurf, tasks = case.newest.entwurf, []

@@ -17,11 +17,11 @@ _SCENES = (
 def demo(model: ModelOption = "local") -> None:
     """Quote two enquiries, then kill the hotel supplier and quote again."""
     from nordlicht import wiring
+    from nordlicht.commands.printing import print_run
     from nordlicht.commands.runs import execute
     from nordlicht.lab.control import SERVERS, SUPPLIERS
     from nordlicht.lab.samples import SAMPLES
     from nordlicht.launcher import Processes
-    from nordlicht.printing import print_run
     from nordlicht.settings import load_settings
     from orchestrator.desk.runs import submit
     from orchestrator.intake.mail import load_nachricht

@@ -146,7 +146,7 @@ def make_run(
 
 
 def _print(run: "Run", as_json: bool, state: Path) -> None:
-    from nordlicht.printing import print_run
+    from nordlicht.commands.printing import print_run
 
     print_run(run, as_json, None if state == STATE else state)
 

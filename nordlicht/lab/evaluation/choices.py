@@ -1,6 +1,8 @@
 """How the model did in its seats. No label says this, so offers are ranked as the product does."""
 
 from orchestrator.harness import Json
+from orchestrator.intake.requests import erfuellt
+from orchestrator.team.angebote import _MERIT
 from orchestrator.trip.angebote import einkauf
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.wuensche import over_budget, unerfuellt
@@ -30,11 +32,13 @@ def judge(entwurf: Entwurf, events: list[Json]) -> dict[str, bool | None]:
 
 
 def _ranks(position: Position, entwurf: Entwurf) -> list[tuple[int, float]]:
-    """The weight of unmet wishes and the cost, for the chosen offer and then each alternative."""
+    """The misfit to wishes and requests, and the cost, for the chosen offer and then each alternative."""
     wuensche = entwurf.anfrage.wuensche
+    zitate = [each.zitat for each in entwurf.plan.anliegen if each.offen]
     return [
         (
-            sum(unerfuellt(position.art, angebot, wuensche, None).values()),
+            sum(unerfuellt(position.art, angebot, wuensche, None).values())
+            - sum(_MERIT[erfuellt(zitat, angebot)] for zitat in zitate),
             float(einkauf(angebot, position.bedarf, {})),
         )
         for angebot in (position.angebot, *position.alternativen)
