@@ -3,6 +3,7 @@
 import asyncio
 import tempfile
 from datetime import date, datetime
+from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -41,6 +42,8 @@ def evaluate(
     from nordlicht.lab.evaluation.report import report
     from nordlicht.lab.evaluation.trials import try_set
     from nordlicht.lab.samples import SAMPLES
+    from nordlicht.settings import load_settings
+    from nordlicht.state import CONFIG
     from nordlicht.wiring import open_model
     from servers.common.clock import now, today
 
@@ -50,8 +53,15 @@ def evaluate(
     for line in labelled.unreachable():
         tell(f"Achtung, {line}", "yellow")
     day = received.date() if received else today(now) if file else _SAMPLE_RECEIVED
-    with open_model(model) as seat, tempfile.TemporaryDirectory() as folder:
-        cases = asyncio.run(try_set(labelled, seat, Path(folder), day, repeats, _progress))
+    with open_model(model) as seat, tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if labelled.sheets:  # as after `init`
+            (folder / CONFIG).write_bytes((files("nordlicht") / CONFIG).read_bytes())
+        settings = load_settings(folder)
+        betrieb, limits = settings.betrieb, settings.limits
+        cases = asyncio.run(
+            try_set(labelled, seat, folder, betrieb, limits, day, repeats, _progress)
+        )
     (dump if as_json else _print)({"model": seat.label, "repeats": repeats, **report(cases)})
 
 

@@ -1,17 +1,16 @@
 import json
-from datetime import date
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from nordlicht.cli import app
 from nordlicht.lab.evaluation.grades import grade_enquiry, grade_reply
 from nordlicht.lab.evaluation.labels import Enquiry, Reply, read_set
 from nordlicht.lab.evaluation.report import report
-from nordlicht.lab.evaluation.trials import try_enquiry, try_set
+from nordlicht.lab.evaluation.trials import try_enquiry
 from orchestrator import harness
 from orchestrator.desk import views
-from orchestrator.models import RulesModel
-from orchestrator.team.rules import RULES
 from servers.common.errors import InputError
 from servers.lieferanten.tarife.sheet import read_tarife
 from tests.rig import HOTEL, Scripted, call, calls, lookup
@@ -154,7 +153,7 @@ def test_a_reply_is_right_if_it_changes_what_it_names_and_no_more(aendert, after
     assert (shares["reply_right"], shares["reply_unnamed"]) == ((right, 1), (unnamed, 1))
 
 
-async def test_a_folder_runs_on_its_own_rates_without_the_lab(tmp_path):
+def test_a_folder_runs_on_its_own_rates_without_the_lab(tmp_path):
     text = "Eifel, 11. bis 14. Juni 2027, 34 Personen, 6 Einzelzimmer, ohne Bus, mit Burgführung."
     eifel = {"id": "a", "text": text, "erwartet": ERWARTET | {"ziel": "Eifel"}}
     unknown = {"text": HOTEL, "erwartet": ERWARTET | {"ziel": None}, "programm": []}
@@ -165,14 +164,14 @@ async def test_a_folder_runs_on_its_own_rates_without_the_lab(tmp_path):
         "tarife/hotels.csv": HOTELS,
         "tarife/programm.csv": PROGRAMM,
     }
-    labelled, lines = write(tmp_path, files), {}
+    write(tmp_path, files)
 
-    cases = await try_set(
-        labelled, RulesModel(RULES), tmp_path, date(2026, 12, 25), 1, lines.__setitem__
-    )
+    command = ["eval", str(tmp_path), "--model", "rules", "--received", "2026-12-25", "--json"]
+    done = CliRunner().invoke(app, command, catch_exceptions=False)
 
-    assert list(lines) == ["1/3 a", "2/3 #2", "3/3 r"]
-    shares = [report(cases)[n] for n in ("reading", "programme", "reply_right", "over_capacity")]
+    assert done.stderr.splitlines() == ["1/3 a ok", "2/3 #2 ok", "3/3 r ok"]
+    names = ("reading", "programme", "reply_right", "over_capacity")
+    shares = [tuple(json.loads(done.stdout)[name]) for name in names]
     assert shares == [(2, 2), (1, 1), (1, 1), (0, 2)]
 
 

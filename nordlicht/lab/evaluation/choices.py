@@ -2,12 +2,12 @@
 
 from orchestrator.harness import Json
 from orchestrator.intake.requests import erfuellt
-from orchestrator.team.angebote import _MERIT
 from orchestrator.trip.angebote import einkauf
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.wuensche import over_budget, unerfuellt
 
 MEASURES = ("priced", "wishes", "thrift", "wording")
+_MERIT = {"ganz": 3, "teils": 1, "nicht": 0}
 
 
 def judge(entwurf: Entwurf, events: list[Json]) -> dict[str, bool | None]:
@@ -32,7 +32,7 @@ def judge(entwurf: Entwurf, events: list[Json]) -> dict[str, bool | None]:
 
 
 def _ranks(position: Position, entwurf: Entwurf) -> list[tuple[int, float]]:
-    """The misfit to wishes and requests, and the cost, for the chosen offer and then each alternative."""
+    """The misfit to wishes and requests, and the cost, for the choice and each alternative."""
     wuensche = entwurf.anfrage.wuensche
     zitate = [each.zitat for each in entwurf.plan.anliegen if each.offen]
     return [

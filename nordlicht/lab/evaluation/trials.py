@@ -5,21 +5,19 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
-from importlib.resources import files
 from pathlib import Path
 
 from nordlicht.lab.evaluation.choices import judge
 from nordlicht.lab.evaluation.grades import Grade, grade_enquiry, grade_reply
 from nordlicht.lab.evaluation.labels import Enquiry, LabelledSet, Reply
 from nordlicht.lab.inprocess import desk_in_process
-from nordlicht.settings import load_settings
-from nordlicht.state import CONFIG
 from orchestrator.desk import revisions, runs, views
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.execution import execute
 from orchestrator.desk.records import Run
-from orchestrator.harness import Model
+from orchestrator.harness import Limits, Model
 from orchestrator.intake.mail import nachricht
+from orchestrator.trip.betrieb import Betrieb
 from servers.common.clock import today
 from servers.lieferanten.schema import Tarifzeile
 
@@ -28,11 +26,13 @@ async def try_set(
     labelled: LabelledSet,
     model: Model,
     folder: Path,
+    betrieb: Betrieb,
+    limits: Limits,
     received: date,
     repeats: int,
     watch: Callable[[str, list[Grade]], None],
 ) -> list[list[Grade]]:
-    """The repeats of each enquiry, then of each reply. `folder` is an empty state folder."""
+    """The repeats of each enquiry, then of each reply. `folder` takes the databases."""
     day, rates = received, labelled.rates
 
     def clock() -> datetime:
@@ -51,14 +51,12 @@ async def try_set(
         after = await _finished(desk, answer)
         return grade_reply(message, views.run(before), views.run(after), rates)
 
-    if labelled.sheets:  # as after `init`
-        (folder / CONFIG).write_bytes((files("nordlicht") / CONFIG).read_bytes())
-    settings, cases = load_settings(folder), []
+    cases = []
     by_id = {each.id: each for each in labelled.enquiries}
     async with desk_in_process(
-        folder, model, settings.betrieb, clock, token=secrets.token_hex(), labor=not labelled.sheets
+        folder, model, betrieb, clock, token=secrets.token_hex(), labor=not labelled.sheets
     ) as plain:
-        desk = replace(plain, limits=settings.limits)
+        desk = replace(plain, limits=limits)
         for lieferant, zeilen in labelled.sheets.items():
             desk.bestand.importieren(lieferant, zeilen)
         messages: list[Enquiry | Reply] = [*labelled.enquiries, *labelled.replies]
