@@ -5,13 +5,13 @@ from typing import Literal
 from fastapi import APIRouter
 
 from orchestrator.api.dependencies import Admin, Approver, AtDesk, Before, Limit, Quoter
-from orchestrator.desk import cases, views
+from orchestrator.desk import cases, due, orders, views
 from orchestrator.desk.records import Page
 from orchestrator.store.cases import Attention
 from orchestrator.trip.status import CaseStatus
 from servers.common.wire import Wire
 
-router = APIRouter(prefix="/api/cases", tags=["cases"])
+router = APIRouter(prefix="/api", tags=["cases"])
 
 
 class Mark(Wire):
@@ -20,7 +20,7 @@ class Mark(Wire):
     """Accepting an offer with variants names one. The case then gets a run with it alone."""
 
 
-@router.get("")
+@router.get("/cases")
 async def list_cases(
     desk: AtDesk,
     _: Quoter,
@@ -39,19 +39,31 @@ async def list_cases(
     )
 
 
-@router.get("/{id}")
+@router.get("/cases/{id}")
 async def get_case(desk: AtDesk, _: Quoter, id: str) -> views.Case:
     return views.case(await cases.get(desk, id))
 
 
-@router.patch("/{id}")
+@router.get("/due")
+async def list_due(desk: AtDesk, _: Quoter, limit: Limit = 200) -> list[due.Due]:
+    """Options and holds that lapse, offers that expire, what is not booked, last days to cancel."""
+    return await due.due(desk, limit)
+
+
+@router.get("/cases/{id}/orders")
+async def list_orders(desk: AtDesk, _: Quoter, id: str) -> list[views.Order]:
+    """The orders, changes and cancellations that the case's suppliers may have to be sent."""
+    return [views.order(each) for each in await orders.pending(desk, id)]
+
+
+@router.patch("/cases/{id}")
 async def mark_case(desk: AtDesk, user: Approver, id: str, mark: Mark) -> views.Case:
     """Declining proposes the releases. Accepting fixes the newest draft's price, an amendment's
     too, and keeps our own allotments taken. Each step can be undone."""
     return views.case(await cases.mark(desk, id, mark.status, by=user.name, variante=mark.variante))
 
 
-@router.delete("/{id}", status_code=204)
+@router.delete("/cases/{id}", status_code=204)
 async def delete_case(desk: AtDesk, _: Admin, id: str) -> None:
     """Deletes the case with all its personal data. 409 while an approval is live."""
     await cases.delete(desk, id)

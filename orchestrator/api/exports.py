@@ -6,9 +6,10 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from orchestrator.api.dependencies import AtDesk, Quoter
-from orchestrator.desk import exports
+from orchestrator.desk import exports, orders
+from orchestrator.documents.bestellung import Anlass
 
-router = APIRouter(prefix="/api/runs", tags=["exports"])
+router = APIRouter(prefix="/api", tags=["exports"])
 _NOTES = "X-Nordlicht-Notes"
 
 
@@ -18,16 +19,26 @@ def _file(*kinds: exports.Kind) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": content, "headers": {_NOTES: notes}}}
 
 
-@router.get("/{id}/export/{kind}", response_class=Response, responses=_file(*exports.MEDIA_TYPES))
+@router.get(
+    "/runs/{id}/export/{kind}", response_class=Response, responses=_file(*exports.MEDIA_TYPES)
+)
 async def export_run(desk: AtDesk, _: Quoter, id: str, kind: exports.Kind) -> Response:
     """The draft as things stand now. 409 without a draft, and for a question as pdf or xlsx."""
     return _download(await exports.export(desk, id, kind))
 
 
-@router.get("/{id}/positions/{position}/enquiry", response_class=Response, responses=_file("eml"))
+@router.get(
+    "/runs/{id}/positions/{position}/enquiry", response_class=Response, responses=_file("eml")
+)
 async def get_supplier_enquiry(desk: AtDesk, _: Quoter, id: str, position: str) -> Response:
     """An unsent e-mail that asks the supplier for availability, price and option date."""
     return _download(await exports.supplier_enquiry(desk, id, position))
+
+
+@router.get("/cases/{id}/orders/{anlass}", response_class=Response, responses=_file("eml"))
+async def get_order(desk: AtDesk, _: Quoter, id: str, anlass: Anlass, lieferant: str) -> Response:
+    """One of the case's orders, as an unsent e-mail."""
+    return _download(await orders.mail(desk, id, lieferant, anlass))
 
 
 def _download(document: exports.Document) -> Response:

@@ -17,6 +17,7 @@ from orchestrator.desk.records import Approval, Run
 from orchestrator.documents import eml, lieferantenanfrage, pdf, xlsx
 from orchestrator.documents.brief import brief
 from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag, formblatt, missing
+from orchestrator.documents.zimmerliste import zimmerliste
 from orchestrator.harness import Trace
 from orchestrator.harness.freshness import doubt
 from orchestrator.trip.betrieb import Betrieb
@@ -26,14 +27,15 @@ from orchestrator.trip.reise import Reise
 from servers.common.clock import BERLIN
 from servers.lieferanten.schema import Angebot
 
-__all__ = ["MEDIA_TYPES", "Document", "Kind", "export", "missing", "supplier_enquiry"]
+__all__ = ["MEDIA_TYPES", "Document", "Kind", "export", "file_name", "missing", "supplier_enquiry"]
 
-Kind = Literal["pdf", "eml", "xlsx", "txt"]
+Kind = Literal["pdf", "eml", "xlsx", "txt", "zimmerliste"]
 MEDIA_TYPES: dict[Kind, str] = {
     "pdf": "application/pdf",
     "eml": "message/rfc822",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "txt": "text/plain; charset=utf-8",
+    "zimmerliste": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 # The notes travel in an HTTP header, which has to stay small.
 _NAMED_REQUESTS = 10
@@ -55,6 +57,8 @@ class Document:
 async def export(desk: Desk, run_id: str, kind: Kind) -> Document:
     run = await runs.get(desk, run_id)
     stored = _entwurf(run)
+    if kind == "zimmerliste":
+        return await _zimmerliste(desk, run, stored)
     if stored.anfrage.fehlend and kind in ("pdf", "xlsx"):
         raise Conflict("Eine Rückfrage gibt es nur als E-Mail (.eml) oder als Text (.txt).")
     entwurf, notes = await _current(desk, run, stored)
@@ -70,11 +74,22 @@ async def supplier_enquiry(desk: Desk, run_id: str, position_id: str) -> Documen
         raise NotFound("Diese Position gibt es in diesem Lauf nicht.")
     firma = desk.betrieb.firma
     text = lieferantenanfrage.text(position, firma, _zeichen(run))
-    mail = eml.draft(firma, lieferantenanfrage.betreff(position), text)
+    address = (await asyncio.to_thread(desk.bestand.adressen)).get(position.lieferant or "")
+    mail = eml.draft(firma, lieferantenanfrage.betreff(position), text, address)
     wessen = f"von „{position.lieferant}“" if position.lieferant else "des Lieferanten"
-    notes = [f"Bitte tragen Sie die E-Mail-Adresse {wessen} ein.", *await _superseded(desk, run)]
-    name = _name("eml", "Anfrage", position.bezeichnung, position.bedarf.anreise)
+    notes = [] if mail["To"] else [f"Bitte tragen Sie die E-Mail-Adresse {wessen} ein."]
+    notes += await _superseded(desk, run)
+    name = file_name("eml", "Anfrage", position.bezeichnung, position.bedarf.anreise)
     return Document(name, MEDIA_TYPES["eml"], mail.as_bytes(), notes)
+
+
+async def _zimmerliste(desk: Desk, run: Run, entwurf: Entwurf) -> Document:
+    if not any(each.zimmer and not each.optional for each in entwurf.positionen):
+        raise Conflict("Eine Zimmerliste gibt es nur zu einem Angebot mit Unterkunft.")
+    nummer = (await cases.get(desk, run.case_id)).nummer
+    content = await asyncio.to_thread(zimmerliste, entwurf, nummer)
+    name = file_name("xlsx", "Zimmerliste", entwurf.anfrage.ziel, entwurf.anfrage.anreise)
+    return Document(name, MEDIA_TYPES["xlsx"], content, await _superseded(desk, run))
 
 
 def _entwurf(run: Run) -> Entwurf:
@@ -156,7 +171,12 @@ def _standing_hold(run: Run, position: Position, now: datetime) -> Approval | No
 
 
 def _render(
-    kind: Kind, run: Run, entwurf: Entwurf, betrieb: Betrieb, now: datetime, notes: list[str]
+    kind: Literal["pdf", "eml", "xlsx", "txt"],
+    run: Run,
+    entwurf: Entwurf,
+    betrieb: Betrieb,
+    now: datetime,
+    notes: list[str],
 ) -> Document:
     anfrage = entwurf.anfrage
     letter = None if anfrage.fehlend else brief(entwurf, betrieb)
@@ -175,7 +195,7 @@ def _render(
         case "eml":
             attachments = {}
             if letter:
-                attachments[_name("pdf", *words)] = pdf.angebot(
+                attachments[file_name("pdf", *words)] = pdf.angebot(
                     entwurf, betrieb, _zeichen(run), now
                 )
                 if form := formblatt(betrieb):
@@ -196,7 +216,7 @@ def _render(
             assert_never(kind)
     if letter and kind in ("pdf", "eml"):
         notes = [*notes, *_legal_notes(entwurf, betrieb, now)]
-    return Document(_name(kind, *words), MEDIA_TYPES[kind], content, notes)
+    return Document(file_name(kind, *words), MEDIA_TYPES[kind], content, notes)
 
 
 def _legal_notes(entwurf: Entwurf, betrieb: Betrieb, now: datetime) -> Iterator[str]:
@@ -214,7 +234,7 @@ def _zeichen(run: Run) -> str:
     return f"Vorgang {run.case_id}, Fassung {run.revision}"
 
 
-def _name(suffix: Kind, *words: object) -> str:
+def file_name(suffix: Kind, *words: object) -> str:
     spelt = " ".join(str(word)[:60] for word in words if word).translate(_UMLAUTS)
     plain = unicodedata.normalize("NFKD", spelt).encode("ascii", "ignore").decode()
     return f"{'-'.join(re.findall('[A-Za-z0-9]+', plain))}.{suffix}"

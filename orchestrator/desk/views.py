@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import AliasPath, BaseModel, ConfigDict, Field
 
 from orchestrator.desk import records
+from orchestrator.documents.bestellung import Anlass, Bestellung
 from orchestrator.trip.anfrage import Kandidat, Wuensche
 from orchestrator.trip.entwurf import Entwurf, Vorschlag
 from orchestrator.trip.entwurf import Position as StoredPosition
@@ -156,6 +157,12 @@ class Variante(_View):
     preis: Preis | None
 
 
+class Order(_View):
+    lieferant: str
+    anlass: Anlass
+    positionen: list[str]
+
+
 class Approval(_View):
     id: str
     position: str
@@ -288,6 +295,11 @@ def case(record: records.Case) -> Case:
     derived = {name: getattr(record, name) for name in names}
     approvals = [approval(each) for each in record.approvals]
     return Case.model_validate({**dict(record), **derived, "approvals": approvals})
+
+
+def order(bestellung: Bestellung) -> Order:
+    positionen = [each.position.id for each in bestellung.posten]
+    return Order(lieferant=bestellung.lieferant, anlass=bestellung.anlass, positionen=positionen)
 
 
 def offer(angebot: Angebot) -> Offer:

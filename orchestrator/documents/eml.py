@@ -16,11 +16,13 @@ _ADDRESS = re.compile(r"[\w+'-]+(\.[\w+'-]+)*@[\w-]+(\.[\w-]+)+", re.ASCII)
 _SUBJECT = re.compile(r"Betreff:(?:\s*(?:re|aw|antw):)*(.*)", re.IGNORECASE)
 
 
-def draft(firma: Firma, subject: str, text: str) -> EmailMessage:
+def draft(firma: Firma, subject: str, text: str, to: str | None = None) -> EmailMessage:
     mail = EmailMessage(_POLICY)
     mail["X-Unsent"] = "1"
     if sender := _address(firma.name, firma.email):
         mail["From"] = sender
+    if to and (recipient := _address("", to)):
+        mail["To"] = recipient
     mail["Subject"] = _line(subject)
     mail.set_content(text, cte="quoted-printable")
     return mail

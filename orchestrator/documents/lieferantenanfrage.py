@@ -22,20 +22,23 @@ def betreff(position: Position) -> str:
 
 
 def text(position: Position, firma: Firma, zeichen: str) -> str:
-    rows = (*_rows(position), ("Unser Zeichen", zeichen))
-    gruss = ("Mit freundlichen Grüßen", firma.name, firma.anschrift, firma.telefon, firma.email)
-    paragraphs = (
-        "Sehr geehrte Damen und Herren,",
+    return brief(
+        firma,
         "für eine Reisegruppe fragen wir unverbindlich an:",
-        "\n".join(f"- {name}: {value}" for name, value in rows),
+        [[*rows(position, priced=not position.getippt), ("Unser Zeichen", zeichen)]],
         "Bitte teilen Sie uns mit, ob Sie die Leistung zu diesem Termin anbieten können, "
         "zu welchem Bruttopreis, und bis wann Sie uns eine Option einräumen.",
-        "\n".join(filter(None, gruss)),
     )
-    return "\n\n".join(paragraphs)
 
 
-def _rows(position: Position) -> Iterator[Row]:
+def brief(firma: Firma, opening: str, blocks: list[list[Row]], closing: str) -> str:
+    gruss = ("Mit freundlichen Grüßen", firma.name, firma.anschrift, firma.telefon, firma.email)
+    facts = ("\n".join(f"- {name}: {value}" for name, value in block) for block in blocks)
+    paragraphs = ("Sehr geehrte Damen und Herren,", opening, *facts, closing)
+    return "\n\n".join((*paragraphs, "\n".join(filter(None, gruss))))
+
+
+def rows(position: Position, *, priced: bool = False) -> Iterator[Row]:
     bedarf, angebot = position.bedarf, position.angebot
     yield "Leistung", f"{position.anzahl} × " * (position.anzahl > 1) + position.bezeichnung
     yield "Reiseziel", bedarf.ziel
@@ -50,8 +53,12 @@ def _rows(position: Position) -> Iterator[Row]:
         yield "Abreise", tag(bedarf.abreise)
     einzel = f", davon {bedarf.einzelzimmer} im Einzelzimmer" if bedarf.einzelzimmer else ""
     yield "Gruppe", anzahl(bedarf.personen, "Person", "Personen") + einzel
-    if angebot and not position.getippt:
-        yield "Ihr Preis laut Liste", "; ".join(_tarif(t, angebot.waehrung) for t in angebot.tarife)
+    if bedarf.halbpension and angebot:
+        yield "Verpflegung", "Halbpension"
+    if bedarf.km:
+        yield "Strecke", f"{bedarf.km} km"
+    if priced and angebot and angebot.tarife:
+        yield "Ihr Preis", "; ".join(_tarif(t, angebot.waehrung) for t in angebot.tarife)
 
 
 def _tarif(tarif: Tarif, waehrung: str) -> str:

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from orchestrator.documents.brief import status
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.plan import ARTEN
 from servers.rechner.schema import Nebenpreis, Preis, Zeile
+
+if TYPE_CHECKING:
+    from openpyxl.cell.cell import Cell, MergedCell
 
 _WIDTHS = (52, 34, 22, 12, 16)
 _EURO = '#,##0.00 "€"'
@@ -28,7 +32,6 @@ _Table = Sequence[_Row]
 
 def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
 
@@ -47,9 +50,7 @@ def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
                 cell.alignment = Alignment("right" if column > 1 else "left", "top", wrap_text=True)
                 match value:
                     case str():
-                        cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
-                        # The first keeps `=SUM(A1)` text in the file, the second when it is edited.
-                        cell.data_type, cell.quotePrefix = "s", True
+                        put_text(cell, value)
                     case _Figure():
                         cell.value, cell.number_format = value.value, value.format
                     case date():
@@ -62,6 +63,14 @@ def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
         top += len(table) + 1
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def put_text(cell: "Cell | MergedCell", text: str) -> None:
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    cell.value = ILLEGAL_CHARACTERS_RE.sub("", text)  # type: ignore[assignment]
+    # The first keeps `=SUM(A1)` text in the file, the second when it is edited.
+    cell.data_type, cell.quotePrefix = "s", True
 
 
 def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:

@@ -1,7 +1,7 @@
 """Queries on cases."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, get_args
 
 import sqlalchemy as sa
@@ -57,6 +57,19 @@ def page(
     if attention:
         query = query.where(flags[attention])
     return connection.execute(query.order_by(cases.c.nr.desc()).limit(limit)).mappings().all()
+
+
+def with_dates(connection: sa.Connection, since: date) -> Sequence[Row]:
+    """Those that may have something due from this day on."""
+    last = cases.c.letzter_termin
+    promised = cases.c.status.in_(("sent", "accepted")) & (last.is_(None) | (last >= since))
+    held = cases.c.id.in_(
+        sa.select(approvals.c.case_id).where(
+            approvals.c.until.is_not(None), approvals.c.status == "held"
+        )
+    )
+    query = sa.select(cases).where(promised | held | (cases.c.letzte_option >= since))
+    return connection.execute(query).mappings().all()
 
 
 def counts(connection: sa.Connection, soon: datetime) -> dict[Attention, int]:

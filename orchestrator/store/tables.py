@@ -46,6 +46,9 @@ cases = sa.Table(
     _text("reise"),
     _text("suchtext"),
     sa.Column("unconfirmed", sa.Boolean, nullable=False),
+    _text("termine", nullable=True),
+    sa.Column("letzter_termin", sa.Date),
+    sa.Column("letzte_option", sa.Date),
     # With this and `approvals_by_expiry`, the inbox counts what needs attention from indexes alone.
     sa.Index("cases_by_state", "status", "run_status", "unconfirmed"),
 )

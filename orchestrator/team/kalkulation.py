@@ -106,6 +106,10 @@ class Kalkulation:
             self.reise.betrieb, self.reise.anreise, day, agreed.fristen if agreed else None
         )
 
+    @property
+    def _ended(self) -> bool:
+        return any(event["kind"] == "end" for event in self.harness.trace.events)
+
     def befund(self, state: State | None = None) -> Befund:
         """A round asks many times about one state, so the last answer is kept."""
         state = state or self.harness.state(self.agent)
@@ -115,8 +119,7 @@ class Kalkulation:
 
     async def run(self) -> None:
         """Let the model choose. If it leaves offers without a price, code prices them, once."""
-        ended = any(e["kind"] == "end" for e in self.harness.trace.events)  # before a restart
-        if not (ended and self.befund().preis):
+        if not (self._ended and self.befund().preis):  # it may have, before a restart
             await self.harness.run(self.agent, self._task())
         await self._price("code")
         await self._house_the_drivers("code")
@@ -165,7 +168,7 @@ class Kalkulation:
         if befund.offen and not self.harness.model.capable:
             if self._buchung_schema(state):
                 return BUCHUNG
-            if befund.gewaehlt:
+            if befund.angebote:
                 return LESEN
         if befund.offen:
             return "required"
@@ -248,7 +251,9 @@ class Kalkulation:
 
     def _rechnen_schema(self, state: State) -> Json | None:
         befund = self.befund(state)
-        if not befund.kann_rechnen:
+        # Before any lookup there may be kept offers to price. That is left to code, afterwards.
+        asking = befund.offen and not befund.angebote and not self._ended
+        if asking or not befund.kann_rechnen:
             return None
         return closed(**{need: one_of(angebote) for need, angebote in befund.angebote.items()})
 

@@ -15,7 +15,7 @@ from orchestrator.trip.plan import Need, Plan
 from orchestrator.trip.reise import Reise
 from servers.common.clock import today
 
-_READ = {"ziel", "anreise", "abreise", "personen", "einzelzimmer", "bus"}
+_READ = {"ziel", "anreise", "abreise", "personen", "personen_bis", "einzelzimmer", "bus"}
 
 
 async def planen(

@@ -52,7 +52,7 @@ def _needs(before: Plan, reise: Reise) -> Iterator[str]:
         old = before.need(need.id)
         if need.gestrichen or need == old:
             continue
-        name, (von, bis) = f"„{need.bezeichnung}“", reise.tage(need)
+        name, (von, bis) = f"„{need.bezeichnung}“" if old else "Neue Position", reise.tage(need)
         if not reise.anreise <= von <= bis <= reise.abreise or (need.bis and need.bis < bis):
             days = zeitraum(reise.anreise, reise.abreise)
             yield f"{name}: Die Tage müssen der Reihe nach in der Reise liegen ({days})."

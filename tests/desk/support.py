@@ -74,6 +74,16 @@ async def record_answer(rig, run, position, preis, by="anna"):
     return await revisions.record_zusage(rig.desk, run.id, zusage, by=by)
 
 
+async def record(rig, run, **zusage):
+    return await rig.finish(
+        await revisions.record_zusage(rig.desk, run.id, Zusage(**zusage), by="anna")
+    )
+
+
+async def book(rig, run, position, **more):
+    return await record(rig, run, position=position, fest=True, referenz="R-17", **more)
+
+
 async def hold(rig, run, position="unterkunft"):
     approval = await approvals.open_hold(rig.desk, run.id, position, by="anna")
     return await decisions.approve(rig.desk, approval.id, by="anna")

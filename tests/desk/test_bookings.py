@@ -2,24 +2,23 @@
 
 import pytest
 
-from orchestrator.desk import approvals, cases, revisions
-from orchestrator.desk.aenderung import Zusage
+from orchestrator.desk import approvals, cases
 from orchestrator.desk.audit import audit
 from orchestrator.desk.errors import Conflict
 from orchestrator.desk.exports import export
 from orchestrator.desk.settlement import settle
 from servers.common.errors import InputError
-from tests.desk.support import EIFEL, approvals_of, hold, item, mark, record_answer, revise
-
-
-async def record(rig, run, **zusage):
-    return await rig.finish(
-        await revisions.record_zusage(rig.desk, run.id, Zusage(**zusage), by="anna")
-    )
-
-
-async def book(rig, run, position, **more):
-    return await record(rig, run, position=position, fest=True, referenz="R-17", **more)
+from tests.desk.support import (
+    EIFEL,
+    approvals_of,
+    book,
+    hold,
+    item,
+    mark,
+    record,
+    record_answer,
+    revise,
+)
 
 
 async def answered(rig):

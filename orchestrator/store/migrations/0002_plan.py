@@ -1,4 +1,4 @@
-"""The accepted runs of a case, what each revision changed, and holds that are adjusted."""
+"""A case's accepted runs and dates, what each revision changed, and holds that are adjusted."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,9 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("cases", sa.Column("annahmen", sa.Text(), nullable=False, server_default="[]"))
+    op.add_column("cases", sa.Column("termine", sa.Text(), nullable=True))
+    op.add_column("cases", sa.Column("letzter_termin", sa.Date(), nullable=True))
+    op.add_column("cases", sa.Column("letzte_option", sa.Date(), nullable=True))
     op.add_column("runs", sa.Column("vergleich", sa.Text(), nullable=True))
     op.execute(
         """UPDATE cases SET annahmen = coalesce((
