@@ -1,6 +1,7 @@
 """A trace's events in German words, for the terminal and the pages."""
 
 from orchestrator.harness import Json
+from orchestrator.trip.german import anzahl
 
 CHOSEN_BY = {
     "model": "Modell, freie Wahl",
@@ -32,6 +33,12 @@ APPROVALS = {
     "unknown": "Ausgang unbekannt",
     "released": "gelöst",
 }
+ACTIONS = {"hold": "vorreservieren", "release": "lösen", "adjust": "anpassen"}
+
+
+def approval_status(kind: str, status: str) -> str:
+    """An adjustment is no hold of its own: `held` says that it was made."""
+    return "angepasst" if (kind, status) == ("adjust", "held") else APPROVALS[status]
 
 
 def tool_choice(request: Json) -> str:
@@ -56,6 +63,9 @@ def result(call: Json) -> str:
     """A call's outcome in a few words."""
     if call["error"]:
         return failure(call)
+    withheld = f" ({len(call['withheld'])} zurückgehalten)" if call["withheld"] else ""
+    if not call["seen"] and "angebote" in call["raw"]:
+        return anzahl(len(call["raw"]["angebote"]), "Angebot", "Angebote") + withheld
     facts = call["seen"]["ergebnis"] if call["seen"] else [call["raw"]]
     parts = [
         f"{fact['id']} {fact.get('bezeichnung', '')}"
@@ -63,5 +73,4 @@ def result(call: Json) -> str:
         else ", ".join(f"{name} {value}" for name, value in fact.items())
         for fact in facts
     ]
-    withheld = f" ({len(call['withheld'])} zurückgehalten)" if call["withheld"] else ""
     return "; ".join(parts) + withheld

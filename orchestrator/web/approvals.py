@@ -13,7 +13,6 @@ from orchestrator.web.forms import Before, Typed
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import Approver, AtDesk, Quoter
 from servers.common.errors import InputError
-from servers.lieferanten.schema import Art
 
 router = APIRouter()
 _PAGE = 20
@@ -34,13 +33,16 @@ async def overview(
     return await _overview(request, desk, first, before, holds)
 
 
-@router.post("/runs/{id}/approvals/{art}")
-async def open_hold(request: Request, desk: AtDesk, user: Quoter, id: str, art: Art) -> Response:
+@router.post("/runs/{id}/approvals/{position}")
+async def open_hold(
+    request: Request, desk: AtDesk, user: Quoter, id: str, position: str
+) -> Response:
     try:
-        opened = await approvals.open_hold(desk, id, art, by=user.name)
+        opened = await approvals.open_hold(desk, id, position, by=user.name)
     except Conflict as error:
         run = await runs.get(desk, id)
-        twins = (a for a in run.approvals if (a.run_id, a.position, a.kind) == (id, art, "hold"))
+        wanted = id, position, "hold"
+        twins = (a for a in run.approvals if (a.run_id, a.position, a.kind) == wanted)
         if not (twin := next((each for each in twins if each.live), None)):
             return await case_page(request, desk, run.case_id, error=error)
         opened = twin
@@ -97,11 +99,13 @@ async def _overview(
     unsettled = await approvals.page(desk, limit=_PAGE, statuses=["sending", "unknown"])
     holds = await approvals.holds(desk, limit + 1)
     cards = {each.id: each for each in (first, *unsettled.items, *waiting.items) if each}
+    adjusted = {each.hold_id for each in cards.values() if each.kind == "adjust"}
     return render(
         request,
         "approvals.html",
         status_of(error) if error else 200,
         cards=list(cards.values()),
+        adjusted={id: await approvals.get(desk, id) for id in adjusted if id},
         older=waiting.next,
         holds=holds[:limit],
         more_holds=len(holds) > limit and limit * 4,

@@ -9,10 +9,12 @@ from orchestrator.desk import cases, exports, runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotFound, status_of
 from orchestrator.desk.records import Run
-from orchestrator.documents.brief import brief
 from orchestrator.trip.plan import Wahl
 from orchestrator.trip.status import CaseStatus
-from orchestrator.web.evidence import pieces
+from orchestrator.web import shown
+from orchestrator.web.doubts import readings
+from orchestrator.web.evidence import marked, questions_by_request
+from orchestrator.web.forms import Typed
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import Admin, Approver, AtDesk, Quoter
 from orchestrator.web.terms import terms_of
@@ -23,8 +25,10 @@ _PATIENCE = 0.03
 
 
 @router.get("/cases/{id}")
-async def newest(request: Request, desk: AtDesk, _: Quoter, id: str) -> Response:
-    return await case_page(request, desk, id)
+async def newest(
+    request: Request, desk: AtDesk, _: Quoter, id: str, known: bool = False
+) -> Response:
+    return await case_page(request, desk, id, known=known)
 
 
 @router.get("/runs/{id}")
@@ -42,9 +46,12 @@ async def cancel(desk: AtDesk, _: Quoter, id: str) -> Response:
 
 @router.post("/cases/{id}/status/{status}")
 async def mark(
-    request: Request, desk: AtDesk, user: Approver, id: str, status: CaseStatus
+    request: Request, desk: AtDesk, user: Approver, typed: Typed, id: str, status: CaseStatus
 ) -> Response:
     try:
+        # What is marked must be the draft that the clerk was looking at.
+        if typed["run"] and typed["run"] != (await cases.get(desk, id)).run_id:
+            raise Conflict("Zu diesem Vorgang gibt es schon eine neuere Fassung.")
         await cases.mark(desk, id, status, by=user.name)
     except Conflict as error:
         return await case_page(request, desk, id, error=error)
@@ -67,12 +74,20 @@ async def case_page(
     case_id: str,
     run: Run | None = None,
     error: InputError | None = None,
+    *,
+    known: bool = False,
 ) -> Response:
-    """With an `error`, the form that was sent is open and holds what was typed."""
+    """With an `error`, the form that was sent is open and holds what was typed.
+
+    `known` says that the reply just entered is one that the case has already.
+    """
     case = await cases.get(desk, case_id)
     run = case.newest if run is None or run.id == case.run_id else run
     entwurf = run.entwurf
-    anfrage = entwurf.anfrage if entwurf else None
+    fragen = entwurf.anfrage.fragen if entwurf else ()
+    editable = run.id == case.run_id and not run.active
+    # A form from an outdated page may be gone from this one, so its error cannot go there.
+    current = editable and request.path_params["id"] == run.id
     return render(
         request,
         "case/page.html",
@@ -80,18 +95,25 @@ async def case_page(
         case=case,
         run=run,
         entwurf=entwurf,
-        editable=run.id == case.run_id and not run.active,
+        editable=editable,
         messages=[
-            (each, pieces(each.text, number, anfrage))
+            (each, marked(each.text, number, entwurf))
             for number, each in enumerate(run.auftrag.nachrichten)
         ],
-        letter=brief(entwurf, desk.betrieb) if entwurf and run.status == "drafted" else None,
-        passages=await _passages(request, anfrage.fragen if anfrage else ()),
+        letter=shown.letter(run, desk.betrieb),
+        values=shown.case_fields(run, desk.betrieb),
+        position_fields=shown.position_fields,
+        days=shown.days(run.plan.anfrage),
+        doubts=readings(entwurf.anfrage) if entwurf else {},
+        asked=questions_by_request(entwurf) if entwurf else {},
+        passages=await _passages(request, fragen),
+        adjusted={each.id: each for each in case.approvals},
         events=(await runs.trace(desk, run.id))[1] if run.active else [],
         missing=exports.missing(desk.betrieb),
         wahl=Wahl.of,
         error=error,
-        conflict=isinstance(error, Conflict),
+        at_form=current and not isinstance(error, Conflict),
+        known=known,
     )
 
 

@@ -5,7 +5,6 @@ from fastapi import APIRouter, Request, Response
 from orchestrator.desk import exports
 from orchestrator.web.rendering import download, render
 from orchestrator.web.session import AtDesk, Quoter
-from servers.lieferanten.schema import Art
 
 router = APIRouter(prefix="/runs/{id}")
 
@@ -27,7 +26,7 @@ async def export(
     return download(document.name, document.media_type, document.content)
 
 
-@router.get("/enquiries/{art}")
-async def supplier_enquiry(desk: AtDesk, _: Quoter, id: str, art: Art) -> Response:
-    document = await exports.supplier_enquiry(desk, id, art)
+@router.get("/enquiries/{position}")
+async def supplier_enquiry(desk: AtDesk, _: Quoter, id: str, position: str) -> Response:
+    document = await exports.supplier_enquiry(desk, id, position)
     return download(document.name, document.media_type, document.content)

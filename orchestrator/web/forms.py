@@ -33,6 +33,13 @@ class Fields(dict[str, str]):
         money = self._parsed(name, values.money)
         return money.amount if money else None
 
+    def flag(self, name: str) -> bool | None:
+        return {"ja": True, "nein": False}.get(self[name])
+
+    def differing(self, shown: Mapping[str, str]) -> "Fields":
+        """A form sends all its fields. Only those that the clerk has changed are their word."""
+        return Fields({name: text for name, text in self.items() if text != shown.get(name)})
+
     def _parsed(self, name: str, parse: Callable[[str, values.Notation], _T]) -> _T | None:
         text = self[name].removesuffix("%").strip()[:100]
         try:
@@ -72,10 +79,13 @@ def checked(model: type[_Model], fields: Mapping[str, object]) -> _Model:
         causes = {
             "string_too_long": f"Möglich sind höchstens {limit} Zeichen.",
             "too_long": f"Möglich sind höchstens {limit}.",
+            "string_too_short": "Die Angabe fehlt.",
             "string_pattern_mismatch": "Die Eingabe enthält ein unerlaubtes Zeichen.",
             "greater_than": "Der Wert ist zu klein.",
             "greater_than_equal": "Der Wert ist zu klein.",
         }
+        if fault["loc"][0] == "empfaenger":
+            causes["string_pattern_mismatch"] = "Das ist keine E-Mail-Adresse."
         cause = causes.get(fault["type"], "Dieser Wert ist nicht möglich.")
         missing = fault["input"] is None
         raise InputError(f"{label}: {'Die Angabe fehlt.' if missing else cause}") from None

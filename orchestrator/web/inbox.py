@@ -11,6 +11,7 @@ from orchestrator.desk.errors import status_of
 from orchestrator.intake import mail
 from orchestrator.store.cases import Attention
 from orchestrator.trip.anfrage import Nachricht
+from orchestrator.trip.status import CaseStatus
 from orchestrator.web.forms import Before, Fields, Typed, upload
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import AtDesk, Quoter
@@ -27,10 +28,11 @@ async def inbox(
     desk: AtDesk,
     _: Quoter,
     q: str = "",
+    status: CaseStatus | None = None,
     attention: Attention | None = None,
     before: Before = None,
 ) -> Response:
-    return await _page(request, desk, q, attention, before)
+    return await _page(request, desk, q, status, attention, before)
 
 
 @router.post("/")
@@ -59,6 +61,7 @@ async def _page(
     request: Request,
     desk: Desk,
     q: str = "",
+    status: CaseStatus | None = None,
     attention: Attention | None = None,
     before: int | None = None,
     error: InputError | None = None,
@@ -67,9 +70,12 @@ async def _page(
         request,
         "inbox.html",
         status_of(error) if error else 200,
-        page=await cases.page(desk, limit=_PAGE, before=before, search=q, attention=attention),
+        page=await cases.page(
+            desk, limit=_PAGE, before=before, search=q, status=status, attention=attention
+        ),
         counts=await cases.counts(desk),
         q=q[:200],
+        status=status,
         attention=attention,
         before=before,
         key=secrets.token_hex(12),

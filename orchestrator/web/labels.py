@@ -1,14 +1,10 @@
 """The words in which the pages name fields and states. A state comes with its tone."""
 
-FIELDS = {
+from orchestrator.trip.german import FELDER
+
+FIELDS = FELDER | {
     "text": "Text",
-    "ziel": "Ziel",
-    "anreise": "Anreise",
-    "abreise": "Abreise",
-    "personen": "Personen",
-    "einzelzimmer": "Einzelzimmer",
-    "bus": "Bus",
-    "buchung": "Frühere Buchung",
+    "personen_bis": "Personen, höchstens",
     "marge": "Marge",
     "freiplaetze": "Freiplätze",
     "anrede": "Anrede",
@@ -18,18 +14,21 @@ FIELDS = {
     "preis": "Preis",
     "ez_zuschlag": "EZ-Zuschlag",
     "option_bis": "Option bis",
+    "art": "Art",
+    "von": "Von",
+    "bis": "Bis",
+    "bezeichnung": "Bezeichnung",
+    "betrag": "Einkaufspreis",
+    "einheit": "Einheit",
+    "lieferant": "Lieferant",
+    "antwort": "Antwort im Brief",
+    "fassung": "Fassung",
 }
-WISHES = {
-    "ort": "Ort",
-    "abholort": "Abholort",
-    "budget": "Budget pro Person",
-    "budget_gesamt": "Budget gesamt",
-    "verpflegung": "Verpflegung",
-    "mehrbett": "Mehrbettzimmer",
-    "barrierefrei": "Barrierefrei",
-    "guenstig": "Günstig",
-    "programm": "Programm",
-    "sonstige": "Wunsch",
+CHOOSERS = {
+    "kunde": "Kundenwunsch",
+    "sachbearbeitung": "von Hand gewählt",
+    "code": "vom Code gewählt",
+    "modell": "vom Modell gewählt",
 }
 UNITS = {
     "pro_person_nacht": "pro Person und Nacht",

@@ -6,12 +6,12 @@ Pages extend `base.html`; `ui.html` has the macros.
 """
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
 from urllib.parse import quote
 
-from babel.dates import format_timedelta
+from babel.dates import format_date, format_timedelta
 from babel.numbers import format_decimal
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -21,6 +21,7 @@ from markupsafe import Markup
 from orchestrator.desk import narration
 from orchestrator.trip import german
 from orchestrator.trip.plan import ARTEN
+from orchestrator.trip.status import REGELN
 from orchestrator.web import labels
 from orchestrator.web.session import csrf_token
 
@@ -34,11 +35,15 @@ def environment(folders: Sequence[Path]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(narration=narration, labels=labels, ARTEN=ARTEN)
+    templates.globals.update(narration=narration, labels=labels, ARTEN=ARTEN, REGELN=REGELN)
     formats = (german.geld, german.tag, german.zeitpunkt, german.zeitraum, german.anzahl)
     templates.filters.update({each.__name__: each for each in formats})
     templates.filters.update(
-        liste=german.liste, datum="{:%d.%m.%Y}".format, zahl=_zahl, abstand=_abstand
+        liste=german.liste,
+        datum="{:%d.%m.%Y}".format,
+        kurztag=_kurztag,
+        zahl=_zahl,
+        abstand=_abstand,
     )
     return templates
 
@@ -67,6 +72,10 @@ def see(path: str) -> RedirectResponse:
 def download(name: str, media_type: str, content: bytes) -> Response:
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     return Response(content, headers={"Content-Disposition": disposition}, media_type=media_type)
+
+
+def _kurztag(day: date) -> str:
+    return format_date(day, "ccc d.M.", locale="de")
 
 
 def _zahl(number: int | float | Decimal) -> str:

@@ -1,52 +1,13 @@
-// Comforts only: every page works without this file.
+// Comforts only: every page works without JavaScript.
 
-const announce = (text) => (document.getElementById("announcer").textContent = text);
+import { announce, watch } from "./live.js";
 
-// Live updates; see live.py.
-function follow(region) {
-  const source = new EventSource(region.dataset.live);
-  let loading = false;
-  let behind = false;
-  source.onmessage = async () => {
-    behind = true;
-    if (loading) return;
-    loading = true;
-    try {
-      while (behind && source.readyState !== EventSource.CLOSED) {
-        behind = false;
-        const html = await (await fetch(location.href)).text();
-        const page = new DOMParser().parseFromString(html, "text/html");
-        const fresh = page.getElementById(region.id);
-        if (!fresh) return location.reload();
-        const focused = document.activeElement.id;
-        for (const open of region.querySelectorAll("details[id][open]")) {
-          page.getElementById(open.id)?.setAttribute("open", "");
-        }
-        region.replaceWith(fresh);
-        region = fresh;
-        for (const other of document.querySelectorAll("[data-follows]")) {
-          other.replaceWith(page.getElementById(other.id) ?? "");
-        }
-        document.title = page.title;
-        document.getElementById(focused)?.focus({ preventScroll: true });
-        if (!source.url.endsWith(region.dataset.live)) {
-          source.close();
-          if (region.dataset.live) return follow(region);
-          region.querySelectorAll("[data-live]").forEach(follow);
-          announce(region.dataset.done ?? "Die Seite ist aktualisiert.");
-        }
-      }
-    } finally {
-      loading = false;
-    }
-  };
-}
-document.querySelectorAll("[data-live]").forEach(follow);
+watch();
 
 // A form is sent once. `disabled` would drop the button's value and the keyboard's place.
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post") return;
+  if (form.method !== "post" || event.defaultPrevented) return;
   if (form.ariaBusy) return event.preventDefault();
   form.ariaBusy = "true";
 });
