@@ -116,6 +116,12 @@ def test_a_clear_statement_changes_just_what_it_names(text, werte):
         "Unser Vorsitzender wird 70, wir feiern mit 50 Gästen.",
         "Einer fällt aus, dafür kommt sein Bruder mit.",
         "Zwei unserer Fahrer fallen aus.",
+        "Zwei Herren kommen bei der Radtour nicht mit.",
+        "Für die Kutterfahrt rechnen Sie bitte nur mit 20 Personen.",
+        "Wir brauchen eine Woche länger für die Entscheidung.",
+        "Am Sonntag brauchen wir den Bus nicht, da wandern wir.",
+        "Herr Ott, der ein Einzelzimmer hat, braucht bitte ein festes Kissen.",
+        "Neu rechnen müssen Sie nichts. Bei unserer Fahrt nach Oslo lag die Frist bei 8 Wochen.",
         "Ich melde mich am 4. Januar.",
         "Ich bin vom 3. bis 17. Februar im Urlaub.",
         "Vom 4. bis 8. Januar bin ich leider auf Fortbildung, bitte schreiben Sie mir danach.",
@@ -193,6 +199,14 @@ def test_a_bare_answer_fills_what_was_open(first, reply):
     assert (anfrage.ziel, anfrage.anreise, anfrage.abreise) == ("Sylt", june(11), june(14))
     assert (anfrage.personen, anfrage.personen_bis) == (30, None)
     assert (anfrage.zweifel, anfrage.pruefen) == ({}, {})
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Meine Tochter wohnt in Hamburg.", "Ich bin vom 3. bis 8. Mai zur Kur.", "Anbei 12 Fotos."],
+)
+def test_words_in_passing_fill_nothing_that_is_missing(text):
+    assert lesung(text, Anfrage()).werte == {}
 
 
 def test_single_rooms_for_everyone_wait_for_the_count():
