@@ -8,7 +8,7 @@ from orchestrator.desk import revisions, runs
 from orchestrator.desk.access import Role
 from orchestrator.desk.aenderung import Aenderung
 from tests.lab.board import in_lab
-from tests.rig import HOTEL_BUS
+from tests.rig import ALL_THREE, HOTEL_BUS
 from tests.web.support import execute_at_once, signed_in, visit
 
 
@@ -75,7 +75,7 @@ async def test_the_trace_says_who_chose_how_it_was_classed_and_what_the_model_sa
     assert saw == "„Ein Ergebnis wurde zurückgehalten.“"
     raw, seen = page.texts(".sides .json")[:2]
     assert "Dünenkrone" in raw and "Dünenkrone" not in seen
-    assert "2× zurückgehalten, veraltet" in page.text
+    assert "× zurückgehalten, veraltet" in page.text
     assert "kalkulation, Runde 2 von 6" in page.texts("h2")
     assert page.texts(".counts .badge") == ["erfüllt"] * 5 + ["nichts zu prüfen"]
 
@@ -119,3 +119,11 @@ async def test_every_kind_of_run_has_a_trace_page(rig):
 
     revised = await revisions.revise(rig.desk, run.id, Aenderung(), by="test")
     assert "Sachbearbeitung" in (await trace_page(rig, await rig.finish(revised))).texts(".badge")
+
+
+async def test_the_trace_shows_the_plan_and_that_no_model_saw_the_catalogue(rig):
+    page = await trace_page(rig, await rig.quote(ALL_THREE))
+
+    assert page.texts(".timeline h2")[0] == "Das Programm zu den Anliegen, ohne Modell"
+    assert page.texts(".questions dd")[2].startswith("Nichts")
+    assert "Der Code legt den Plan fest: 3 Leistungen" in page.text

@@ -1,11 +1,13 @@
 """A clerk without JavaScript: reads pages, and sends their forms as a browser would."""
 
 from contextlib import asynccontextmanager
+from copy import copy
 
 import httpx
 from bs4 import BeautifulSoup
 
 from orchestrator.api.app import build_api
+from orchestrator.desk import cases
 from orchestrator.desk.access import Role
 from orchestrator.desk.execution import execute
 from orchestrator.web.app import build_pages, mount
@@ -24,8 +26,9 @@ class Page:
 
     def form(self, label):
         """The address and the fields of the first form with this button."""
-        form = self.html.find("button", string=label).find_parent("form")
-        fields = {}
+        button = self._named("button", label)
+        form = button.find_parent("form")
+        fields = {button["name"]: button["value"]} if button.has_attr("name") else {}
         for field in form.select("input[name]:not([type=file]), textarea[name], select[name]"):
             if field.name == "select":
                 option = field.select_one("[selected]") or field.option
@@ -41,7 +44,15 @@ class Page:
         return Page(self.client, response)
 
     async def follow(self, label):
-        return await visit(self.client, self.html.find("a", string=label)["href"])
+        return await visit(self.client, self._named("a", label)["href"])
+
+    def within(self, selector):
+        part = copy(self)
+        part.html = self.html.select_one(selector)
+        return part
+
+    def _named(self, tag, label):
+        return self.html.find(tag, {"aria-label": label}) or self.html.find(tag, string=label)
 
 
 async def visit(client, path):
@@ -50,6 +61,10 @@ async def visit(client, path):
 
 async def enquire(client, text=HOTEL, **fields):
     return await (await visit(client, "/")).press("Angebot entwerfen", text=text, **fields)
+
+
+async def stored(rig, page):
+    return await cases.get(rig.desk, page.path.rpartition("/")[2])
 
 
 def execute_at_once(rig):

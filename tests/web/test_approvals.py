@@ -60,3 +60,24 @@ async def test_holds_are_listed_by_expiry_and_follow_the_customers_answer(rig, c
     page = await (await visit(clerk, "/approvals")).press("Freigeben und lösen")
     assert page.texts(".approval .badge") == ["gelöst"]
     assert [link["href"] for link in page.html.select(".holds a")] == [earlier.path]
+
+
+async def test_an_amendment_shows_old_beside_new_and_its_hold_is_adjusted(clerk):
+    page = await (await (await opened(clerk)).press("Freigeben und senden")).press("Angenommen")
+    page = await page.press("Korrigieren", personen="32")
+    assert page.texts("#amendment dt") == ["Bisher vereinbart", "Neu", "Minderpreis"]
+    assert {"Das ändert sich", "Gegenüber unserer Vereinbarung"} <= set(page.texts(".letter h3"))
+    for shown in (page, await visit(clerk, "/approvals")):
+        assert "bisher 34 Personen, 6 Einzelzimmer neu 32 Personen" in shown.text
+    page = await page.press("Freigeben und anpassen")
+    assert page.texts(".approval .badge") == ["angepasst", "vorreserviert"]
+    assert page.texts(".approval button") == ["Lösen vorschlagen"]
+    assert "anpassen): angepasst" in (await page.follow("Ablauf ansehen")).text
+    page = await (await page.press("Nachtrag annehmen")).press("Erneut prüfen")
+    assert not page.texts("#amendment")
+    assert "Der vereinbarte Preis bleibt" in (await page.follow("Ablauf ansehen")).text
+
+
+async def test_a_declined_case_offers_no_hold(clerk):
+    page = await (await enquire(clerk)).press("Abgelehnt")
+    assert "Vorreservieren …" not in page.texts("button")

@@ -1,7 +1,10 @@
 """The desk in real Chromium, against a lab of real processes."""
 
+import re
 import shutil
 from datetime import timedelta
+from fractions import Fraction
+from math import ceil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -41,12 +44,16 @@ def page(browser, lab):
     permissions = ["clipboard-read", "clipboard-write"]
     with browser.new_context(base_url=lab.file["api"], permissions=permissions) as context:
         page, trouble = context.new_page(), []
-        page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
+        page.on("console", lambda line: is_fault(line) and trouble.append(line.text))
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
         sign_in(page, lab)
         yield page
     assert not trouble
+
+
+def is_fault(line):
+    return line.type == "error" and "status of 422" not in line.text  # a refused slip is none
 
 
 def sign_in(page, lab):
@@ -57,7 +64,8 @@ def sign_in(page, lab):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
+    """A button's name may go on to say what it is about."""
+    page.get_by_role("button", name=re.compile(f"^{name}($|:)")).first.click()
 
 
 def enquire(page, text):
@@ -101,11 +109,97 @@ def test_from_an_enquiry_to_an_approved_hold(page, lab):
         audit(page)
 
 
+def saved(page, revision):
+    expect(page.locator("#status").get_by_role("link", name=f"Fassung {revision}")).to_be_visible()
+
+
+def test_a_trip_of_six_positions_is_built_answered_and_accepted_at_the_right_price(page, lab):
+    rates = {
+        "Hotel;Haus Rebstock": "62;p.P./Nacht;18",
+        "Bus;Reisebus": "800;pro Tag;",
+        "Programm;Weinprobe": "13,50;pro Person;",
+        "Programm;Burgführung": "120;pauschal;",
+        "Programm;Schifffahrt": "17;pro Person;",
+    }
+    header = "Ziel;Art;Bezeichnung;Preis;Einheit;EZ-Zuschlag;Gültig von;Gültig bis;Kontingent"
+    rows = [f"Mosel;{a};{b};{START};{START + timedelta(9)};99" for a, b in rates.items()]
+    sheet = "\n".join((header, *rows))
+    assert lab.run("import", "tarife", "-", "--lieferant", "Eigen", stdin=sheet).returncode == 0
+    enquire(page, f"Wir möchten {TRIP} mit 20 Personen an die Mosel, mit Bus. Wir wollen kegeln.")
+
+    page.get_by_role("link", name="+ Programm").click()
+    picker = page.locator("#picker")
+    picker.get_by_label("Tag").first.select_option(f"{START + timedelta(1):%d.%m.%Y}")
+    for name in ("Weinprobe", "Burgführung", "Schifffahrt"):  # faster than they can be saved
+        press(page, f"Hinzufügen: {name}")
+    saved(page, 4)
+    audit(page)
+    page.get_by_role("link", name="Bepreisen").click()
+    expect(picker).to_contain_text("kegeln")
+    picker.get_by_role("link", name="Eigene Zeile").click()
+    picker.get_by_label("Bezeichnung").fill("Kegelbahn")
+    picker.get_by_label("Einkaufspreis").fill("80")
+    press(page, "Zeile hinzufügen")
+    expect(page.locator(".position")).to_have_count(6)
+    page.get_by_text("Antwort des Kunden eintragen").click()
+    page.get_by_label("Text der Antwort").fill("Wir sind jetzt 24 Personen.")
+    press(page, "Antwort übernehmen")
+    saved(page, 6)
+    press(page, "Angenommen")
+    expect(page.locator("#case header .badge", has_text="Angenommen")).to_be_visible()
+
+    # Two nights for 24 and a driver in a single room, three days of coach, and the programme.
+    cost = 2 * (24 * 62 + 62 + 18) + 3 * 800 + 24 * (Fraction(27, 2) + 17) + 120 + 80
+    tax, margin = Fraction(19, 119), Fraction(12, 100)
+    total = 24 * ceil(cost * (1 - tax) / (1 - tax - margin) / 24)
+    written = f"{total:,}".replace(",", ".") + ",00 €"
+    expect(page.locator("#status strong")).to_have_text(written)
+    expect(page.locator(".letter")).to_contain_text(written)
+
+    page.get_by_label("Personen", exact=True).fill("22")
+    press(page, "Korrigieren")
+    expect(page.locator("#amendment")).to_contain_text(written)
+    page.locator("#programm-4-more > summary").click()
+    audit(page)
+
+
+def test_saving_one_part_keeps_what_is_typed_and_open_in_another_and_the_place(page, lab):
+    enquire(page, HOTEL)
+    page.get_by_text("Text bearbeiten").click()
+    schluss, marge = page.get_by_label("Schluss"), page.get_by_label("Zielmarge")
+    schluss.fill("Bis bald")
+    marge.fill("90")
+    page.evaluate("scrollTo(0, 350)")
+    marge.press("Enter")
+    expect(page.locator("#margin [role=alert]")).to_be_in_viewport()
+    expect(marge).to_have_value("90")
+
+    marge.fill("15")
+    place = page.locator("#costing").bounding_box()["y"]
+    marge.press("Enter")
+    saved(page, 2)
+    expect(marge).to_be_focused()
+    assert page.locator("#costing").bounding_box()["y"] == pytest.approx(place, abs=1)
+    assert page.evaluate("scrollY") > 300
+
+    lab.fault("hotel", "hang")
+    try:
+        press(page, "Erneut prüfen")
+        expect(page.locator("#status progress")).to_be_visible()
+        schluss.press("End")
+        page.keyboard.type(" am")
+        saved(page, 3)
+    finally:
+        lab.fault("hotel", "ok")
+    page.keyboard.type(" Meer")
+    expect(schluss).to_have_value("Bis bald am Meer")
+
+
 def test_a_question_back_and_its_correction(page):
-    enquire(page, HOTEL.replace("20 Personen", "20 bis 30 Personen"))
+    enquire(page, HOTEL.replace("20 Personen", "20 oder 30 Personen"))
     expect(page.get_by_role("heading", name="Rückfrage an den Kunden")).to_be_visible()
     audit(page)
-    page.get_by_label("Personen").fill("24")
+    page.get_by_label("Personen", exact=True).fill("24")
     page.keyboard.press("Enter")
     expect(page.locator(".letter")).to_contain_text("24 Personen")
     expect(page.locator("#unterkunft")).to_contain_text("verfügbar")
@@ -194,4 +288,6 @@ def test_the_desk_works_without_javascript(browser, lab):
         page = context.new_page()
         sign_in(page, lab)
         enquire(page, HOTEL)
-        expect(page.locator("#unterkunft")).to_contain_text("verfügbar")
+        page.get_by_role("link", name="+ Programm").click()
+        press(page, "Hinzufügen")
+        expect(page.locator("#programm")).to_contain_text("verfügbar")

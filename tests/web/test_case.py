@@ -6,15 +6,13 @@ import pytest
 from orchestrator.desk import cases
 from orchestrator.harness import Reply
 from orchestrator.trip.anfrage import Anfrage, Beleg
-from orchestrator.web.evidence import pieces
+from orchestrator.trip.entwurf import Entwurf
+from orchestrator.trip.plan import Anliegen, Plan
+from orchestrator.web.evidence import marked
 from tests.rig import HOTEL, Scripted
-from tests.web.support import enquire, execute_at_once, signed_in, visit
+from tests.web.support import enquire, execute_at_once, signed_in, stored, visit
 
-VAGUE = "Wir möchten vom 11. bis 14. Juni mit 30 bis 40 Personen nach Rügen. Ohne Bus."
-
-
-async def stored(rig, page):
-    return await cases.get(rig.desk, page.path.rpartition("/")[2])
+VAGUE = "Wir möchten vom 11. bis 14. Juni nach Rügen. Wir sind 1500 Personen. Ohne Bus."
 
 
 async def test_a_case_shows_evidence_positions_costing_and_letter(rig, clerk):
@@ -34,17 +32,22 @@ async def test_a_case_shows_evidence_positions_costing_and_letter(rig, clerk):
 def test_overlapping_evidence_is_marked_once_and_loses_no_text():
     spans = [("anreise", 0, 4, 12), ("abreise", 0, 8, 20), ("ziel", 1, 0, 3)]
     belege = [Beleg(feld=f, nachricht=n, start=start, end=end) for f, n, start, end in spans]
-    assert list(pieces("Vom 11. bis 14. Juni.", 0, Anfrage(belege=belege))) == [
-        ("Vom ", []),
-        ("11. bis 14. Juni", ["Anreise", "Abreise"]),
-        (".", []),
+    anliegen = Anliegen(nr=1, nachricht=0, start=16, end=27, zitat="Juni kegeln")
+    entwurf = Entwurf(plan=Plan(anfrage=Anfrage(belege=belege), anliegen=[anliegen]))
+    passages = marked("Vom 11. bis 14. Juni kegeln.", 0, entwurf)
+    assert [(each.anliegen, *piece) for each in passages for piece in each.pieces if piece[0]] == [
+        ([], "Vom ", []),
+        ([], "11. bis 14. ", ["Anreise", "Abreise"]),
+        ([1], "Juni", ["Abreise"]),
+        ([1], " kegeln", []),
+        ([], ".", []),
     ]
 
 
 def test_a_mail_programs_line_breaks_are_joined_and_the_writers_are_kept():
     line = "wort " * 13 + "wort"
     text = f"{line}\nund weiter.\n{line}.\nGruß\nJan"
-    assert next(pieces(text, 0, None))[0] == text.replace("\n", " ", 1)
+    assert next(marked(text, 0, None)).pieces[0][0] == text.replace("\n", " ", 1)
 
 
 async def test_a_double_click_sends_nothing_twice_and_lands_on_the_case(rig, clerk):
@@ -76,6 +79,9 @@ async def test_the_same_form_with_another_text_is_another_case(clerk):
     [
         ("Korrigieren", {"anreise": "31.02.2027", "ziel": "Sylt"}, "Anreise: „31.02.2027“ ist"),
         ("Korrigieren", {"buchung": "A B"}, "Frühere Buchung: Die Eingabe enthält"),
+        ("Korrigieren", {"empfaenger": "anna"}, "Empfänger: Das ist keine E-Mail-Adresse"),
+        ("Korrigieren", {"abreise": "01.06.2027"}, "Abreise: Sie läge vor der Anreise"),
+        ("Position speichern", {"personen": "99", "optional": "ja"}, "hat nur 34 Personen"),
         ("Neu rechnen", {"marge": "90", "freiplaetze": "2"}, "Marge: Möglich sind 0 bis 80"),
         ("Neu rechnen", {"freiplaetze": "34"}, "mindestens eine zahlende Person"),
         ("Als neue Fassung speichern", {"schluss": "x" * 5001}, "höchstens 5000 Zeichen"),
@@ -85,7 +91,7 @@ async def test_the_same_form_with_another_text_is_another_case(clerk):
 async def test_a_form_that_fails_keeps_what_was_typed(clerk, label, fields, cause):
     page = await (await enquire(clerk)).press(label, **fields)
     assert page.status == 422
-    assert cause in page.texts("[role=alert]")[0]
+    assert cause in page.texts("form [role=alert]")[0]
     assert fields.items() <= page.form(label)[1].items()
     folded = page.html.find("button", string=label).find_parent("details")
     assert not folded or folded.has_attr("open")
@@ -97,13 +103,16 @@ async def test_a_change_on_an_outdated_page_is_refused_and_kept(rig, clerk):
     page = await outdated.press("Als neue Fassung speichern", schluss="Bis bald!")
     assert (page.status, "neuere Fassung" in page.text) == (409, True)
     await page.press("Als neue Fassung speichern")
-    auftrag = (await stored(rig, outdated)).newest.auftrag
-    assert (auftrag.wortlaut.schluss, float(auftrag.marge)) == ("Bis bald!", 0.2)
+    plan = (await stored(rig, outdated)).newest.plan
+    assert (plan.wortlaut.schluss, float(plan.marge)) == ("Bis bald!", 0.2)
+    retry = await outdated.press("Neu rechnen", freiplaetze="2")
+    assert retry.form("Neu rechnen")[1]["marge"] == "20"
+    assert (await outdated.press("Angenommen")).status == 409
 
 
 async def test_only_what_the_clerk_changed_becomes_a_revision(rig, clerk):
     page = await enquire(clerk)
-    other = page.texts("#unterkunft details b")[0]
+    other = page.texts("#unterkunft .list b")[0]
     page = await page.press("Korrigieren", personen="30")
     page = await page.press("Neu rechnen", marge="12,5 %")
     page = await page.press("Neu rechnen", freiplaetze="2")
@@ -115,17 +124,60 @@ async def test_only_what_the_clerk_changed_becomes_a_revision(rig, clerk):
         *("Anfrage", "Korrektur", "Marge", "Freiplätze"),
         *("Erneut geprüft", "Text", "Anderes Angebot"),
     ]
-    assert case.newest.auftrag.korrektur.model_dump(exclude_none=True) == {"personen": 30}
+    assert {f for f, by in case.newest.plan.gesetzt_von.items() if by == "sachbearbeitung"} == {
+        "personen",
+        "personen_bis",
+    }
     assert case.newest.entwurf.preis.zahlende == 28
     assert "Moin,\nhier ist es." in case.newest.entwurf.text
-    assert page.texts("#unterkunft h3") == [other]
+    assert page.texts("#unterkunft h4") == [other]
     first = await page.follow("1. Anfrage")
     assert "frühere Fassung 1" in first.text
     assert "Korrigieren" not in first.texts("button")
 
 
+async def test_a_range_stays_until_it_is_emptied_like_any_other_field(rig, clerk):
+    named = {"abholort": "Kiel", "gruppe": "Chor", "empfaenger": "a@b.example", "budget": "300"}
+    page = await (await enquire(clerk)).press("Korrigieren", personen_bis="40", **named)
+    page = await page.press("Korrigieren", personen="30", barrierefrei="ja")
+    assert named.items() <= page.form("Korrigieren")[1].items()
+    assert "30 bis 40 Personen" in page.text
+    assert "Pro Person nach Gruppengröße" in page.texts(".letter h3")
+    page = await page.press("Korrigieren", **dict.fromkeys([*named, "personen_bis"], ""))
+    anfrage = (await stored(rig, page)).newest.plan.anfrage
+    assert (anfrage.personen_bis, anfrage.gruppe, anfrage.empfaenger) == (None, None, None)
+    assert anfrage.wuensche.model_dump(exclude_defaults=True) == {"barrierefrei": True}
+
+
+async def test_a_revision_says_what_it_changed_and_can_be_taken_back(clerk):
+    first = await enquire(clerk)
+    page = await first.press("Korrigieren", personen="30")
+    assert "Personen: 30 statt 34" in page.texts("#status .changes")[0]
+    assert page.texts("#status .sum b")[0].startswith("−")
+    assert "Personen: 30 statt 34" in page.texts("#history li")
+    page = await page.press("Wiederherstellen: Fassung 1")
+    assert page.texts("#status strong") == first.texts("#status strong")
+
+
+async def test_a_reply_that_the_case_has_already_gets_a_notice(rig, clerk):
+    page = await (await enquire(clerk)).press("Antwort übernehmen", text=HOTEL)
+    assert "steht schon im Vorgang" in page.text
+    assert len((await stored(rig, page)).runs) == 1
+
+
+async def test_the_inbox_filters_by_status_and_finds_numbers_and_other_spellings(clerk):
+    await enquire(clerk)
+    page = await (await enquire(clerk)).press("Korrigieren", name="Jörg Müller", gruppe="Chor")
+    await page.press("Versendet")
+    for query in ("Vorgang 2", "Mueller", "müller rügen chor"):
+        assert (await visit(clerk, f"/?q={query}")).texts(".cases a") == ["Chor, Jörg Müller"]
+    inbox = await visit(clerk, "/?q=rügen")
+    assert (await inbox.follow("Versendet")).texts(".cases a") == ["Chor, Jörg Müller"]
+    assert (await inbox.follow("Offen")).texts(".cases a") == ["Vorgang 1"]
+
+
 async def test_a_models_suggestion_counts_only_once_the_clerk_accepts_it(rig):
-    vorschlag = {"feld": "personen", "wert": "35", "zitat": "30 bis 40 Personen"}
+    vorschlag = {"feld": "personen", "wert": "35", "zitat": "1500 Personen"}
     execute_at_once(rig)
     rig.use(model=Scripted(True, kalkulation=[Reply(json.dumps({"vorschlaege": [vorschlag]}))]))
     async with signed_in(rig.desk) as clerk:

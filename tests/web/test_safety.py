@@ -15,7 +15,8 @@ SCRIPT = '"><script>alert(1)</script></textarea><img src=x onerror=alert(1)>'
 
 def routes(method):
     """Every page of the desk but the sign-in, with values that its path accepts."""
-    values = {"id": "0", "art": "bus", "kind": "txt", "status": "sent", "decision": "approve"}
+    values = {"id": "0", "kind": "txt", "status": "sent", "decision": "approve"}
+    values |= {"position": "bus", "feld": "bus", "number": 0, "nr": 1}
     found = [route for router in app._ROUTERS for route in router.routes]
     paths = [route.path for route in found if method in route.methods]
     return [path.format(**values) for path in paths if not path.startswith("/login")]
@@ -99,7 +100,7 @@ async def test_roles_hold_as_in_the_api(rig, clerk, role, allowed):
 
 
 async def test_text_stays_text_under_a_strict_policy(clerk):
-    case = await enquire(clerk, f"{HOTEL}\nGeht {SCRIPT} auch?")
+    case = await enquire(clerk, f"{HOTEL}\nGeht {SCRIPT} auch? Wir brauchen eine Kegelbahn.")
     pages = [
         case,
         await case.press("Korrigieren", ziel=SCRIPT, personen="x"),
@@ -107,7 +108,13 @@ async def test_text_stays_text_under_a_strict_policy(clerk):
         await visit(clerk, httpx.URL("/", params={"q": SCRIPT})),
         await visit(clerk, httpx.URL("/terms", params={"q": SCRIPT})),
     ]
-    for page in pages:
+    picker = await (await visit(clerk, case.path)).follow("Bepreisen")
+    line = await picker.follow("Eigene Zeile")
+    refused = await line.press("Zeile hinzufügen", bezeichnung=SCRIPT, betrag=SCRIPT)
+    added = await line.press("Zeile hinzufügen", bezeichnung=SCRIPT, lieferant=SCRIPT, betrag="9")
+    reopened = await added.press("Wieder öffnen")
+    answered = await reopened.press("Antwort in den Brief", antwort=SCRIPT)
+    for page in (*pages, refused, added, answered):
         assert "&lt;script&gt;" in page.response.text
         assert not page.html.select("script:not([src]), [onerror], style, [style]")
         policy = page.response.headers["content-security-policy"]

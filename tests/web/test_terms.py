@@ -26,15 +26,16 @@ async def test_a_slow_index_holds_up_no_case_and_its_passage_goes_into_the_lette
     give_terms(rig, tmp_path, lambda: ready.wait(30))
     async with signed_in(rig.desk) as clerk:
         page = await enquire(clerk, f"{HOTEL} {QUESTION}")
-        assert (page.texts("#questions h3"), page.texts("blockquote")) == ([f"„{QUESTION}“"], [])
+        assert (page.texts("#requests q"), page.texts("blockquote")) == ([QUESTION], [])
         ready.set()
-        assert "data:" in (await clerk.get(page.html.select_one("#questions")["data-live"])).text
+        assert "data:" in (await clerk.get(page.html.select_one("#requests")["data-live"])).text
         page = await visit(clerk, page.path)
-        [passage] = page.texts("#questions blockquote")
+        [passage] = page.texts("#requests blockquote")
         assert "storn" in passage.casefold()
-        assert "agb.md" in page.texts("#questions figcaption")[0]
+        assert "agb.md" in page.texts("#requests figcaption")[0]
         page = await page.press("In den Brief")
         assert passage in page.texts(".letter")[0]
+        assert "Anliegen offen" not in page.text
         assert passage not in (await page.press("Aus dem Brief nehmen")).texts(".letter")[0]
 
 
