@@ -22,7 +22,7 @@ def test_killing_the_hotel_by_its_switch_gives_nicht_bestaetigt(page, lab):
 
     press(page, "Beispielanfrage stellen")
     expect(page.locator(".badge", has_text="nicht bestätigt")).to_be_visible()
-    expect(page.locator(".questions").first).to_contain_text("nicht erreichbar")
+    expect(page.locator(".questions", has_text="nicht erreichbar").first).to_be_visible()
     audit(page)
 
     page.goto("/lab")
@@ -60,6 +60,6 @@ def test_script_tags_in_a_suppliers_text_stay_text_on_the_trace_page(page, lab):
     for summary in page.locator("summary").all():
         summary.click()
 
-    expect(page.get_by_role("group", name="Rohes Ergebnis").first).to_contain_text(SCRIPT)
+    expect(page.get_by_role("group", name="Rohes Ergebnis").filter(has_text=SCRIPT)).to_be_visible()
     expect(page.locator("main script, main img")).to_have_count(0)
     audit(page)

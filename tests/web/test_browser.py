@@ -91,12 +91,14 @@ def audit(page):
 
 def test_from_an_enquiry_to_an_approved_hold(page, lab):
     before = len(lab.ledger("hotel", "hold"))
-    enquire(page, f"{HOTEL} Bis wann können wir kostenlos stornieren?")
+    enquire(page, f"{HOTEL} Angemeldet sind 18 Personen. Bis wann können wir stornieren?")
+    expect(page.locator("#doubts")).to_be_visible()
+    expect(page.locator("#requests blockquote")).to_be_visible()
+    audit(page)
     press(page, "In den Brief")
     expect(page.locator(".letter")).to_contain_text("Aus unseren Reisebedingungen")
     press(page, "Vorreservieren …")
     expect(page.locator(".approval")).to_contain_text("Freigabe offen")
-    audit(page)
     page.get_by_role("button", name="Freigeben und senden").dblclick()
     expect(page.locator("#unterkunft")).to_contain_text("vorreserviert")
     page.reload()
@@ -196,7 +198,7 @@ def test_saving_one_part_keeps_what_is_typed_and_open_in_another_and_the_place(p
 
 
 def test_a_question_back_and_its_correction(page):
-    enquire(page, HOTEL.replace("20 Personen", "20 oder 30 Personen"))
+    enquire(page, HOTEL.replace(" mit 20 Personen", ""))
     expect(page.get_by_role("heading", name="Rückfrage an den Kunden")).to_be_visible()
     audit(page)
     page.get_by_label("Personen", exact=True).fill("24")
