@@ -20,6 +20,7 @@ from nordlicht.commands import (
     export,
     lessons,
     processes,
+    rates,
     runs,
 )
 from nordlicht.terminal import tell
@@ -52,6 +53,8 @@ app.command("eval")(evaluation.evaluate)
 app.command()(documents.search)
 app.command()(documents.ask)
 app.add_typer(data.importing, name="import")
+app.add_typer(rates.rates, name="rates")
+app.add_typer(data.bookings, name="bookings")
 app.add_typer(approvals.approvals, name="approvals")
 app.add_typer(approvals.holds, name="holds")
 app.add_typer(approvals.case, name="case")

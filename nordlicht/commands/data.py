@@ -1,19 +1,23 @@
 """An operator's own data: configuration, rate sheets and bookings."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from enum import StrEnum
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from nordlicht.commands import rates
 from nordlicht.commands.options import STATE, FileArgument, JsonOption, StateOption, read_file
 from nordlicht.terminal import dump, say, table
 from servers.common.errors import InputError
 
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
 importing = typer.Typer(help="Import a CSV file or an xlsx workbook.", no_args_is_help=True)
+bookings = typer.Typer(help="List or delete imported bookings.", no_args_is_help=True)
 _DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Show the rows as understood; store none.")
 ]
@@ -47,25 +51,28 @@ def template(
 def tarife(
     file: FileArgument,
     lieferant: Annotated[str, typer.Option(metavar="NAME", help="Whose rates these are.")],
+    email: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Where orders go.")] = None,
+    yes: rates.Yes = False,
+    own_allotment: rates.OwnAllotment = False,
     state: StateOption = STATE,
     dry_run: _DryRun = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Import a rate sheet, all or nothing."""
-    from servers.lieferanten.tarife.sheet import read_tarife
+    """Import a rate sheet, all or nothing. On a terminal it asks about what looks wrong."""
+    from servers.lieferanten.schema import Auftrag
+    from servers.lieferanten.tarife import adressen, sheet
     from servers.sheets import MAX_BYTES
 
-    zeilen = read_tarife(read_file(file, MAX_BYTES))
-    changed = None
-    if not dry_run:
-        from nordlicht.settings import load_settings
-        from nordlicht.state import load_secrets
-        from nordlicht.wiring import open_bestand
-
-        load_secrets(state)
-        with closing(open_bestand(state, load_settings(state))) as bestand:
-            changed = bestand.importieren(lieferant, zeilen)
-    _report(zeilen, changed, as_json)
+    adressen.checked(email)
+    liste = sheet.read_sheet(read_file(file, MAX_BYTES))
+    with rates.opened(state, create=not dry_run, or_empty=dry_run) as (bestand, kurse):
+        bericht = rates.change(
+            lambda auftrag: bestand.listen.importieren(lieferant, liste, auftrag, kurse),
+            Auftrag(speichern="nie" if dry_run else "immer", preise=yes, kontingent=own_allotment),
+        )
+        if email and not dry_run:
+            bestand.adresse_setzen(bestand.public(bericht.lieferant), email)
+    _report(liste.zeilen, None if dry_run else bericht.geaendert, as_json)
 
 
 @importing.command()
@@ -88,6 +95,41 @@ def buchungen(
         load_secrets(state)
         changed = store.save(store.open_store(load_settings(state).url(state, "buchungen")), rows)
     _report(rows, changed, as_json)
+
+
+@bookings.command("list")
+def list_bookings(state: StateOption = STATE, as_json: JsonOption = False) -> None:
+    """List them by number."""
+    from servers.buchungen import store
+
+    rows = store.every(_bookings(state))
+    if as_json:
+        return dump(rows)
+    cells = [(b.nummer, b.kunde, b.ziel, f"{b.anreise:%d.%m.%Y}", b.personen) for b in rows]
+    return table(("Nummer", "Kunde", "Ziel", "Anreise", "Personen"), cells)
+
+
+@bookings.command("delete")
+def delete_bookings(
+    numbers: Annotated[list[str] | None, typer.Argument(metavar="NUMBER...")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every imported booking.")] = False,
+    state: StateOption = STATE,
+) -> None:
+    """Delete bookings with their personal data."""
+    from servers.buchungen import store
+
+    if bool(numbers) == every:
+        raise InputError("Bitte nennen Sie entweder Buchungsnummern oder --all.")
+    count = store.delete(_bookings(state), None if every else numbers)
+    say(f"{count} {'Buchung' if count == 1 else 'Buchungen'} gelöscht.")
+
+
+def _bookings(state: Path) -> "Engine":
+    from nordlicht.settings import load_settings
+    from servers.buchungen.store import open_store
+
+    rates.existing(state)
+    return open_store(load_settings(state).url(state, "buchungen"))
 
 
 def write_new(path: Path, content: bytes) -> None:

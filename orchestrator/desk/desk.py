@@ -18,12 +18,16 @@ from servers.common.clock import Clock, now
 from servers.lieferanten.schema import Bedarf, Tarifzeile
 
 if TYPE_CHECKING:
+    from orchestrator.desk.rates import Listen
     from orchestrator.knowledge.index import Index
 
 
 class Bestand(Protocol):
     """The operator's own rates and allotments. The `lieferanten` server owns their tables."""
 
+    @property
+    def listen(self) -> "Listen": ...
+    def public(self, name: str) -> str: ...
     def ziele(self) -> dict[str, list[str]]: ...
     def lieferanten(self) -> list[str]: ...
     def vorlage(self, suffix: str) -> bytes: ...

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from servers.buchungen.schema import Buchung
 from servers.common.database import lock, open_database
+from servers.common.errors import InputError
 
 _IMPORT_LOCK = 0x42554348
 
@@ -33,6 +34,25 @@ def find(engine: sa.Engine, nummer: str) -> Buchung | None:
         query = _BUCHUNGEN.select().where(_BUCHUNGEN.c.nummer == nummer.upper())
         row = connection.execute(query).first()
     return Buchung(**row._asdict()) if row else None
+
+
+def every(engine: sa.Engine) -> list[Buchung]:
+    with engine.connect() as connection:
+        rows = connection.execute(_BUCHUNGEN.select().order_by(_BUCHUNGEN.c.nummer))
+        return [Buchung(**row._asdict()) for row in rows]
+
+
+def delete(engine: sa.Engine, nummern: Iterable[str] | None) -> int:
+    """Delete these bookings, or all for None. An unknown number deletes nothing."""
+    with engine.begin() as connection:
+        lock(connection, _IMPORT_LOCK)
+        if nummern is None:
+            return connection.execute(_BUCHUNGEN.delete()).rowcount
+        wanted = dict.fromkeys(nummer.upper() for nummer in nummern)
+        for nummer in wanted:
+            if not connection.execute(_BUCHUNGEN.delete().filter_by(nummer=nummer)).rowcount:
+                raise InputError(f"Die Buchung „{nummer}“ gibt es nicht. Nichts wurde gelöscht.")
+        return len(wanted)
 
 
 def save(engine: sa.Engine, buchungen: Iterable[Buchung]) -> int:

@@ -1,7 +1,8 @@
 """What goes over the wire to and from the `lieferanten` server."""
 
+from collections.abc import Sequence
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AwareDatetime, Field, model_validator
 
@@ -12,6 +13,14 @@ Art = Literal["unterkunft", "bus", "programm"]
 Einheit = Literal["pro_person_nacht", "pro_person", "pro_tag", "pauschal"]
 Preisbasis = Literal[Einheit, "pro_zimmer_nacht", "pro_km"]
 """What a sheet may state. An offer has its price in an `Einheit`."""
+PREISBASEN: dict[Preisbasis, str] = {
+    "pro_person_nacht": "pro Person und Nacht",
+    "pro_zimmer_nacht": "pro Zimmer und Nacht",
+    "pro_person": "pro Person",
+    "pro_tag": "pro Tag",
+    "pro_km": "pro km",
+    "pauschal": "pauschal",
+}
 Grund = Literal["nicht_erreichbar", "zeit", "abgelehnt", "unlesbar", "zu_gross"]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 
@@ -203,3 +212,86 @@ class Tarifzeile(Wire):
     kinderpreis: Amount | None = None
     kind_bis: int | None = None
     beschreibung: str = ""
+
+
+class Preisliste(NamedTuple):
+    zeilen: Sequence[Tarifzeile]
+    ungenutzt: Sequence[str] = ()
+    """The titles of the columns that were not read."""
+
+
+class Auftrag(Wire):
+    """Ob neue Tarife gespeichert werden, und was an ihnen bestätigt ist."""
+
+    speichern: Literal["nie", "bestaetigt", "immer"] = "immer"
+    """bestaetigt: nur, wenn kein auffälliger Preis unbestätigt bleibt."""
+    preise: bool = False
+    """Die auffälligen Preise stimmen."""
+    kontingent: bool = False
+    """Was auch ein anderer Lieferant führt, hat hier ein zweites Kontingent."""
+
+
+class Vergleich(Wire):
+    """Eine neue Zeile neben der, die sie ersetzt."""
+
+    id: str
+    neu: Tarifzeile
+    alt: Tarifzeile | None
+    warnung: str | None
+
+
+class Bericht(Wire):
+    """Was ein Import oder eine Korrektur ändert."""
+
+    lieferant: str
+    gespeichert: bool
+    gelesen: int
+    geaendert: int
+    preise: int
+    """So viele Zeilen haben einen auffälligen Preis."""
+    doppelt: dict[str, int]
+    """Andere Lieferanten, und wie viele dieser Leistungen sie mit Kontingent führen."""
+    vergleiche: list[Vergleich]
+    """Höchstens 200: erst die auffälligen, dann die geänderten."""
+    hinweise: list[str]
+
+
+class Auswahl(Wire):
+    """Gespeicherte Tarife, auf die alles Genannte zutrifft."""
+
+    lieferant: str = ""
+    suche: str = ""
+    """Wörter aus Lieferant, Ziel, Ort, Art und Bezeichnung."""
+    offen: bool = False
+    """Nur die mit einer unbestätigten Warnung."""
+    ids: tuple[str, ...] = ()
+
+
+class Tarifstand(Wire):
+    """Eine gespeicherte Saison."""
+
+    id: str
+    lieferant: str
+    zeile: Tarifzeile
+    gehalten: int
+    """So viele Personen sind am vollsten Tag auf dem Kontingent vorreserviert."""
+    warnung: str | None
+
+
+class Tarifseite(Wire):
+    items: list[Tarifstand]
+    total: int
+
+
+class Liste(Wire):
+    """Die Tarife eines Lieferanten, gezählt."""
+
+    lieferant: str
+    zeilen: int
+    offen: int
+    ohne_kurs: list[str]
+
+
+class Loeschung(Wire):
+    zeilen: int
+    hinweise: list[str]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from servers.common.cells import Cell, Grid, fold
+from servers.common.cells import Cell, Grid, Number, fold
 from servers.common.values import Notation, split_currency
 from servers.sheets.schema import HEADER_WITHIN, Fault, Faults
 
@@ -95,6 +95,13 @@ class Header:
                     cause = f"Die Spalte ist unbekannt. Ist „{absent[name].name}“ gemeint?"
                     objections.append((_shown(cell), f"{cause} Bitte umbenennen."))
         return objections + [(c.name, "Die Spalte fehlt.") for c in self._missing(places)]
+
+
+def others(cells: Sequence[Cell], places: list[Place]) -> list[str]:
+    """The titles in a header that name none of our columns."""
+    known = {place.position for place in places}
+    titles = (cell.value if isinstance(cell, Number) else cell for cell in cells)
+    return [_shown(str(t)) for at, t in enumerate(titles) if at not in known and str(t).strip()]
 
 
 def _shown(cell: Cell) -> str:

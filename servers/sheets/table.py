@@ -9,7 +9,7 @@ from servers.common.cells import Cell, Grid, Unreadable
 from servers.common.text import normalise
 from servers.common.values import Notation, hints_foreign, learn_notation
 from servers.sheets.delimited import read_delimited
-from servers.sheets.header import Column, Header, Place
+from servers.sheets.header import Column, Header, Place, others
 from servers.sheets.schema import MAX_BYTES, MAX_ROWS, TOO_LONG, Fault, Faults, refusal
 
 _BLANK = frozenset(("", "-", "–", "—", "n/a", "k.a.", "k. a."))
@@ -17,6 +17,8 @@ _NOTE = re.compile(
     r"\s*([#*]|(stand|hinweise?|quelle|alle preise|alle angaben|summe|gesamt|total)\b)", re.I
 )
 _MAX_CELL = 2000
+FORMULA = re.compile(r"'*[=+@-]")
+"""Text that a spreadsheet would run, with any apostrophes that keep it from doing so."""
 
 
 class Row(NamedTuple):
@@ -29,8 +31,13 @@ class Row(NamedTuple):
         return Fault(self.number, column, cause, self.sheet)
 
 
-def read_table(data: bytes, columns: Sequence[Column], faults: Faults) -> Iterator[Row]:
-    """The sound rows of every sheet with these columns. The others end up in `faults`."""
+def read_table(
+    data: bytes, columns: Sequence[Column], faults: Faults, unused: list[str] | None = None
+) -> Iterator[Row]:
+    """The sound rows of every sheet with these columns. The others end up in `faults`.
+
+    `unused` gets the titles of the columns that are none of these.
+    """
     header = Header(columns)
     tables = [(grid, found) for grid in _grids(data, header) if (found := header.find(grid))]
     if not tables:
@@ -40,6 +47,10 @@ def read_table(data: bytes, columns: Sequence[Column], faults: Faults) -> Iterat
         raise refusal(TOO_LONG)
     empty = True
     for grid, (index, places) in tables:
+        if unused is not None:
+            unused += [
+                title for title in others(grid.rows[index][1], places) if title not in unused
+            ]
         for row in _rows(grid, index, places, faults):
             empty = False
             yield row
@@ -117,6 +128,8 @@ def _reader(column: Column, notation: Notation) -> Callable[[Cell], Any]:
             if len(cell) > _MAX_CELL:
                 raise ValueError("Der Text ist zu lang.")
             cell = " ".join(normalise(cell).split())
+            if cell.startswith("'") and FORMULA.match(cell):
+                cell = cell[1:]
             if cell.lower() in _BLANK:
                 if column.required:
                     raise ValueError("Die Angabe fehlt.")

@@ -17,7 +17,8 @@ from servers.lieferanten.store import open_store
 from servers.lieferanten.tarife import tables
 from servers.lieferanten.tarife.angebote import MAX_ANGEBOTE, MAX_PROGRAMME
 from servers.lieferanten.tarife.bestand import Bestand
-from servers.lieferanten.tarife.saisons import angebot_id
+from servers.lieferanten.tarife.namen import angebot_id
+from servers.lieferanten.tarife.sheet import identity
 from tests.support import Clock
 
 START = Clock().now
@@ -381,7 +382,7 @@ async def test_a_preferred_offer_outlasts_the_cap_in_every_need(bestand, databas
     rows = [zeile(preis=n, bezeichnung=f"Nr. {n}") for n in range(1, 251)]
     rows += [row.model_copy(update={"art": "programm"}) for row in rows]
     bestand.importieren("Moldau", rows)
-    bevorzugt = [angebot_id(rows[n]) for n in (0, 249, 249, 499)]
+    bevorzugt = [angebot_id(identity(rows[n])) for n in (0, 249, 249, 499)]
     suche = Suche(**dict(bedarf()), weitere=[bedarf(art="programm")], bevorzugt=[*bevorzugt, "x"])
     engine = open_store(database_url)
     async with Client(build(bestand.adapters, engine, key="k", deadline=30, clock=clock)) as client:

@@ -53,6 +53,51 @@ async def test_the_template_is_a_sheet_that_reads(clerk):
     assert "Hotel Beispiel" in page.text
 
 
+async def test_an_odd_price_needs_a_tick_and_the_news_is_shown_once(rig, clerk):
+    done = await (await preview(clerk, SHEET.encode())).press("Importieren")
+    assert "Importiert" in done.text
+    assert "Importiert" not in (await visit(clerk, done.response.url)).text
+
+    page = await preview(clerk, SHEET.replace("54,50", "5450").encode())
+    assert page.texts("del") == ["bisher 54,50 €"]
+    for unconfirmed in ({}, {"preise": "on", "lieferant": "Elbe"}):
+        assert "Noch ist nichts" in (await page.press("Importieren", **unconfirmed)).text
+    assert "Importiert" in (await page.press("Importieren", preise="on")).text
+    assert "zu prüfen" not in (await visit(clerk, "/rates")).text
+
+
+async def test_a_rate_is_found_corrected_exported_and_deleted(rig, clerk):
+    rig.desk.bestand.importieren("Moldau", rig.desk.bestand.lesen(SHEET.encode()))
+    found = await (await visit(clerk, "/rates")).follow("Moldau")
+    form = await found.follow("Ändern")
+    assert (await form.press("Speichern", z_preis="viel")).status == 422
+    asked = await form.press("Speichern", z_preis="5,45")
+    asked = await asked.press("Speichern", z_preis="545", preise="on")
+    assert "Noch nicht gespeichert" in asked.text
+    found = await asked.press("Speichern", preise="on")
+    assert "545,00 €" in found.text
+    assert "545,00" in (await found.follow("Exportieren (.csv)")).response.text
+    done = await (await found.follow("1 Zeile löschen …")).press("Löschen")
+    assert "1 Zeile gelöscht" in done.text
+    await done.press("Adresse speichern", firma="Wirt", email="wirt@example.org")
+    assert rig.desk.bestand.adressen() == {"Wirt": "wirt@example.org"}
+    assert not rig.desk.bestand.ziele()
+
+
+async def test_the_api_keeps_rates_too(rig, clerk):
+    rig.desk.bestand.importieren("Moldau", rig.desk.bestand.lesen(SHEET.encode()))
+    clerk.headers["Authorization"] = "Bearer token-admin"
+    (rate,) = (await clerk.get("/api/rates?search=prag")).json()["items"]
+    path = f"/api/rates/{rate['id']}"
+    await clerk.patch(path, json={"zellen": {"preis": "0.50", "kontingent": 40}})
+    assert (await clerk.get("/api/rates?unconfirmed=true")).json()["total"] == 1
+    await clerk.patch(path, json={"preise": True})
+    assert (await clerk.get(path)).json()["warnung"] is None
+    assert ";0,50;" in (await clerk.get("/api/rates/export?format=csv")).text
+    assert (await clerk.delete("/api/rates")).status_code == 422
+    assert [(await clerk.delete(path)).status_code for _ in range(2)] == [200, 404]
+
+
 def test_a_large_sheet_survives_the_preview_and_a_bomb_does_not():
     data = Random(0).randbytes(2_000_000)
     parts = rates._packed(data)

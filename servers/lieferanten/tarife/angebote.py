@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from servers.common.cells import fold
 from servers.lieferanten.schema import Angebot, Bedarf
-from servers.lieferanten.tarife import preise
+from servers.lieferanten.tarife import belegung, preise
 from servers.lieferanten.tarife.saisons import Saison, amount
 from servers.lieferanten.tarife.sheet import UEBERALL
 from servers.lieferanten.tarife.tables import RESERVIERUNGEN, SAISONS, ZUSAGEN
@@ -182,6 +182,7 @@ def _treffer(
         hp_zuschlag=amount(preise.hp_zuschlag(days)),
         kurtaxe=amount(max(s.kurtaxe or 0 for s in days) or None),
         kind_bis=min((s.kind_bis for s in days if s.kind_bis is not None), default=None),
+        warnung=_warnung(plan, holds, answered=bool(zusage)),
     )
     return Treffer(
         angebot, list(plan), bool(zusage), zusage.ablauf if zusage else None, status == "frei"
@@ -234,15 +235,20 @@ def _status(
     plan: dict[date, Saison], holds: list[sa.Row[Any]], bedarf: Bedarf
 ) -> Literal["frei", "ausgebucht", "auf_anfrage"]:
     for day, saison in plan.items():
-        # One case is one group: its holds do not add up, and never stand in its own way.
-        groups: dict[str, int] = defaultdict(int)
-        for hold in holds:
-            if hold.von <= day <= hold.bis:
-                group = hold.fall or hold.schluessel
-                groups[group] = max(groups[group], hold.personen)
-        own = groups.pop(bedarf.fall or "", 0)
-        if saison.kontingent is None or own >= bedarf.personen:
+        groups = belegung.groups(holds, day)
+        own = groups.pop(bedarf.fall or "", 0)  # a case never stands in its own way
+        if saison.frei is None or own >= bedarf.personen:
             continue
-        if sum(groups.values()) + bedarf.personen > saison.kontingent:
+        if sum(groups.values()) + bedarf.personen > saison.frei:
             return "ausgebucht"
-    return "auf_anfrage" if any(s.kontingent is None for s in plan.values()) else "frei"
+    return "auf_anfrage" if any(s.frei is None for s in plan.values()) else "frei"
+
+
+def _warnung(plan: dict[date, Saison], holds: list[sa.Row[Any]], answered: bool) -> str | None:
+    """The gravest. An answer settles the price and the room, but not what others hold."""
+    warnungen = [] if answered else [s.warnung or s.zweifel for s in plan.values()]
+    warnungen += [
+        belegung.overdrawn(saison, sum(belegung.groups(holds, day).values()))
+        for day, saison in (plan.items() if holds else ())
+    ]
+    return next(filter(None, warnungen), None)

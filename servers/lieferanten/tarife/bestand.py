@@ -12,17 +12,16 @@ from servers.common.cells import fold
 from servers.common.clock import Clock, now
 from servers.common.database import lock
 from servers.common.errors import InputError
-from servers.common.text import normalise
 from servers.lieferanten.adapter import Adapter
-from servers.lieferanten.schema import Bedarf, Tarifzeile
+from servers.lieferanten.schema import Auftrag, Bedarf, Preisliste, Tarifzeile
 from servers.lieferanten.tarife import adressen, preise, saisons
 from servers.lieferanten.tarife.adapter import WRITE_LOCK, TarifAdapter
 from servers.lieferanten.tarife.angebote import covering, evaluate, live
+from servers.lieferanten.tarife.listen import Listen
+from servers.lieferanten.tarife.namen import SUFFIX, checked
 from servers.lieferanten.tarife.sheet import UEBERALL, read_tarife, template
 from servers.lieferanten.tarife.tables import LISTEN, RESERVIERUNGEN, ZUSAGEN, open_tables
 
-_SUFFIX = " (Tarif)"
-_MAX_NAME = 60
 _MAX_BETRAG = 10**9
 
 
@@ -32,6 +31,7 @@ class Bestand:
     def __init__(self, url: str, clock: Clock = now, reserved: Collection[str] = ()) -> None:
         self._engine = open_tables(url)
         self._clock = clock
+        self.listen = Listen(self._engine, clock)
         self._reserved = {name.casefold() for name in reserved}
         self._ziele: tuple[int | None, dict[str, list[str]]] = (None, {})
 
@@ -58,17 +58,8 @@ class Bestand:
         return read_tarife(data)
 
     def importieren(self, lieferant: str, zeilen: Iterable[Tarifzeile]) -> int:
-        """Store a sheet's rows, all or nothing. Returns how many are new or changed.
-
-        A row replaces its offer's rates on its own days. Other days, offers and all holds stay.
-        """
-        name = _checked(lieferant.strip().removesuffix(_SUFFIX), _MAX_NAME)
-        with self._engine.begin() as connection:
-            lock(connection, WRITE_LOCK)
-            # A second spelling would double the supplier's allotments.
-            known = connection.scalars(sa.select(LISTEN.c.lieferant)).all()
-            name = next((other for other in known if fold(other) == fold(name)), name)
-            return saisons.write(connection, name, zeilen)
+        """Store rows without asking. Returns how many are new or changed."""
+        return self.listen.importieren(lieferant, Preisliste([*zeilen]), Auftrag(), {}).geaendert
 
     def zusagen(
         self,
@@ -98,7 +89,7 @@ class Bestand:
             raise InputError("Eine Zusage gehört zu einem Vorgang.")
         key = {
             "fall": bedarf.fall,
-            "lieferant": lieferant.removesuffix(_SUFFIX),
+            "lieferant": lieferant.removesuffix(SUFFIX),
             "angebot": angebot,
         }
         with self._engine.begin() as connection:
@@ -135,7 +126,7 @@ class Bestand:
     def zuruecknehmen(self, lieferant: str, angebot: str, bedarf: Bedarf) -> bool:
         """Withdraw the answer for this need, if there is one. A hold on it stays."""
         delete = ZUSAGEN.delete().filter_by(
-            fall=bedarf.fall, lieferant=lieferant.removesuffix(_SUFFIX), angebot=angebot
+            fall=bedarf.fall, lieferant=lieferant.removesuffix(SUFFIX), angebot=angebot
         )
         with self._engine.begin() as connection:
             lock(connection, WRITE_LOCK)
@@ -148,7 +139,7 @@ class Bestand:
 
     def adresse_setzen(self, lieferant: str, email: str | None) -> None:
         """For any name, also one without rates. None removes the address."""
-        name = _checked(lieferant, 200)
+        name = checked(lieferant, 200)
         name = next((other for other in self.lieferanten() if fold(other) == fold(name)), name)
         with self._engine.begin() as connection:
             lock(connection, WRITE_LOCK)
@@ -185,19 +176,13 @@ class Bestand:
         query = sa.select(LISTEN.c.lieferant, LISTEN.c.arten).order_by(LISTEN.c.lieferant)
         with self._engine.connect() as connection:
             return [
-                TarifAdapter(self._public(name), arten, name, self._engine, self._clock)
+                TarifAdapter(self.public(name), arten, name, self._engine, self._clock)
                 for name, arten in connection.execute(query)
             ]
 
-    def _public(self, name: str) -> str:
-        return name + _SUFFIX if name.casefold() in self._reserved else name
-
-
-def _checked(lieferant: str, longest: int) -> str:
-    name = " ".join(normalise(lieferant).split())
-    if not (0 < len(name) <= longest and name.isprintable()):
-        raise InputError(f"Der Name des Lieferanten braucht 1 bis {longest} Zeichen.")
-    return name
+    def public(self, name: str) -> str:
+        """The name under which a stored supplier's rates answer, and its address is kept."""
+        return name + SUFFIX if name.casefold() in self._reserved else name
 
 
 def _is_money(betrag: Decimal) -> bool:

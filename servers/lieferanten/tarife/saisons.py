@@ -1,8 +1,10 @@
-"""Writing a sheet's rows over a supplier's stored seasons."""
+"""The stored seasons, a row each."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple, overload
@@ -11,11 +13,12 @@ import sqlalchemy as sa
 
 from servers.common.cells import fold
 from servers.lieferanten.schema import Art, Preisbasis, Tarifzeile
-from servers.lieferanten.tarife.sheet import identity
 from servers.lieferanten.tarife.tables import LISTEN, SAISONS
 
 _DAY = timedelta(days=1)
 _BATCH = 5000
+_AMOUNTS = ("preis", "ez_zuschlag", "kurtaxe", "hp_zuschlag", "kinderpreis")
+_ID = re.compile(r"(t-\w+)\.(\d{8})\.(\w+)", re.ASCII)
 
 
 class Saison(NamedTuple):
@@ -50,11 +53,41 @@ class Saison(NamedTuple):
     bisher: int | None = None
     doppelt: str = ""
 
+    @property
+    def id(self) -> str:
+        """The row's key in one word, for an address or a command."""
+        return f"{self.angebot}.{self.von:%Y%m%d}.{_short(self.lieferant)}"
 
-def angebot_id(zeile: Tarifzeile) -> str:
-    """The same for all seasons of an offer and in every import, whatever the letter case."""
-    name = "\n".join(identity(zeile))
-    return f"t-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+    @property
+    def name(self) -> str:
+        return f"„{self.bezeichnung}“ ({self.von:%d.%m.%Y} bis {self.bis:%d.%m.%Y})"
+
+    @property
+    def frei(self) -> int | None:
+        """The allotment that counts."""
+        return None if self.doppelt else self.kontingent
+
+    @property
+    def zweifel(self) -> str:
+        twin = self.doppelt and (
+            f"Diese Leistung stand beim Import schon unter „{self.doppelt}“; "
+            "ihr Kontingent zählt erst, wenn es als ein zweites bestätigt ist."
+        )
+        return f"{self.warnung} {twin}".strip()
+
+    @property
+    def zeile(self) -> Tarifzeile:
+        cells = {field: getattr(self, field) for field in Tarifzeile.model_fields}
+        cells |= {field: amount(cells[field]) for field in _AMOUNTS}
+        cells |= {field: cells[field].splitlines() for field in ("merkmale", "stichworte")}
+        return Tarifzeile(**cells)
+
+    def overlaps(self, other: "Saison") -> bool:
+        return self.von <= other.bis and other.von <= self.bis
+
+    def states(self, other: "Saison") -> bool:
+        """Whether both come from the same cells, whatever is in doubt about them."""
+        return self[:-3] == other[:-3]
 
 
 def cents(betrag: Decimal | None) -> int | None:
@@ -69,62 +102,11 @@ def amount(cents: int | Decimal | None) -> Decimal | None:
     return None if cents is None else Decimal(cents).scaleb(-2)
 
 
-def write(connection: sa.Connection, lieferant: str, zeilen: Iterable[Tarifzeile]) -> int:
-    """Let each row replace its offer's rates on its own days. Returns how many rows changed."""
-    new: dict[str, list[Saison]] = defaultdict(list)
-    for zeile in zeilen:
-        saison = _saison(lieferant, zeile)
-        new[saison.angebot].append(saison)
-    changed = 0
-    ids = sorted(new)
-    for start in range(0, len(ids), _BATCH):
-        batch = {angebot: new[angebot] for angebot in ids[start : start + _BATCH]}
-        changed += _write_offers(connection, lieferant, batch)
-    if changed:
-        _summarise(connection, lieferant)
-    return changed
-
-
-def _write_offers(connection: sa.Connection, lieferant: str, new: dict[str, list[Saison]]) -> int:
-    batch = [saison for saisons in new.values() for saison in saisons]
-    mine = SAISONS.select().where(SAISONS.c.lieferant == lieferant, SAISONS.c.angebot.in_([*new]))
-    stored = {Saison._make(row) for row in connection.execute(mine)}
-    fresh = [saison for saison in batch if saison not in stored]
-    outdated, kept = [], []
-    for old in stored.difference(batch):
-        rest = _uncovered(old, new[old.angebot])
-        if rest != [old]:
-            outdated.append({"id": old.angebot, "tag": old.von})
-            kept += rest
-    if outdated:
-        delete = SAISONS.delete().where(
-            SAISONS.c.lieferant == lieferant,
-            SAISONS.c.angebot == sa.bindparam("id"),
-            SAISONS.c.von == sa.bindparam("tag"),
-        )
-        connection.execute(delete, outdated)
-    rows = fresh + kept
-    for start in range(0, len(rows), _BATCH):
-        connection.execute(SAISONS.insert(), [s._asdict() for s in rows[start : start + _BATCH]])
-    return len(fresh)
-
-
-def _uncovered(old: Saison, new: list[Saison]) -> list[Saison]:
-    """The stretches of an old season that no new one speaks of."""
-    rest, von = [], old.von
-    for saison in sorted(s for s in new if s.von <= old.bis and s.bis >= old.von):
-        if von < saison.von:
-            rest.append(old._replace(von=von, bis=saison.von - _DAY))
-        if saison.bis >= old.bis:
-            return rest
-        von = saison.bis + _DAY
-    return [*rest, old._replace(von=von)]
-
-
-def _saison(lieferant: str, zeile: Tarifzeile) -> Saison:
+def saison(lieferant: str, angebot: str, zeile: Tarifzeile) -> Saison:
+    words = (lieferant, zeile.ziel, zeile.ort, zeile.art, zeile.bezeichnung)
     return Saison(
         lieferant=lieferant,
-        angebot=angebot_id(zeile),
+        angebot=angebot,
         von=zeile.von,
         bis=zeile.bis,
         suchwort=fold(zeile.ziel),
@@ -147,13 +129,64 @@ def _saison(lieferant: str, zeile: Tarifzeile) -> Saison:
         kinderpreis=cents(zeile.kinderpreis),
         kind_bis=zeile.kind_bis,
         beschreibung=zeile.beschreibung,
-        suchtext=" ".join(
-            map(fold, (lieferant, zeile.ziel, zeile.ort, zeile.art, zeile.bezeichnung))
-        ),
+        suchtext=" ".join(map(fold, words)),
     )
 
 
-def _summarise(connection: sa.Connection, lieferant: str) -> None:
+def with_ids(ids: Iterable[str], lieferanten: Iterable[str]) -> sa.ColumnElement[bool]:
+    names, row, terms = {_short(name): name for name in lieferanten}, SAISONS.c, []
+    for key in filter(None, map(_ID.fullmatch, ids)):
+        with suppress(KeyError, ValueError):
+            von, name = date.fromisoformat(key[2]), names[key[3]]
+            terms.append((row.lieferant == name) & (row.angebot == key[1]) & (row.von == von))
+    return sa.or_(sa.false(), *terms)
+
+
+def read(
+    connection: sa.Connection, lieferant: str, angebote: Iterable[str]
+) -> dict[str, list[Saison]]:
+    """All seasons of these offers, earliest first."""
+    ids, found = sorted(angebote), defaultdict(list)
+    # Most cells recur, and a list of 100,000 rows needs far less memory if they are shared.
+    cells: dict[object, object] = {}
+    query = SAISONS.select().filter_by(lieferant=lieferant).order_by(*SAISONS.c["angebot", "von"])
+    for start in range(0, len(ids), _BATCH):
+        for row in connection.execute(query.where(SAISONS.c.angebot.in_(ids[start:][:_BATCH]))):
+            shared = [cells.setdefault(cell, cell) if type(cell) is str else cell for cell in row]
+            found[row.angebot].append(Saison._make(shared))
+    return dict(found)
+
+
+def replace(
+    connection: sa.Connection, lieferant: str, outdated: list[Saison], fresh: list[Saison]
+) -> None:
+    if outdated:
+        delete = SAISONS.delete().where(
+            SAISONS.c.lieferant == lieferant,
+            SAISONS.c.angebot == sa.bindparam("id"),
+            SAISONS.c.von == sa.bindparam("tag"),
+        )
+        connection.execute(delete, [{"id": old.angebot, "tag": old.von} for old in outdated])
+    rows = sorted(fresh, key=lambda row: row.angebot)
+    for start in range(0, len(rows), _BATCH):
+        connection.execute(SAISONS.insert(), [s._asdict() for s in rows[start : start + _BATCH]])
+    summarise(connection, lieferant)
+
+
+def uncovered(old: Saison, new: list[Saison]) -> list[Saison]:
+    """The stretches of an old season that no new one speaks of."""
+    rest, von = [], old.von
+    for other in sorted(filter(old.overlaps, new), key=lambda other: other.von):
+        if von < other.von:
+            rest.append(old._replace(von=von, bis=other.von - _DAY))
+        if other.bis >= old.bis:
+            return rest
+        von = other.bis + _DAY
+    return [*rest, old._replace(von=von)]
+
+
+def summarise(connection: sa.Connection, lieferant: str) -> None:
+    """A supplier stays when its last rate goes, because its holds are reached through it."""
     places = sa.select(SAISONS.c.art, SAISONS.c.ziel, SAISONS.c.ort).distinct()
     rows = connection.execute(places.where(SAISONS.c.lieferant == lieferant)).all()
     summary = {
@@ -163,3 +196,7 @@ def _summarise(connection: sa.Connection, lieferant: str) -> None:
     update = LISTEN.update().where(LISTEN.c.lieferant == lieferant)
     if not connection.execute(update.values(revision=LISTEN.c.revision + 1, **summary)).rowcount:
         connection.execute(LISTEN.insert().values(lieferant=lieferant, revision=1, **summary))
+
+
+def _short(lieferant: str) -> str:
+    return hashlib.sha256(lieferant.encode()).hexdigest()[:8]

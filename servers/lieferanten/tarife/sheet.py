@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -9,10 +10,12 @@ from typing import NamedTuple
 from servers.common import values
 from servers.common.cells import Cell, fold
 from servers.common.clock import now, today
-from servers.lieferanten.schema import Art, Preisbasis, Tarifzeile
-from servers.sheets import Column, Fault, Faults, Row, read_table, write_template
-from servers.sheets.template import Value
+from servers.common.errors import InputError
+from servers.lieferanten.schema import PREISBASEN, Art, Preisbasis, Preisliste, Tarifzeile
+from servers.sheets import Column, Fault, Faults, Row, SheetError, read_table, write_template
+from servers.sheets.template import Value, german
 
+Identity = tuple[str, str, str]
 UEBERALL = ("alle", "alleziele", "ueberall")
 """A rate with such a folded Ziel is offered at every destination."""
 
@@ -193,27 +196,82 @@ class _Span(NamedTuple):
     row: int
 
 
-def read_tarife(data: bytes) -> list[Tarifzeile]:
+def read_sheet(data: bytes) -> Preisliste:
     """All rows of a CSV or xlsx file, or a `SheetError`."""
     faults = Faults()
-    zeilen = []
-    seasons: dict[tuple[str, str, str], list[_Span]] = defaultdict(list)
-    for row in read_table(data, _COLUMNS, faults):
+    zeilen, spans = [], []
+    unused: list[str] = []
+    for row in read_table(data, _COLUMNS, faults, unused):
         zeile = _zeile(row)
         if isinstance(zeile, Fault):
             faults.add(zeile)
         else:
             zeilen.append(zeile)
-            seasons[identity(zeile)].append(_Span(zeile.von, zeile.bis, row.sheet, row.number))
-    for spans in seasons.values():
-        _check_overlaps(spans, faults)
+            spans.append(_Span(zeile.von, zeile.bis, row.sheet, row.number))
+    for orte in by_offer(zeilen).values():
+        for indices in orte.values():
+            _check_overlaps([spans[index] for index in indices], faults)
     faults.check()
-    return zeilen
+    return Preisliste(zeilen, unused)
 
 
-def identity(zeile: Tarifzeile) -> tuple[str, str, str]:
-    """What makes rows the seasons of one offer."""
+def read_tarife(data: bytes) -> list[Tarifzeile]:
+    return list(read_sheet(data).zeilen)
+
+
+def identity(zeile: Tarifzeile) -> Identity:
+    """What makes rows in one place the seasons of one offer."""
     return fold(zeile.ziel), zeile.art, zeile.bezeichnung.casefold()
+
+
+def by_offer(zeilen: Sequence[Tarifzeile]) -> dict[Identity, dict[str, list[int]]]:
+    """The rows' indices by name and folded place. A row without one joins the only one named."""
+    offers: dict[Identity, dict[str, list[int]]] = defaultdict(dict)
+    for index, zeile in enumerate(zeilen):
+        offers[identity(zeile)].setdefault(fold(zeile.ort), []).append(index)
+    for orte in offers.values():
+        if len(orte) == 2 and (placeless := orte.pop("", None)):
+            orte[next(iter(orte))] += placeless
+    return offers
+
+
+def write_sheet(suffix: str, zeilen: Iterable[Tarifzeile]) -> bytes:
+    return write_template(suffix, _COLUMNS, map(_values, zeilen))
+
+
+def cells(zeile: Tarifzeile) -> dict[str, tuple[str, str]]:
+    """By field, the column's title and the text of the cell."""
+    found = _values(zeile)
+    return {column.field: (column.name, german(found[column.field])) for column in _COLUMNS}
+
+
+def corrected(zeile: Tarifzeile, changes: Mapping[str, str]) -> Tarifzeile:
+    """The row with some cells typed anew, each named by its field or its title."""
+    fields = {fold(name): c.field for c in _COLUMNS for name in (c.field, c.name)}
+    row = _values(zeile)
+    for name, text in changes.items():
+        if fold(name) not in fields:
+            titles = ", ".join(column.name for column in _COLUMNS)
+            raise InputError(f"Die Spalte „{name[:40]}“ gibt es nicht. Möglich sind: {titles}.")
+        row[fields[fold(name)]] = text
+    try:
+        (new,) = read_tarife(write_template(".csv", _COLUMNS, [row]))
+    except SheetError as error:
+        fault = error.faults[0]
+        raise InputError(f"{fault.column or 'Zeile'}: {fault.cause}") from None
+    if new.art != zeile.art:
+        raise InputError("Die Art lässt sich nicht ändern. Bitte löschen und neu importieren.")
+    return new
+
+
+def _values(zeile: Tarifzeile) -> dict[str, Value]:
+    return dict(zeile) | {
+        "art": zeile.art.title(),
+        "einheit": PREISBASEN[zeile.einheit],
+        "drittland": "ja" if zeile.drittland else "nein",
+        "merkmale": ", ".join(zeile.merkmale),
+        "stichworte": ", ".join(zeile.stichworte),
+    }
 
 
 def template(suffix: str) -> bytes:
@@ -281,7 +339,8 @@ def _zeile(row: Row) -> Tarifzeile | Fault:
         return row.fault("Gültig bis", "Die Saison endet vor ihrem Beginn.")
     if cells.get("freiplatz_ab") == 1:
         return row.fault("Freiplatz ab", "Gemeint ist, jede wievielte Person frei ist, etwa 21.")
-    named = {cells.get("waehrung"), preis.currency, *(e.currency for e in extras.values())} - {None}
+    stated = (cells.get("waehrung"), preis.currency, *(e.currency for e in extras.values()))
+    named = {code for code in stated if code}
     if preis.foreign and not named:
         return row.fault(
             "Währung", "Der Preis scheint nicht in Euro zu sein. Bitte das Kürzel angeben."
