@@ -20,7 +20,7 @@ from typing import TypeVar
 
 import psutil
 
-from servers.lieferanten.schema import Bedarf
+from servers.lieferanten.schema import Auswahl, Bedarf
 from servers.lieferanten.tarife.bestand import Bestand
 from servers.sheets import MAX_BYTES, MAX_ROWS, SheetError
 
@@ -103,6 +103,8 @@ def _lookups(url: str, lieferant: str) -> str:
             "ziele": bestand.ziele,
             "adapters": lambda: runner.run(bestand.adapters()),
             "read": lambda: runner.run(adapter.read(bedarf)),
+            "list": lambda: bestand.listen.suchen(Auswahl(lieferant=lieferant)),
+            "search": lambda: bestand.listen.suchen(Auswahl(lieferant=lieferant, suche="markt 47")),
         }
         return ", ".join(f"{name} {_median_ms(call):.1f} ms" for name, call in calls.items())
 

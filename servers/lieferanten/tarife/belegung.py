@@ -30,4 +30,4 @@ def peak(holds: Iterable[sa.Row[Any]], saison: Saison) -> int:
 def overdrawn(saison: Saison, held: int) -> str:
     if saison.kontingent is None or held <= saison.kontingent:
         return ""
-    return f"Das Kontingent von {saison.kontingent} ist überbucht: Gehalten sind {held}."
+    return f"Das Kontingent von {saison.kontingent} ist mit {held} gehaltenen Plätzen überbucht."

@@ -167,9 +167,15 @@ def replace(
             SAISONS.c.von == sa.bindparam("tag"),
         )
         connection.execute(delete, [{"id": old.angebot, "tag": old.von} for old in outdated])
+    # SQLAlchemy would spend longer on the parameters than the database does on the rows.
+    marks = ["?" if connection.dialect.paramstyle == "qmark" else "%s"] * len(Saison._fields)
+    insert = f"INSERT INTO {SAISONS.name} ({', '.join(Saison._fields)}) VALUES ({', '.join(marks)})"
     rows = sorted(fresh, key=lambda row: row.angebot)
     for start in range(0, len(rows), _BATCH):
-        connection.execute(SAISONS.insert(), [s._asdict() for s in rows[start : start + _BATCH]])
+        batch = rows[start : start + _BATCH]
+        connection.exec_driver_sql(
+            insert, [(*s[:2], str(s.von), str(s.bis), *s[4:]) for s in batch]
+        )
     summarise(connection, lieferant)
 
 
