@@ -22,6 +22,8 @@ from servers.common.errors import InputError
 from servers.common.text import decode
 from servers.common.wire import explain
 
+_PATHS = (("firma", "logo"), ("bedingungen", "formblatt"), ("bedingungen", "dokumente"))
+
 
 class Settings(BaseSettings, Betrieb):
     model_config = SettingsConfigDict(
@@ -95,8 +97,8 @@ def _read(path: Path) -> dict[str, Any]:
         values = tomllib.loads(decode(path.read_bytes()))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"„{path}“ ist kein gültiges TOML: {error}") from None
-    bedingungen = values.get("bedingungen")
-    for name in ("formblatt", "dokumente"):
-        if isinstance(bedingungen, dict) and isinstance(bedingungen.get(name), str):
-            bedingungen[name] = (path.parent / bedingungen[name]).resolve()
+    for section, name in _PATHS:
+        table = values.get(section)
+        if isinstance(table, dict) and isinstance(given := table.get(name), str):
+            table[name] = (path.parent / given).resolve() if given else None
     return values

@@ -9,31 +9,32 @@ from datetime import datetime
 from textwrap import shorten
 from typing import Literal, assert_never
 
-from orchestrator.desk import cases, runs
+from orchestrator.desk import agreed, cases, runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotFound
 from orchestrator.desk.nachpruefung import nachpruefen
-from orchestrator.desk.records import Approval, Run
-from orchestrator.documents import eml, lieferantenanfrage, pdf, xlsx
+from orchestrator.desk.records import Approval, Case, Run
+from orchestrator.documents import bestaetigung, eml, lieferantenanfrage, pdf, preisblock, xlsx
 from orchestrator.documents.brief import brief
+from orchestrator.documents.briefkopf import Kopf, logo
 from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag, formblatt, missing
 from orchestrator.harness import Trace
 from orchestrator.harness.freshness import doubt
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import FELDER, liste
+from orchestrator.trip.german import FELDER, liste, tag
 from orchestrator.trip.reise import Reise
-from servers.common.clock import BERLIN
 from servers.lieferanten.schema import Angebot
 
 __all__ = ["MEDIA_TYPES", "Document", "Kind", "export", "missing", "supplier_enquiry"]
 
-Kind = Literal["pdf", "eml", "xlsx", "txt"]
+Kind = Literal["pdf", "eml", "xlsx", "txt", "bestaetigung"]
 MEDIA_TYPES: dict[Kind, str] = {
     "pdf": "application/pdf",
     "eml": "message/rfc822",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "txt": "text/plain; charset=utf-8",
+    "bestaetigung": "application/pdf",
 }
 # The notes travel in an HTTP header, which has to stay small.
 _NAMED_REQUESTS = 10
@@ -54,13 +55,18 @@ class Document:
 
 async def export(desk: Desk, run_id: str, kind: Kind) -> Document:
     run = await runs.get(desk, run_id)
+    case = await cases.get(desk, run.case_id)
+    if kind == "bestaetigung":
+        return await _confirmation(desk, case)
     stored = _entwurf(run)
     if stored.anfrage.fehlend and kind in ("pdf", "xlsx"):
         raise Conflict("Eine Rückfrage gibt es nur als E-Mail (.eml) oder als Text (.txt).")
     entwurf, notes = await _current(desk, run, stored)
-    notes += [*_unsettled(entwurf), *await _superseded(desk, run)]
-    betrieb = entwurf.as_priced(desk.betrieb)
-    return await asyncio.to_thread(_render, kind, run, entwurf, betrieb, desk.clock(), notes)
+    notes += [*_unsettled(entwurf), *_superseded(case, run)]
+    betrieb, kopf = entwurf.as_priced(desk.betrieb), _kopf(desk, case, run)
+    if kind in ("pdf", "eml") and (case.nachtrag_offen or not case.annahmen):
+        notes += _expired(entwurf, kopf)
+    return await asyncio.to_thread(_render, kind, run, entwurf, betrieb, kopf, notes)
 
 
 async def supplier_enquiry(desk: Desk, run_id: str, position_id: str) -> Document:
@@ -68,13 +74,24 @@ async def supplier_enquiry(desk: Desk, run_id: str, position_id: str) -> Documen
     run = await runs.get(desk, run_id)
     if not (position := _entwurf(run).position(position_id)):
         raise NotFound("Diese Position gibt es in diesem Lauf nicht.")
-    firma = desk.betrieb.firma
-    text = lieferantenanfrage.text(position, firma, _zeichen(run))
+    firma, case = desk.betrieb.firma, await cases.get(desk, run.case_id)
+    text = lieferantenanfrage.text(position, firma, _zeichen(case, run))
     mail = eml.draft(firma, lieferantenanfrage.betreff(position), text)
     wessen = f"von „{position.lieferant}“" if position.lieferant else "des Lieferanten"
-    notes = [f"Bitte tragen Sie die E-Mail-Adresse {wessen} ein.", *await _superseded(desk, run)]
+    notes = [f"Bitte tragen Sie die E-Mail-Adresse {wessen} ein.", *_superseded(case, run)]
     name = _name("eml", "Anfrage", position.bezeichnung, position.bedarf.anreise)
     return Document(name, MEDIA_TYPES["eml"], mail.as_bytes(), notes)
+
+
+async def _confirmation(desk: Desk, case: Case) -> Document:
+    run, stored, schritte, notes = await desk.database.read(agreed.load, case)
+    entwurf, unconfirmed = await _current(desk, run, stored)
+    betrieb, kopf = entwurf.as_priced(desk.betrieb), _kopf(desk, case, run)
+    notes += [*unconfirmed, *_unsettled(entwurf), *bestaetigung.notes(entwurf, betrieb)]
+    notes += await asyncio.to_thread(_pdf_notes, entwurf, betrieb)
+    content = await asyncio.to_thread(pdf.bestaetigung, entwurf, betrieb, kopf, schritte)
+    name = _name("pdf", "Reisebestätigung", entwurf.anfrage.ziel, entwurf.anfrage.anreise)
+    return Document(name, MEDIA_TYPES["bestaetigung"], content, notes)
 
 
 def _entwurf(run: Run) -> Entwurf:
@@ -92,9 +109,13 @@ def _unsettled(entwurf: Entwurf) -> Iterator[str]:
         yield f"Weitere offene Anliegen: {more}."
 
 
-async def _superseded(desk: Desk, run: Run) -> list[str]:
-    newest = (await cases.get(desk, run.case_id)).run_id
-    return [] if newest == run.id else ["Zu diesem Vorgang gibt es schon eine neuere Fassung."]
+def _superseded(case: Case, run: Run) -> list[str]:
+    return [] if case.run_id == run.id else ["Zu diesem Vorgang gibt es schon eine neuere Fassung."]
+
+
+def _expired(entwurf: Entwurf, kopf: Kopf) -> Iterator[str]:
+    if entwurf.fristen and (bis := entwurf.fristen.gueltig_bis) < kopf.today:
+        yield f"Das Angebot galt bis {tag(bis)}. Eine neue Fassung hat neue Fristen."
 
 
 async def _current(desk: Desk, run: Run, entwurf: Entwurf) -> tuple[Entwurf, list[str]]:
@@ -156,28 +177,32 @@ def _standing_hold(run: Run, position: Position, now: datetime) -> Approval | No
 
 
 def _render(
-    kind: Kind, run: Run, entwurf: Entwurf, betrieb: Betrieb, now: datetime, notes: list[str]
+    kind: Literal["pdf", "eml", "xlsx", "txt"],
+    run: Run,
+    entwurf: Entwurf,
+    betrieb: Betrieb,
+    kopf: Kopf,
+    notes: list[str],
 ) -> Document:
     anfrage = entwurf.anfrage
     letter = None if anfrage.fehlend else brief(entwurf, betrieb)
     text = letter.text if letter else entwurf.text
-    title = "Kalkulation" if kind == "xlsx" else "Angebot" if letter else "Rückfrage"
+    offer = "Angebot" if entwurf.nachtrag is None else "Nachtrag"
+    title = "Kalkulation" if kind == "xlsx" else offer if letter else "Rückfrage"
     words = (title, anfrage.ziel, anfrage.anreise)
     match kind:
         case "txt":
             content = f"{text}\n".encode()
         case "xlsx":
-            content = xlsx.kalkulation(entwurf, _zeichen(run))
+            content = xlsx.kalkulation(entwurf, kopf.zeichen)
         case "pdf":
-            content = pdf.angebot(entwurf, betrieb, _zeichen(run), now)
+            content = pdf.angebot(entwurf, betrieb, kopf)
             if formblatt(betrieb):
                 notes = [*notes, f"Das {FORMBLATT} ist nicht im PDF; bitte legen Sie es bei."]
         case "eml":
             attachments = {}
             if letter:
-                attachments[_name("pdf", *words)] = pdf.angebot(
-                    entwurf, betrieb, _zeichen(run), now
-                )
+                attachments[_name("pdf", *words)] = pdf.angebot(entwurf, betrieb, kopf)
                 if form := formblatt(betrieb):
                     attachments[f"Formblatt{form[0]}"] = form[1]
             subject = letter.betreff if letter else "Rückfrage zu Ihrer Anfrage"
@@ -195,23 +220,46 @@ def _render(
         case _:
             assert_never(kind)
     if letter and kind in ("pdf", "eml"):
-        notes = [*notes, *_legal_notes(entwurf, betrieb, now)]
+        notes = [*notes, *_pdf_notes(entwurf, betrieb), *_too_late(entwurf, betrieb, kopf)]
     return Document(_name(kind, *words), MEDIA_TYPES[kind], content, notes)
 
 
-def _legal_notes(entwurf: Entwurf, betrieb: Betrieb, now: datetime) -> Iterator[str]:
+def _pdf_notes(entwurf: Entwurf, betrieb: Betrieb) -> list[str]:
+    notes, terms = [], betrieb.bedingungen
+    if betrieb.firma.logo and not logo(betrieb.firma):
+        notes.append(
+            "Das Logo fehlt im PDF: Die Datei ist kein lesbares PNG, JPEG oder SVG bis 2 MB."
+        )
+    if entwurf.preis and not preisblock.zahlungen(entwurf):
+        if not terms.zahlung.strip():
+            notes.append("Das PDF sagt nichts zur Zahlung: Diese Fassung hat keinen Zahlungsplan.")
+        elif terms.anzahlung is None:
+            notes.append(
+                "Statt eines Zahlungsplans steht Ihr Satz zur Zahlung im PDF. "
+                "Mit „anzahlung“ (nordlicht.toml) nennen neue Fassungen Beträge und Termine."
+            )
     if names := missing(betrieb):
-        yield f"Es fehlen Pflichtangaben (nordlicht.toml): {'; '.join(names)}."
-    reise = Reise.of(entwurf.plan, betrieb)
-    if entwurf.preis and not absagetag(reise, now.astimezone(BERLIN).date()):
+        notes.append(f"Es fehlen Pflichtangaben (nordlicht.toml): {'; '.join(names)}.")
+    return notes
+
+
+def _too_late(entwurf: Entwurf, betrieb: Betrieb, kopf: Kopf) -> Iterator[str]:
+    if entwurf.preis and not absagetag(Reise.of(entwurf.plan, betrieb), kopf.today):
         yield (
             "Die Reise beginnt so bald, dass Sie wegen der Mindestteilnehmerzahl nicht mehr "
             "absagen können (§ 651h Abs. 4 BGB)."
         )
 
 
-def _zeichen(run: Run) -> str:
-    return f"Vorgang {run.case_id}, Fassung {run.revision}"
+def _kopf(desk: Desk, case: Case, run: Run) -> Kopf:
+    """The clerk is whoever last worked on this draft and has a name in the settings."""
+    names = desk.betrieb.firma.mitarbeiter
+    known = (names.get(each.created_by) for each in case.runs if each.revision <= run.revision)
+    return Kopf(_zeichen(case, run), next(filter(None, known), ""), desk.clock())
+
+
+def _zeichen(case: Case, run: Run) -> str:
+    return f"{case.nummer}/{run.revision}"
 
 
 def _name(suffix: Kind, *words: object) -> str:

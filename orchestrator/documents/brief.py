@@ -1,19 +1,17 @@
 """The letter to the customer. Code renders every fact in it; the text and the PDF share this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from orchestrator.documents import preisblock
-from orchestrator.documents.bausteine import standard
+from orchestrator.documents import hinweise, preisblock
+from orchestrator.documents.bausteine import als_nachtrag, wortlaut
 from orchestrator.documents.rueckfrage import anrede
-from orchestrator.trip.angebote import bietet
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import anzahl, geld, liste, personenzahl, tag, zeitpunkt, zeitraum
 from orchestrator.trip.plan import ARTEN, Wortlaut
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.vergleich import reise_aenderungen
-from orchestrator.trip.wuensche import DOPPELZIMMER, over_budget
 from orchestrator.trip.zimmer import Zimmerplan
 
 Row = tuple[str, str]
@@ -85,17 +83,15 @@ class Brief:
 
 def brief(entwurf: Entwurf, betrieb: Betrieb) -> Brief:
     reise = Reise.of(entwurf.plan, betrieb)
-    wortlaut = entwurf.wortlaut or standard()
-    if wortlaut.quelle == "modell" and any(p.status != "confirmed" for p in entwurf.positionen):
-        wortlaut = standard()  # free prose could gloss over what is missing
+    prose = wortlaut(entwurf)
     titel = "Ihr Angebot" if entwurf.nachtrag is None else "Nachtrag zu Ihrer Reise"
     return Brief(
         betreff=f"{titel}: {liste(reise.ziele)}, {zeitraum(reise.anreise, reise.abreise)}",
-        anrede=wortlaut.anrede or anrede(entwurf.anfrage),
-        wortlaut=wortlaut,
+        anrede=prose.anrede or anrede(entwurf.anfrage),
+        wortlaut=prose if entwurf.nachtrag is None else als_nachtrag(prose),
         nachtrag=list(entwurf.nachtrag or ()),
         reise=list(_reise(reise, entwurf)),
-        leistungen=[_leistung(p, reise, entwurf) for p in entwurf.positionen if not p.optional],
+        leistungen=[leistung(p, reise, entwurf) for p in entwurf.positionen if not p.optional],
         preistitel="Teilpreis" if entwurf.preis and not entwurf.vollstaendig else "Preis",
         preise=list(preisblock.preise(entwurf)),
         preishinweis=preisblock.hinweis(entwurf),
@@ -103,9 +99,9 @@ def brief(entwurf: Entwurf, betrieb: Betrieb) -> Brief:
         staffeln=preisblock.spanne(entwurf),
         vor_ort=list(preisblock.vor_ort(entwurf)),
         varianten=[(f"Variante {n}", _variante(entwurf, v)) for n, v in entwurf.varianten.items()],
-        optionen=[_leistung(p, reise, entwurf) for p in entwurf.positionen if p.optional],
+        optionen=[_option(p, reise, entwurf) for p in entwurf.positionen if p.optional],
         antworten=list(dict.fromkeys(each.antwort for each in entwurf.anliegen if each.antwort)),
-        hinweise=list(_hinweise(reise, entwurf)),
+        hinweise=hinweise.alle(reise, entwurf),
         auszuege=[f"Aus unseren Reisebedingungen: „{a.text}“" for a in entwurf.plan.auszuege],
         firma=betrieb.firma.name,
     )
@@ -170,7 +166,7 @@ def _reise(reise: Reise, entwurf: Entwurf) -> Iterator[Row]:
         yield "Zimmer", _zimmer(haus.zimmer) + f" (bei {reise.personen} Personen)" * ranged
 
 
-def _leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
+def leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
     titel, angebot, bedarf = position.bezeichnung, position.angebot, position.bedarf
     if position.art != "programm" and titel != ARTEN[position.art]:
         titel = f"{ARTEN[position.art]}: {titel}"
@@ -193,8 +189,13 @@ def _leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
     if position.zimmer and not _the_house(entwurf):
         details.append(_zimmer(position.zimmer))
     details += angebot.merkmale if angebot else ()
-    details += preisblock.option(position, entwurf)
     return Leistung(titel, ", ".join(details), status(position), position.status == "confirmed")
+
+
+def _option(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
+    plain = leistung(position, reise, entwurf)
+    details = filter(None, (plain.details, *preisblock.option(position, entwurf)))
+    return replace(plain, details=", ".join(details))
 
 
 def _variante(entwurf: Entwurf, other: Entwurf) -> str:
@@ -205,51 +206,3 @@ def _variante(entwurf: Entwurf, other: Entwurf) -> str:
     parts += [preisblock.hinweis(other).removesuffix(".")]
     parts += [f"{p.name}: {status(p)}" for p in other.positionen if p.status != "confirmed"]
     return ". ".join(filter(None, parts)) + "."
-
-
-def _hinweise(reise: Reise, entwurf: Entwurf) -> Iterator[str]:
-    def mit(status: str) -> list[str]:
-        return list(dict.fromkeys(p.name for p in entwurf.positionen if p.status == status))
-
-    wuensche = reise.anfrage.wuensche
-    if offen := mit("unconfirmed"):
-        yield f"Noch nicht bestätigt: {liste(offen)}. Wir fragen nach und melden uns bei Ihnen."
-    if voll := mit("sold_out"):
-        yield f"Für Ihren Termin und Ihre Gruppengröße ausgebucht: {liste(voll)}."
-    yield from _unerfuellt(entwurf)
-    if entwurf.ungeprueft:
-        yield "Ihre weiteren Wünsche sind noch nicht bestätigt. Wir melden uns dazu bei Ihnen."
-    elif entwurf.offene_anliegen:
-        yield "Auf alles Weitere aus Ihrer Nachricht kommen wir gesondert zurück."
-    if naechte := [f"{day:%d.%m.%Y}" for day in reise.naechte_ohne_haus]:
-        yield f"Keine Unterkunft ist enthalten für die Nacht ab dem {liste(naechte)}."
-    if entwurf.preis and over_budget(entwurf.preis, wuensche):
-        yield "Der Preis liegt über Ihrem Budget. Gern suchen wir mit Ihnen nach Einsparungen."
-    if any(each.zimmer and each.zimmer.ungerade for each in entwurf.positionen):
-        yield "Da in den Doppelzimmern eine Person übrig bleibt, erhält sie ein Einzelzimmer."
-    busse = [each for each in entwurf.positionen if each.art == "bus"]
-    if busse and not wuensche.abholort:
-        ort = busse[0].bedarf.abholort
-        yield f"Als Abholort haben wir {ort} angenommen. Ein anderer ist möglich."
-    if not busse and reise.anfrage.bus is None:
-        yield "An- und Abreise sind nicht enthalten. Gern bieten wir Ihnen einen Bus dazu an."
-    yield "Dieses Angebot ist freibleibend."
-
-
-def _unerfuellt(entwurf: Entwurf) -> Iterator[str]:
-    """The letter never denies what one of its own positions includes."""
-    included = [each for each in entwurf.positionen if not each.optional]
-    nowhere: dict[str, None] = {}
-    for position in included:
-        peers = [each for each in included if each.art == position.art]
-        others = [each.angebot for each in included if each.art != position.art and each.angebot]
-        unmet = [
-            wunsch
-            for wunsch in position.unerfuellt
-            if wunsch != DOPPELZIMMER and not any(bietet(each, wunsch) for each in others)
-        ]
-        nowhere |= dict.fromkeys(w for w in unmet if all(w in each.unerfuellt for each in peers))
-        if here := [wunsch for wunsch in unmet if wunsch not in nowhere]:
-            yield f"Bei „{position.bezeichnung}“ nicht enthalten: {liste(here)}."
-    if nowhere:
-        yield f"Von Ihren Wünschen ist in diesem Angebot nicht enthalten: {liste(list(nowhere))}."

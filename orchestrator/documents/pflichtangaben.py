@@ -26,13 +26,16 @@ _BEDINGUNGEN = {
 
 
 def missing(betrieb: Betrieb) -> list[str]:
-    """The names of the items that are not configured, or not readable."""
+    """The names of the items that are not configured, or not readable.
+
+    Without a sentence on payment, an offer has the schedule in its place.
+    """
     parts = ((betrieb.firma, _FIRMA), (betrieb.bedingungen, _BEDINGUNGEN))
     empty = [
         name
         for part, names in parts
         for field, name in names.items()
-        if not getattr(part, field).strip()
+        if not getattr(part, field).strip() and field != "zahlung"
     ]
     return empty if formblatt(betrieb) else [*empty, FORMBLATT]
 
@@ -71,9 +74,13 @@ def angaben(reise: Reise, preis: Preis | None, today: date) -> list[Row]:
     return [(name, text) for name, text in rows if text]
 
 
+def kleinste(preis: Preis) -> int:
+    """The minimum group size, in payers."""
+    return min((staffel.von for staffel in preis.staffeln), default=preis.zahlende)
+
+
 def _mindestzahl(reise: Reise, preis: Preis, today: date) -> str:
-    kleinste = min((staffel.von for staffel in preis.staffeln), default=preis.zahlende)
-    zahl = anzahl(kleinste, "zahlende Person", "zahlende Personen")
+    zahl = anzahl(kleinste(preis), "zahlende Person", "zahlende Personen")
     if not (bis := absagetag(reise, today)):
         return f"{zahl}. Da die Reise bald beginnt, behalten wir uns keine Absage deswegen vor."
     return (

@@ -1,9 +1,10 @@
 """The figures of a letter. Each is one that `preis_berechnen` returned; none is worked out here."""
 
 from collections.abc import Iterator
+from datetime import date
 
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import geld, gruppengroesse, liste, personenzahl
+from orchestrator.trip.german import geld, gruppengroesse, liste, personenzahl, zeitraum
 from servers.rechner.schema import Kinderpreis, Nebenpreis, Preis
 
 
@@ -68,6 +69,39 @@ def spanne(entwurf: Entwurf) -> list[tuple[str, str]]:
         for each in preis.staffeln
         if preis.freiplaetze + each.von in range(entwurf.anfrage.personen or 0, most + 1)
     ]
+
+
+def staffeln(entwurf: Entwurf) -> list[tuple[str, str, bool]]:
+    """Every band, and whether it goes beyond the size that suppliers were asked about."""
+    preis, anfrage = entwurf.preis, entwurf.anfrage
+    if not (preis and preis.gesamt and len(preis.staffeln) > 1):
+        return []
+    asked = (anfrage.personen_bis or anfrage.personen or 0) - preis.freiplaetze
+    return [
+        (gruppengroesse(s.von, s.bis), geld(s.pro_person), s.bis > asked) for s in preis.staffeln
+    ]
+
+
+def zahlungen(
+    entwurf: Entwurf, accepted: date = date.min, amended: date = date.min
+) -> list[tuple[str, str, str]]:
+    """What is due by when. Nothing falls due before the day on which it was agreed."""
+    preis, fristen = entwurf.preis, entwurf.fristen
+    if not (preis and fristen and fristen.zahlung_bis):
+        return []
+
+    def bis(day: date) -> str:
+        return f"bis {zeitraum(day, day)}"
+
+    last = bis(max(fristen.zahlung_bis, accepted, amended))
+    if not fristen.anzahlung_bis:
+        return [("Reisepreis", last, geld(preis.endbetrag))]
+    if not (plan := preis.zahlplan):  # a price that was agreed without a schedule
+        return []
+    first = ("Anzahlung", bis(max(fristen.anzahlung_bis, accepted)), geld(plan.anzahlung))
+    if plan.rest < 0:
+        return [first, ("Erstattung an Sie", "aus der Anzahlung", geld(abs(plan.rest)))]
+    return [first, ("Restzahlung", last, geld(plan.rest))]
 
 
 def vor_ort(entwurf: Entwurf) -> Iterator[str]:

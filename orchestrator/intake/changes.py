@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import count
 
+from orchestrator.intake.anschrift import anschrift
 from orchestrator.intake.reader import read
 from orchestrator.intake.requests import Fund, find_requests
 from orchestrator.trip.anfrage import Nachricht, Ziel
@@ -17,6 +18,9 @@ def facts(plan: Plan, nachricht: Nachricht, ziele: Sequence[Ziel], today: date) 
     """What the next unread message says, counted from the plan as it stands."""
     index = plan.gelesen
     lesung = vet_lesung(read(nachricht, index, plan.anfrage, ziele, today))
+    # A later signature may be a deputy's, so the first address stays until the clerk changes it.
+    if "anschrift" not in plan.gesetzt_von and (found := anschrift(nachricht.text)):
+        lesung = lesung.model_copy(update={"werte": lesung.werte | {"anschrift": found}})
     return Change(von="kunde", lesung=lesung, werte={"gelesen": index + 1})
 
 

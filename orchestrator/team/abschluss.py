@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from orchestrator.documents import bausteine
 from orchestrator.documents.brief import brief
 from orchestrator.team.auskunft import Auskunft
 from orchestrator.team.hinweise import hinweise, modellfehler
@@ -51,7 +52,7 @@ def abschliessen(
         notes += [f"Variante {name}: {note}" for note in each.hinweise if note not in notes]
     return entwurf.model_copy(
         update={
-            "plan": entwurf.plan.model_copy(update={"wortlaut": letter.wortlaut}),
+            "plan": entwurf.plan.model_copy(update={"wortlaut": bausteine.wortlaut(entwurf)}),
             "text": letter.text,
             "hinweise": tuple(dict.fromkeys(notes)),
         }

@@ -21,6 +21,9 @@ class Firma(Wire):
     email: str = ""
     abholort: str = Field(default="Hamburg", min_length=1)
     """Where the coach starts unless the customer says otherwise."""
+    logo: Path | None = None
+    mitarbeiter: dict[str, str] = {}
+    """The name that a letter shows, by the name of the token that made the draft."""
 
 
 class Preise(Wire):
@@ -62,10 +65,21 @@ class Bedingungen(Wire):
     """The terms in which answers to side questions are looked up."""
 
 
+class Bestaetigung(Wire):
+    """What Art. 250 §6 EGBGB adds to a confirmation and only the operator knows."""
+
+    absicherer: str = ""
+    kontakt: str = ""
+    minderjaehrige: str = ""
+    beschwerden: str = ""
+    streitbeilegung: str = ""
+
+
 class Betrieb(Wire):
     firma: Firma = Firma()
     preise: Preise = Preise()
     bedingungen: Bedingungen = Bedingungen()
+    bestaetigung: Bestaetigung = Bestaetigung()
     ziele: tuple[Ziel, ...] = ()
     optionstage: int = Field(default=7, ge=1)
     """How long a hold is asked for."""

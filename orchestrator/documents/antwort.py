@@ -1,0 +1,84 @@
+"""The form on which the customer answers an offer or an amendment."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from orchestrator.documents import hinweise, preisblock, varianten
+from orchestrator.documents.brief import Row
+from orchestrator.documents.umfang import aufpreis
+from orchestrator.trip.entwurf import Entwurf
+from orchestrator.trip.german import geld, gruppengroesse, zeitraum
+from orchestrator.trip.reise import Reise
+from orchestrator.trip.vergleich import reise_aenderungen
+
+
+@dataclass(frozen=True)
+class Antwort:
+    wahl: list[tuple[str, str, str]]
+    """What can be accepted: its name, what it is, and what about it is not settled."""
+    optionen: list[tuple[str, str, str]]
+    zahlen: list[Row]
+    """What to fill in, with the number that the price is for."""
+    erklaerung: str
+
+
+def antwort(entwurf: Entwurf, zeichen: str) -> Antwort | None:
+    """Nobody can sign for a trip that has no price."""
+    choices = {f"Variante {name}": each for name, each in varianten.alle(entwurf).items()}
+    what = "das Angebot" if entwurf.nachtrag is None else "den Nachtrag"
+    choices = choices or {f"Wir nehmen {what} {zeichen} an": entwurf}
+    wahl = [
+        (name, _kurz(each, entwurf), _offen(each)) for name, each in choices.items() if each.preis
+    ]
+    if not wahl:
+        return None
+    optionen = [
+        (
+            each.bezeichnung,
+            "Preis je nach Variante" if entwurf.varianten else aufpreis(each, entwurf),
+            "",
+        )
+        for each in entwurf.positionen
+        if each.optional
+    ]
+    if entwurf.nachtrag is not None:
+        return Antwort(wahl, optionen, [], "Im Übrigen bleibt es bei unserer Vereinbarung.")
+    erklaerung = (
+        f"Wir buchen zu den Bedingungen des Angebots {zeichen}. Weichen unsere Zahlen davon ab, "
+        "bitten wir um einen neuen Preis. Der Vertrag kommt mit der Reisebestätigung zustande."
+    )
+    return Antwort(wahl, optionen, list(_zahlen(entwurf)), erklaerung)
+
+
+def _kurz(entwurf: Entwurf, first: Entwurf) -> str:
+    reise = Reise.of(entwurf.plan)
+    parts = [zeitraum(reise.anreise, reise.abreise)]
+    if entwurf.nachtrag is not None:
+        parts = ["; ".join(entwurf.nachtrag)]
+    elif haeuser := [p.bezeichnung for p in entwurf.positionen if p.art == "unterkunft"]:
+        parts += haeuser
+    else:
+        parts += reise_aenderungen(first, entwurf)
+    if preis := entwurf.preis:
+        parts.append(f"{'Gesamt' if entwurf.vollstaendig else 'Teilpreis'} {geld(preis.endbetrag)}")
+    return " · ".join(filter(None, parts))
+
+
+def _offen(entwurf: Entwurf) -> str:
+    return " ".join((*hinweise.vorbehalte(entwurf), preisblock.hinweis(entwurf))).strip()
+
+
+def _zahlen(entwurf: Entwurf) -> Iterator[Row]:
+    anfrage = entwurf.anfrage
+    yield "Personen insgesamt", gruppengroesse(anfrage.personen or 0, anfrage.personen_bis)
+    if anfrage.kinder or (entwurf.preis and entwurf.preis.kinder):
+        yield "Alter der Kinder", ", ".join(map(str, sorted(anfrage.kinder)))
+    plaene = [each.zimmer for each in entwurf.positionen if each.zimmer and not each.optional]
+    if not plaene:
+        return
+    known = plaene[0] if len(set(plaene)) == 1 else None
+    if any(each.mehrbett for each in plaene):
+        yield "Personen im Mehrbettzimmer", str(known.mehrbett) if known else ""
+    if any(each.doppel for each in plaene) or entwurf.varianten:
+        yield "Doppelzimmer", str(known.doppel) if known else ""
+    yield "Einzelzimmer", str(known.einzel) if known else ""

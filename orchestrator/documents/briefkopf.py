@@ -1,0 +1,55 @@
+"""Who writes to whom, under which number."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import lru_cache
+
+from orchestrator.trip.anfrage import Anfrage
+from orchestrator.trip.betrieb import Firma
+from servers.common.clock import BERLIN
+
+_MAX_LOGO = 2 * 2**20
+
+
+@dataclass(frozen=True)
+class Kopf:
+    zeichen: str
+    bearbeiter: str
+    """A person's name, or empty."""
+    now: datetime
+
+    @property
+    def today(self) -> date:
+        return self.now.astimezone(BERLIN).date()
+
+
+def empfaenger(anfrage: Anfrage) -> list[str]:
+    """The lines in the envelope's window. A clerk may have typed the names into the address."""
+    anschrift = anfrage.anschrift or ""
+    names = [
+        f"{titel} {name}".strip()
+        for titel, name in (("", anfrage.gruppe), (anfrage.anrede or "", anfrage.name))
+        if name and name not in anschrift
+    ]
+    return [*names, *filter(None, map(str.strip, anschrift.splitlines()))]
+
+
+def logo(firma: Firma) -> bytes | None:
+    """The operator's logo, if it can be drawn."""
+    with suppress(OSError):
+        if (path := firma.logo) and path.is_file() and path.stat().st_size <= _MAX_LOGO:
+            return _drawable(path.read_bytes())
+    return None
+
+
+@lru_cache(maxsize=2)
+def _drawable(image: bytes) -> bytes | None:
+    import typst
+
+    files = {"main.typ": b'#image(read("logo", encoding: none))', "logo": image}
+    try:
+        typst.compile(files, ignore_system_fonts=True)
+    except typst.TypstError:
+        return None
+    return image

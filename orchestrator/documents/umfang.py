@@ -1,0 +1,67 @@
+"""What the price includes and what it does not. Each position is in exactly one list."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from orchestrator.documents import hinweise, preisblock
+from orchestrator.documents.brief import Leistung, leistung
+from orchestrator.documents.reiseverlauf import aufenthalt
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.german import liste
+from orchestrator.trip.reise import Reise
+
+
+@dataclass(frozen=True)
+class Umfang:
+    enthalten: list[Leistung]
+    ohne_preis: list[Leistung]
+    nicht_enthalten: list[str]
+    optionen: list[tuple[Leistung, str]]
+    """Each with its price."""
+
+
+def umfang(reise: Reise, entwurf: Entwurf) -> Umfang:
+    included = [each for each in entwurf.positionen if not each.optional]
+    priced = [each for each in included if entwurf.preis and each.im_preis]
+    return Umfang(
+        enthalten=[_leistung(each, reise, entwurf) for each in priced],
+        ohne_preis=[_leistung(each, reise, entwurf) for each in included if each not in priced],
+        nicht_enthalten=list(_nicht_enthalten(reise, entwurf, included)),
+        optionen=[
+            (_leistung(each, reise, entwurf), aufpreis(each, entwurf))
+            for each in entwurf.positionen
+            if each.optional
+        ],
+    )
+
+
+def aufpreis(option: Position, entwurf: Entwurf) -> str:
+    return ", ".join(preisblock.option(option, entwurf)) or "Preis auf Anfrage"
+
+
+def _leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
+    plain = leistung(position, reise, entwurf)
+    naechte = aufenthalt(position) if position.art == "unterkunft" else ""
+    referenz = position.gebucht and f"Buchungsnummer {position.gebucht}"
+    return replace(plain, details=", ".join(filter(None, (naechte, plain.details, referenz))))
+
+
+def _nicht_enthalten(reise: Reise, entwurf: Entwurf, included: list[Position]) -> Iterator[str]:
+    busse = [each.bedarf for each in included if each.art == "bus"]
+    days = (reise.anreise + timedelta(offset) for offset in range(reise.naechte + 1))
+    walking = [day for day in days if not any(b.anreise <= day <= b.abreise for b in busse)]
+    if not busse:
+        yield "Bus für An- und Abreise"
+    elif walking:
+        yield f"Bus am {liste([f'{day:%d.%m.}' for day in walking])}"
+    if reise.naechte and all(each.art != "unterkunft" for each in included):
+        yield "Unterkunft"
+    if naechte := [f"{day:%d.%m.%Y}" for day in reise.naechte_ohne_haus]:
+        yield f"Unterkunft für die Nacht ab dem {liste(naechte)}"
+    if optionen := [each.bezeichnung for each in entwurf.positionen if each.optional]:
+        yield f"{liste(optionen)} (auf Wunsch zubuchbar)"
+    yield from (f"{each} (vor Ort zu zahlen)" for each in preisblock.vor_ort(entwurf))
+    # No rate says what it leaves out, so only this much is sure.
+    yield "Mahlzeiten, Getränke und Eintritte, die bei den Leistungen nicht genannt sind"
+    yield from hinweise.unerfuellt(entwurf)

@@ -1,0 +1,96 @@
+"""An offer's variants side by side."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from orchestrator.documents import hinweise, preisblock
+from orchestrator.documents.brief import leistung
+from orchestrator.documents.pflichtangaben import absagetag, kleinste
+from orchestrator.documents.reiseverlauf import aufenthalt
+from orchestrator.documents.umfang import aufpreis
+from orchestrator.trip.betrieb import Betrieb
+from orchestrator.trip.entwurf import Entwurf
+from orchestrator.trip.german import zeitraum
+from orchestrator.trip.plan import ARTEN
+from orchestrator.trip.reise import Reise
+
+
+@dataclass(frozen=True)
+class Zelle:
+    text: str = "–"
+    details: str = ""
+    status: str = ""
+    warnung: str = ""
+    beschreibung: str = ""
+    stark: bool = False
+
+
+_Zeile = tuple[str, str, Zelle]
+"""A key that finds the same row in another variant, the row's label, and this variant's cell."""
+
+
+def alle(entwurf: Entwurf) -> dict[str, Entwurf]:
+    return {"A": entwurf, **entwurf.varianten} if entwurf.varianten else {}
+
+
+def vergleich(entwurf: Entwurf, betrieb: Betrieb, today: date) -> list[tuple[str, list[Zelle]]]:
+    """Rows with a cell for each variant. A row that only a later one has stays in its place."""
+    order: list[tuple[str, str]] = []
+    columns = []
+    for each in alle(entwurf).values():
+        reise = Reise.of(each.plan, betrieb)
+        rows = [*_leistungen(reise, each, entwurf), *_preise(each), *_termine(reise, each, today)]
+        columns.append({(key, label): zelle for key, label, zelle in rows})
+        at = 0
+        for row in columns[-1]:
+            if row not in order:
+                order.insert(at, row)
+            at = order.index(row) + 1
+    return [(row[1], [column.get(row, Zelle()) for column in columns]) for row in order]
+
+
+def _leistungen(reise: Reise, entwurf: Entwurf, first: Entwurf) -> Iterator[_Zeile]:
+    yield "", "Termin", Zelle(zeitraum(reise.anreise, reise.abreise), stark=True)
+    for position in entwurf.positionen:
+        shown, same = leistung(position, reise, entwurf), first.position(position.id)
+        details = (
+            position.art == "unterkunft" and aufenthalt(position),
+            shown.details,
+            position.optional and aufpreis(position, entwurf),
+        )
+        told = same and same.beschreibung == position.beschreibung
+        zelle = Zelle(
+            shown.titel.removeprefix(f"{ARTEN[position.art]}: "),
+            ", ".join(each for each in details if each),
+            status=shown.status * shown.bestaetigt,
+            warnung=shown.status * (not shown.bestaetigt),
+            beschreibung="" if told else position.beschreibung,
+        )
+        yield position.id, "Auf Wunsch" if position.optional else ARTEN[position.art], zelle
+    if unmet := " ".join(hinweise.unerfuellt(entwurf)):
+        yield "", "Ihre Wünsche", Zelle("", unmet)
+
+
+def _preise(entwurf: Entwurf) -> Iterator[_Zeile]:
+    rows = list(preisblock.preise(entwurf))
+    for n, (label, value) in enumerate(rows, 1):
+        amount, _, rechnung = value.removesuffix(")").partition(" (")
+        stark = n in (1, len(rows))
+        yield str(n == len(rows)), label, Zelle(amount, rechnung, stark=stark)
+    if hinweis := preisblock.hinweis(entwurf):
+        yield "", "Zum Preis", Zelle("", warnung=hinweis)
+    bands = [f"{n}{'*' * beyond}: {each}" for n, each, beyond in preisblock.staffeln(entwurf)]
+    if bands:
+        yield "", "Pro Person, nach Zahl der Zahlenden", Zelle("", "\n".join(bands))
+    if vor_ort := "\n".join(preisblock.vor_ort(entwurf)):
+        yield "", "Vor Ort zu zahlen", Zelle("", vor_ort)
+
+
+def _termine(reise: Reise, entwurf: Entwurf, today: date) -> Iterator[_Zeile]:
+    for label, wann, amount in preisblock.zahlungen(entwurf):
+        yield "zahlung", label, Zelle(amount, wann)
+    if entwurf.preis:
+        bis = absagetag(reise, today)
+        absage = f"sonst Absage bis {zeitraum(bis, bis)}" if bis else "keine Absage vorbehalten"
+        yield "", "Mindestens", Zelle(f"{kleinste(entwurf.preis)} Zahlende", absage)
