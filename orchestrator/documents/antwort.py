@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from orchestrator.documents import hinweise, preisblock, varianten
+from orchestrator.documents import varianten
 from orchestrator.documents.brief import Row
 from orchestrator.documents.umfang import aufpreis
 from orchestrator.trip.entwurf import Entwurf
 from orchestrator.trip.german import geld, gruppengroesse, zeitraum
 from orchestrator.trip.reise import Reise
-from orchestrator.trip.vergleich import reise_aenderungen
 
 
 @dataclass(frozen=True)
@@ -24,12 +23,7 @@ class Antwort:
 
 def antwort(entwurf: Entwurf, zeichen: str) -> Antwort | None:
     """Nobody can sign for a trip that has no price."""
-    choices = {f"Variante {name}": each for name, each in varianten.alle(entwurf).items()}
-    what = "das Angebot" if entwurf.nachtrag is None else "den Nachtrag"
-    choices = choices or {f"Wir nehmen {what} {zeichen} an": entwurf}
-    wahl = [
-        (name, _kurz(each, entwurf), _offen(each)) for name, each in choices.items() if each.preis
-    ]
+    wahl = list(_wahl(entwurf, zeichen))
     if not wahl:
         return None
     optionen = [
@@ -50,22 +44,17 @@ def antwort(entwurf: Entwurf, zeichen: str) -> Antwort | None:
     return Antwort(wahl, optionen, list(_zahlen(entwurf)), erklaerung)
 
 
-def _kurz(entwurf: Entwurf, first: Entwurf) -> str:
-    reise = Reise.of(entwurf.plan)
-    parts = [zeitraum(reise.anreise, reise.abreise)]
-    if entwurf.nachtrag is not None:
-        parts = ["; ".join(entwurf.nachtrag)]
-    elif haeuser := [p.bezeichnung for p in entwurf.positionen if p.art == "unterkunft"]:
-        parts += haeuser
-    else:
-        parts += reise_aenderungen(first, entwurf)
-    if preis := entwurf.preis:
-        parts.append(f"{'Gesamt' if entwurf.vollstaendig else 'Teilpreis'} {geld(preis.endbetrag)}")
-    return " · ".join(filter(None, parts))
-
-
-def _offen(entwurf: Entwurf) -> str:
-    return " ".join((*hinweise.vorbehalte(entwurf), preisblock.hinweis(entwurf))).strip()
+def _wahl(entwurf: Entwurf, zeichen: str) -> Iterator[tuple[str, str, str]]:
+    if entwurf.varianten:
+        pairs = zip(varianten.uebersicht(entwurf), varianten.alle(entwurf).values(), strict=True)
+        yield from (row for row, each in pairs if each.preis)
+    elif preis := entwurf.preis:
+        what = "das Angebot" if entwurf.nachtrag is None else "den Nachtrag"
+        summe = f"{'Gesamt' if entwurf.vollstaendig else 'Teilpreis'} {geld(preis.endbetrag)}"
+        reise = Reise.of(entwurf.plan)
+        summe += f" bei {reise.personen} Personen" * (reise.hoechstens > reise.personen)
+        parts = (zeitraum(reise.anreise, reise.abreise), *(entwurf.nachtrag or ()), summe)
+        yield f"Wir nehmen {what} {zeichen} an", " · ".join(parts), varianten.offen(entwurf)
 
 
 def _zahlen(entwurf: Entwurf) -> Iterator[Row]:
@@ -73,12 +62,13 @@ def _zahlen(entwurf: Entwurf) -> Iterator[Row]:
     yield "Personen insgesamt", gruppengroesse(anfrage.personen or 0, anfrage.personen_bis)
     if anfrage.kinder or (entwurf.preis and entwurf.preis.kinder):
         yield "Alter der Kinder", ", ".join(map(str, sorted(anfrage.kinder)))
-    plaene = [each.zimmer for each in entwurf.positionen if each.zimmer and not each.optional]
+    positionen = (p for each in (entwurf, *entwurf.varianten.values()) for p in each.positionen)
+    plaene = [each.zimmer for each in positionen if each.zimmer and not each.optional]
     if not plaene:
         return
     known = plaene[0] if len(set(plaene)) == 1 else None
     if any(each.mehrbett for each in plaene):
         yield "Personen im Mehrbettzimmer", str(known.mehrbett) if known else ""
-    if any(each.doppel for each in plaene) or entwurf.varianten:
+    if any(each.doppel for each in plaene):
         yield "Doppelzimmer", str(known.doppel) if known else ""
     yield "Einzelzimmer", str(known.einzel) if known else ""

@@ -30,7 +30,7 @@ def angebot(entwurf: Entwurf, betrieb: Betrieb, kopf: Kopf) -> bytes:
         "brief": brief(entwurf, betrieb),
         "gueltig": zeitraum(bis, bis) if bis else "",
         "zahlungen": preisblock.zahlungen(entwurf),
-        "varianten": list(varianten.alle(entwurf)),
+        "varianten": varianten.uebersicht(entwurf),
         "vergleich": varianten.vergleich(entwurf, betrieb, kopf.today),
         "hinweise": [*hinweise.offenes(entwurf), *hinweise.zum_angebot(reise, entwurf)],
         "angaben": angaben(reise, entwurf.preis, kopf.today),

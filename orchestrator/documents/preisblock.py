@@ -98,7 +98,8 @@ def zahlungen(
         return [("Reisepreis", last, geld(preis.endbetrag))]
     if not (plan := preis.zahlplan):  # a price that was agreed without a schedule
         return []
-    first = ("Anzahlung", bis(max(fristen.anzahlung_bis, accepted)), geld(plan.anzahlung))
+    label = "Anzahlung" if entwurf.nachtrag is None else "Anzahlung, wie vereinbart"
+    first = (label, bis(max(fristen.anzahlung_bis, accepted)), geld(plan.anzahlung))
     if plan.rest < 0:
         return [first, ("Erstattung an Sie", "aus der Anzahlung", geld(abs(plan.rest)))]
     return [first, ("Restzahlung", last, geld(plan.rest))]

@@ -1,5 +1,6 @@
 """The programme, day by day."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -14,6 +15,7 @@ from orchestrator.trip.german import anzahl, personenzahl
 from orchestrator.trip.reise import Reise
 
 _VERPFLEGUNG = ("Vollpension", "Halbpension", "Frühstück")
+_TAGESZEITEN = ("vormittag|morgens", "(?<!vor)(?<!nach)mittag", "nachmittag", "abend|nachtw|dinner")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Tag:
 def reiseverlauf(reise: Reise, entwurf: Entwurf) -> list[Tag]:
     """Empty days in a row are one entry. What has no day yet comes last."""
     undated = [each for each in entwurf.positionen if _undated(each, reise)]
-    dated = [each for each in entwurf.positionen if not _undated(each, reise)]
+    dated = _in_order([each for each in entwurf.positionen if each not in undated], entwurf)
     days = [reise.anreise + timedelta(offset) for offset in range(reise.naechte + 1)]
     programm = [each.bedarf for each in entwurf.positionen if each.art == "programm"]
 
@@ -62,6 +64,21 @@ def reiseverlauf(reise: Reise, entwurf: Entwurf) -> list[Tag]:
 def aufenthalt(haus: Position) -> str:
     naechte = (haus.bedarf.abreise - haus.bedarf.anreise).days
     return anzahl(naechte, "Übernachtung", "Übernachtungen")
+
+
+def _in_order(positionen: list[Position], entwurf: Entwurf) -> list[Position]:
+    """No position has an hour. Words such as „nachmittags“ decide, then the customer's order."""
+    asked = {each.position: (each.nachricht, each.start, each.zitat) for each in entwurf.anliegen}
+    told = sorted(positionen, key=lambda each: (each.id not in asked, asked.get(each.id)))
+    latest: dict[date, int] = {}
+    zeiten = {}
+    for each in told:
+        texts = (each.beschreibung, each.bezeichnung, asked[each.id][2] if each.id in asked else "")
+        found = (n for t in texts for n, z in enumerate(_TAGESZEITEN) if re.search(z, t.lower()))
+        day = each.bedarf.anreise
+        zeiten[each.id] = latest[day] = next(found, latest.get(day, 0))
+    programm = sorted((p for p in told if p.art == "programm"), key=lambda p: zeiten[p.id])
+    return [*(each for each in positionen if each.art != "programm"), *programm]
 
 
 def _datum(day: date) -> str:
@@ -99,7 +116,8 @@ def _fahrt(titel: str, bus: Position | None, reise: Reise) -> Punkt:
 def _punkt(position: Position, reise: Reise) -> Punkt:
     titel, angebot, bedarf = position.bezeichnung, position.angebot, position.bedarf
     ort = (angebot and angebot.ort) or bedarf.ziel * (bedarf.ziel != reise.ziel)
-    details = [ort] if ort and ort not in titel else []
+    obvious = ort in titel or (ort == reise.ziel and position.art != "unterkunft")
+    details = [] if obvious else [ort]
     if position.art == "unterkunft":
         board = (f" mit {each}" for each in _VERPFLEGUNG if angebot and bietet(angebot, each))
         details.append(aufenthalt(position) + next(board, ""))

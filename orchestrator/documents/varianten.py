@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 from orchestrator.documents import hinweise, preisblock
 from orchestrator.documents.brief import leistung
@@ -10,8 +11,8 @@ from orchestrator.documents.pflichtangaben import absagetag, kleinste
 from orchestrator.documents.reiseverlauf import aufenthalt
 from orchestrator.documents.umfang import aufpreis
 from orchestrator.trip.betrieb import Betrieb
-from orchestrator.trip.entwurf import Entwurf
-from orchestrator.trip.german import zeitraum
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.german import liste, zeitraum
 from orchestrator.trip.plan import ARTEN
 from orchestrator.trip.reise import Reise
 
@@ -34,6 +35,32 @@ def alle(entwurf: Entwurf) -> dict[str, Entwurf]:
     return {"A": entwurf, **entwurf.varianten} if entwurf.varianten else {}
 
 
+def uebersicht(entwurf: Entwurf) -> list[tuple[str, str, str]]:
+    """Each variant's name, one line on it, and what about it is not settled."""
+    return [(f"Variante {n}", _kurz(v, entwurf), offen(v)) for n, v in alle(entwurf).items()]
+
+
+def offen(entwurf: Entwurf) -> str:
+    return " ".join((*hinweise.vorbehalte(entwurf), preisblock.hinweis(entwurf))).strip()
+
+
+def _kurz(entwurf: Entwurf, first: Entwurf) -> str:
+    reise = Reise.of(entwurf.plan)
+    names = [
+        each.bezeichnung
+        for each in entwurf.positionen
+        if each.angebot
+        if each.art == "unterkunft" or _differs(each, first)
+    ]
+    sums = [f"{label}: {value}" for label, value in islice(preisblock.preise(entwurf), 1)]
+    return " · ".join((zeitraum(reise.anreise, reise.abreise), *names, *sums))
+
+
+def _differs(position: Position, first: Entwurf) -> bool:
+    peers = (each.position(position.id) for each in alle(first).values())
+    return any(each and each.wahl not in (None, position.wahl) for each in peers)
+
+
 def vergleich(entwurf: Entwurf, betrieb: Betrieb, today: date) -> list[tuple[str, list[Zelle]]]:
     """Rows with a cell for each variant. A row that only a later one has stays in its place."""
     order: list[tuple[str, str]] = []
@@ -52,12 +79,15 @@ def vergleich(entwurf: Entwurf, betrieb: Betrieb, today: date) -> list[tuple[str
 
 def _leistungen(reise: Reise, entwurf: Entwurf, first: Entwurf) -> Iterator[_Zeile]:
     yield "", "Termin", Zelle(zeitraum(reise.anreise, reise.abreise), stark=True)
+    common: dict[str, list[str]] = {}
     for position in entwurf.positionen:
         shown, same = leistung(position, reise, entwurf), first.position(position.id)
+        if _everywhere(position, first):
+            common.setdefault(shown.status, []).append(position.bezeichnung)
+            continue
         details = (
             position.art == "unterkunft" and aufenthalt(position),
-            shown.details,
-            position.optional and aufpreis(position, entwurf),
+            aufpreis(position, entwurf) if position.optional else shown.details,
         )
         told = same and same.beschreibung == position.beschreibung
         zelle = Zelle(
@@ -68,8 +98,20 @@ def _leistungen(reise: Reise, entwurf: Entwurf, first: Entwurf) -> Iterator[_Zei
             beschreibung="" if told else position.beschreibung,
         )
         yield position.id, "Auf Wunsch" if position.optional else ARTEN[position.art], zelle
+    if common:
+        lines = (f"{liste(names)}: " * (len(common) > 1) + text for text, names in common.items())
+        yield "", "Übrige Leistungen", Zelle("wie beschrieben", status="\n".join(lines))
     if unmet := " ".join(hinweise.unerfuellt(entwurf)):
         yield "", "Ihre Wünsche", Zelle("", unmet)
+
+
+def _everywhere(position: Position, first: Entwurf) -> bool:
+    """Whether every variant has this very service, confirmed and in its price."""
+    peers = (each.position(position.id) for each in alle(first).values())
+    plain = position.art != "unterkunft" and not position.optional
+    return plain and all(
+        p and (p.wahl, p.status, p.im_preis) == (position.wahl, "confirmed", True) for p in peers
+    )
 
 
 def _preise(entwurf: Entwurf) -> Iterator[_Zeile]:

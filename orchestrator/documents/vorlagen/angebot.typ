@@ -1,16 +1,12 @@
 // An offer, or an amendment to one.
 #import "stil.typ": *
 #import "kopf.typ": close, head
-#import "reise.typ": days, glance, scope
+#import "reise.typ": days, glance, scope, variant
 #import "preis.typ": bands, payments, price, variants
 #import "antwort.typ": reply
 #show: letter
 
 #head()
-#if data.varianten != () {
-  let names = data.varianten.join(", ", last: " und ")
-  par[Sie haben die Wahl zwischen den Varianten #names. Wir beschreiben Variante A und stellen danach alle nebeneinander.]
-}
 #bullets([Das ändert sich], brief.nachtrag)
 #if brief.vereinbart != () {
   let (..before, difference) = brief.vereinbart
@@ -22,6 +18,15 @@
   ))
 }
 #glance()
+#if data.varianten != () {
+  section([Sie haben die Wahl], table(
+    columns: (30mm, 1fr),
+    stroke: ruled,
+    ..for (name, words, open) in data.varianten {
+      (text(accent, weight: "semibold", name), lines(words, alarm(open)))
+    },
+  ))
+}
 #days()
 #scope()
 #if data.varianten != () { variants() } else { price() + bands() + payments() }
@@ -31,6 +36,6 @@
 
 #fine-print(
   if data.art == "Angebot" [Informationen vor Vertragsschluss (Art. 250 § 3 EGBGB)] else [Weitere Angaben zur Reise],
-  data.angaben,
+  data.angaben.map(((name, words)) => (name + if name == "Mindestteilnehmerzahl" { variant }, words)),
 )
 #if data.antwort != none { reply(data.antwort) }

@@ -44,7 +44,7 @@
   )
   block(above: 3mm, below: 6mm, {
     let kind = (Angebot: "Ihr Angebot", Nachtrag: "Nachtrag zu Ihrer Reise")
-    text(11pt, muted, kind.at(data.art, default: data.art))
+    text(13pt, accent, weight: "semibold", kind.at(data.art, default: data.art))
     block(above: 3mm, text(20pt, accent, weight: "semibold", data.ziel) + h(4mm) + box(text(13pt, accent, data.termin)))
   })
   par(brief.anrede)

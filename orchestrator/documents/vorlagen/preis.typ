@@ -42,14 +42,14 @@
 
 #let payments() = if data.zahlungen != () {
   section(if brief.preishinweis == "" { "Zahlung" } else { "Zahlung, auf den Teilpreis gerechnet" }, table(
-    columns: (42mm, 1fr, auto),
+    columns: (48mm, 1fr, auto),
     align: (left, left, right),
     stroke: ruled,
     ..data.zahlungen.flatten(),
   ))
 }
 
-#let variants() = {
+#let variants() = section([Ihre Varianten im Vergleich], whole: 200mm, {
   let cell(each) = lines(
     if each.text != "" { text(weight: if each.stark { "bold" } else { "regular" }, each.text) },
     ..filled(each.details, each.beschreibung).map(text.with(8.5pt, muted)),
@@ -58,17 +58,16 @@
       box(inset: (top: 1.2mm), flag(each.warnung))
     },
   )
-  heading[Ihre Varianten im Vergleich]
   set text(9.5pt)
   set par(leading: 0.45em)
   set table.cell(breakable: false)
   table(
-    columns: (28mm,) + (1fr,) * data.varianten.len(),
+    columns: (34mm,) + (1fr,) * data.varianten.len(),
     inset: (x, _) => (left: if x > 0 { 2mm } else { 0mm }, right: 1.5mm, y: 1.8mm),
     stroke: ruled,
     fill: (x, _) => if calc.odd(x) { tint },
-    table.header(none, ..data.varianten.map(name => text(11pt, accent, weight: "semibold")[Variante #name])),
+    table.header(none, ..data.varianten.map(each => text(11pt, accent, weight: "semibold", each.first()))),
     ..for (name, cells) in data.vergleich { (text(muted, name), ..cells.map(cell)) },
   )
   if data.vergleich.any(((_, cells)) => cells.any(each => "*: " in each.details)) { block(above: 2mm, beyond) }
-}
+})

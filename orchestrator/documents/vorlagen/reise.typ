@@ -15,7 +15,7 @@
     let partial = if brief.preishinweis != "" { alarm("Teilpreis") }
     let amount = text(20pt, accent, weight: "semibold", value.split(" (").first())
     set par(leading: 0.5em)
-    lines(partial, amount, small(name + variant))
+    lines(partial, amount, small(name.replace(", bei", "\nbei") + variant))
   }
   block(
     above: 5mm,
@@ -39,7 +39,10 @@
       let label = lines(text(accent, weight: "semibold", day.titel), small(day.datum))
       let items = for each in day.punkte {
         let title = filled(text(weight: "semibold", each.titel), small(each.details), flag(each.vorbehalt))
-        block(above: 3mm, below: 0mm, breakable: false, lines(title.join([ #h(1mm)]), each.beschreibung))
+        block(above: 3mm, below: 0mm, breakable: false, {
+          set par(leading: 0.7em) if each.vorbehalt != ""
+          lines(title.join([ #h(1mm)]), each.beschreibung)
+        })
       }
       let cell = table.cell.with(inset: (y: 2.4mm), breakable: json.encode(day).len() > 1500)
       (cell(label), cell(items))
@@ -63,7 +66,7 @@
 
 #let scope() = {
   let (enthalten, ohne_preis, nicht_enthalten, optionen) = data.umfang
-  if enthalten != () { section("Im Preis enthalten" + variant, services(enthalten)) }
+  if enthalten != () { section("Im Preis enthalten" + variant, services(enthalten), whole: 80mm) }
   if ohne_preis != () {
     let title = if enthalten == () { "Leistungen, noch ohne Preis" } else { "Im Preis noch nicht enthalten" }
     section(title + variant, services(ohne_preis))

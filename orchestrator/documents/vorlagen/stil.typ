@@ -37,19 +37,18 @@
 )
 
 // A short section stays on one page. A long one has to be allowed to break.
-#let section(title, body) = layout(size => {
-  let whole = heading(title) + body
-  block(breakable: measure(whole, width: size.width).height > 70mm, whole)
+#let section(title, body, whole: 50mm) = layout(size => {
+  let all = heading(title) + body
+  block(breakable: measure(all, width: size.width).height > whole, all)
 })
 
 #let bullets(title, items) = if items != () { section(title, block(above: 3mm, list(..items))) }
 
-#let fine-print(title, pairs) = {
-  heading(title)
+#let fine-print(title, pairs) = section(title, whole: 150mm, {
   set text(9.5pt)
   set table(inset: padded(1.6mm))
   rows(pairs)
-}
+})
 
 #let letter(body) = {
   set document(title: data.art + " " + data.zeichen + ": " + data.ziel, author: firma.name)
