@@ -10,7 +10,10 @@ from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.plan import Plan
 from servers.common.clock import BERLIN
 
-_OUTDATED = "Die neueste Fassung ist nicht angenommen. Die Bestätigung zeigt den zuletzt vereinbarten Stand."
+_OUTDATED = (
+    "Die neueste Fassung ist nicht angenommen. "
+    "Die Bestätigung zeigt den zuletzt vereinbarten Stand."
+)
 
 
 def load(connection: sa.Connection, case: Case) -> tuple[Run, Entwurf, list[Schritt], list[str]]:

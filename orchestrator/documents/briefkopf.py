@@ -49,7 +49,7 @@ def _drawable(image: bytes) -> bytes | None:
 
     files = {"main.typ": b'#image(read("logo", encoding: none))', "logo": image}
     try:
-        typst.compile(files, ignore_system_fonts=True)
+        typst.compile(files, ignore_system_fonts=True)  # type: ignore[call-overload]
     except typst.TypstError:
         return None
     return image

@@ -1,7 +1,7 @@
 """The offer, the amendment and the confirmation as business letters."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from importlib.resources import files
@@ -60,7 +60,7 @@ def bestaetigung(
 
 
 def _set(
-    template: str, entwurf: Entwurf, betrieb: Betrieb, kopf: Kopf, own: dict[str, object]
+    template: str, entwurf: Entwurf, betrieb: Betrieb, kopf: Kopf, own: Mapping[str, object]
 ) -> bytes:
     import typst
 
@@ -81,11 +81,12 @@ def _set(
         "staffeln": preisblock.staffeln(entwurf),
         "hoechstens": reise.hoechstens,
         "varianten": [],
-    } | own
+        **own,
+    }
     folder = files("orchestrator.documents") / "vorlagen"
     sources = {each.name: each.read_bytes() for each in folder.iterdir() if each.is_file()}
     # As an input rather than as source, so that no text is ever read as markup.
-    content: bytes = typst.compile(
+    content: bytes = typst.compile(  # type: ignore[call-overload]  # Its stubs lack several files.
         sources | {"main.typ": sources[template], "logo": image or b""},
         sys_inputs={"data": json.dumps(to_jsonable_python(data))},
         ignore_system_fonts=True,

@@ -68,7 +68,7 @@ def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
 def put_text(cell: "Cell | MergedCell", text: str) -> None:
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    cell.value = ILLEGAL_CHARACTERS_RE.sub("", text)  # type: ignore[assignment]
+    cell.value = ILLEGAL_CHARACTERS_RE.sub("", text)
     # The first keeps `=SUM(A1)` text in the file, the second when it is edited.
     cell.data_type, cell.quotePrefix = "s", True
 
