@@ -3,12 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 import sqlalchemy as sa
 
+from orchestrator.desk import due, zusagen
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.holds import follow_draft
+from orchestrator.desk.holds import follow_draft, follow_status
 from orchestrator.desk.records import load_auftrag, load_last_draft
 from orchestrator.desk.runs import suchtext
 from orchestrator.harness import Json, Trace
@@ -19,7 +19,7 @@ from orchestrator.trip.change import apply
 from orchestrator.trip.entwurf import Auftrag, Entwurf
 from orchestrator.trip.german import personenzahl, zeitraum
 from orchestrator.trip.vergleich import vergleich
-from servers.common.errors import InputError
+from servers.common.clock import today
 from servers.common.logs import run_id as logged_run_id
 
 _log = logging.getLogger(__name__)
@@ -66,12 +66,15 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
     def finish(connection: sa.Connection, entwurf: Entwurf) -> None:
         exclusive(connection, case_id)
         status = "needs_info" if entwurf.anfrage.fehlend else "drafted"
+        save(connection, trace.take())  # so that the proposals come after the calls they rest on
         entwurf = follow_draft(connection, desk, case_id, entwurf)
         documents = {"entwurf": entwurf.model_dump_json()}
         if row["revision"] > 1 and (last := load_last_draft(connection, row)):
             documents["vergleich"] = vergleich(last, entwurf).model_dump_json()
-        save(connection, trace.take(), status=status, **documents)
-        cases.update(connection, case_id, run_status=status, **_summary(case_id, auftrag, entwurf))
+        save(connection, [], status=status, **documents)
+        summary = _summary(case_id, auftrag, entwurf)
+        summary |= due.columns(entwurf, desk.betrieb, today(desk.clock))
+        cases.update(connection, case_id, run_status=status, **summary)
 
     def fail(connection: sa.Connection) -> None:
         exclusive(connection, case_id)
@@ -83,10 +86,12 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
     )
     try:
         try:
-            await _register_zusagen(desk, auftrag)
+            await zusagen.register(desk, apply(auftrag.plan, auftrag.change))
             ziele, harness = await desk.ziele(), desk.harness(trace)
             entwurf = await run_team(auftrag, case_id, desk.betrieb, ziele, desk.servers, harness)
             await desk.database.write(finish, entwurf)
+            if row["revision"] > 1:
+                await follow_status(desk, case_id)
             _log.info("run ended")
         except (_Lost, sa.exc.OperationalError):
             raise  # without a database the run stays as it is, and is taken up again
@@ -95,18 +100,6 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
             await desk.database.write(fail)
     except _Lost:
         _log.info("run is no longer ours")
-
-
-async def _register_zusagen(desk: Desk, auftrag: Auftrag) -> None:
-    """A supplier's answer in the plan becomes an allotment for this case. Twice does no harm."""
-    for need in apply(auftrag.plan, auftrag.change).aktiv:
-        if (zusage := need.zusage) and need.angebot and not need.getippt:
-            terms = zusage.bedarf, zusage.preis, zusage.ez_zuschlag, zusage.bis
-            # If it has lapsed or its rate is gone, the position says „nicht bestätigt“.
-            with suppress(InputError):
-                await asyncio.to_thread(
-                    desk.bestand.zusagen, need.angebot.lieferant, need.angebot.id, *terms
-                )
 
 
 def _summary(case_id: str, auftrag: Auftrag, entwurf: Entwurf) -> Json:

@@ -39,13 +39,16 @@ cases = sa.Table(
     _moment("created_at"),
     _text("status"),
     _text("run_id"),
-    _text("accepted_run_id", nullable=True),
+    sa.Column("annahmen", sa.Text, nullable=False, server_default="[]"),
     # The rest repeats what the newest run says, so that a list need not open any run.
     _text("run_status"),
     _text("kunde"),
     _text("reise"),
     _text("suchtext"),
     sa.Column("unconfirmed", sa.Boolean, nullable=False),
+    _text("termine", nullable=True),
+    sa.Column("letzter_termin", sa.Date),
+    sa.Column("letzte_option", sa.Date),
     # With this and `approvals_by_expiry`, the inbox counts what needs attention from indexes alone.
     sa.Index("cases_by_state", "status", "run_status", "unconfirmed"),
 )

@@ -26,10 +26,12 @@ from orchestrator.team.preis import project_preis
 from orchestrator.team.prompting import anfragetext, prompt
 from orchestrator.trip.checks import vetted
 from orchestrator.trip.entwurf import Auftrag
+from orchestrator.trip.fristen import Fristen, fristen
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.vereinbarung import Vereinbarung
 from orchestrator.trip.wuensche import over_budget, unerfuellt
 from servers.buchungen.schema import Buchung
+from servers.common.clock import today
 from servers.common.levels import Level
 from servers.lieferanten.schema import Suche, Verfuegbarkeit
 
@@ -50,7 +52,9 @@ class Kalkulation:
     auftrag: Auftrag
     servers: Servers
     harness: Harness
-    _last: list[Befund] = field(default_factory=list)
+    name: str = "kalkulation"
+    """Its calls are kept under this name. Code prices a variant under another."""
+    _last: list[Befund] = field(default_factory=list, init=False)
 
     @cached_property
     def agent(self) -> Agent:
@@ -88,24 +92,34 @@ class Kalkulation:
         ]
         fertig = one_of(["fertig"])
         return Agent(
-            "kalkulation", prompt("kalkulation"), tools, self._steer, text_schema=lambda _: fertig
+            self.name, prompt("kalkulation"), tools, self._steer, text_schema=lambda _: fertig
         )
 
     @cached_property
     def _vereinbarung(self) -> Vereinbarung:
         return Vereinbarung(self.auftrag.vereinbart, self.reise.betrieb)
 
+    @cached_property
+    def _fristen(self) -> Fristen:
+        agreed, day = self.auftrag.vereinbart, today(self.harness.clock)
+        return fristen(
+            self.reise.betrieb, self.reise.anreise, day, agreed.fristen if agreed else None
+        )
+
+    @property
+    def _ended(self) -> bool:
+        return any(event["kind"] == "end" for event in self.harness.trace.events)
+
     def befund(self, state: State | None = None) -> Befund:
         """A round asks many times about one state, so the last answer is kept."""
         state = state or self.harness.state(self.agent)
         if not self._last or self._last[0].state != state:
-            self._last[:] = [Befund(self.reise, self._vereinbarung, state)]
+            self._last[:] = [Befund(self.reise, self._vereinbarung, self._fristen, state)]
         return self._last[0]
 
     async def run(self) -> None:
         """Let the model choose. If it leaves offers without a price, code prices them, once."""
-        ended = any(e["kind"] == "end" for e in self.harness.trace.events)  # before a restart
-        if not (ended and self.befund().preis):
+        if not (self._ended and self.befund().preis):  # it may have, before a restart
             await self.harness.run(self.agent, self._task())
         await self._price("code")
         await self._house_the_drivers("code")
@@ -154,7 +168,7 @@ class Kalkulation:
         if befund.offen and not self.harness.model.capable:
             if self._buchung_schema(state):
                 return BUCHUNG
-            if befund.gewaehlt:
+            if befund.angebote:
                 return LESEN
         if befund.offen:
             return "required"
@@ -207,7 +221,11 @@ class Kalkulation:
             if stoerung["grund"] == "zeit"
         }
         gruppen, gewaehlt = self.reise.gruppen(arguments["art"]), self.befund(state).gewaehlt
-        first, *weitere = (self.reise.bedarf(needs[0], gewaehlt) for needs in gruppen)
+        # Not by the need's own choice: should that be gone, the answer has to serve for another.
+        first, *weitere = (
+            self.reise.bedarf(needs[0], {k: v for k, v in gewaehlt.items() if k != needs[0].id})
+            for needs in gruppen
+        )
         named = {need.angebot.id for needs in gruppen for need in needs if need.angebot}
         suche = Suche(
             **dict(first), weitere=weitere, bevorzugt=sorted(named), auslassen=sorted(hanging)
@@ -233,7 +251,9 @@ class Kalkulation:
 
     def _rechnen_schema(self, state: State) -> Json | None:
         befund = self.befund(state)
-        if not befund.kann_rechnen:
+        # Before any lookup there may be kept offers to price. That is left to code, afterwards.
+        asking = befund.offen and not befund.angebote and not self._ended
+        if asking or not befund.kann_rechnen:
             return None
         return closed(**{need: one_of(angebote) for need, angebote in befund.angebote.items()})
 

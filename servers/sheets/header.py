@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from servers.common.cells import Cell, Grid, fold
+from servers.common.cells import Cell, Grid, Number, fold
 from servers.common.values import Notation, split_currency
 from servers.sheets.schema import HEADER_WITHIN, Fault, Faults
 
@@ -20,7 +20,7 @@ class Column:
     """Other names, separated by commas."""
     required: bool = False
     likeness: float = 0.8
-    """An unknown title at least this like the name, from 0 to 1, counts as a misspelling."""
+    """An unknown title at least this like the name counts as a misspelling. At 1, none does."""
 
 
 class Place(NamedTuple):
@@ -84,7 +84,7 @@ class Header:
                 both = " und ".join(f"„{_shown(cells[p])}“" for p in (first, position))
                 objections.append((column.name, f"Die Spalte kommt doppelt vor, als {both}."))
         # Other columns are ignored, but not one that may be ours misspelt or with another meaning.
-        absent = {fold(c.name): c for c in self._columns if c not in seen}
+        absent = {fold(c.name): c for c in self._columns if c not in seen and c.likeness < 1}
         known = {place.position for place in places}
         for position, cell in enumerate(cells):
             if position not in known and isinstance(cell, str):
@@ -95,6 +95,13 @@ class Header:
                     cause = f"Die Spalte ist unbekannt. Ist „{absent[name].name}“ gemeint?"
                     objections.append((_shown(cell), f"{cause} Bitte umbenennen."))
         return objections + [(c.name, "Die Spalte fehlt.") for c in self._missing(places)]
+
+
+def others(cells: Sequence[Cell], places: list[Place]) -> list[str]:
+    """The titles in a header that name none of our columns."""
+    known = {place.position for place in places}
+    titles = (cell.value if isinstance(cell, Number) else cell for cell in cells)
+    return [_shown(str(t)) for at, t in enumerate(titles) if at not in known and str(t).strip()]
 
 
 def _shown(cell: Cell) -> str:

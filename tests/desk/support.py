@@ -1,5 +1,7 @@
 """What a clerk does at the desk, and rates to do it with."""
 
+from decimal import ROUND_CEILING, Decimal
+
 from orchestrator.desk import approvals, cases, decisions, revisions
 from orchestrator.desk.aenderung import Aenderung, Zusage
 from orchestrator.intake.mail import nachricht
@@ -34,6 +36,12 @@ EIFEL = "Wir möchten vom 11. bis 14. Juni mit 34 Personen in die Eifel, 6 Einze
 KEGELN = {"art": "programm", "bezeichnung": "Kegelabend", "betrag": "80.00", "einheit": "pauschal"}
 
 
+def each_pays(cost, payers):
+    """§ 25 UStG with a margin of 12 %, rounded up to a euro."""
+    k = Decimal(19) / 119
+    return (cost * (1 - k) / (1 - k - Decimal("0.12")) / payers).to_integral(ROUND_CEILING)
+
+
 def import_rates(rig, lieferant, *rows):
     sheet = "\n".join((_HEAD, *rows)).encode()
     rig.desk.bestand.importieren(lieferant, rig.desk.bestand.lesen(sheet))
@@ -64,6 +72,16 @@ async def reply(rig, run, text):
 async def record_answer(rig, run, position, preis, by="anna"):
     zusage = Zusage(position=position, preis=preis, option_bis="2027-01-31")
     return await revisions.record_zusage(rig.desk, run.id, zusage, by=by)
+
+
+async def record(rig, run, **zusage):
+    return await rig.finish(
+        await revisions.record_zusage(rig.desk, run.id, Zusage(**zusage), by="anna")
+    )
+
+
+async def book(rig, run, position, **more):
+    return await record(rig, run, position=position, fest=True, referenz="R-17", **more)
 
 
 async def hold(rig, run, position="unterkunft"):
