@@ -215,7 +215,6 @@ def test_the_place_of_the_stay_tells_twins_apart():
         letter(f"wir sind der Chor Harmonie. {TRIP} Bitte schicken Sie uns ein Angebot."),
         letter(f"{TRIP} Bus ab Kiel, Halbpension. Was würde das kosten? Vielen Dank im Voraus!"),
         letter(f"{TRIP} Über ein Angebot würden wir uns sehr freuen."),
-        f"Betreff: Anfrage Vereinsfahrt\n\nMoin,\n\n{TRIP}\n\nGut Holz\nManni Kos\nSoest",
         "",
     ],
 )

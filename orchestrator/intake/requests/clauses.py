@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from orchestrator.intake.reader.layout import split
 from orchestrator.intake.reader.sentences import Hit, Sentence
@@ -34,9 +34,12 @@ _BOILERPLATE = pattern(
       | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$
     | vertrauliche~info|(?:richtige|vorgesehene)~(?:adressat|empfänger)"""
 )
-_OWN_GREETING = re.compile(
-    r"[A-ZÄÖÜ][\w']+(?:(?: \w+){1,5}[!,]?\n|[!,]?\n\w+ [A-ZÄÖÜ][\w-]+\b(?! ))"
+_SIGNER = re.compile(
+    r"""(?:.{3,40}[\n,]\s*)?(?:(?:Ihre?|Eue?re?|[A-Zi]\w{0,3}\.|em\.)\s)*
+    (?:[A-ZÄÖÜ]\.|[A-ZÄÖÜ][a-zäöüé-]{2,10}(?<!ung))[ ][A-ZÄÖÜ][\w-]+(?:[\n,]|$)""",
+    re.VERBOSE,
 )
+_POSTSCRIPT = pattern(r"p\W{0,2}p?s\b|nachtrag")
 _ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw|pos|vorm|nachm))\.$")
 _CONJUGATED = pattern(r"(?:t|e[lr]?n|te)$")
 _REACH = 120  # characters; no word bears on another from further away
@@ -100,6 +103,8 @@ class Line:
     opens_paragraph: bool
     introductory: bool
     """The enquiry has not yet said where to or when."""
+    signs: bool
+    """It looks like the start of a signature. So does „Rasender Roland“, so it may name an offer."""
 
     @cached_property
     def felder(self) -> set[str]:
@@ -128,10 +133,11 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         text = hit.text
         noun = hit.capitalised if cased else not text.endswith(("en", "t", "ig", "ch"))
         sort = "setting" if text in stay and kind(text) == "content" else kind(text)
+        noun &= sort != "grammar" or (cased and hit.start > 0)
         return Word(text, hit.start, hit.end, sort, noun, felder[hit.span[0]])
 
     found, heading, end, bare = [], "", 0, False
-    for sentence in (*_body(quoted if forwarded else []), *_body(own)):
+    for sentence, signs in (*_body(quoted if forwarded else []), *_body(own)):
         gap = nachricht.text[end : sentence.whole.span[0]]
         end = sentence.whole.span[1]
         paragraph = gap.count("\n") > 1
@@ -142,7 +148,7 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         cuts = _cuts(sentence, skipped.end() if skipped else 0)
         clauses = tuple(Clause(hit, tuple(map(word, tokens))) for hit, tokens in cuts)
         if clauses and not _BOILERPLATE.search(sentence.text):
-            found.append(Line(clauses, sentence.text, heading, paragraph, end < opening))
+            found.append(Line(clauses, sentence.text, heading, paragraph, end < opening, signs))
         if bare := sentence.text.endswith(":"):
             heading = sentence.text
     return found
@@ -168,7 +174,7 @@ def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
     for sentence in part:
         source, offset, begin = sentence.source, sentence.start, 0
         raw = source.text[offset : offset + len(sentence.text)]
-        for newline in re.finditer(r"(?<=[^,:\s]) ?\n ?(\S+)", raw):
+        for newline in re.finditer(r"(?<=[^,\s]) ?\n ?(?<!:\n(?![a-h]\)))(\S+)", raw):
             end, start = (source.origins[offset + newline.start(n)][0] for n in (0, 1))
             length = end - source.original.rfind("\n", max(end - 200, 0), end)
             # A line was wrapped only if the next word would not have fitted.
@@ -181,25 +187,34 @@ def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
         yield replace(sentence, start=offset + begin, text=sentence.text[begin:])
 
 
-def _body(sentences: list[Sentence]) -> list[Sentence]:
-    """Also drops a signature below a greeting of the club's own, such as „Gut Holz“."""
+def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+    """The sentences outside the signature, and whether each may be the first line of one."""
     part = list(_by_line(_rejoined(sentences)))
-    body, signed = [], False
+    signed = False
+    greeted = any(s.signature or _CLOSING.match(s.text) for s in part[2:])
     for at, sentence in enumerate(part):
-        says = VERB.search(sentence.text) or WISH.search(sentence.text) or "?" in sentence.text
+        says = _says(sentence)
         closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
+        signs = at > 1 and not (signed or greeted) and _signs(part, at)
         signed = (signed and not says) or (closes and at > 2)
         # The reader may take „Grüße vom Vorstand“ for the end. A wish below it still counts.
         if not (closes or signed or (sentence.signature and not WISH.search(sentence.text))):
-            body.append(sentence)
-    for at in range(len(body) - 1, max(len(body) - 7, 0), -1) if len(body) == len(part) else ():
-        hit, previous = body[at].whole, body[at - 1]
-        if VERB.search(hit.text) or WISH.search(hit.text) or _BULLET.match(hit.text):
-            break
-        if hit.sentence.source.original[previous.whole.span[1] : hit.span[0]].count("\n") > 1:
-            rest = "\n".join(sentence.whole.written for sentence in body[at:])
-            return body[:at] if _OWN_GREETING.match(rest) and previous.text[-1] != ":" else body
-    return body
+            yield sentence, signs
+        signed |= signs
+
+
+def _signs(part: list[Sentence], at: int) -> bool:
+    """Whether a name follows the last full stop, alone or below a greeting such as „Gut Holz“."""
+    text, start = part[at].source.original, part[at].whole.span[0]
+    above = text[part[at - 1].whole.span[0] : start]
+    apart = re.search(r"[.!?]\s*\n\s*$|[^:\s]\s*\n\s*\n$", above)
+    rest = list(takewhile(lambda later: not _POSTSCRIPT.match(later.text), part[at : at + 9]))
+    plain = 0 < len(rest) < 9 and not any(_says(s) or _BULLET.match(s.text) for s in rest)
+    return bool(apart and plain and _SIGNER.match(text, start) and ":" not in part[at].text)
+
+
+def _says(sentence: Sentence) -> bool:
+    return bool(VERB.search(sentence.text) or WISH.search(sentence.text) or "?" in sentence.text)
 
 
 def _cuts(sentence: Sentence, start: int) -> Iterator[tuple[Hit, list[Hit]]]:

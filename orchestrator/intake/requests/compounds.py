@@ -61,7 +61,8 @@ def _longest(rest: str, known: tuple[str, ...]) -> Piece | None:
             break
         # Three letters are an accident unless they are a word, as in „Radtour“.
         for number, at in places:
-            if (size > 3 or core(known[number]) == part) and not 0 < at < 3:
+            word = not at and part in (core(known[number]), rest)
+            if word or (size > 3 and not 0 < at < 3):
                 best = (number, at, at + size)
                 break
     return best

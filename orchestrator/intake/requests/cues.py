@@ -24,7 +24,7 @@ PLANNED = words(
     | natürlich|besuchen|besichtigen|ansehen|anschauen|machen|buchen|geht~es|gehen|fahren|genügt
     | reicht|selbstverständlich|von~selbst|entgehen|verpassen|verzichten|enthalten|reiz\w+|lock\w+
     | jeden~fall|noch~n(?:ie|icht)|steh\w+~(?:\w+~){0,5}(?:liste|zettel)
-    | ausgesprochen|gestimmt|geeinigt|ausgesucht|besteh\w+"""
+    | gehör\w+|herzen|ganz~oben|ausgesprochen|gestimmt|geeinigt|ausgesucht|besteh\w+"""
 )
 PAST = words(
     r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:(?<!\bin~)war(?:en)?|fuhren|gewesen|damals|zuletzt|ursprünglich
@@ -50,7 +50,8 @@ OPTION = words(
     | (?:nicht|ohne)~(?:\w+~){0,3}\w+rechnen|außerhalb~de\w~\w*(?:preises|pakets?|summe)
     | nicht~(?:\w+~){0,2}(?:im|in~d\w\w|zu[mr]|ins)~\w*(?:preis|paket|summe|kalkulation)
     | (?:nur|erstmal|vorerst|mir|uns)~(?:\w+~){0,3}de[nr]~preis|preis~für~(?:d\w\w|eine?n?)~es
-    | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet|käme|zusätzlich)|in~klammern"""
+    | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet(?!~(?:\w+~){3})|käme|zusätzlich)
+    | in~klammern"""
     # It is undecided, or depends on something.
     r"""|evtl|eventu[ae]l\w*|vielleicht|gegebenenfalls|möglicherweise|unter~(?:umständen|vorbehalt)
     | mögliche[nrs]?|denkbar|liebäug\w+|add-?on
@@ -77,7 +78,7 @@ NO_REFUSAL = words(
 """These look like a refusal and are none."""
 DROPPED = words(
     r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
-    | einsparen|löschen|storno|knicken|verschon\w+
+    | einsparen|aus(?:zu)?schließen|überflüssig|löschen|storno|knicken|verschon\w+
     | (?:weg|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+|verzicht\w+
     | stornier\w+|absagen|abbestell\w+|entfern(?:en|t~werden)|abgelehnt|verworfen|abzusehen|abstand
     | (?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm|plan)(?!~(?:des|vom|von))
@@ -106,7 +107,8 @@ SOMEONE = words(
 )
 """It is not the group that decides here."""
 NEGATED = words(
-    r"""(?:gar)?nicht?s?|nix|nein|keinesfalls|keinen~fall|niemand\w*|keiner|selbst|selber|ungern
+    r"""(?:gar)?nicht?s?|nix|nein|keinesfalls|keinen~fall|niemand\w*|keiner|ungern
+    | selb(?:st|er)(?!~(?:\w+~)+und~)
     | sprengt|ausgeschlossen|tabu|dagegen\W*$|weniger\W*$|zu~(?:[a-z]+(?<!en)(?<![lr]n))(?=\W*$|~für)
     | zu~(?:teuer|anstrengend|weit|viel|lang|voll)"""
 )
@@ -128,6 +130,7 @@ ADDED = words(
     | auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn|bau)\w+|buchen|nehmen|nehmt|fest
     | verbindlich|(?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf|ein)\W*$|ins~(?:programm|angebot)
     | beauftrag\w+|bestell\w+|einbuchen|(?:ist|sind|wird)~(?:\w+~)?gebucht|fix|reinrechnen
+    | (?:leisten|gönnen)~(?:wir~)?uns
     | beschlossen|gesetzt|^ja~zu[mr]?|(?:plan|rechn|bau|setz|füg)\w+~.*~(?:ein|drauf|an)(?=\W*$)"""
 )
 WANTED = words(

@@ -73,7 +73,7 @@ def find_requests(
             personen = part_of_group(f"{scope.own}, {scope.sequel}", anfrage)
             # That some stay away is for the clerk to price.
             if haltung is None or (haltung == "abgelehnt" and personen):
-                unsure |= set() if is_chat(scope) else {match.clause}
+                unsure |= set() if is_chat(scope, bool(was)) else {match.clause}
                 continue
             settled.append(match)
             fund = Fund(*match.clause.hit.span, haltung, match.angebot)

@@ -21,6 +21,7 @@ _LANDMARK = pattern(
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
 )
 _LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
+_BESIDE = pattern(r"\b(?:am|ans|an~d\w\w)~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
 _INDEFINITE = pattern(r"\b(?:k?ein\w*|mit|samt|inkl)~(?:\w+e~)?$")
@@ -111,6 +112,7 @@ class Matcher:
         for name, used in names.items():
             said = tuple(w for w in (*used, *context) if name in self._catalogue.parts(w.text))
             bonus = 4 if identity(name.angebot) in self._planned else 0
+            bonus += any(key(word.text) == name.words[0] for word in used)
             scores[name] = self._overlap(name, said).score + bonus
         top = max(scores.values(), default=0)
         return [name for name, score in scores.items() if score > top - 0.5]
@@ -140,6 +142,8 @@ class Matcher:
             return False
         # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
         governed = any(word.start < first.start and word.kind == "content" for word in foreign)
+        if governed and len(telling) == 1 and _BESIDE.search(before):
+            return False  # „die Stadt an der Moldau“
         if overlap.whole:
             # Without its „-fahrt“, the word may just be the vehicle.
             return not (overlap.bare and (governed or _OWNED.search(before)))
@@ -179,7 +183,7 @@ def _is_short_name(overlap: Overlap, word: Word, before: str, foreign: list[Word
         return False
     if overlap.head.endswith("ung") and len(overlap.head) < 13:
         return not foreign and not _INDEFINITE.search(before)  # „eine Führung“ lacks its object
-    other_name = any(word.end + 1 == other.start for other in foreign)  # „Schloss Spyker“
+    other_name = any(other.start - word.end in (1, 4) for other in foreign)  # „Schloss Spyker“
     action = any(missing.endswith("ung") for missing in overlap.missing)
     other_action = action and any(other.start < word.start for other in foreign)
     return not (other_name or other_action or (foreign and _INSIDE.search(before)))

@@ -59,7 +59,7 @@ def open_requests(
     The `unsure` clauses name an offer, and code could not tell what they want of it.
     """
     named = {match.clause for match in matches}
-    asks = {c: c in unsure or _asks(c, line, matches, reply) for c in line.clauses}
+    asks = {c: c in unsure or (not line.signs and _asks(c, line, matches, reply)) for c in line.clauses}
     for clause, later in pairwise(line.clauses):
         if clause.is_label and (later in named or later.felder):
             asks[clause] &= bool(cues.WISH.search(clause.text))
@@ -88,7 +88,7 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         more = any(w not in inside or not _KNOWN.search(clause.before(w)) for w in nouns)
         return (more or quality) and not cues.refuses(text)
     if clause.felder & TRIP:
-        return new and any(_NEW.search(clause.before(w)) for w in left if _follows_trip(clause, w))
+        return new and any(_NEW.search(clause.before(w)) for w in left if _follows_trip(line, w))
     if line.text.endswith("?") and not clause.felder and (nouns or not matches):
         return bool(left) or (len(line.text) > 9 and (reply or not _ROUTINE.search(line.text)))
     if not matches and _TERMS.search(text) and (wish or not (reply or left)):
@@ -100,9 +100,11 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         return False
     if reply:
         change = cues.ADDED.search(text) or cues.SWAP.search(text) or cues.MOVED.search(text)
-        return new or bool((wish or change) and not cues.STAYS.search(text))
+        asks = (wish or change or (clause.is_listed and nouns)) and (nouns or not clause.felder)
+        return new or bool(asks and not cues.STAYS.search(text))
     if clause.felder or line.felder & TRIP:
-        return new or (wish and bool(nouns) and "abholort" not in clause.felder)
+        item = clause.is_listed and not clause.felder and _follows_trip(line, left[0])
+        return new or (bool(nouns) and (wish or item) and "abholort" not in clause.felder)
     if matches:
         return (new or (bool(nouns) and (wish or clause.is_listed))) and not cues.OPTION.search(
             text
@@ -117,9 +119,9 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     )
 
 
-def _follows_trip(clause: Clause, word: Word) -> bool:
+def _follows_trip(line: Line, word: Word) -> bool:
     """What comes before the trip's own facts says who writes, and why."""
-    return any(other.feld in TRIP and other.start < word.start for other in clause.words)
+    return any(w.feld in TRIP and w.start < word.start for c in line.clauses for w in c.words)
 
 
 def _is_reason(clause: Clause) -> bool:
@@ -127,12 +129,12 @@ def _is_reason(clause: Clause) -> bool:
     second = clause.words[:2][-1]
     adjective = second.text.endswith(("e", "en")) and not cues.VERB.match(second.text)
     points_back = _REASON.match(clause.text) and not (second.noun or adjective)
-    return bool(points_back and not cues.WISH.search(clause.text))
+    return bool(points_back and not (clause.is_listed or cues.WISH.search(clause.text)))
 
 
 def _declines(clause: Clause, left: list[Word]) -> bool:
     refused = cues.refuses(clause.text) or cues.DONE.search(clause.text)
-    return bool(refused) and not any(w.noun and _NEW.search(clause.before(w)) for w in left)
+    return bool(refused) and not any(w.noun and _NEW.search(clause.before(w)) for w in left[1:])
 
 
 def _is_the_writer(clause: Clause, word: Word) -> bool:

@@ -18,10 +18,11 @@ _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
-def is_chat(scope: Scope) -> bool:
-    """Whether an offer is only remembered, praised or said to stay."""
+def is_chat(scope: Scope, planned: bool) -> bool:
+    """Whether an offer is only remembered, or is in the plan and praised or said to stay."""
     said = f"{scope.lead}, {scope.said}"
-    idle = cues.PAST.search(said) or cues.STAYS.search(said) or cues.PRAISE.search(scope.own)
+    liked = planned and (cues.STAYS.search(said) or cues.PRAISE.search(scope.own))
+    idle = liked or cues.PAST.search(said)
     return bool(idle and not (scope.question or refuses(said)))
 
 
@@ -47,8 +48,9 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
 def _remembered(scope: Scope) -> Haltung | None:
     """What the group has done before counts only if it wants that again."""
     again = cues.AGAIN.search(scope.said) or cues.WISH.search(scope.verdict)
-    if again and not cues.NEGATED.search(literal(scope.verdict or scope.own)):
-        return None if refuses(scope.verdict) else "fest"
+    no = refuses(scope.verdict) or cues.NEGATED.search(literal(scope.verdict or scope.own))
+    if again and not no:
+        return "fest"
     return "abgelehnt" if cues.DONE.search(scope.said) or refuses(scope.said) else None
 
 
@@ -64,7 +66,7 @@ def _is_firm(scope: Scope) -> bool:
 
 def _is_affirmed(scope: Scope) -> bool:
     """There are too many ways to say no, so a sentence that says more must say yes."""
-    if cues.NEGATED.search(literal(scope.verdict)):
+    if cues.NEGATED.search(literal(scope.verdict)) or " kein" in literal(scope.after):
         return False
     bare = not (scope.ahead or scope.behind or cues.NEGATED.search(literal(scope.sequel)))
     yes = cues.WISH.search(scope.verdict) or cues.PLANNED.search(scope.said)
