@@ -13,9 +13,9 @@ from orchestrator.intake.requests.compounds import Piece, core, key, pieces, ste
 from orchestrator.intake.requests.vocabulary import kind
 from servers.lieferanten.schema import Angebot
 
-Role = Literal["head", "detail", "place"]
+Role = Literal["head", "detail", "place", "region"]
 
-_DETAILS = words(r"mit|inkl|ohne|für|nach|ab|zu[mr]?|[ai]m|in|auf|durch|über|\d+")
+_DETAILS = words(r"mit|inkl|ohne|für|nach|ab|beim?|zu[mr]?|[ai]m|in|auf|durch|über|\d+")
 _ADJECTIVE = pattern(r"\w*(?:isch|lich|ig|^ge\w+t)(?:e[mnrs]?)?")
 
 
@@ -88,7 +88,8 @@ class Catalogue:
         if "head" not in own.values():
             # „Ausflug nach Lehde“ has nothing else to be known by, so it takes all of that.
             own = {word: role if word.isdigit() else "head" for word, role in own.items()}
-        other: dict[str, Role] = dict.fromkeys((*_keys(angebot.ort), *self.ziel), "place")
+        other: dict[str, Role] = dict.fromkeys(self.ziel, "region")
+        other |= dict.fromkeys(_keys(angebot.ort), "place")
         for more in (angebot.bezeichnung, *angebot.merkmale, *angebot.stichworte):
             other |= {word: "detail" for word, _ in _terms(more) if word not in other}
         terms = own | {word: role for word, role in other.items() if word not in own}
@@ -122,7 +123,7 @@ class Catalogue:
         share, head, letters = max(heads, key=lambda term: term[0], default=(0.0, "", set[int]()))
         return Overlap(
             score=sum(self._weight(*term) for term in terms),
-            letters=sum(len(at) for _, role, at in terms if role != "place"),
+            letters=sum(len(at) for _, role, at in terms if role in ("head", "detail")),
             missing=tuple(word for part, word, _ in heads if part <= 0.8),
             bare=any(len(at) < len(stem(word)) - 3 for _, word, at in heads),
             placed=any(at for _, role, at in terms[: name.size] if role == "place"),
@@ -139,7 +140,7 @@ class Catalogue:
             return said - (size - said) / 2
         if role == "place":
             return 6 if said > size * 0.8 else word in self._ort and word not in self.ziel
-        if said:
+        if said and role == "detail":
             return 6 if word.isdigit() else said
         return -(stem(word) in ("gros", "gross"))  # who means the big one says so
 

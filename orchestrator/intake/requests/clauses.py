@@ -18,15 +18,16 @@ _BREAK = pattern(
     | \b(?=sondern\b|dafür~(?:aber|lieber|d\w\w)\b|aber~(?:nicht|kein|ohne|bitte))"""
 )
 _AND = pattern(r"~(?=und~)")
+_MODAL = pattern(r"\b(?:könn|würd|möcht|woll)")  # „können Sie A und B dazunehmen“
 _BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d))|pos\.~\d+)~")
 _COURTESY = pattern(
-    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|lieber~herr|hallo|hi\b|hey|moin|servus|tach|grüß~|werte
+    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|lieber~herr|hallo|hi\b|hey|moin|servus|tach|bonjour|grüß~|werte
       | guten~(?:tag|morgen|abend))(?:(?!\b(?:wir|ich|bitte|d\w\w)\b)[^,!:]){0,40}(?:[,!:]|$)
     | (?:hallo|hi|moin|servus)\b | von~meinem~.{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*"""
 )
 _CLOSING = pattern(
-    r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en)?(?!~gott)|regards|hochachtung\w*)\b
-    | (?:mfg|lg|vg|glg|herzlich(?:st)?$)\b"""
+    r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en|le)?(?!~gott)|regards|hochachtung\w*)\b
+    | (?:mfg|lg|vg|glg|gez|herzlich(?:st)?$)\b"""
 )
 _BOILERPLATE = pattern(
     r"""^(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
@@ -36,7 +37,8 @@ _BOILERPLATE = pattern(
 )
 _SIGNER = re.compile(
     r"""(?:.{3,40}[\n,]\s*)?(?:(?:Ihre?|Eue?re?|[A-Zi]\w{0,3}\.|em\.)\s)*
-    (?:[A-ZÄÖÜ]\.|[A-ZÄÖÜ][a-zäöüé-]{2,10}(?<!ung))[ ][A-ZÄÖÜ][\w-]+(?:[\n,]|$)""",
+    (?:[A-ZÄÖÜ]\.|[A-ZÄÖÜ][a-zäöüé-]{2,10}(?<!ung))[ ][A-ZÄÖÜ][\w-]+(?:[\n,]|$)
+    | [A-ZÄÖÜ][a-zäöüé]{1,7}\s*$""",
     re.VERBOSE,
 )
 _POSTSCRIPT = pattern(r"p\W{0,2}p?s\b|nachtrag")
@@ -125,7 +127,8 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     quoted, own = split(nachricht.text, nachricht.received)
     # An enquiry that was forwarded is all quotation.
     forwarded = not index and any(any(felder[slice(*s.whole.span)]) for s in quoted)
-    opening = next((at for at, feld in enumerate(felder) if feld in TRIP), 0) if not index else 0
+    opening = next((at for at, feld in enumerate(felder) if feld in TRIP), 0)
+    opening *= not (index or forwarded)
     # Some write all in lower case, and then a capital does not tell a noun.
     cased = sum(map(str.isupper, nachricht.text)) > len(nachricht.text) / 60
 
@@ -195,8 +198,8 @@ def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
     for at, sentence in enumerate(part):
         says = _says(sentence)
         closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
-        signs = at > 1 and not (signed or greeted) and _signs(part, at)
-        signed = (signed and not says) or (closes and at > 2)
+        signs = at > 0 and not (signed or greeted) and _signs(part, at)
+        signed = (signed and not says) or (closes and (at > 2 or at > len(part) - 3))
         # The reader may take „Grüße vom Vorstand“ for the end. A wish below it still counts.
         if not (closes or signed or (sentence.signature and not WISH.search(sentence.text))):
             yield sentence, signs
@@ -226,7 +229,9 @@ def _cuts(sentence: Sentence, start: int) -> Iterator[tuple[Hit, list[Hit]]]:
         cuts = [begin]
         for joint in _AND.finditer(text, begin, end):
             rest = text[joint.end() + 4 : end].partition(" und ")[0]
-            if _is_main(rest) and _is_main(text[cuts[-1] : joint.start()]):
+            first = text[cuts[-1] : joint.start()]
+            shared = _MODAL.search(first) and ADDED.search(rest) and not VERB.search(rest)
+            if _is_main(rest) and _is_main(first) and (DROPPED.search(first) or not shared):
                 cuts.append(joint.end())
         for left, right in pairwise((*cuts, end)):
             tokens = re.finditer(r"[a-z]+|\d+", text[left:right])

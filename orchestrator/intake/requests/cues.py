@@ -7,7 +7,8 @@ from orchestrator.intake.reader.spelling import pattern, words
 VERB = words(
     r"""wir|ich|ist|sind|wären?|wird|werden|w[uü]e?rden?|hat|haben|hätten?|hatten?|war(?:en)?
     | soll\w*|will|woll\w+|kann|k[oö]e?nn\w+|muss|müss\w+|darf|dürf\w+|möchten?|br[aä]e?uch\w+
-    | bleib\w+|kommt|geht|gibt|fällt|entfällt|streichen|nehmen|lassen|uns"""
+    | bleib\w+|kommt|geht|gibt|fällt|entfällt|streichen|nehmen|lassen|uns
+    | (?:stand|fand|kam|ging|gab)(?:en)?"""
 )
 WISH = words(
     r"""(?:er)?bitten?|gerne?|möchten?|wollen|will|soll\w*|muss|müss\w+|br[aä]e?uch\w+|benötig\w+
@@ -28,7 +29,7 @@ PLANNED = words(
 )
 PAST = words(
     r"""(?<!wie~)(?<!wie~im~)(?<!wie~beim~)(?:(?<!\bin~)war(?:en)?|fuhren|gewesen|damals|zuletzt|ursprünglich
-      | vorjahr\w*|gefallen|vor~\d+~jahren|hatten?(?!~(?:\w+~){0,9}(?:gedacht|vorgestellt))
+      | vorjahr\w*|gefallen|stand(?:en)?(?=~)|vor~\d+~jahren|hatten?(?!~(?:\w+~){0,9}(?:gedacht|vorgestellt))
       | hätten?~(?:\w+~){1,8}(?:gemacht|genommen|gebucht|gesehen)|erlebt|geschwärmt|schwärm\w+
       | (?:letzt|vorig|vergangen)\w+~(?:jahr|mal|sommer|herbst|fahrt|reise|tour)\w*
       | eigentlich~wollten|wollten?~(?:\w+~){1,2}eigentlich)"""
@@ -78,7 +79,8 @@ NO_REFUSAL = words(
 """These look like a refusal and are none."""
 DROPPED = words(
     r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
-    | einsparen|aus(?:zu)?schließen|überflüssig|löschen|storno|knicken|verschon\w+
+    | einsparen|aus(?:zu)?schließen|überflüssig|löschen|storno|sausen|durchgefallen
+    |knicken|verschon\w+
     | (?:weg|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+|verzicht\w+
     | stornier\w+|absagen|abbestell\w+|entfern(?:en|t~werden)|abgelehnt|verworfen|abzusehen|abstand
     | (?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm|plan)(?!~(?:des|vom|von))
@@ -124,10 +126,11 @@ SWAPPED_IN = pattern(r"\b(?:gegen|durch)~(?:\w+~){0,3}$")
 REFERS_BACK = pattern(
     r"(?:aber~)?(?:d(?:ie|en|er|ies\w*|a\w*)(?!~(?:groß|klein|lang|kurz|ander))|bitte|beides?|noch)\b"
 )
+INFINITIVE = pattern(r"(?<!da)(?<!hin)zu(?!sammen)~?\w{3,}n\W*$")
 CONDITION = pattern(r"(?:wer|falls|wenn|sofern|für|als|bei)\b")
 ADDED = words(
     r"""(?:da|hin)zu(?:nehmen|buchen|fügen|kommen)?|zusätzl\w*|(?:hin|r)ein(?:nehmen)?|ergänz\w+
-    | auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn|bau)\w+|buchen|nehmen|nehmt|fest
+    | auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn|bau)\w+|buchen|nehm\w*|fest
     | verbindlich|(?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf|ein)\W*$|ins~(?:programm|angebot)
     | beauftrag\w+|bestell\w+|einbuchen|(?:ist|sind|wird)~(?:\w+~)?gebucht|fix|reinrechnen
     | (?:leisten|gönnen)~(?:wir~)?uns
@@ -146,6 +149,7 @@ ORDERED = words(
 """An order in the form of a question."""
 STAYS = words(
     r"""bleib\w+|(?:bei)?behalten|belassen|(?:drin|stehen|so)~?lassen|unverändert|weiterhin|freu\w+
+    | nichts~(?:zu~)?ändern|keine~änderung\w*
     | lassen~(?:\w+~){0,6}(?:drin|stehen)|wie~(?:gehabt|geplant|angeboten|besprochen|bisher)"""
 )
 PRAISE = words(r"toll|super|prima|gut|schön|passt|gefällt|klingt|danke?|begeistert|gespannt")

@@ -73,8 +73,13 @@ def find_requests(
             personen = part_of_group(f"{scope.own}, {scope.sequel}", anfrage)
             # That some stay away is for the clerk to price.
             if haltung is None or (haltung == "abgelehnt" and personen):
-                unsure |= set() if is_chat(scope, bool(was)) else {match.clause}
+                if was and is_chat(scope, True):
+                    settled.append(match)
+                elif not is_chat(scope, False):
+                    unsure.add(match.clause)
                 continue
+            if scope.relation == "replaced" and len(matches) == 1:
+                unsure.add(match.clause)  # what is to take its place has not been found
             settled.append(match)
             fund = Fund(*match.clause.hit.span, haltung, match.angebot)
             funde += [replace(fund, von=von, bis=bis, personen=personen) for von, bis in days]

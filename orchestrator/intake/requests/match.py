@@ -25,7 +25,7 @@ _BESIDE = pattern(r"\b(?:am|ans|an~d\w\w)~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
 _INDEFINITE = pattern(r"\b(?:k?ein\w*|mit|samt|inkl)~(?:\w+e~)?$")
-_OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein)\w*~$")
+_OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein|\d)\w*~$")
 _DENIALS = {"nicht", "kein", "keine", "keinen", "ohne", *INSTEAD}
 _TAKEN = ("verpflegung", "gruppe", "name", "abholort")
 
@@ -79,7 +79,7 @@ class Matcher:
             pair = key(said[at - 1].text), key(said[at + 1].text)
             cut = word.text in _JOINTS and pair not in self._catalogue.neighbours
             # „statt der Burg | lieber das Schiff“
-            if said[begin].text in INSTEAD and said[at - 1].noun and word.kind == "grammar":
+            if said[begin].text in INSTEAD and said[at - 1].kind != "grammar" and word.kind == "grammar":
                 cut |= not _ATTRIBUTES.fullmatch(word.text)
             if cut or "+" in clause.hit.sentence.text[said[at - 1].end : word.start]:
                 yield said[begin:at]
@@ -169,10 +169,12 @@ class Matcher:
         own = zip(name.words[: name.size], name.roles, strict=False)
         local = any(role == "place" and word not in self._catalogue.ziel for word, role in own)
         text = clause.hit.sentence.text
+        bound = [" nach "] * (name.size > 1)
+        bound += [" im ", " in der "] * bool({"in", "im"} & {*name.angebot.bezeichnung.split()})
         return any(
             (local and text.endswith((" in ", " durch ", " nach "), 0, word.start))
             or (local and key(word.text) in self._catalogue.places)
-            or (name.size > 1 and text[telling[-1].end : word.start] == " nach ")
+            or text[telling[-1].end : word.start] in bound
             for word in foreign
         )
 

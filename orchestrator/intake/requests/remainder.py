@@ -26,7 +26,6 @@ _DEPENDENT = pattern(
       | d(?:er|ie|as|en)(?=~(?:wir|man|uns))|dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst
       | am~(?:besten|liebsten)|und~zwar)\b"""
 )
-_INFINITIVE = pattern(r"zu~?\w+n\W*$")
 _REASON = pattern(
     r"""(?:weil|denn|sonst|obwohl|auch~wenn|da(?:für|r?über|von|gegen|ran)?|dort|das|die|der)\b"""
 )
@@ -34,12 +33,14 @@ _COURTESY = words(
     r"""danke?\w*|bedanken?|freuen?|freut|frohe\w*|\w*gr(?:u|ü)ße?n?|für~(?:rück)?fragen|erreich\w+
     | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
-_ROUTINE = words(r"angebot\w*|kosten|kostet|preis|frei|möglich|machbar|geht|anbieten")
+_CHANGE = pattern(f"{cues.DROPPED.pattern}|{cues.ADDED.pattern}")
+_ROUTINE = words(r"angebot\w*|offerte|\w*preis|person|kopf|termin|zeitraum")
 # Requests that consist of plain words only.
 _TERMS = pattern(
     r"""\b(?:bis|spätestens)~(?:\w+~)?(?:\d+\.|ende|mitte|\w+tag\b)
     | \b(?:erst|schon|gegen|um|bis|vor)~.{0,20}uhr|\b(?:kein\w*|nicht~in\w*)~(?:\w+~)?(?:mehrbett
-      | doppelzimmer|jugendherberge|hostel)|\b(?:selben|gleichen|einem)~(?:hotel|haus|bus)"""
+      | doppelzimmer|jugendherberge|hostel)|\b(?:selben|gleichen|einem)~(?:hotel|haus|bus)
+    | \b(?:als|höchstens|max\w*)~\d+~(?:stunden|minuten)"""
 )
 
 
@@ -82,7 +83,7 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     quality = any(_QUALITY.search(word.text) and not word.noun for word in left[-1:])
     new = quality or any(_NEW.search(clause.before(word)) for word in nouns)
     # „Wir bitten, Strandkörbe zu reservieren“
-    wish = bool(cues.WISH.search(line.text if _INFINITIVE.search(text) else text))
+    wish = bool(cues.WISH.search(line.text if cues.INFINITIVE.search(text) else text))
     if inside := {word for match in matches if match.clause is clause for word in match.phrase}:
         # „auf der Elbe“ is scenery, „mit Picknick“ and „vegetarisch“ are wishes.
         more = any(w not in inside or not _KNOWN.search(clause.before(w)) for w in nouns)
@@ -90,11 +91,12 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     if clause.felder & TRIP:
         return new and any(_NEW.search(clause.before(w)) for w in left if _follows_trip(line, w))
     if line.text.endswith("?") and not clause.felder and (nouns or not matches):
-        return bool(left) or (len(line.text) > 9 and (reply or not _ROUTINE.search(line.text)))
-    if not matches and _TERMS.search(text) and (wish or not (reply or left)):
+        routine = all(w.kind == "grammar" or _ROUTINE.match(w.text) for w in clause.words)
+        return bool(left or (reply and len(line.text) > 9) or not routine)
+    if not matches and _TERMS.search(text) and (wish or not (reply or left or line.felder & TRIP)):
         return True
-    if reply and not (clause.felder or matches) and cues.DROPPED.search(text):
-        return True
+    if reply and not (clause.felder or matches) and _CHANGE.search(text):
+        return not cues.STAYS.search(text)
     chat = cues.PAST.search(text) or (_COURTESY.search(text) and not new)
     if not left or (chat and not (wish and nouns)):
         return False

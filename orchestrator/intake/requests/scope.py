@@ -16,7 +16,8 @@ _NEXT_ITEM = pattern(
     r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
 )
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
-_ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in)~de[mr])~(?:\w+~)?")
+_ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in|von)~de[mnr])~(?:\w+~)?")
+_BECAUSE = pattern(r"(?:weil|denn|damit|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
 _NO_SUBJECT = pattern(
     r"\w*(?:preis|programm|angebot)|interesse|bedarf|kosten|frage|dank|mal$|fall|opt"
@@ -132,7 +133,7 @@ def _introduces(clause: Clause, item: Clause) -> bool:
 
 
 def _changes_subject(clause: Clause) -> bool:
-    return any(
+    return bool(_BECAUSE.match(clause.text)) or any(
         word.noun and word.kind != "grammar" and not _NO_SUBJECT.match(word.text)
         for word in clause.words
     )

@@ -15,6 +15,7 @@ _AS_OPTION = pattern(
     r"\b(?:(?:als|nur|zur)~(?:\w+~)?(?:option|zusatz|extra|wahl)|optional|fakultativ)\b"
 )
 _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
+_DECIDED = pattern(r"\b(?:bitte|entschieden|beschlossen)")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
@@ -37,7 +38,7 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     if (under_a_no or cues.NEGATED.search(literal(own))) and not cues.OPTION.search(said):
         return "abgelehnt"
     wish = cues.WISH.search(own)
-    if scope.relation == "attribute" or (cues.PAST.search(scope.lead) and not wish):
+    if scope.relation == "attribute" or (cues.PAST.search(scope.lead) and scope.listed and not wish):
         return None
     hedged = cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
     if scope.relation == "choice" or (hedged and not _is_firm(scope)):
@@ -103,7 +104,9 @@ def _orders_nothing(scope: Scope) -> bool:
     asks = scope.question and (scope.things or not cues.ORDERED.search(scope.own))
     unsettled = cues.UNSETTLED.search(f"{scope.lead.rpartition(', ')[2]}, {scope.own}")
     aside = scope.relation in ("attribute", "choice") or (scope.things and _is_about(scope))
-    return bool(asks or unsettled or aside)
+    # „Der Vorschlag, es dazuzunehmen, …“ leaves the decision to the rest of the sentence.
+    reported = scope.lead and cues.INFINITIVE.search(scope.after) and not _DECIDED.search(scope.lead)
+    return bool(asks or unsettled or aside or reported)
 
 
 def _is_about(scope: Scope) -> bool:
