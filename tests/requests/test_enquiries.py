@@ -27,7 +27,10 @@ from tests.requests.support import KATALOG, TRIP, angebot, enquiry, letter, mess
         ("Eine Kutschfahrt, bitte.", "kutsche"),
         ("Eine Kutschfahrt muss sein, gern drei Stunden.", "grosse_kutsche"),
         ("Eine Kutschfahrt muss sein. Die große über drei Stunden bitte nicht.", "kutsche"),
-        ("Bitte Stadtführungen in Putbus und Stralsund.", "putbus stralsund"),
+        ("Eine Kutschfahrt, weil viele nicht gut laufen.", "kutsche"),
+        ("Wir wollen selber Kerzen ziehen und abends ins Ozeaneum.", "ozeaneum"),
+        ("Was kostet die ganze Fahrt für uns mit Bus und Mittagessen?", "mittag"),
+        ("Bitte eine Kutschfahrt, aber nicht die große.", "kutsche"),
         ("In Stralsund möchten wir eine Stadtführung.", "stralsund"),
         ("Wir wünschen eine Führung durch das Opernhaus.", "oper"),
         ("Die Radtour war letztes Jahr so schön, die möchten wir wieder.", "rad"),
@@ -76,6 +79,11 @@ def test_an_offer_is_found_by_its_own_words(text, offers):
         "Der Bus soll uns am Ozeaneum absetzen.",
         "Eine Radtour ist uns ein Graus.",
         "Eine Motorradtour wäre toll.",
+        "Wir hätten gern eine Führung.",
+        "Wir haben 16 Räder.",
+        "Wir wünschen Zimmer mit Blick auf das Jagdschloss.",
+        "Das Ozeaneum fand bei der Umfrage keine einzige Stimme.",
+        "Die Radtour kommt bei den Damen sicher gut an.",
     ],
 )
 def test_what_we_lack_or_cannot_tell_is_open_and_never_priced(text):
@@ -110,7 +118,10 @@ def test_what_we_lack_or_cannot_tell_is_open_and_never_priced(text):
         ("Um das Mittagessen kümmern wir uns selbst.", "-mittag"),
         ("Die Karten fürs Ozeaneum haben wir bereits gekauft.", "-ozeaneum"),
         ("Sie bieten ja eine Radtour an. Die lassen Sie bitte weg.", "-rad"),
-        ("Die Stadtführung bitte in Putbus und nicht in Stralsund.", "putbus -stralsund"),
+        ("Radtour, evtl. Weinprobe", "rad"),
+        ("Statt Ihrer Radtour schwebt uns ein Krimidinner vor.", "-rad"),
+        ("Das Ozeaneum kennen die meisten schon, das lassen Sie bitte weg.", "-ozeaneum"),
+        ("Die Radtour stand auch zur Debatte, ist aber durchgefallen.", "-rad"),
         ("Letztes Jahr waren wir im Ozeaneum.", ""),
         ("Wir möchten ins Ozeaneum.\n\nPS: Das Ozeaneum bitte doch streichen.", "-ozeaneum"),
         ("Bitte mit Frühstück und Abendessen.", ""),
@@ -180,6 +191,47 @@ def test_a_request_may_be_for_part_of_the_group(text, personen):
 )
 def test_any_other_request_is_open_in_the_customers_words(text):
     assert enquiry(text).open == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "wish"),
+    [
+        ("Abends Buffet, davon 5x vegan", "5x vegan"),
+        ("Wäre eine späte Abreise am Sonntag möglich?", "späte Abreise"),
+        ("Bitte Stadtführungen in Putbus und Stralsund.", "Stralsund"),
+    ],
+)
+def test_a_wish_in_few_or_plain_words_is_not_lost(text, wish):
+    assert wish in " ".join(enquiry(text).open)
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "\n\nGut Holz\nManni Kos\nSoest",
+        "\nSamira Wendlandt",
+        "\n\nVerbindlichst\nProf. Dr. Gundolf Achterrath",
+        " Hätten Sie da etwas?\nVroni",
+    ],
+)
+def test_a_signature_without_the_usual_greeting_is_no_request(ending):
+    nachricht, anfrage = message(f"Moin,\n\n{TRIP} Wir möchten ins Ozeaneum.{ending}")
+    funde = find_requests(nachricht, 0, anfrage, [*KATALOG.values()])
+    assert [fund.angebot for fund in funde] == [KATALOG["ozeaneum"]]
+
+
+def test_an_offer_in_the_last_line_is_not_taken_for_the_signer():
+    nachricht, anfrage = message(f"{TRIP}\nRasender Roland")
+    funde = find_requests(nachricht, 0, anfrage, [*KATALOG.values()])
+    assert has_requests(nachricht, 0, anfrage)
+    assert [fund.angebot for fund in funde] == [KATALOG["roland"]]
+
+
+def test_a_town_is_told_from_the_region_named_after_it():
+    nachricht, anfrage = message(f"{TRIP} Bitte eine Stadtführung in Lüneburg.")
+    anfrage = anfrage.model_copy(update={"ziel": "Lüneburger Heide"})
+    tours = [angebot(f"Stadtführung {ort}", ort) for ort in ("Celle", "Lüneburg")]
+    assert [f.angebot for f in find_requests(nachricht, 0, anfrage, tours)] == tours[1:]
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from tests.requests.support import reply
         ("Bitte nehmen Sie noch das Ozeaneum dazu.", "ozeaneum"),
         ("Können Sie noch eine Radtour einplanen?", "rad"),
         ("Wir hätten gern noch ein Mittagessen.", "mittag"),
+        ("zusätzl. Sa vormittags ins Ozeaneum", "ozeaneum"),
         ("Neu dazu: Ozeaneum, Radtour", "ozeaneum rad"),
         ("Das Ozeaneum soll doch mit ins Programm.", "ozeaneum"),
         ("Den Baumwipfelpfad nehmen wir jetzt fest dazu.", "pfad"),
@@ -33,7 +34,8 @@ from tests.requests.support import reply
         ("Bitte tauschen Sie das Schloss gegen eine Radtour.", "-schloss rad"),
         ("Bitte die Radtour anstelle der Schifffahrt.", "rad -schiff"),
         ("Wir möchten nicht in die Brauerei, sondern ins Ozeaneum.", "-brauerei ozeaneum"),
-        ("Die Führung lieber in Putbus statt in Stralsund.", "putbus -stralsund"),
+        ("Können Sie noch das Ozeaneum und eine Radtour dazunehmen?", "ozeaneum rad"),
+        ("Wir möchten das Schloss sehen und die Brauerei streichen.", "-brauerei"),
         ("Die Brauerei streichen und das Ozeaneum aufnehmen.", "-brauerei ozeaneum"),
         ("Das Schloss bleibt, die Brauerei entfällt.", "-brauerei"),
         ("Bitte streichen Sie die Brauerei und lassen Sie das Schloss drin.", "-brauerei"),
@@ -73,6 +75,9 @@ def test_a_change_is_found(text, offers):
         "Wir nehmen Regenjacken mit auf den Baumwipfelpfad.",
         "Wir hätten das Ozeaneum gern genommen, aber das Geld reicht nicht.",
         "Bei der Schifffahrt gibt es Sekt, den bitte streichen.",
+        "Der Vorschlag, zusätzlich das Ozeaneum anzufahren, fand keine Mehrheit.",
+        "Bitte tauschen Sie Schloss und Schifffahrt.",
+        "Das Ozeaneum nehmen wir nicht dazu, zu teuer.",
         "Danke.\n\n> Gern nehmen wir das Ozeaneum dazu.",
     ],
 )
@@ -94,6 +99,8 @@ def test_a_mention_changes_nothing(text):
         "Können wir die Schifffahrt bei Sturm streichen?",
         "Den Ausflug am Sonntag bitte streichen.",
         "Bitte nehmen Sie noch eine Weinprobe dazu.",
+        "Punkt 4 ist damit gebucht.",
+        "Freitag abends dann Schnapsbrennerei.",
     ],
 )
 def test_a_question_or_a_change_that_cannot_be_placed_is_open(text):
@@ -113,6 +120,12 @@ def test_a_question_or_a_change_that_cannot_be_placed_is_open(text):
 def test_a_move_has_the_new_day_and_keeps_the_standing(text, offers):
     found = reply(text)
     assert (found.offers, found.funde[0].von) == (offers, date(2027, 6, 13))
+
+
+def test_a_replacement_that_was_not_found_is_open():
+    text = "Statt der Schifffahrt genügt uns dann die kleine."
+    found = reply(text)
+    assert (found.offers, found.open) == ("-schiff", [text])
 
 
 def test_thanks_are_no_request():

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import pairwise
 from typing import Literal
 
 from orchestrator.intake.reader.spelling import pattern, plain, words
@@ -50,8 +49,6 @@ class Overlap:
     head: str
     """The head word that they say most of, or nothing."""
     share: float
-    front: bool
-    """They say only how it begins: „Brauerei“ of „Brauereibesichtigung“."""
 
     @property
     def whole(self) -> bool:
@@ -70,7 +67,6 @@ class Catalogue:
             for a in angebote
             for text in (a.bezeichnung, *a.stichworte, *(m for m in a.merkmale if m in own))
         ]
-        self.neighbours = {pair for name in names for pair in pairwise(name.words[: name.size])}
         self._endings = " ".join({word for name in names for word in name.words}) + " "
         self._by_trigram: dict[str, dict[Name, None]] = defaultdict(dict)
         for name in names:
@@ -120,7 +116,7 @@ class Catalogue:
                 covered[number].update(range(start, end))
         terms = list(zip(name.words, name.roles, covered, strict=True))
         heads = [(_share(word, at), word, at) for word, role, at in terms if role == "head"]
-        share, head, letters = max(heads, key=lambda term: term[0], default=(0.0, "", set[int]()))
+        share, head = max((h[:2] for h in heads), key=lambda h: h[0], default=(0.0, ""))
         return Overlap(
             score=sum(self._weight(*term) for term in terms),
             letters=sum(len(at) for _, role, at in terms if role in ("head", "detail")),
@@ -129,7 +125,6 @@ class Catalogue:
             placed=any(at for _, role, at in terms[: name.size] if role == "place"),
             head=head if any(at for _, _, at in heads) else "",
             share=share,
-            front=0 in letters and len(stem(head)) - 1 not in letters,
         )
 
     def _weight(self, word: str, role: Role, covered: set[int]) -> float:

@@ -21,8 +21,8 @@ _AND = pattern(r"~(?=und~)")
 _MODAL = pattern(r"\b(?:könn|würd|möcht|woll)")  # „können Sie A und B dazunehmen“
 _BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d))|pos\.~\d+)~")
 _COURTESY = pattern(
-    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|lieber~herr|hallo|hi\b|hey|moin|servus|tach|bonjour|grüß~|werte
-      | guten~(?:tag|morgen|abend))(?:(?!\b(?:wir|ich|bitte|d\w\w)\b)[^,!:]){0,40}(?:[,!:]|$)
+    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|lieber~herr|hallo|hi\b|hey|moin|servus|tach|grüß~|werte
+      | bonjour| guten~(?:tag|morgen|abend))(?:(?!\b(?:wir|ich|bitte|d\w\w)\b)[^,!:]){0,40}(?:[,!:]|$)
     | (?:hallo|hi|moin|servus)\b | von~meinem~.{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*"""
 )
 _CLOSING = pattern(
@@ -106,7 +106,7 @@ class Line:
     introductory: bool
     """The enquiry has not yet said where to or when."""
     signs: bool
-    """It looks like the start of a signature. So does „Rasender Roland“, so it may name an offer."""
+    """It looks like a signer's name. So does „Rasender Roland“, so it may name an offer."""
 
     @cached_property
     def felder(self) -> set[str]:
@@ -194,7 +194,7 @@ def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
     """The sentences outside the signature, and whether each may be the first line of one."""
     part = list(_by_line(_rejoined(sentences)))
     signed = False
-    greeted = any(s.signature or _CLOSING.match(s.text) for s in part[2:])
+    greeted = any(_CLOSING.match(s.text) for s in part[2:])
     for at, sentence in enumerate(part):
         says = _says(sentence)
         closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))

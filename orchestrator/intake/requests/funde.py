@@ -11,7 +11,7 @@ from orchestrator.intake.requests.match import Matcher
 from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
 from orchestrator.intake.requests.scope import scope_of
-from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply, is_chat
+from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply, is_idle
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 from servers.lieferanten.schema import Angebot
 
@@ -63,7 +63,7 @@ def find_requests(
     for at, (line, matches) in enumerate(zip(text, named, strict=True)):
         schedule.enter(line)
         following = text[at + 1] if at + 1 < len(text) and not named[at + 1] else None
-        settled, unsure = [], set()
+        unsure = set()
         for match in matches:
             scope = scope_of(match, line, matches, following)
             days = schedule.days(match.clause, match.phrase)
@@ -71,18 +71,15 @@ def find_requests(
             was = plan.get(identity(match.angebot))
             haltung = in_reply(scope, was, dated) if index else in_enquiry(scope, dated)
             personen = part_of_group(f"{scope.own}, {scope.sequel}", anfrage)
-            # That some stay away is for the clerk to price.
-            if haltung is None or (haltung == "abgelehnt" and personen):
-                if was and is_chat(scope, True):
-                    settled.append(match)
-                elif not is_chat(scope, False):
-                    unsure.add(match.clause)
-                continue
-            if scope.relation == "replaced" and len(matches) == 1:
-                unsure.add(match.clause)  # what is to take its place has not been found
-            settled.append(match)
-            fund = Fund(*match.clause.hit.span, haltung, match.angebot)
-            funde += [replace(fund, von=von, bis=bis, personen=personen) for von, bis in days]
+            # The clerk prices that some stay away, and finds what is to take an offer's place.
+            partly = haltung == "abgelehnt" and personen
+            lacking = scope.relation == "replaced" and len(matches) == 1
+            if partly or lacking or not (haltung or is_idle(scope, bool(was))):
+                unsure.add(match.clause)
+            if haltung and not partly:
+                fund = Fund(*match.clause.hit.span, haltung, match.angebot, personen=personen)
+                funde += [replace(fund, von=von, bis=bis) for von, bis in days]
+        settled = [match for match in matches if match.clause not in unsure]
         for clauses in open_requests(line, settled, unsure, index > 0):
             funde.append(_open(clauses, line, schedule, anfrage))
     return sorted(_once(funde), key=lambda fund: fund.start)

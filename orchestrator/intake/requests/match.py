@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
-from orchestrator.intake.reader.spelling import fold, pattern
+from orchestrator.intake.reader.spelling import pattern
 from orchestrator.intake.requests.catalogue import Catalogue, Name, Overlap, Role, identity
 from orchestrator.intake.requests.clauses import Clause, Line, Word
 from orchestrator.intake.requests.compounds import key
@@ -58,8 +58,6 @@ class Matcher:
                     break
                 context += phrases[later][1]
             names, free = named[at], phrase
-            if found and not names and found[-1].clause is clause:
-                found += self._twin(found[-1], phrase)
             while best := self._best(names, context):
                 name, used = best[0], names[best[0]]
                 if all(other.angebot is name.angebot for other in best):
@@ -76,24 +74,14 @@ class Matcher:
     def _phrases(self, clause: Clause) -> Iterator[Words]:
         begin, said = 0, clause.words
         for at, word in enumerate(said[1:-1], 1):
-            pair = key(said[at - 1].text), key(said[at + 1].text)
-            cut = word.text in _JOINTS and pair not in self._catalogue.neighbours
+            cut = word.text in _JOINTS
             # „statt der Burg | lieber das Schiff“
-            if said[begin].text in INSTEAD and said[at - 1].kind != "grammar" and word.kind == "grammar":
-                cut |= not _ATTRIBUTES.fullmatch(word.text)
+            if said[begin].text in INSTEAD and said[at - 1].kind != "grammar":
+                cut |= word.kind == "grammar" and not _ATTRIBUTES.fullmatch(word.text)
             if cut or "+" in clause.hit.sentence.text[said[at - 1].end : word.start]:
                 yield said[begin:at]
                 begin = at
         yield said[begin:]
-
-    def _twin(self, last: Match, phrase: Words) -> Iterator[Match]:
-        """The second of „… in Emden und Leer“."""
-        told = [word for word in phrase if word.kind != "grammar"]
-        if len(told) == 1 and key(told[0].text) in self._catalogue.places:
-            both = (last.anchor, *told)
-            names = self._named(last.clause, both, both)
-            for name in self._best(names, ())[:1]:
-                yield Match(name.angebot, last.clause, told[0], phrase, frozenset(both))
 
     def _named(self, clause: Clause, phrase: Words, free: Words) -> dict[Name, Words]:
         """The names that the free words of a phrase may mean, with the words that say so."""
@@ -153,10 +141,8 @@ class Matcher:
             return True
         unique = all(other.angebot is name.angebot for other in self._catalogue.parts(first.text))
         if not self._telling(name, used, ("head",)):
-            feature = first.text in map(fold, name.angebot.merkmale)
-            alone = not governed if overlap.head else feature and not foreign
-            return unique and len(first.text) > 7 and alone
-        if overlap.placed and not (overlap.front or foreign):
+            return unique and len(first.text) > 7 and bool(overlap.head) and not governed
+        if overlap.placed and not foreign:
             return True
         if overlap.share > 0.8:
             return unique and _is_short_name(overlap, first, before, foreign)
@@ -186,15 +172,11 @@ def _is_short_name(overlap: Overlap, word: Word, before: str, foreign: list[Word
     if overlap.head.endswith("ung") and len(overlap.head) < 13:
         return not foreign and not _INDEFINITE.search(before)  # „eine Führung“ lacks its object
     other_name = any(other.start - word.end in (1, 4) for other in foreign)  # „Schloss Spyker“
-    action = any(missing.endswith("ung") for missing in overlap.missing)
-    other_action = action and any(other.start < word.start for other in foreign)
-    return not (other_name or other_action or (foreign and _INSIDE.search(before)))
+    return not (other_name or (foreign and _INSIDE.search(before)))
 
 
 def _is_long_part(overlap: Overlap, word: Word, before: str, foreign: bool) -> bool:
     """Whether a part of a compound will do: „Brauerei“ for „Brauereibesichtigung“."""
-    if overlap.front:
-        half = overlap.letters > 4 and overlap.share >= 0.5 and not foreign
-        return (overlap.letters > 7 or half) and not _LOCATED.search(before)
     needed = 11 if word.text.endswith("ung") else 7 if foreign else 5
-    return overlap.share >= 0.4 and overlap.letters > needed
+    large = overlap.share >= 0.5 or overlap.letters > 7
+    return large and overlap.letters > needed and not _LOCATED.search(before)

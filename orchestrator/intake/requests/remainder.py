@@ -33,7 +33,7 @@ _COURTESY = words(
     r"""danke?\w*|bedanken?|freuen?|freut|frohe\w*|\w*gr(?:u|ü)ße?n?|für~(?:rück)?fragen|erreich\w+
     | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
-_CHANGE = pattern(f"{cues.DROPPED.pattern}|{cues.ADDED.pattern}")
+_CHANGE = pattern(f"{cues.DROPPED.pattern}|{cues.ADDED.pattern}|{cues.SWAP.pattern}")
 _ROUTINE = words(r"angebot\w*|offerte|\w*preis|person|kopf|termin|zeitraum")
 # Requests that consist of plain words only.
 _TERMS = pattern(
@@ -47,7 +47,8 @@ _TERMS = pattern(
 def unexplained(clause: Clause, reply: bool) -> list[Word]:
     """The words that say more than any enquiry does. Reasons and refusals have none."""
     left = [word for word in clause.words if word.kind == "content" and not word.feld]
-    if not left or _is_reason(clause) or (not reply and _declines(clause, left)):
+    declines = cues.refuses(clause.text) and sum(word.noun for word in left) < 2
+    if _is_reason(clause) or (declines and not reply):
         return []
     return [word for word in left if not _is_the_writer(clause, word)]
 
@@ -60,7 +61,8 @@ def open_requests(
     The `unsure` clauses name an offer, and code could not tell what they want of it.
     """
     named = {match.clause for match in matches}
-    asks = {c: c in unsure or (not line.signs and _asks(c, line, matches, reply)) for c in line.clauses}
+    own = {c for c in line.clauses if not line.signs and _asks(c, line, matches, reply)}
+    asks = {c: c in unsure or c in own for c in line.clauses}
     for clause, later in pairwise(line.clauses):
         if clause.is_label and (later in named or later.felder):
             asks[clause] &= bool(cues.WISH.search(clause.text))
@@ -101,24 +103,18 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     if not left or (chat and not (wish and nouns)):
         return False
     if reply:
-        change = cues.ADDED.search(text) or cues.SWAP.search(text) or cues.MOVED.search(text)
+        change = _CHANGE.search(text) or cues.MOVED.search(text)
         asks = (wish or change or (clause.is_listed and nouns)) and (nouns or not clause.felder)
         return new or bool(asks and not cues.STAYS.search(text))
     if clause.felder or line.felder & TRIP:
         item = clause.is_listed and not clause.felder and _follows_trip(line, left[0])
         return new or (bool(nouns) and (wish or item) and "abholort" not in clause.felder)
     if matches:
-        return (new or (bool(nouns) and (wish or clause.is_listed))) and not cues.OPTION.search(
-            text
-        )
+        return new or (bool(nouns) and (wish or clause.is_listed))
     if line.introductory:
         return wish and new
-    return (
-        wish
-        or new
-        or clause.is_listed
-        or bool(_SOME_OF_US.match(text) or cues.PLANNED.search(text))
-    )
+    told = _SOME_OF_US.match(text) or cues.PLANNED.search(text)
+    return wish or new or clause.is_listed or bool(told)
 
 
 def _follows_trip(line: Line, word: Word) -> bool:
@@ -128,15 +124,8 @@ def _follows_trip(line: Line, word: Word) -> bool:
 
 def _is_reason(clause: Clause) -> bool:
     """„…, das sprengt unser Budget“ points back, where „das Schiff“ names something."""
-    second = clause.words[:2][-1]
-    adjective = second.text.endswith(("e", "en")) and not cues.VERB.match(second.text)
-    points_back = _REASON.match(clause.text) and not (second.noun or adjective)
+    points_back = _REASON.match(clause.text) and not any(w.noun for w in clause.words[1:3])
     return bool(points_back and not (clause.is_listed or cues.WISH.search(clause.text)))
-
-
-def _declines(clause: Clause, left: list[Word]) -> bool:
-    refused = cues.refuses(clause.text) or cues.DONE.search(clause.text)
-    return bool(refused) and not any(w.noun and _NEW.search(clause.before(w)) for w in left[1:])
 
 
 def _is_the_writer(clause: Clause, word: Word) -> bool:

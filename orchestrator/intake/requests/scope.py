@@ -17,6 +17,7 @@ _NEXT_ITEM = pattern(
 )
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
 _ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in|von)~de[mnr])~(?:\w+~)?")
+_HEDGED = pattern(r"evtl|eventuell|vielleicht|optional")
 _BECAUSE = pattern(r"(?:weil|denn|damit|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
 _NO_SUBJECT = pattern(
@@ -64,11 +65,11 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
     """`following` is the next sentence, if that names no offer."""
     clause, named = match.clause, {other.clause for other in matches}
     at = line.clauses.index(clause)
-    sequel = list(takewhile(lambda c: c not in named and not c.is_label, line.clauses[at + 1 :]))
+    sequel = list(takewhile(lambda c: c not in named and not _is_item(c), line.clauses[at + 1 :]))
     item = next(iter(line.clauses[at + 1 + len(sequel) :]), None)
     after = _NEXT_ITEM.split(clause.after(match.anchor))[0]
     if item:
-        sequel = [between for between in sequel if not _introduces(between, item)]
+        sequel = [between for between in sequel if not cues.CONDITION.match(between.text)]
     elif following and not following.opens_paragraph and cues.REFERS_BACK.match(following.text):
         sequel += () if _changes_subject(following.clauses[0]) else following.clauses
     if not cues.VERB.search(clause.text):
@@ -106,7 +107,7 @@ def _lead(line: Line, at: int, named: set[Clause]) -> str:
             lead, seen = "".join(lead.rpartition(":")[:2]), True
         elif earlier.is_label:
             lead = f"{earlier.text}:" if seen else f"{lead}, {earlier.text}:"
-        elif not seen or _introduces(earlier, line.clauses[at]):
+        elif not seen or cues.CONDITION.match(earlier.text):
             lead += f", {earlier.text}"
     return lead
 
@@ -121,15 +122,13 @@ def _relation(
         return "replaced"
     for thing in (word for word in others if word.noun):
         joined = _ATTRIBUTE.fullmatch(text, thing.end, max(anchor.start, thing.end))
-        occasion = text.endswith(("zum ", "als "), 0, thing.start)  # „zum Einstieg der Grillabend“
-        if _AT.search(before) or (joined and not occasion):
+        if _AT.search(before) or joined:
             return "attribute"
     return "choice" if any(m.phrase[0].text == "oder" for m in beside[1:]) else ""
 
 
-def _introduces(clause: Clause, item: Clause) -> bool:
-    apart = clause.hit.before.endswith("(") or item.hit.before.endswith("und ")
-    return not apart and bool(cues.CONDITION.match(clause.text))
+def _is_item(clause: Clause) -> bool:
+    return clause.is_label or bool(_HEDGED.match(clause.text) and _changes_subject(clause))
 
 
 def _changes_subject(clause: Clause) -> bool:

@@ -15,44 +15,36 @@ _AS_OPTION = pattern(
     r"\b(?:(?:als|nur|zur)~(?:\w+~)?(?:option|zusatz|extra|wahl)|optional|fakultativ)\b"
 )
 _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
-_DECIDED = pattern(r"\b(?:bitte|entschieden|beschlossen)")
+_DECIDED = pattern(r"^$|bitte|entschieden|beschlossen")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
-def is_chat(scope: Scope, planned: bool) -> bool:
-    """Whether an offer is only remembered, or is in the plan and praised or said to stay."""
+def is_idle(scope: Scope, planned: bool) -> bool:
+    """Whether an offer is only remembered, or is in the plan and said to stay."""
     said = f"{scope.lead}, {scope.said}"
-    liked = planned and (cues.STAYS.search(said) or cues.PRAISE.search(scope.own))
-    idle = liked or cues.PAST.search(said)
+    idle = cues.PAST.search(said) or (planned and cues.STAYS.search(said))
     return bool(idle and not (scope.question or refuses(said)))
 
 
 def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     """None if it is only spoken of, or in a way that code cannot judge."""
     own, said = scope.own, scope.said
-    if cues.DONE.search(said) or cues.PAST.search(own):
-        return _remembered(scope)
+    if (done := cues.DONE.search(said)) or cues.PAST.search(own):
+        # What the group has done before counts only if it wants that again.
+        no = refuses(said) or cues.NEGATED.search(literal(scope.verdict or own))
+        again = cues.AGAIN.search(said) or cues.WISH.search(scope.verdict)
+        return "fest" if again and not no else "abgelehnt" if done or refuses(said) else None
     if scope.relation == "replaced" or _is_denied(scope) or refuses(said):
         return "abgelehnt"
     under_a_no = scope.listed and cues.NEGATED_LIST.search(literal(scope.lead))
     if (under_a_no or cues.NEGATED.search(literal(own))) and not cues.OPTION.search(said):
         return "abgelehnt"
-    wish = cues.WISH.search(own)
-    if scope.relation == "attribute" or (cues.PAST.search(scope.lead) and scope.listed and not wish):
+    if scope.relation == "attribute" or (cues.PAST.search(scope.lead) and scope.listed):
         return None
     hedged = cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
-    if scope.relation == "choice" or (hedged and not _is_firm(scope)):
+    if scope.relation == "choice" or hedged:
         return "optional"
-    return "fest" if wish or dated or _is_affirmed(scope) else None
-
-
-def _remembered(scope: Scope) -> Haltung | None:
-    """What the group has done before counts only if it wants that again."""
-    again = cues.AGAIN.search(scope.said) or cues.WISH.search(scope.verdict)
-    no = refuses(scope.verdict) or cues.NEGATED.search(literal(scope.verdict or scope.own))
-    if again and not no:
-        return "fest"
-    return "abgelehnt" if cues.DONE.search(scope.said) or refuses(scope.said) else None
+    return "fest" if cues.WISH.search(own) or dated or _is_affirmed(scope) else None
 
 
 def _is_denied(scope: Scope) -> bool:
@@ -61,15 +53,11 @@ def _is_denied(scope: Scope) -> bool:
     return bool(denial and _DENIAL.search(literal(scope.own)))
 
 
-def _is_firm(scope: Scope) -> bool:
-    return bool(cues.FIRM.search(scope.own) and not cues.OPTION.search(scope.before))
-
-
 def _is_affirmed(scope: Scope) -> bool:
     """There are too many ways to say no, so a sentence that says more must say yes."""
     if cues.NEGATED.search(literal(scope.verdict)) or " kein" in literal(scope.after):
         return False
-    bare = not (scope.ahead or scope.behind or cues.NEGATED.search(literal(scope.sequel)))
+    bare = not (scope.ahead or scope.behind)
     yes = cues.WISH.search(scope.verdict) or cues.PLANNED.search(scope.said)
     return bool(scope.listed or scope.among_others or scope.question or bare or yes)
 
@@ -79,7 +67,7 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
     if _orders_nothing(scope):
         return None
     own, said = scope.own, _decision(scope)
-    hedged = cues.OPTION.search(scope.said) and not cues.FIRM.search(scope.said)
+    hedged = cues.OPTION.search(scope.said)
     swapped = cues.SWAP.search(own)
     if scope.relation == "replaced" or (swapped and not cues.SWAPPED_IN.search(scope.before)):
         days_swapped = swapped and (dated or " und " in own)
@@ -105,15 +93,14 @@ def _orders_nothing(scope: Scope) -> bool:
     unsettled = cues.UNSETTLED.search(f"{scope.lead.rpartition(', ')[2]}, {scope.own}")
     aside = scope.relation in ("attribute", "choice") or (scope.things and _is_about(scope))
     # „Der Vorschlag, es dazuzunehmen, …“ leaves the decision to the rest of the sentence.
-    reported = scope.lead and cues.INFINITIVE.search(scope.after) and not _DECIDED.search(scope.lead)
+    reported = cues.INFINITIVE.search(scope.after) and not _DECIDED.search(scope.lead)
     return bool(asks or unsettled or aside or reported)
 
 
 def _is_about(scope: Scope) -> bool:
     """„ein Foto vom Schloss“"""
-    follows_a_noun = any(word.noun for word in scope.ahead)
-    about = _ABOUT.search(scope.before) or (follows_a_noun and _PREPOSITION.search(scope.before))
-    return bool(about) and "abstand" not in scope.own
+    attached = any(word.noun for word in scope.ahead) and _PREPOSITION.search(scope.before)
+    return bool(attached or _ABOUT.search(scope.before))
 
 
 def _decision(scope: Scope) -> str:
@@ -130,6 +117,5 @@ def _is_added(scope: Scope, said: str) -> bool:
         return False
     # „möchten“ adds it only if no other verb follows: „wir möchten es erst besprechen“.
     plain = not any(w.noun for w in scope.ahead) and all(w.noun for w in scope.behind)
-    return bool(
-        cues.ADDED.search(said) or cues.SWAP.search(said) or (plain and cues.WANTED.search(said))
-    )
+    wanted = plain and cues.WANTED.search(said)
+    return bool(wanted or cues.ADDED.search(said) or cues.SWAP.search(said))
