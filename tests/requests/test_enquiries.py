@@ -210,6 +210,7 @@ def test_a_wish_in_few_or_plain_words_is_not_lost(text, wish):
     [
         "\n\nGut Holz\nManni Kos\nSoest",
         "\nSamira Wendlandt",
+        "\nFrohe Festtage wünscht\nMechthild Terbrüggen",
         "\n\nVerbindlichst\nProf. Dr. Gundolf Achterrath",
         " Hätten Sie da etwas?\nVroni",
     ],

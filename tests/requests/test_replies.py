@@ -128,5 +128,12 @@ def test_a_replacement_that_was_not_found_is_open():
     assert (found.offers, found.open) == ("-schiff", [text])
 
 
-def test_thanks_are_no_request():
-    assert reply("vielen Dank, das liest sich gut. Alles andere bleibt, wie es ist.").funde == []
+@pytest.mark.parametrize(
+    "text",
+    [
+        "vielen Dank, das liest sich gut. Alles andere bleibt, wie es ist.",
+        "Grüezi Frau Lohmeyer,\nSieht gut aus. Bitte nichts ändern.",
+    ],
+)
+def test_thanks_are_no_request(text):
+    assert reply(text).funde == []

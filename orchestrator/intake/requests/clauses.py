@@ -21,9 +21,11 @@ _AND = pattern(r"~(?=und~)")
 _MODAL = pattern(r"\b(?:könn|würd|möcht|woll)")  # „können Sie A und B dazunehmen“
 _BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d))|pos\.~\d+)~")
 _COURTESY = pattern(
-    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|lieber~herr|hallo|hi\b|hey|moin|servus|tach|grüß~|werte
-      | bonjour| guten~(?:tag|morgen|abend))(?:(?!\b(?:wir|ich|bitte|d\w\w)\b)[^,!:]){0,40}(?:[,!:]|$)
-    | (?:hallo|hi|moin|servus)\b | von~meinem~.{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*"""
+    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|hallo|hi\b|hey|moin|servus|tach|grüß~|werte|bonjour
+      | guten~(?:tag|morgen|abend))(?:(?!\b(?:wir|ich|bitte|d\w\w)\b)[^,!:]){0,40}(?:[,!:]|$)
+    | (?:hallo|hi|moin|servus)\b | von~meinem~.{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*
+    | \w+(?<!für)~(?:herr|frau)~(?:dr~)?[\w-]+(?:[,!]|$) | automatische~antwort: | betr\.:
+    | (?:frohe|schöne|gesegnete)s?~(?:(?:feier|fest)tage|fest|weihnachten)\b[^,]{0,30}$"""
 )
 _CLOSING = pattern(
     r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en|le)?(?!~gott)|regards|hochachtung\w*)\b
@@ -208,9 +210,9 @@ def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
 
 def _signs(part: list[Sentence], at: int) -> bool:
     """Whether a name follows the last full stop, alone or below a greeting such as „Gut Holz“."""
-    text, start = part[at].source.original, part[at].whole.span[0]
-    above = text[part[at - 1].whole.span[0] : start]
-    apart = re.search(r"[.!?]\s*\n\s*$|[^:\s]\s*\n\s*\n$", above)
+    text, start, above = part[at].source.original, part[at].whole.span[0], part[at - 1]
+    breaks = text.count("\n", above.whole.span[1], start)
+    apart = above.text[-1] != ":" and breaks > (above.text[-1] not in ".!?")
     rest = list(takewhile(lambda later: not _POSTSCRIPT.match(later.text), part[at : at + 9]))
     plain = 0 < len(rest) < 9 and not any(_says(s) or _BULLET.match(s.text) for s in rest)
     return bool(apart and plain and _SIGNER.match(text, start) and ":" not in part[at].text)

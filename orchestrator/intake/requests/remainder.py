@@ -104,7 +104,10 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         return False
     if reply:
         change = _CHANGE.search(text) or cues.MOVED.search(text)
-        asks = (wish or change or (clause.is_listed and nouns)) and (nouns or not clause.felder)
+        noted = clause.is_listed and nouns and (line.heading or len(clause.words) > 3)
+        asks = (wish or change or noted) and (nouns or not clause.felder)
+        # „Wir kommen später, am 19. ist eine Taufe“ only gives the reason.
+        new &= quality or not line.felder & {"ziel", "anreise", "abreise", "bus"}
         return new or bool(asks and not cues.STAYS.search(text))
     if clause.felder or line.felder & TRIP:
         item = clause.is_listed and not clause.felder and _follows_trip(line, left[0])
