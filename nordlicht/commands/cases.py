@@ -7,14 +7,19 @@ import typer
 
 from nordlicht.commands.approvals import print_approvals, settle_first
 from nordlicht.commands.desk import at_desk
-from nordlicht.commands.options import STATE, JsonOption, StateOption, whoami
-from nordlicht.terminal import dump, say, table
+from nordlicht.commands.export import orders
+from nordlicht.commands.options import STATE, CaseArgument, JsonOption, StateOption, whoami
+from nordlicht.commands.runs import execute
+from nordlicht.terminal import dump, say, table, tell
+from servers.common.errors import InputError
 
 if TYPE_CHECKING:
     from orchestrator.desk.records import Case
 
-case = typer.Typer(help="Find, show, mark or delete a case.", no_args_is_help=True)
-_Case = Annotated[str, typer.Argument(metavar="CASE", help="A case's id.")]
+case = typer.Typer(
+    help="Find, show, mark or delete a case, or order its services.", no_args_is_help=True
+)
+case.command()(orders)
 
 
 class _Status(StrEnum):
@@ -47,13 +52,14 @@ def list_cases(
     ).items
     if as_json:
         return dump([views.CaseSummary.model_validate(each) for each in found])
-    rows = [(c.id, c.nr, c.status, c.kunde, c.reise, c.run_id) for c in found]
+    rows = [(c.id, c.nummer, c.status, c.kunde, c.reise, c.run_id) for c in found]
     return table(("Vorgang", "Nr.", "Status", "Kunde", "Reise", "Neuester Lauf"), rows)
 
 
 @case.command()
-def show(case: _Case, state: StateOption = STATE, as_json: JsonOption = False) -> None:
-    """Print its state, what each revision changed, its holds, and what is left to do."""
+def show(case: CaseArgument, state: StateOption = STATE, as_json: JsonOption = False) -> None:
+    """Print its state, what each revision changed, its holds and bookings, and what is left to do."""
+    from nordlicht.commands.printing import buchung
     from orchestrator.desk import cases, views
     from orchestrator.trip.german import zeitpunkt
 
@@ -62,7 +68,7 @@ def show(case: _Case, state: StateOption = STATE, as_json: JsonOption = False) -
     if as_json:
         dump(views.case(found))
         return
-    say(f"Vorgang {found.id} (Nr. {found.nr}): {found.status}", "bold")
+    say(f"Vorgang {found.id} (Nr. {found.nummer}): {found.status}", "bold")
     say("; ".join(filter(None, (found.kunde, found.reise))))
     for run in reversed(found.runs):
         standing = f"{run.status}{', angenommen' * (run.id == found.accepted_run_id)}"
@@ -73,6 +79,9 @@ def show(case: _Case, state: StateOption = STATE, as_json: JsonOption = False) -
     if live := [approval for approval in found.approvals if approval.live]:
         say()
         print_approvals(live, False)
+    if found.newest.plan.buchungen:
+        say()
+        say("\n".join(map(buchung, found.newest.plan.buchungen)))
     if tasks := _tasks(found):
         say("\nZu tun", "bold")
         say("\n".join(f"- {task}" for task in tasks))
@@ -80,16 +89,35 @@ def show(case: _Case, state: StateOption = STATE, as_json: JsonOption = False) -
 
 @case.command()
 def mark(
-    case: _Case, status: _Status, state: StateOption = STATE, as_json: JsonOption = False
+    case: CaseArgument,
+    status: _Status,
+    variant: Annotated[
+        str | None, typer.Option(metavar="LETTER", help="The variant that is accepted: A, B or C.")
+    ] = None,
+    state: StateOption = STATE,
+    as_json: JsonOption = False,
 ) -> None:
     """Declining proposes the releases. Accepting fixes the price, an amendment's too."""
     from orchestrator.desk import cases, views
 
-    marked = at_desk(state, lambda desk: cases.mark(desk, case, status.value, by=whoami()))
+    if variant and status is not _Status.ACCEPTED:
+        raise InputError("--variant gibt es nur zu accepted.")
+    letter = variant.upper() if variant else None
+    marked = at_desk(
+        state, lambda desk: cases.mark(desk, case, status.value, by=whoami(), variante=letter)
+    )
+    if letter and (run := marked.newest).status == "queued" and run.auftrag.ohne_modell:
+        at_desk(state, lambda desk: execute(desk, run, quiet=True), servers=True)
+        marked = at_desk(state, lambda desk: cases.get(desk, case))
+        if not marked.newest.entwurf:
+            cause = marked.newest.error or "Der Lauf wurde abgebrochen."
+            raise InputError(f"Variante {letter} ist angenommen, ihre Fassung fehlt aber: {cause}")
     if as_json:
         dump(views.case(marked))
         return
     say(f"Vorgang {marked.id}: {marked.status}")
+    if marked.annahmen and (chosen := marked.annahmen[-1].variante):
+        say(f"Angenommen ist Variante {chosen}. Neuester Lauf: {marked.run_id}")
     for task in _tasks(marked):
         say(f"- {task}")
     if waiting := [approval for approval in marked.approvals if approval.status == "open"]:
@@ -97,12 +125,30 @@ def mark(
 
 
 @case.command()
-def delete(case: _Case, state: StateOption = STATE) -> None:
+def delete(case: CaseArgument, state: StateOption = STATE) -> None:
     """Delete a case with all its personal data."""
     from orchestrator.desk import cases
 
     at_desk(state, lambda desk: cases.delete(desk, case))
     say(f"Vorgang {case} ist gelöscht.")
+
+
+def due(
+    limit: Annotated[int, typer.Option(min=1, max=10_000)] = 200,
+    state: StateOption = STATE,
+    as_json: JsonOption = False,
+) -> None:
+    """List what is due in all cases, the earliest first."""
+    from orchestrator.desk import due
+
+    settle_first(state)
+    found = at_desk(state, lambda desk: due.due(desk, limit + 1))
+    if len(found) > limit:
+        tell(f"Das sind die ersten {limit}; --limit zeigt mehr.", "yellow")
+    if as_json:
+        return dump(found[:limit])
+    rows = [(d.case_id, f"{d.tag:%d.%m.%Y}", d.text, d.nummer, d.kunde) for d in found[:limit]]
+    return table(("Vorgang", "Fällig", "Was", "Nr.", "Kunde"), rows)
 
 
 def _tasks(case: "Case") -> list[str]:

@@ -27,6 +27,7 @@ ModelOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 FileArgument = Annotated[str, typer.Argument(metavar="FILE", help="A file, or - for stdin.")]
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
+CaseArgument = Annotated[str, typer.Argument(metavar="CASE", help="A case's id.")]
 PositionArgument = Annotated[
     str, typer.Argument(help="A position's id, such as unterkunft or programm-2.")
 ]

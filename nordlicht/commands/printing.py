@@ -9,7 +9,8 @@ from orchestrator.desk import views
 from orchestrator.desk.records import Run
 from orchestrator.trip.anfrage import Kandidat
 from orchestrator.trip.entwurf import Entwurf
-from orchestrator.trip.german import FELDER, geld, zeitraum
+from orchestrator.trip.german import FELDER, geld, zeitpunkt, zeitraum
+from orchestrator.trip.plan import Buchung
 
 _STATUS = {"confirmed": "verfügbar", "sold_out": "ausgebucht", "unconfirmed": "nicht bestätigt"}
 _ALTERNATIVES = 5
@@ -27,6 +28,8 @@ def print_run(run: Run, as_json: bool = False, state: Path | None = None) -> Non
         tell()
         for position in view.positionen:
             _position(position)
+        for booked in entwurf.plan.buchungen:
+            tell(buchung(booked))
         for note in (*entwurf.hinweise, *entwurf.einwaende):
             tell(f"Hinweis: {note}", "yellow")
         _unsettled(
@@ -52,13 +55,20 @@ def nachtrag(entwurf: Entwurf) -> str:
     return f"Nachtrag: {'; '.join(parts)}"
 
 
+def buchung(each: Buchung) -> str:
+    what = f"{each.angebot.bezeichnung} ({each.angebot.lieferant})"
+    return f"Buchung {each.nr}: {what}, Referenz {each.referenz}"
+
+
 def _position(position: views.Position) -> None:
     facts = (
         f"{position.anzahl} × " * (position.anzahl > 1) + position.bezeichnung,
         zeitraum(position.von, position.bis) if position.von and position.bis else "ohne Tag",
         position.teilgruppe and f"für {position.teilgruppe}",
         position.optional and "Option",
-        _STATUS[position.status],
+        position.km and f"{position.km} km",
+        "fest gebucht" if position.gebucht else _STATUS[position.status],
+        position.option_bis and f"zugesagt bis {zeitpunkt(position.option_bis)}",
     )
     tell(f"Position {position.id}: {', '.join(fact for fact in facts if isinstance(fact, str))}")
     # A programme item's alternatives are the rest of the catalogue, which `offers` lists.

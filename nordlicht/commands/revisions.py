@@ -18,7 +18,8 @@ from nordlicht.commands.options import (
     whoami,
 )
 from nordlicht.commands.runs import make_run
-from nordlicht.terminal import dump, table
+from nordlicht.terminal import dump, table, tell
+from servers.common.errors import InputError
 
 _Many = list[str] | None
 
@@ -38,7 +39,8 @@ def revise(
             metavar="FIELD=VALUE",
             help="Set ziel, anreise, abreise, personen (35 or 35-40), einzelzimmer, bus, abholort, "
             "ort, verpflegung, mehrbett, barrierefrei, budget, budget_gesamt, buchung, name, "
-            "gruppe or empfaenger. That settles a doubt about it.",
+            "gruppe, empfaenger, anschrift (commas end its lines) or kinder (their ages: 4,7,7). "
+            "That settles a doubt about it.",
         ),
     ] = None,
     clear: Annotated[
@@ -52,25 +54,44 @@ def revise(
         typer.Option(
             metavar="NAME,FIELD=VALUE…",
             help="Add an offer by name or id, or with betrag and einheit a typed line. Fields: "
-            "art (default: programm), tag, von, bis, ziel, personen, option, anliegen, betrag, "
-            "einheit (pauschal, person, tag, nacht), lieferant. For the NAME unterkunft or bus, "
-            "code chooses.",
+            "art (default: programm), tag, von, bis, ziel, personen, option, km, beschreibung, "
+            "anliegen, betrag, einheit (pauschal, person, tag, nacht), lieferant. For the NAME "
+            "unterkunft or bus, code chooses.",
         ),
     ] = None,
     edit: Annotated[
         _Many,
         typer.Option(
             metavar="POSITION,FIELD=VALUE…",
-            help="Change tag, von, bis, ziel, personen or option, and a typed line's bezeichnung, "
-            "betrag, einheit or lieferant. With an empty value, a field follows the trip again.",
+            help="Change tag, von, bis, ziel, personen, option, km or beschreibung, and a typed "
+            "line's bezeichnung, betrag, einheit or lieferant. With an empty value, a field "
+            "follows the trip again.",
         ),
     ] = None,
-    remove: Annotated[_Many, typer.Option(metavar="POSITION", help="Remove a position.")] = None,
+    remove: Annotated[
+        _Many, typer.Option(metavar="POSITION", help="Remove a position, or the variant B or C.")
+    ] = None,
     pick: Annotated[
         _Many,
         typer.Option(
             metavar="POSITION=OFFER", help="Take another offer, by name or id. Empty: code chooses."
         ),
+    ] = None,
+    variant: Annotated[
+        _Many,
+        typer.Option(
+            metavar="LETTER,FIELD=VALUE…",
+            help="Set the variant B or C beside the trip. Fields: anreise, abreise, and a "
+            "position's id for another offer.",
+        ),
+    ] = None,
+    withdraw: Annotated[
+        _Many,
+        typer.Option(metavar="POSITION", help="Withdraw its recorded option or firm booking."),
+    ] = None,
+    cancelled: Annotated[
+        list[int] | None,
+        typer.Option(metavar="NR", help="This firm booking is cancelled with its supplier."),
     ] = None,
     answer: Annotated[
         _Many, typer.Option(metavar="NR=TEXT", help="Answer a request in the letter.")
@@ -112,12 +133,13 @@ def revise(
     --add 'Kegelbahn,betrag=80,50,einheit=pauschal,anliegen=2'
     --add unterkunft,ziel=Lübeck,von=13.06.2027,bis=14.06.2027
     --edit programm-2,personen=12,option=nein
+    --variant 'B,anreise=18.06.2027,unterkunft=Pension Karl'
     """
     from nordlicht.commands import typed
     from orchestrator.desk import revisions, runs
     from orchestrator.desk.aenderung import Aenderung
 
-    cleared = typed.leeren(clear)
+    cleared, (weg, dropped) = typed.leeren(clear), typed.removals(remove)
     quoted = [typed.pairs([each]).popitem() for each in auszug or ()]
     auszuege = [{"quelle": quelle, "text": text} for quelle, text in quoted]
     aenderung = Aenderung.model_validate(
@@ -126,7 +148,10 @@ def revise(
             "leeren": [name for name in cleared if name != "auszuege"],
             "dazu": [typed.zugang(each) for each in add or ()],
             "positionen": typed.zuschnitte(edit),
-            "weg": remove or (),
+            "weg": weg,
+            "varianten": {**dropped, **typed.varianten(variant)},
+            "zusage_weg": withdraw or (),
+            "storniert": cancelled or (),
             "wahl": typed.pairs(pick),
             "anliegen": typed.erledigungen(answer, assign, strike, reopen),
             "fassung": restore,
@@ -148,22 +173,35 @@ def revise(
 def confirm(
     run: RunArgument,
     position: PositionArgument,
-    preis: Annotated[str, typer.Option(help="In the unit and currency of the rate.")],
-    bis: Annotated[datetime, typer.Option(formats=DATES, help="The option date.")],
+    preis: Annotated[str | None, typer.Option(help="In the unit and currency of the rate.")] = None,
+    bis: Annotated[datetime | None, typer.Option(formats=DATES, help="The option date.")] = None,
+    fest: Annotated[
+        str | None,
+        typer.Option(metavar="REFERENCE", help="A firm booking, with the supplier's reference."),
+    ] = None,
     ez_zuschlag: Annotated[str | None, typer.Option(help="The single supplement.")] = None,
     state: StateOption = STATE,
     as_json: JsonOption = False,
 ) -> None:
-    """Record a supplier's answer for a rate without an allotment, or for a typed line."""
-    from nordlicht.commands.typed import amount
+    """Record a supplier's option (--preis and --bis) or a firm booking (--fest).
+
+    A firm booking never lapses, and without --preis it is at the draft's purchase price. A second
+    answer takes the place of the first.
+    """
+    from nordlicht.commands.typed import amounts
     from orchestrator.desk.aenderung import Zusage
     from orchestrator.desk.revisions import record_zusage
 
+    if fest is None and not (preis and bis):
+        raise InputError("Eine Option braucht --preis und --bis, eine feste Buchung --fest.")
+    if fest is not None and bis:
+        tell("Hinweis: Eine feste Buchung verfällt nicht; --bis gilt für sie nicht.", "yellow")
     zusage = Zusage(
         position=position,
-        preis=amount(preis),
-        ez_zuschlag=amount(ez_zuschlag) if ez_zuschlag else None,
-        option_bis=bis.date(),
+        option_bis=bis.date() if bis else None,
+        fest=fest is not None,
+        referenz=fest or None,
+        **amounts(preis=preis, ez_zuschlag=ez_zuschlag),
     )
     make_run(state, "rules", as_json, lambda desk: record_zusage(desk, run, zusage, by=whoami()))
 

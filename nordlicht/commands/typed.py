@@ -17,9 +17,13 @@ Fields = dict[str, Any]
 _T = TypeVar("_T")
 _NOTATION = values.Notation()
 # A comma in a name or an amount starts no new part.
-_PARTS = re.compile(r"[,;]\s*(?=\w+\s*=|option(?:al)?\s*(?:[,;]|$))", re.IGNORECASE)
+_PARTS = re.compile(r"[,;]\s*(?=[\w-]+\s*=|option(?:al)?\s*(?:[,;]|$))", re.IGNORECASE)
 _RANGE = re.compile(r"(\d+)\s*(?:-|–|bis)\s*(\d+)")
-_POSITION = ("tag", "von", "bis", "ziel", "personen", "option", "betrag", "einheit", "lieferant")
+_POSITION = (
+    "tag", "von", "bis", "ziel", "personen", "option", "km", "beschreibung",
+    "betrag", "einheit", "lieferant",
+)  # fmt: skip
+_VARIANTEN = ("B", "C")
 _YES_NO = values.choice({True: "ja,j,true,t,yes,y,on,1", False: "nein,n,false,f,no,off,0"})
 _READERS: dict[str, Callable[[str, values.Notation], object]] = {
     **dict.fromkeys(("anreise", "abreise", "tag", "von", "bis"), values.day),
@@ -27,6 +31,10 @@ _READERS: dict[str, Callable[[str, values.Notation], object]] = {
     **dict.fromkeys(("bus", "mehrbett", "barrierefrei", "option"), _YES_NO),
     **dict.fromkeys(("budget", "budget_gesamt", "betrag"), lambda text, _: _euros(text)),
     "einzelzimmer": values.whole(0, 1000),
+    "km": values.whole(1, 100_000),
+    "kinder": lambda text, _: _ages(text),
+    "anschrift": lambda text, _: "\n".join(filter(None, map(str.strip, re.split("[,\n]", text)))),
+    "beschreibung": lambda text, _: text,
     "anliegen": values.whole(0, 100_000),
     "art": values.choice({art: art for art in ARTEN}),
     "verpflegung": values.choice(
@@ -95,6 +103,29 @@ def zuschnitte(options: Sequence[str] | None) -> dict[str, Fields]:
     return edits
 
 
+def varianten(options: Sequence[str] | None) -> dict[str, Fields | None]:
+    """Beside its dates, a variant's fields are the ids of positions."""
+    found: dict[str, Fields | None] = {}
+    for option in options or ():
+        letter, *parts = (part.strip() for part in _PARTS.split(option))
+        if (name := letter.upper()) not in _VARIANTEN:
+            raise InputError(f"„{option}“: Vor den Feldern steht B oder C. A ist die Reise selbst.")
+        if name in found:
+            raise InputError(f"Die Variante {name} ist zweimal genannt.")
+        given = {field.lower(): value for field, value in pairs(parts).items()}
+        if empty := [field for field, value in given.items() if not value]:
+            raise InputError(f"Variante {name}: Nach {empty[0]}= fehlt der Wert.")
+        days = {field: given.pop(field) for field in ("anreise", "abreise") if field in given}
+        found[name] = _fields(days, days) | {"wahl": given}
+    return found
+
+
+def removals(names: Sequence[str] | None) -> tuple[list[str], dict[str, None]]:
+    """The positions, and the variants."""
+    letters = dict.fromkeys(name.upper() for name in names or () if name.upper() in _VARIANTEN)
+    return [name for name in names or () if name.upper() not in letters], letters
+
+
 def erledigungen(
     answer: Sequence[str] | None,
     assign: Sequence[str] | None,
@@ -118,12 +149,21 @@ def erledigungen(
     return found
 
 
-def amount(typed: str) -> Decimal:
-    """In a rate's own currency. As in a sheet, 1.100 is refused rather than taken for 1.10."""
-    found = _read("Betrag", values.money, typed)
-    if found.currency or found.foreign:
-        raise InputError(f"„{typed}“: Bitte nur die Zahl, in der Währung des Tarifs.")
-    return found.amount
+def amounts(**typed: str | None) -> Fields:
+    """With the currency that they name. As in a sheet, 1.100 is refused, not taken for 1.10."""
+    found = {name: _read(name, values.money, text) for name, text in typed.items() if text}
+    currencies = {each.currency for each in found.values() if each.currency}
+    if unclear := [typed[name] for name, m in found.items() if m.foreign and not m.currency]:
+        raise InputError(f"„{unclear[0]}“: Bitte nennen Sie die Währung mit ihrem Kürzel.")
+    if len(currencies) > 1:
+        raise InputError("Preis und EZ-Zuschlag brauchen dieselbe Währung, die des Tarifs.")
+    return {name: each.amount for name, each in found.items()} | {
+        "waehrung": next(iter(currencies), None)
+    }
+
+
+def _ages(typed: str) -> list[int]:
+    return [values.whole(0, 25)(each, _NOTATION) for each in re.split(r"[,;\s]+", typed) if each]
 
 
 def _euros(typed: str) -> Decimal:
