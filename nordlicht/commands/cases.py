@@ -16,9 +16,7 @@ from servers.common.errors import InputError
 if TYPE_CHECKING:
     from orchestrator.desk.records import Case
 
-case = typer.Typer(
-    help="Find, show, mark or delete a case, or order its services.", no_args_is_help=True
-)
+case = typer.Typer(help="Find, show, mark or delete a case; its orders.", no_args_is_help=True)
 case.command()(orders)
 
 
@@ -58,7 +56,7 @@ def list_cases(
 
 @case.command()
 def show(case: CaseArgument, state: StateOption = STATE, as_json: JsonOption = False) -> None:
-    """Print its state, what each revision changed, its holds and bookings, and what is left to do."""
+    """Print its state, what each revision changed, its holds and bookings, and what is to do."""
     from nordlicht.commands.printing import buchung
     from orchestrator.desk import cases, views
     from orchestrator.trip.german import zeitpunkt
@@ -106,6 +104,8 @@ def mark(
     marked = at_desk(
         state, lambda desk: cases.mark(desk, case, status.value, by=whoami(), variante=letter)
     )
+    if letter and letter != (agreed := marked.annahmen[-1].variante or "A"):
+        raise InputError(f"Angenommen ist schon Variante {agreed}, nicht {letter}.")
     if letter and (run := marked.newest).status == "queued" and run.auftrag.ohne_modell:
         at_desk(state, lambda desk: execute(desk, run, quiet=True), servers=True)
         marked = at_desk(state, lambda desk: cases.get(desk, case))

@@ -115,7 +115,7 @@ def varianten(options: Sequence[str] | None) -> dict[str, Fields | None]:
         given = {field.lower(): value for field, value in pairs(parts).items()}
         if empty := [field for field, value in given.items() if not value]:
             raise InputError(f"Variante {name}: Nach {empty[0]}= fehlt der Wert.")
-        days = {field: given.pop(field) for field in ("anreise", "abreise") if field in given}
+        days = {field: given.pop(field) for field in list(given) if field in ("anreise", "abreise")}
         found[name] = _fields(days, days) | {"wahl": given}
     return found
 

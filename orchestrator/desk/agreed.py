@@ -42,7 +42,8 @@ def load(connection: sa.Connection, case: Case) -> tuple[Run, Entwurf, list[Schr
 def _since(entwurf: Entwurf, now: Plan) -> Entwurf:
     """Bookings and the customer's address need no acceptance, so they are today's."""
     kunde = now.anfrage.model_dump(include={"name", "anrede", "gruppe", "anschrift"})
-    plan = entwurf.plan.model_copy(update={"anfrage": entwurf.anfrage.model_copy(update=kunde)})
+    anfrage = entwurf.anfrage.model_copy(update=kunde)
+    plan = entwurf.plan.model_copy(update={"anfrage": anfrage, "buchungen": now.buchungen})
     positionen = tuple(_booked(each, now) for each in entwurf.positionen)
     return entwurf.model_copy(update={"plan": plan, "positionen": positionen})
 

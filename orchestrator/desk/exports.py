@@ -94,7 +94,8 @@ async def _zimmerliste(case: Case, run: Run, entwurf: Entwurf) -> Document:
         raise Conflict("Eine Zimmerliste gibt es nur zu einem Angebot mit Unterkunft.")
     content = await asyncio.to_thread(zimmerliste, entwurf, case.nummer)
     name = file_name("xlsx", "Zimmerliste", entwurf.anfrage.ziel, entwurf.anfrage.anreise)
-    return Document(name, MEDIA_TYPES["xlsx"], content, _superseded(case, run))
+    notes = ["Die Zimmerliste gilt für Variante A."] * bool(entwurf.varianten)
+    return Document(name, MEDIA_TYPES["xlsx"], content, [*notes, *_superseded(case, run)])
 
 
 async def _confirmation(desk: Desk, case: Case) -> Document:

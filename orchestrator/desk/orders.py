@@ -27,8 +27,16 @@ async def mail(desk: Desk, case_id: str, lieferant: str, anlass: Anlass) -> Docu
     address = (await asyncio.to_thread(desk.bestand.adressen)).get(lieferant)
     draft = eml.draft(firma, order.betreff, order.text(firma, case.nummer, gruppe), address)
     notes = [] if draft["To"] else [f"Bitte tragen Sie die E-Mail-Adresse von „{lieferant}“ ein."]
-    if anlass != "storno" and (case.nachtrag_offen or not case.annahmen):
+    declined = REGELN[case.status].holds == "loesen"
+    if not declined and (case.nachtrag_offen or not case.annahmen):
         notes.append("Der Kunde hat diese Fassung noch nicht angenommen.")
+    if order.wiederholt:
+        notes.append(
+            "An diesen Lieferanten gibt es eine Bestellung und eine Änderung für dieselbe "
+            "Leistung. Die Änderung gilt nur, wenn Sie schon bestellt haben."
+        )
+    if anlass == "storno" and not all(each.referenz for each in order.posten):
+        notes.append("Nicht alles darin ist fest gebucht. Stornieren Sie nur, was bestellt ist.")
     name = file_name("eml", TITEL[anlass], lieferant, case.nummer)
     return Document(name, MEDIA_TYPES["eml"], draft.as_bytes(), notes)
 

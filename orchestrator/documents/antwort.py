@@ -19,6 +19,8 @@ class Antwort:
     zahlen: list[Row]
     """What to fill in, with the number that the price is for."""
     erklaerung: str
+    erfragt: list[str]
+    """What we do not know of the customer yet."""
 
 
 def antwort(entwurf: Entwurf, zeichen: str) -> Antwort | None:
@@ -36,18 +38,20 @@ def antwort(entwurf: Entwurf, zeichen: str) -> Antwort | None:
         if each.optional
     ]
     if entwurf.nachtrag is not None:
-        return Antwort(wahl, optionen, [], "Im Übrigen bleibt es bei unserer Vereinbarung.")
+        return Antwort(wahl, optionen, [], "Im Übrigen bleibt es bei unserer Vereinbarung.", [])
     erklaerung = (
         f"Wir buchen zu den Bedingungen des Angebots {zeichen}. Weichen unsere Zahlen davon ab, "
         "bitten wir um einen neuen Preis. Der Vertrag kommt mit der Reisebestätigung zustande."
     )
-    return Antwort(wahl, optionen, list(_zahlen(entwurf)), erklaerung)
+    erfragt = [] if entwurf.anfrage.anschrift else ["Ihre Anschrift"]
+    return Antwort(wahl, optionen, list(_zahlen(entwurf)), erklaerung, erfragt)
 
 
 def _wahl(entwurf: Entwurf, zeichen: str) -> Iterator[tuple[str, str, str]]:
     if entwurf.varianten:
-        pairs = zip(varianten.uebersicht(entwurf), varianten.alle(entwurf).values(), strict=True)
-        yield from (row for row, each in pairs if each.preis)
+        for each in varianten.uebersicht(entwurf):
+            if each.preis:
+                yield each.name, f"{each.reise} · {each.preisart}: {each.preis}", each.offen
     elif preis := entwurf.preis:
         what = "das Angebot" if entwurf.nachtrag is None else "den Nachtrag"
         summe = f"{'Gesamt' if entwurf.vollstaendig else 'Teilpreis'} {geld(preis.endbetrag)}"

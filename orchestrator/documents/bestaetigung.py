@@ -7,7 +7,6 @@ from datetime import date
 from orchestrator.documents import preisblock
 from orchestrator.documents.brief import Row
 from orchestrator.trip.betrieb import Betrieb
-from orchestrator.trip.checks import vetted
 from orchestrator.trip.entwurf import Entwurf
 from orchestrator.trip.german import liste, zeitraum
 
@@ -62,6 +61,11 @@ def notes(entwurf: Entwurf, betrieb: Betrieb) -> Iterator[str]:
         yield f"Noch nicht fest gebucht: {liste(names[:10])}{' und weitere' * (len(names) > 10)}."
     if names := [name for name, text in _eigene(entwurf, betrieb) if not text]:
         yield f"Es fehlen Angaben unter [bestaetigung] (nordlicht.toml): {'; '.join(names)}."
+    if not (entwurf.preis and entwurf.vollstaendig):
+        yield "Der vereinbarte Preis deckt nicht alle Leistungen. Das klärt ein Nachtrag."
+    if entwurf.anfrage.personen_bis:
+        yield "Die Personenzahl ist noch eine Spanne. Preis und Zahlungen gelten für die kleinste."
+    yield "Bitte fügen Sie den Sicherungsschein bei (Art. 252 Abs. 2 EGBGB)."
 
 
 def verlauf(schritte: Sequence[Schritt]) -> Iterator[Row]:
@@ -73,18 +77,6 @@ def verlauf(schritte: Sequence[Schritt]) -> Iterator[Row]:
             sums = (f"{label} {amount}" for label, amount in preisblock.nachtrag(each.entwurf))
             lines += [*(each.entwurf.nachtrag or ()), " · ".join(sums)]
         yield titel, "\n".join(filter(None, lines))
-
-
-def vorgaben(entwurf: Entwurf) -> list[Row]:
-    """Each request that we have answered, in the customer's words if those may stand here."""
-    rows = []
-    for each in entwurf.anliegen:
-        position = entwurf.position(each.position or "")
-        antwort = each.antwort or (position and not position.optional and position.bezeichnung)
-        if antwort and not each.gestrichen:
-            zitat = vetted(each.zitat, own=True)
-            rows.append((f"„{zitat}“" if zitat else "Ihr Wunsch", antwort))
-    return list(dict.fromkeys(rows))
 
 
 def _eigene(entwurf: Entwurf, betrieb: Betrieb) -> Iterator[Row]:

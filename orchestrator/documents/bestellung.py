@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from orchestrator.documents.brief import Row, zimmer
 from orchestrator.documents.lieferantenanfrage import brief, rows
 from orchestrator.trip.angebote import einheiten
 from orchestrator.trip.betrieb import Firma
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import zeitraum
+from orchestrator.trip.german import liste, personenzahl, zeitraum
 from orchestrator.trip.plan import Buchung, Wahl
+from orchestrator.trip.zimmer import zimmerplan
 
 Anlass = Literal["bestellung", "aenderung", "storno"]
 TITEL: dict[Anlass, str] = {
@@ -31,6 +33,11 @@ _WORDS: dict[Anlass, tuple[str, str]] = {
         "Bitte bestätigen Sie uns die Stornierung und nennen Sie uns etwaige Kosten.",
     ),
 }
+_NOT_TWICE = (
+    "Haben Sie eine dieser Leistungen unter unserem Zeichen schon erhalten, "
+    "tritt diese Bestellung an ihre Stelle."
+)
+_NO_SUPPLIER = "eigene Zeile"
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,8 @@ class Posten:
     position: Position
     bisher: Position | None = None
     referenz: str | None = None
+    angaben: tuple[Row, ...] = ()
+    """What the supplier has to know of the rest of the trip."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,8 @@ class Bestellung:
     lieferant: str
     anlass: Anlass
     posten: list[Posten]
+    wiederholt: bool = False
+    """Some of its positions are in both an order and a change: they may have been ordered."""
 
     @property
     def betreff(self) -> str:
@@ -58,16 +69,19 @@ class Bestellung:
 
     def text(self, firma: Firma, zeichen: str, gruppe: str | None) -> str:
         opening, closing = _WORDS[self.anlass]
+        if self.wiederholt and self.anlass == "bestellung":
+            closing = f"{_NOT_TWICE} {closing}"
         ours = [*([("Reisegruppe", gruppe)] if gruppe else []), ("Unser Zeichen", zeichen)]
         return brief(firma, opening, [*(list(self._rows(p)) for p in self.posten), ours], closing)
 
-    def _rows(self, posten: Posten) -> Iterator[tuple[str, str]]:
-        before = dict(rows(posten.bisher)) if posten.bisher else {}
-        for name, value in rows(posten.position, priced=self.anlass == "bestellung"):
-            yield (
-                name,
-                value + f" (bisher: {before.get(name)})" * (before.get(name, value) != value),
-            )
+    def _rows(self, posten: Posten) -> Iterator[Row]:
+        now = dict(rows(posten.position, priced=self.anlass == "bestellung"))
+        before = dict(rows(posten.bisher)) if posten.bisher else now
+        for name in now | before:
+            was, value = before.get(name), now.get(name, "entfällt")
+            yield name, value if was == value else f"{value} ({f'bisher: {was}' if was else 'neu'})"
+        if self.anlass != "storno":
+            yield from posten.angaben
         if posten.referenz:
             yield "Ihre Referenz", posten.referenz
 
@@ -82,7 +96,8 @@ def bestellungen(
     known = {key: Posten(position) for key, position in _included(vorher).items()}
     known |= {(b.position, b.wahl): _booked(b) for b in entwurf.plan.buchungen}
     wanted = {
-        key: Posten(p, referenz=referenzen.get(p.id)) for key, p in _included(entwurf).items()
+        key: Posten(p, referenz=referenzen.get(p.id), angaben=tuple(_angaben(p, entwurf)))
+        for key, p in _included(entwurf).items()
     }
     if abgesagt:
         known, wanted = wanted | known, {}
@@ -99,8 +114,49 @@ def bestellungen(
     by_supplier: dict[tuple[str, Anlass], list[Posten]] = {}
     for anlass, posten in lists.items():
         for each in posten:
-            by_supplier.setdefault((each.position.lieferant or "", anlass), []).append(each)
-    return [Bestellung(*key, posten) for key, posten in by_supplier.items()]
+            by_supplier.setdefault((_lieferant(each.position), anlass), []).append(each)
+    ordered, changed = ({p.position.id for p in lists[a]} for a in ("bestellung", "aenderung"))
+    return [
+        Bestellung(*key, posten, any(p.position.id in ordered & changed for p in posten))
+        for key, posten in by_supplier.items()
+    ]
+
+
+def _lieferant(position: Position) -> str:
+    """Typed lines that name no supplier may each have another, so they share no mail."""
+    unnamed = position.getippt and position.lieferant == _NO_SUPPLIER
+    return position.bezeichnung if unnamed else position.lieferant or ""
+
+
+def _angaben(position: Position, entwurf: Entwurf) -> Iterator[Row]:
+    anfrage, bedarf, angebot = entwurf.anfrage, position.bedarf, position.angebot
+    if position.zimmer:
+        shared = bool(position.zimmer.mehrbett)
+        yield "Zimmer", zimmer(zimmerplan(bedarf.personen, bedarf.einzelzimmer, mehrbett=shared))
+        guests = position.teilgruppe or anfrage.personen_bis or anfrage.personen or 0
+        if (fahrer := bedarf.personen - guests) > 0:
+            yield "Fahrer", f"{fahrer}, im Einzelzimmer und oben mitgezählt"
+    if anfrage.personen_bis and not position.teilgruppe:
+        size = personenzahl(anfrage.personen or 0, anfrage.personen_bis)
+        yield "Teilnehmerzahl", f"steht noch nicht fest, es reisen {size}"
+    if anfrage.kinder and not position.teilgruppe and position.art != "bus":
+        ages = liste([str(age) for age in sorted(anfrage.kinder)])
+        yield "Davon Kinder", f"{len(anfrage.kinder)} (Alter: {ages})"
+    if angebot and (nth := angebot.freiplatz_ab) and nth <= bedarf.personen:
+        yield "Freiplatz", f"jede {nth}. Person"
+    if position.art == "bus" and (stops := list(dict.fromkeys(_stationen(position, entwurf)))):
+        yield "Stationen", "; ".join(stops)
+
+
+def _stationen(bus: Position, entwurf: Entwurf) -> Iterator[str]:
+    """A coach operator plans the driver's hours by them."""
+    others = (each for each in entwurf.positionen if each.art != "bus" and not each.optional)
+    for each in sorted(others, key=lambda p: (p.bedarf.eintaegig, p.bedarf.anreise)):
+        von, bis = each.bedarf.anreise, each.bedarf.abreise
+        if von <= bus.bedarf.abreise and bus.bedarf.anreise <= bis:
+            ort = each.angebot.ort if each.angebot else ""
+            wann = "Tag noch offen" if each.bedarf.eintaegig else zeitraum(von, bis)
+            yield f"{each.bezeichnung} ({', '.join(filter(None, (ort, wann)))})"
 
 
 def _included(entwurf: Entwurf | None) -> dict[tuple[str, Wahl], Position]:

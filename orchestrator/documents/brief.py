@@ -135,13 +135,13 @@ def _leistungen(leistungen: list[Leistung]) -> list[str]:
     ]
 
 
-def _zimmer(plan: Zimmerplan) -> str:
-    zimmer = [
+def zimmer(plan: Zimmerplan) -> str:
+    parts = [
         plan.doppel and f"{plan.doppel} Doppelzimmer",
         plan.mehrbett and f"Mehrbettzimmer für {personenzahl(plan.mehrbett)}",
         plan.einzel and f"{plan.einzel} Einzelzimmer",
     ]
-    return liste([each for each in zimmer if isinstance(each, str)])
+    return liste([each for each in parts if isinstance(each, str)])
 
 
 def _the_house(entwurf: Entwurf) -> Position | None:
@@ -163,7 +163,7 @@ def _reise(reise: Reise, entwurf: Entwurf) -> Iterator[Row]:
     yield "Gruppe", gruppe
     if (haus := _the_house(entwurf)) and haus.zimmer:
         ranged = reise.hoechstens > reise.personen and not haus.teilgruppe
-        yield "Zimmer", _zimmer(haus.zimmer) + f" (bei {reise.personen} Personen)" * ranged
+        yield "Zimmer", zimmer(haus.zimmer) + f" (bei {reise.personen} Personen)" * ranged
 
 
 def leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
@@ -180,15 +180,19 @@ def leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
     if position.art == "programm" and ort and ort not in (*titel.split(), reise.ziel):
         details.append(ort)
     if position.teilgruppe:
-        details.append(f"für {personenzahl(position.teilgruppe)}")
+        own = " mit eigenem Preis" * (position.im_preis and not position.optional)
+        details.append(f"für {personenzahl(position.teilgruppe)}{own}")
     if position.anzahl > 1:
         ranged = reise.hoechstens > reise.personen and not position.teilgruppe
         details.append(f"{'bis zu ' * ranged}{position.anzahl} {_UNITS[position.art]}")
     if position.art == "bus":
         details.append(f"ab und bis {bedarf.abholort}" + f", bis {bedarf.km} km" * bool(bedarf.km))
     if position.zimmer and not _the_house(entwurf):
-        details.append(_zimmer(position.zimmer))
+        details.append(zimmer(position.zimmer))
     details += angebot.merkmale if angebot else ()
+    booked = any((b.position, b.wahl) == (position.id, position.wahl) for b in reise.plan.buchungen)
+    if booked and not (position.gebucht or position.reserviert):
+        details.append("die Buchung für den bisherigen Stand besteht")
     return Leistung(titel, ", ".join(details), status(position), position.status == "confirmed")
 
 

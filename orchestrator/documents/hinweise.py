@@ -20,12 +20,13 @@ def alle(reise: Reise, entwurf: Entwurf) -> list[str]:
     ]
 
 
-def vorbehalte(entwurf: Entwurf) -> Iterator[str]:
+def vorbehalte(entwurf: Entwurf, *, kurz: bool = False) -> Iterator[str]:
     def mit(status: str) -> list[str]:
         return list(dict.fromkeys(p.name for p in entwurf.positionen if p.status == status))
 
     if offen := mit("unconfirmed"):
-        yield f"Noch nicht bestätigt: {liste(offen)}. Wir fragen nach und melden uns bei Ihnen."
+        promise = "" if kurz else " Wir fragen nach und melden uns bei Ihnen."
+        yield f"Noch nicht bestätigt: {liste(offen)}.{promise}"
     if voll := mit("sold_out"):
         yield f"Für Ihren Termin und Ihre Gruppengröße ausgebucht: {liste(voll)}."
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from orchestrator.documents.brief import Row
+from orchestrator.trip.angebote import je_person
 from orchestrator.trip.betrieb import Firma
 from orchestrator.trip.entwurf import Position
 from orchestrator.trip.german import anzahl, geld, tag, zeitraum
-from servers.lieferanten.schema import Einheit, Tarif
+from servers.lieferanten.schema import Angebot, Einheit, Tarif
 
 _EINHEITEN: dict[Einheit, str] = {
     "pro_person_nacht": "pro Person und Nacht",
@@ -14,6 +15,7 @@ _EINHEITEN: dict[Einheit, str] = {
     "pro_tag": "pro Tag",
     "pauschal": "pauschal",
 }
+_DAUER = {"pro_person_nacht": ("Nacht", "Nächte"), "pro_tag": ("Tag", "Tage")}
 
 
 def betreff(position: Position) -> str:
@@ -58,11 +60,18 @@ def rows(position: Position, *, priced: bool = False) -> Iterator[Row]:
     if bedarf.km:
         yield "Strecke", f"{bedarf.km} km"
     if priced and angebot and angebot.tarife:
-        yield "Ihr Preis", "; ".join(_tarif(t, angebot.waehrung) for t in angebot.tarife)
+        yield "Ihr Preis", "; ".join(_tarif(t, angebot, position.anzahl) for t in angebot.tarife)
 
 
-def _tarif(tarif: Tarif, waehrung: str) -> str:
+def _tarif(tarif: Tarif, angebot: Angebot, units: int) -> str:
+    waehrung = angebot.waehrung
     preis = f"{geld(tarif.betrag, waehrung)} {_EINHEITEN[tarif.einheit]}"
+    if units > 1 and not je_person(tarif):
+        preis = f"jeweils {preis}" if angebot.einheiten == 1 else f"{preis} für {angebot.einheiten}"
+    if len(angebot.tarife) > 1 and (dauer := _DAUER.get(tarif.einheit)):
+        preis += f" für {anzahl(tarif.anzahl, *dauer)}"
     if tarif.ez_zuschlag:
         preis += f", Einzelzimmerzuschlag {geld(tarif.ez_zuschlag, waehrung)}"
+    if tarif.kinderpreis is not None and angebot.kind_bis is not None:
+        preis += f", Kinder bis {angebot.kind_bis} Jahre {geld(tarif.kinderpreis, waehrung)}"
     return preis

@@ -50,7 +50,6 @@ def bestaetigung(
         "brief": replace(letter, wortlaut=prose),
         "zahlungen": preisblock.zahlungen(entwurf, accepted or date.min, amended or date.min),
         "verlauf": list(vertrag.verlauf(schritte)),
-        "vorgaben": vertrag.vorgaben(entwurf),
         "hinweise": list(hinweise.offenes(entwurf)),
         "rechte": vertrag.angaben(entwurf, betrieb),
         # Our right to cancel is the one that was agreed, whenever this is printed.
@@ -79,6 +78,8 @@ def _set(
         "tage": reiseverlauf(reise, entwurf),
         "umfang": umfang(reise, entwurf),
         "staffeln": preisblock.staffeln(entwurf),
+        "steigt": any(map(preisblock.steigt, (entwurf, *entwurf.varianten.values()))),
+        "einzelpreise": len(list(preisblock.einzelpreise(entwurf))),
         "hoechstens": reise.hoechstens,
         "varianten": [],
         **own,

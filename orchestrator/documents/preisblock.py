@@ -2,19 +2,26 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import geld, gruppengroesse, liste, personenzahl, zeitraum
 from servers.rechner.schema import Kinderpreis, Nebenpreis, Preis
 
 
+def einzelpreise(entwurf: Entwurf) -> Iterator[tuple[str, str]]:
+    """The rows of `preise` that are for one person. The sums follow them."""
+    if (preis := entwurf.preis) and preis.pro_person:
+        yield from _pro_person(entwurf, preis)
+        yield from ((f"Kind {_alter(k)}", geld(k.pro_person)) for k in preis.kinder if not k.anzahl)
+
+
 def preise(entwurf: Entwurf) -> Iterator[tuple[str, str]]:
     if not (preis := entwurf.preis):
         return
     apart = preis.endbetrag != preis.gesamt
+    yield from einzelpreise(entwurf)
     if preis.pro_person:
-        yield from _pro_person(entwurf, preis)
-        yield from ((f"Kind {_alter(k)}", geld(k.pro_person)) for k in preis.kinder if not k.anzahl)
         adults = any(each.anzahl for each in preis.kinder)
         titel = "Erwachsene" if adults else "Für alle zusammen" if apart else "Gesamt"
         yield titel, _summe(preis, preis.zahlende)
@@ -80,6 +87,12 @@ def staffeln(entwurf: Entwurf) -> list[tuple[str, str, bool]]:
     return [
         (gruppengroesse(s.von, s.bis), geld(s.pro_person), s.bis > asked) for s in preis.staffeln
     ]
+
+
+def steigt(entwurf: Entwurf) -> bool:
+    """Whether a larger group pays more a head than a smaller one, which wants explaining."""
+    bands = entwurf.preis.staffeln if entwurf.preis else ()
+    return any(smaller.pro_person < larger.pro_person for smaller, larger in pairwise(bands))
 
 
 def zahlungen(

@@ -61,7 +61,8 @@ def _nicht_enthalten(reise: Reise, entwurf: Entwurf, included: list[Position]) -
         yield f"Unterkunft für die Nacht ab dem {liste(naechte)}"
     if optionen := [each.bezeichnung for each in entwurf.positionen if each.optional]:
         yield f"{liste(optionen)} (auf Wunsch zubuchbar)"
-    yield from (f"{each} (vor Ort zu zahlen)" for each in preisblock.vor_ort(entwurf))
+    if any(preisblock.vor_ort(entwurf)):
+        yield "Kurtaxe (vor Ort zu zahlen)"
     # No rate says what it leaves out, so only this much is sure.
     yield "Mahlzeiten, Getränke und Eintritte, die bei den Leistungen nicht genannt sind"
     yield from hinweise.unerfuellt(entwurf)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
 
 from orchestrator.documents import hinweise, preisblock
 from orchestrator.documents.brief import leistung
@@ -27,6 +26,16 @@ class Zelle:
     stark: bool = False
 
 
+@dataclass(frozen=True)
+class Kurzfassung:
+    name: str
+    reise: str
+    preisart: str
+    preis: str
+    offen: str
+    """What about the variant is not settled."""
+
+
 _Zeile = tuple[str, str, Zelle]
 """A key that finds the same row in another variant, the row's label, and this variant's cell."""
 
@@ -35,16 +44,15 @@ def alle(entwurf: Entwurf) -> dict[str, Entwurf]:
     return {"A": entwurf, **entwurf.varianten} if entwurf.varianten else {}
 
 
-def uebersicht(entwurf: Entwurf) -> list[tuple[str, str, str]]:
-    """Each variant's name, one line on it, and what about it is not settled."""
-    return [(f"Variante {n}", _kurz(v, entwurf), offen(v)) for n, v in alle(entwurf).items()]
+def uebersicht(entwurf: Entwurf) -> list[Kurzfassung]:
+    return [_kurz(name, each, entwurf) for name, each in alle(entwurf).items()]
 
 
 def offen(entwurf: Entwurf) -> str:
-    return " ".join((*hinweise.vorbehalte(entwurf), preisblock.hinweis(entwurf))).strip()
+    return " ".join((*hinweise.vorbehalte(entwurf, kurz=True), preisblock.hinweis(entwurf))).strip()
 
 
-def _kurz(entwurf: Entwurf, first: Entwurf) -> str:
+def _kurz(name: str, entwurf: Entwurf, first: Entwurf) -> Kurzfassung:
     reise = Reise.of(entwurf.plan)
     names = [
         each.bezeichnung
@@ -52,8 +60,9 @@ def _kurz(entwurf: Entwurf, first: Entwurf) -> str:
         if each.angebot
         if each.art == "unterkunft" or _differs(each, first)
     ]
-    sums = [f"{label}: {value}" for label, value in islice(preisblock.preise(entwurf), 1)]
-    return " · ".join((zeitraum(reise.anreise, reise.abreise), *names, *sums))
+    words = " · ".join((zeitraum(reise.anreise, reise.abreise), *names))
+    preisart, preis = next(preisblock.preise(entwurf), ("", ""))
+    return Kurzfassung(f"Variante {name}", words, preisart, preis.split(" (")[0], offen(entwurf))
 
 
 def _differs(position: Position, first: Entwurf) -> bool:

@@ -14,6 +14,7 @@ from servers.rechner.schema import Nebenpreis, Preis, Zeile
 
 if TYPE_CHECKING:
     from openpyxl.cell.cell import Cell, MergedCell
+    from openpyxl.worksheet.worksheet import Worksheet
 
 _WIDTHS = (52, 34, 22, 12, 16)
 _EURO = '#,##0.00 "€"'
@@ -31,13 +32,22 @@ _Table = Sequence[_Row]
 
 
 def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
+    """Each further variant has a sheet of its own."""
     from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    _fill(book.create_sheet("Kalkulation"), entwurf, zeichen)
+    for name, each in entwurf.varianten.items():
+        _fill(book.create_sheet(f"Variante {name}"), each, zeichen)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _fill(sheet: "Worksheet", entwurf: Entwurf, zeichen: str) -> None:
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
 
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title = "Kalkulation"
     sheet.sheet_properties.pageSetUpPr.fitToPage = True  # type: ignore[union-attr]
     sheet.page_setup.fitToHeight = 0
     for column, width in enumerate(_WIDTHS, start=1):
@@ -61,8 +71,6 @@ def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
             sheet.cell(top, column).font = Font(bold=True, color="FFFFFF")
             sheet.cell(top, column).fill = PatternFill("solid", "12495C")
         top += len(table) + 1
-    book.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def put_text(cell: "Cell | MergedCell", text: str) -> None:

@@ -2,7 +2,7 @@
 #import "stil.typ": *
 #import "kopf.typ": close, head
 #import "reise.typ": days, glance, scope, variant
-#import "preis.typ": bands, payments, price, variants
+#import "preis.typ": costs, variants
 #import "antwort.typ": reply
 #show: letter
 
@@ -20,16 +20,18 @@
 #glance()
 #if data.varianten != () {
   section([Sie haben die Wahl], table(
-    columns: (30mm, 1fr),
+    columns: (30mm, 1fr, 44mm),
+    align: (left, left, right),
     stroke: ruled,
-    ..for (name, words, open) in data.varianten {
-      (text(accent, weight: "semibold", name), lines(words, alarm(open)))
+    ..for each in data.varianten {
+      let price = lines(strong(each.preis), text(8.5pt, muted, each.preisart))
+      (text(accent, weight: "semibold", each.name), lines(each.reise, text(9.5pt, alarm(each.offen))), price)
     },
   ))
 }
 #days()
 #scope()
-#if data.varianten != () { variants() } else { price() + bands() + payments() }
+#if data.varianten != () { variants() } else { costs() }
 #bullets([Zu Ihren Wünschen], brief.antworten)
 #bullets([Bitte beachten Sie], data.hinweise + brief.auszuege)
 #close(anlage: data.anlage)

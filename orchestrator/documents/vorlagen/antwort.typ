@@ -48,7 +48,8 @@
   }
   block(breakable: false, {
     signed("Anmerkungen")
-    signed("Verantwortlich auf der Reise", "Mobilnummer")
+    for each in form.erfragt { signed(each) }
+    if data.art == "Angebot" { signed("Verantwortlich auf der Reise", "Mobilnummer") }
     block(above: 8mm, form.erklaerung)
     signed("Ort, Datum", "Unterschrift")
   })

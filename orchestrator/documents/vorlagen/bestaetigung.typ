@@ -2,7 +2,7 @@
 #import "stil.typ": *
 #import "kopf.typ": close, head
 #import "reise.typ": days, glance, scope
-#import "preis.typ": bands, payments, price
+#import "preis.typ": costs
 #show: letter
 
 #head()
@@ -10,12 +10,11 @@
 #section([Das haben wir vereinbart], rows(data.verlauf))
 #days()
 #scope()
-#if data.vorgaben != () { section([Ihre besonderen Wünsche], rows(data.vorgaben, width: 1fr)) }
-#price()
-#bands()
-#payments()
+#bullets([Zu Ihren besonderen Wünschen], brief.antworten)
+#costs()
 #bullets([Bitte beachten Sie], data.hinweise + brief.auszuege + ("Diese Bestätigung ist keine Rechnung.",))
 #close()
 
-#fine-print([Ihre Rechte und Ansprechpartner (Art. 250 § 6 EGBGB)], data.rechte)
+// The law wants these to stand out, so they are no fine print.
+#section([Ihre Rechte und Ansprechpartner (Art. 250 § 6 EGBGB)], rows(data.rechte, label: strong), whole: 150mm)
 #fine-print([Weitere Angaben zur Reise (Art. 250 § 3 EGBGB)], data.angaben)

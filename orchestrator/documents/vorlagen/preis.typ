@@ -6,13 +6,17 @@
     + "dieser Preis gilt nur, wenn noch Platz ist.",
 )
 
+#let rising = if data.steigt {
+  block(above: 1.5mm, small[Der Preis kann mit der Gruppe steigen, etwa wenn ein weiterer Bus oder eine weitere Führung nötig wird.])
+}
+
 #let price() = section(brief.preistitel, {
   let total = brief.preise.len() - 1
   if brief.preise != () {
     table(
       columns: (1fr, auto),
       align: (left + horizon, right + horizon),
-      stroke: (_, y) => if y == total { (top: hairline) },
+      stroke: (_, y) => if y > 0 and y in (total, data.einzelpreise) { (top: hairline) },
       ..for (n, (name, value)) in brief.preise.enumerate() {
         let (amount, ..sum) = value.split(" (")
         let how = small(sum.map(s => " (" + s).join(default: ""))
@@ -37,6 +41,7 @@
       )
     }
     if data.staffeln.any(array.last) { block(above: 1.5mm, beyond) }
+    rising
   })
 }
 
@@ -49,7 +54,9 @@
   ))
 }
 
-#let variants() = section([Ihre Varianten im Vergleich], whole: 200mm, {
+#let costs() = price() + bands() + payments() + bullets([Vor Ort zu zahlen], brief.vor_ort)
+
+#let variants() = section([Ihre Varianten im Vergleich], whole: 120mm, {
   let cell(each) = lines(
     if each.text != "" { text(weight: if each.stark { "bold" } else { "regular" }, each.text) },
     ..filled(each.details, each.beschreibung).map(text.with(8.5pt, muted)),
@@ -66,8 +73,9 @@
     inset: (x, _) => (left: if x > 0 { 2mm } else { 0mm }, right: 1.5mm, y: 1.8mm),
     stroke: ruled,
     fill: (x, _) => if calc.odd(x) { tint },
-    table.header(none, ..data.varianten.map(each => text(11pt, accent, weight: "semibold", each.first()))),
+    table.header(none, ..data.varianten.map(each => text(11pt, accent, weight: "semibold", each.name))),
     ..for (name, cells) in data.vergleich { (text(muted, name), ..cells.map(cell)) },
   )
   if data.vergleich.any(((_, cells)) => cells.any(each => "*: " in each.details)) { block(above: 2mm, beyond) }
+  rising
 })

@@ -25,7 +25,7 @@
     inset: 4.5mm,
     grid(columns: (1fr, 48mm), column-gutter: 4mm, align: (left + horizon, right + horizon), facts, price),
   )
-  for each in data.vorbehalte { block(above: 3.5mm, alarm(each)) }
+  for each in filled(..data.vorbehalte, if data.varianten == () { brief.preishinweis }) { block(above: 3.5mm, alarm(each)) }
 }
 
 #let days() = {

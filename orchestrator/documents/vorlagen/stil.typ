@@ -28,11 +28,11 @@
   )
 }
 
-#let rows(pairs, width: 42mm) = table(
-  columns: (width, 1fr),
+#let rows(pairs, label: text.with(muted)) = table(
+  columns: (42mm, 1fr),
   stroke: ruled,
   ..for (name, value) in pairs {
-    (text(muted, name), value).map(table.cell.with(breakable: value.len() > 600))
+    (label(name), value).map(table.cell.with(breakable: value.len() > 600))
   },
 )
 
