@@ -1,4 +1,4 @@
-"""A case from `init` to an amendment and back, through the commands."""
+"""A case from `init` to its amendments, bookings and confirmation, through the commands."""
 
 import json
 import re
@@ -11,6 +11,8 @@ from typer.testing import CliRunner
 from nordlicht.cli import app
 from nordlicht.wiring import reach_servers
 from servers.common.clock import now, today
+from servers.common.errors import InputError
+from tests.exports.support import parse_mail, pdf_text, sheet
 
 pytestmark = pytest.mark.slow
 
@@ -22,6 +24,7 @@ def day(offset):
 SEASON = f"{day(-30)};{day(30)}"
 SHEET = f"""Ziel;Art;Bezeichnung;Gültig von;Gültig bis;Preis;Einheit;Kontingent;max. Personen
 Eifel;Unterkunft;Hotel Maar;{SEASON};60;pro Person und Nacht;90;
+Eifel;Unterkunft;Burghotel;{SEASON};80;pro Person und Nacht;;
 Trier;Unterkunft;Hotel Porta;{SEASON};70;pro Person und Nacht;90;
 Eifel;Programm;Burgführung;{SEASON};90;pauschal;90;25
 Eifel;Programm;Vulkanmuseum;{SEASON};9;pro Person;90;
@@ -51,7 +54,7 @@ def nordlicht(tmp_path, monkeypatch):
         yield run
 
 
-def test_a_trip_is_built_accepted_amended_and_restored(nordlicht):
+def test_a_trip_is_built_accepted_amended_and_restored(nordlicht, tmp_path):
     def newest():
         [case] = nordlicht("case list --json")
         return case["run_id"]
@@ -102,3 +105,46 @@ def test_a_trip_is_built_accepted_amended_and_restored(nordlicht):
     back = nordlicht(f"revise {newest()} --restore {agreed['revision']} --json")
     assert (back["preis"], back["nachtrag"]) == (agreed["preis"], None)
     assert not nordlicht(f"case show {case} --json")["nachtrag_offen"]
+
+    # A second case shares the servers: from variants to the last mail to a supplier.
+    run = nordlicht("quote - --json", ENQUIRY.replace("Jutta", "Karl"))
+    case, folder = run["case_id"], shlex.quote(str(tmp_path))
+    run = nordlicht(
+        f"revise {run['id']} --variant B,unterkunft=Burghotel --variant C,anreise={day(7)}"
+        " --set 'anschrift=Am Maar 1, 54550 Daun' --edit 'programm,beschreibung=Bis zum Turm.'"
+        " --json"
+    )
+    [variant] = (run := nordlicht(f"revise {run['id']} --remove C --json"))["varianten"]
+    marked = nordlicht(f"case mark {case} accepted --variant b --json")
+    run = nordlicht(f"show {marked['run_id']} --json")
+    assert (run["status"], run["preis"], run["varianten"]) == ("drafted", variant["preis"], [])
+    with pytest.raises(InputError, match="schon Variante B"):
+        nordlicht(f"case mark {case} accepted --variant A")
+    nordlicht(f"case orders {case} {folder}/bestellt")
+    [order] = (tmp_path / "bestellt").iterdir()
+    assert "Burghotel, Burgführung" in parse_mail(order.read_bytes())["Subject"]
+    with pytest.raises(InputError, match="nicht leer"):
+        nordlicht(f"case orders {case} {folder}/bestellt")
+
+    def unbooked():
+        due = nordlicht("due --json")
+        return {d["position"] for d in due if (d["case_id"], d["art"]) == (case, "buchen")}
+
+    assert unbooked() == {"unterkunft", "programm"}
+    with pytest.raises(InputError, match="nicht in CZK"):
+        nordlicht(f"confirm {run['id']} unterkunft --fest H-17 --preis '1500 CZK'")
+    run = nordlicht(f"confirm {run['id']} unterkunft --fest H-17 --json")
+    assert unbooked() == {"programm"}
+    nordlicht(f"export {run['id']} {folder}/vertrag.pdf --kind bestaetigung")
+    nordlicht(f"export {run['id']} {folder}/zimmer.xlsx --kind zimmerliste")
+    text = pdf_text((tmp_path / "vertrag.pdf").read_bytes())
+    assert all(each in text for each in ("Variante B", "H-17", "54550 Daun", "Bis zum Turm."))
+    assert "Zimmerliste: Burghotel" in sheet((tmp_path / "zimmer.xlsx").read_bytes())["A1"].value
+
+    run = nordlicht(f"revise {run['id']} --withdraw unterkunft --json")
+    assert run["buchungen"] == []
+    run = nordlicht(f"confirm {run['id']} unterkunft --fest H-18 --json")
+    run = nordlicht(f"revise {run['id']} --remove unterkunft --json")
+    assert "Stornierung" in nordlicht(f"case orders {case}")
+    nr = re.search(r"Buchung (\d+): Burghotel .*H-18", nordlicht(f"case show {case}"))[1]
+    assert nordlicht(f"revise {run['id']} --cancelled {nr} --json")["buchungen"] == []

@@ -39,6 +39,17 @@ def test_an_edit_names_only_what_was_typed_and_an_empty_value_follows_the_trip()
     assert edits == {"programm-2": {"von": None, "bis": None, "optional": False}}
 
 
+def test_ages_an_address_and_a_variant():
+    assert typed.korrektur(["kinder=4,7, 7", "anschrift=Am Teich 14, 59494 Soest"]) == {
+        "kinder": [4, 7, 7],
+        "anschrift": "Am Teich 14\n59494 Soest",
+    }
+    assert typed.varianten(["c,anreise=12.06.2027,programm-2=Wein, Brot und Käse"]) == {
+        "C": {"anreise": DAY, "wahl": {"programm-2": "Wein, Brot und Käse"}}
+    }
+    assert typed.removals(["b", "bus"]) == (["bus"], {"B": None})
+
+
 def test_corrections_are_read_as_a_german_writes_them():
     given = ["personen=35-40", "anreise=12.06.2027", "bus=nein", "budget=1.200,50 €"]
 

@@ -43,7 +43,8 @@ def antwort(entwurf: Entwurf, zeichen: str) -> Antwort | None:
         f"Wir buchen zu den Bedingungen des Angebots {zeichen}. Weichen unsere Zahlen davon ab, "
         "bitten wir um einen neuen Preis. Der Vertrag kommt mit der Reisebestätigung zustande."
     )
-    erfragt = [] if entwurf.anfrage.anschrift else ["Ihre Anschrift"]
+    kunde = {"Ihr Name": entwurf.anfrage.name, "Ihre Anschrift": entwurf.anfrage.anschrift}
+    erfragt = [label for label, known in kunde.items() if not known]
     return Antwort(wahl, optionen, list(_zahlen(entwurf)), erklaerung, erfragt)
 
 

@@ -34,8 +34,8 @@ _WORDS: dict[Anlass, tuple[str, str]] = {
     ),
 }
 _NOT_TWICE = (
-    "Haben Sie eine dieser Leistungen unter unserem Zeichen schon erhalten, "
-    "tritt diese Bestellung an ihre Stelle."
+    "Was wir davon unter diesem Zeichen schon bestellt haben, "
+    "soll nur einmal gelten, und zwar wie hier genannt."
 )
 _NO_SUPPLIER = "eigene Zeile"
 
@@ -133,6 +133,8 @@ def _angaben(position: Position, entwurf: Entwurf) -> Iterator[Row]:
     if position.zimmer:
         shared = bool(position.zimmer.mehrbett)
         yield "Zimmer", zimmer(zimmerplan(bedarf.personen, bedarf.einzelzimmer, mehrbett=shared))
+        if angebot and angebot.merkmale:
+            yield "Laut Ihrem Angebot", ", ".join(angebot.merkmale)
         guests = position.teilgruppe or anfrage.personen_bis or anfrage.personen or 0
         if (fahrer := bedarf.personen - guests) > 0:
             yield "Fahrer", f"{fahrer}, im Einzelzimmer und oben mitgezählt"
@@ -145,7 +147,7 @@ def _angaben(position: Position, entwurf: Entwurf) -> Iterator[Row]:
     if angebot and (nth := angebot.freiplatz_ab) and nth <= bedarf.personen:
         yield "Freiplatz", f"jede {nth}. Person"
     if position.art == "bus" and (stops := list(dict.fromkeys(_stationen(position, entwurf)))):
-        yield "Stationen", "; ".join(stops)
+        yield "Stationen", ";\n  ".join(stops)
 
 
 def _stationen(bus: Position, entwurf: Entwurf) -> Iterator[str]:

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import pairwise
 
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import geld, gruppengroesse, liste, personenzahl, zeitraum
+from orchestrator.trip.german import anzahl, geld, gruppengroesse, liste, personenzahl, zeitraum
 from servers.rechner.schema import Kinderpreis, Nebenpreis, Preis
 
 
@@ -127,6 +127,8 @@ def vor_ort(entwurf: Entwurf) -> Iterator[str]:
 
 
 def _alter(kind: Kinderpreis) -> str:
+    if kind.von == kind.bis:
+        return f"im Alter von {anzahl(kind.bis, 'Jahr', 'Jahren')}"
     return f"von {kind.von} bis {kind.bis} Jahren" if kind.von else f"bis {kind.bis} Jahre"
 
 

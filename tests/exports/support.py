@@ -1,17 +1,40 @@
 """Reading exported files back."""
 
 import io
+import re
+import shutil
+import subprocess
 from email import message_from_bytes, policy
 
 from openpyxl import load_workbook
 from pypdf import PdfReader
 
 from orchestrator.desk.exports import export
+from tests.support import need
 
 
 def pdf_text(content):
     pages = PdfReader(io.BytesIO(content)).pages
     return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
+def pages(content):
+    """Each page as it is laid out: a table's row is a line, with single blanks between cells."""
+    need(shutil.which("pdftotext"), "pdftotext")
+    command = ["pdftotext", "-layout", "-enc", "UTF-8", "-", "-"]
+    text = subprocess.run(command, input=content, capture_output=True, check=True).stdout.decode()
+    return [
+        "\n".join(" ".join(line.split()) for line in page.splitlines() if line.strip())
+        for page in text.split("\f")[:-1]
+    ]
+
+
+def between(text, start, end):
+    return text.split(f"\n{start}", 1)[1].split(f"\n{end}", 1)[0]
+
+
+def euros(text):
+    return set(re.findall(r"\d[\d.]*,\d\d €", " ".join(text.split())))
 
 
 def parse_mail(content):

@@ -90,14 +90,14 @@ async def test_too_late_to_cancel_is_told_to_clerk_and_customer(rig):
 
 
 async def test_missing_items_are_named(rig, tmp_path):
-    assert len(missing(Betrieb())) == 13
-    configure(rig, "bedingungen", zahlung=" ", formblatt=tmp_path / "form.pdf")
-    assert missing(rig.desk.betrieb) == ["Zahlung", FORMBLATT]
+    assert len(missing(Betrieb())) == 12
+    configure(rig, "bedingungen", sprache=" ", formblatt=tmp_path / "form.pdf")
+    assert missing(rig.desk.betrieb) == ["Sprache", FORMBLATT]
     notes = (await export(rig.desk, (await rig.quote()).id, "pdf")).notes
-    assert notes == [f"Es fehlen Pflichtangaben (nordlicht.toml): Zahlung; {FORMBLATT}."]
+    assert notes == [f"Es fehlen Pflichtangaben (nordlicht.toml): Sprache; {FORMBLATT}."]
 
     (tmp_path / "form.pdf").write_bytes(b"%PDF")
-    assert missing(rig.desk.betrieb) == ["Zahlung"]
+    assert missing(rig.desk.betrieb) == ["Sprache"]
 
 
 async def test_the_costing_has_every_figure_as_a_number(rig):

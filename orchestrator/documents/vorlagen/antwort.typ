@@ -48,7 +48,7 @@
   }
   block(breakable: false, {
     signed("Anmerkungen")
-    for each in form.erfragt { signed(each) }
+    if form.erfragt != () { signed(..form.erfragt) }
     if data.art == "Angebot" { signed("Verantwortlich auf der Reise", "Mobilnummer") }
     block(above: 8mm, form.erklaerung)
     signed("Ort, Datum", "Unterschrift")

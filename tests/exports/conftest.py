@@ -1,0 +1,3 @@
+from tests.desk.conftest import eifel
+
+__all__ = ["eifel"]
