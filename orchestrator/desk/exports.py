@@ -259,7 +259,7 @@ def _pdf_notes(entwurf: Entwurf, betrieb: Betrieb) -> list[str]:
 
 
 def _too_late(entwurf: Entwurf, betrieb: Betrieb, kopf: Kopf) -> Iterator[str]:
-    if entwurf.preis and not absagetag(Reise.of(entwurf.plan, betrieb), kopf.today):
+    if entwurf.preis and not absagetag(Reise.of(entwurf.plan, betrieb), kopf.stichtag):
         yield (
             "Die Reise beginnt so bald, dass Sie wegen der Mindestteilnehmerzahl nicht mehr "
             "absagen können (§ 651h Abs. 4 BGB)."
@@ -270,7 +270,8 @@ def _kopf(desk: Desk, case: Case, run: Run) -> Kopf:
     """The clerk is whoever last worked on this draft and has a name in the settings."""
     names = desk.betrieb.firma.mitarbeiter
     known = (names.get(each.created_by) for each in case.runs if each.revision <= run.revision)
-    return Kopf(_zeichen(case, run), next(filter(None, known), ""), desk.clock())
+    accepted = case.annahmen[0].at if case.annahmen else None
+    return Kopf(_zeichen(case, run), next(filter(None, known), ""), desk.clock(), accepted)
 
 
 def _zeichen(case: Case, run: Run) -> str:

@@ -18,6 +18,12 @@ class Kopf:
     bearbeiter: str
     """A person's name, or empty."""
     now: datetime
+    angenommen: datetime | None = None
+
+    @property
+    def stichtag(self) -> date:
+        """Our right to cancel is the one that was agreed, whenever a letter is printed."""
+        return (self.angenommen or self.now).astimezone(BERLIN).date()
 
     @property
     def today(self) -> date:

@@ -33,7 +33,7 @@ def angebot(entwurf: Entwurf, betrieb: Betrieb, kopf: Kopf) -> bytes:
         "varianten": varianten.uebersicht(entwurf),
         "vergleich": varianten.vergleich(entwurf, betrieb, kopf.today),
         "hinweise": [*hinweise.offenes(entwurf), *hinweise.zum_angebot(reise, entwurf)],
-        "angaben": angaben(reise, entwurf.preis, kopf.today),
+        "angaben": angaben(reise, entwurf.preis, kopf.stichtag),
         "anlage": FORMBLATT if formblatt(betrieb) else "",
         "antwort": antwort(entwurf, kopf.zeichen),
     }
@@ -52,8 +52,7 @@ def bestaetigung(
         "verlauf": list(vertrag.verlauf(schritte)),
         "hinweise": list(hinweise.offenes(entwurf)),
         "rechte": vertrag.angaben(entwurf, betrieb),
-        # Our right to cancel is the one that was agreed, whenever this is printed.
-        "angaben": angaben(Reise.of(entwurf.plan, betrieb), entwurf.preis, accepted or kopf.today),
+        "angaben": angaben(Reise.of(entwurf.plan, betrieb), entwurf.preis, kopf.stichtag),
     }
     return _set("bestaetigung.typ", entwurf, betrieb, kopf, data)
 

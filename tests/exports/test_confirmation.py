@@ -74,3 +74,13 @@ async def test_a_confirmation_has_the_items_of_the_law_and_all_text_stays_text(e
     law = ("§ 651i", "§ 651q", "§ 651e", "Reisemangel bitte unverzüglich", "Mindestteilnehmerzahl")
     assert all(each in text for each in (*law, "keine Rechnung"))
     assert all(each in notes for each in ("toml): Beschwerden.", "Sicherungsschein", "Spanne"))
+
+
+async def test_a_late_amendment_does_not_renew_our_right_to_cancel(eifel):
+    run = await eifel.quote(EIFEL)
+    await mark(eifel, run, "accepted")
+    eifel.clock.move(days=150)
+
+    text, _ = await read(eifel, await revise(eifel, run, dazu=[KEGELN]), "pdf")
+
+    assert "spätestens am Freitag, 21. Mai 2027" in " ".join(text.split())
