@@ -84,11 +84,14 @@ async def mark(
     """Any state may follow any other, and takes back what the last one did to the holds.
 
     Accepting an offer with variants names one, and makes a new run that has this one alone.
+    Sending an amendment leaves the case accepted: what was agreed stands until that is accepted.
     """
 
     def change(connection: sa.Connection) -> Run | None:
         exclusive(connection, case_id)
         case = load_case(connection, case_id)
+        if status == "sent" and case.nachtrag_offen:
+            return None
         was, now = REGELN[case.status], REGELN[status]
         annahmen = _accepted(case, variante, desk.clock()) if now.vereinbart else []
         cases.update(connection, case_id, status=status, annahmen=to_json(annahmen).decode())

@@ -257,17 +257,21 @@ def _zeile(typed: Zuschnitt, need: Need, plan: Plan) -> Angebot:
     einheit = typed.einheit or (old and old.tarife[0].einheit)
     if not (bezeichnung and isinstance(betrag, Decimal) and isinstance(einheit, str)):
         raise InputError("Eine eigene Zeile braucht Bezeichnung, Betrag und Einheit.")
-    tarif = Tarif(betrag=checked_betrag("Betrag", betrag), einheit=einheit)
+    lieferant = typed.lieferant or (old.lieferant if old else _OWN_LINE)
+    same = old.tarife[0] if old and old.tarife[0].einheit == einheit else None
+    # Another price is another offer, and so an amendment; another name is not.
+    if old and same and same.betrag == betrag:
+        return old.model_copy(update={"bezeichnung": bezeichnung, "lieferant": lieferant})
+    betrag, zuschlag = checked_betrag("Betrag", betrag), same.ez_zuschlag if same else None
     von, bis = Reise.of(plan).tage(need)
     return Angebot(
-        # Another price is another offer, and so an amendment; another name is not.
         id=f"zeile-{hashlib.sha256(f'{betrag:.2f} {einheit}'.encode()).hexdigest()[:8]}",
-        lieferant=typed.lieferant or (old.lieferant if old else _OWN_LINE),
+        lieferant=lieferant,
         art=need.art,
         bezeichnung=bezeichnung,
         anreise=von,
         abreise=bis,
         status="auf_anfrage",
         stand=None,
-        tarife=[tarif],
+        tarife=[Tarif(betrag=betrag, einheit=einheit, ez_zuschlag=zuschlag)],
     )

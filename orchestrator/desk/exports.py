@@ -25,6 +25,7 @@ from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import FELDER, liste, tag
 from orchestrator.trip.reise import Reise
+from orchestrator.trip.stimmig import bettenlage
 from servers.lieferanten.schema import Angebot
 
 __all__ = ["MEDIA_TYPES", "Document", "Kind", "export", "file_name", "missing", "supplier_enquiry"]
@@ -115,6 +116,8 @@ def _entwurf(run: Run) -> Entwurf:
 
 
 def _unsettled(entwurf: Entwurf) -> Iterator[str]:
+    if not entwurf.anfrage.fehlend:
+        yield from bettenlage(Reise.of(entwurf.plan))
     if felder := [FELDER[feld] for feld in entwurf.anfrage.pruefen]:
         yield f"Noch zu prüfen: {liste(felder)}."
     for each in entwurf.offene_anliegen[:_NAMED_REQUESTS]:

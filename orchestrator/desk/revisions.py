@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Sequence
 
 import sqlalchemy as sa
 
@@ -47,10 +48,11 @@ async def reply(desk: Desk, run_id: str, nachricht: Nachricht, *, by: str) -> Ru
     """The customer has written again. A message that the case has already makes no new run."""
     base = await runs.get(desk, run_id)
     earlier = base.auftrag.nachrichten
-    if any(_same(each, nachricht) for each in earlier[: base.plan.gelesen]):
+    known = _known(earlier, nachricht)
+    if known is not None and known < base.plan.gelesen:
         await desk.database.read(require_newest, base)
         return base
-    new = () if any(_same(each, nachricht) for each in earlier) else (nachricht,)
+    new = (nachricht,) if known is None else ()
     if len(earlier) + len(new) > _MAX_MESSAGES:
         raise Conflict(f"Ein Vorgang fasst höchstens {_MAX_MESSAGES} Nachrichten.")
     return await _next(desk, base, Change(), "Antwort", by, new)
@@ -79,10 +81,16 @@ async def record_zusage(desk: Desk, run_id: str, zusage: Zusage, *, by: str) -> 
     return await _next(desk, base, change, anlass, by)
 
 
-def _same(known: Nachricht, new: Nachricht) -> bool:
-    if known.message_id and new.message_id and known.message_id != new.message_id:
-        return False
-    return known.text.split() == new.text.split()
+def _known(earlier: Sequence[Nachricht], new: Nachricht) -> int | None:
+    """Where the case has this message. A customer may go back to an older reply in its words."""
+    for index, each in enumerate(earlier):
+        if each.message_id and new.message_id:
+            same = each.message_id == new.message_id
+        else:
+            same = each.received == new.received or index in (0, len(earlier) - 1)
+        if same and each.text.split() == new.text.split():
+            return index
+    return None
 
 
 async def _next(

@@ -64,7 +64,7 @@ def requests(
 
 def _place(fund: Fund, same: list[Need], plan: Plan, needs: dict[str, Fields]) -> str | None:
     """Put what is asked for into `needs`, as a change of the same item or as a new one."""
-    if not fund.angebot:
+    if not fund.angebot or "programm" in plan.ohne:
         return None
     named: Fields = {"optional": fund.haltung == "optional"}
     named |= {"von": fund.von, "bis": fund.bis} if fund.von else {}

@@ -79,7 +79,8 @@ def _choice(need: Need, chosen: Position, auskunft: Auskunft, by_model: bool) ->
 def _beside(entwurf: Entwurf, agreed: Entwurf, unchanged: bool) -> Entwurf:
     """An amendment says what it changes. Anything else has the rooms that were paid for."""
     if not unchanged:
-        return entwurf.model_copy(update={"nachtrag": tuple(reise_aenderungen(agreed, entwurf))})
+        lines = tuple(reise_aenderungen(agreed, entwurf)) or ("Gleiche Leistungen, neu berechnet",)
+        return entwurf.model_copy(update={"nachtrag": lines})
     positionen = tuple(
         each.model_copy(update={"zimmer": then.zimmer})
         if (then := agreed.position(each.id))

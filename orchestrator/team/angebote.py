@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from orchestrator.harness import Fact, Failure, Json
 from orchestrator.intake.requests import erfuellt
 from orchestrator.team.auskunft import Auskunft
 from orchestrator.team.befund import Treffer
-from orchestrator.trip.plan import Need
+from orchestrator.trip.plan import Need, Wahl
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.wuensche import UNVERZICHTBAR, unerfuellt
 from servers.lieferanten.schema import Angebot
@@ -29,6 +29,8 @@ class Auslage:
     capable: bool
     """A small model sees less, since each token that it reads costs time."""
     stand: datetime
+    _first: dict[str, Wahl | None] = field(default_factory=dict, init=False)
+    """The best fit of each need so far, which a need beside it cannot have too."""
 
     def facts(self, need: Need, found: Auskunft, *, fest: bool) -> Iterator[Fact]:
         """A need that has its offer shows that one alone, and nothing if it could not be read.
@@ -40,10 +42,13 @@ class Auslage:
             return
         if own and own.status != "ausgebucht":
             yield self._offer(need, own, found.offen.index(own) + 1)
-        elif fest:
+        elif fest and (need.wahl or found.offen):
             yield self._nothing(need, own)
         else:
-            yield from self._choice(need, found)
+            choice = list(self._choice(need, found))
+            offered = (Wahl.of(fact.value.angebot) for fact in choice if "id" in fact.shown)
+            self._first[need.id] = next(offered, None)
+            yield from choice
 
     def _choice(self, need: Need, found: Auskunft) -> Iterator[Fact]:
         """Best fit first, then cheapest first."""
@@ -53,8 +58,11 @@ class Auslage:
             merit = sum(_MERIT[erfuellt(zitat, angebot)] for zitat in zitate)
             return sum(self._fehlt(angebot).values()) - merit, angebot.status != "frei"
 
+        taken = {self._first.get(other.id, other.wahl) for other in self.reise.neben(need)}
         shown: Counter[str] = Counter()
         for preisrang, angebot in sorted(enumerate(found.offen, 1), key=lambda r: misfit(r[1])):
+            if Wahl.of(angebot) in taken:
+                continue
             # The cheapest is always among them, for a budget's sake.
             if shown[angebot.lieferant] < (5 if self.capable else 2) or preisrang == 1:
                 shown[angebot.lieferant] += 1
@@ -62,7 +70,7 @@ class Auslage:
         # A supplier with nothing to show is sold out, which is an answer.
         for angebot in {a.lieferant: a for a in found.voll if a.lieferant not in shown}.values():
             yield self._nothing(need, angebot)
-        if not (found.offen or found.voll or found.maengel):
+        if not (shown or found.voll or found.maengel):
             yield self._nothing(need, None)
 
     def _fehlt(self, angebot: Angebot) -> dict[str, int]:

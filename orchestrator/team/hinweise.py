@@ -6,15 +6,14 @@ from orchestrator.harness import Trace
 from orchestrator.team.befund import BUCHUNG, RECHNEN, Befund
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.plan import Need
+from orchestrator.trip.stimmig import bettenlage
 from orchestrator.trip.wuensche import DOPPELZIMMER
 
 
 def hinweise(entwurf: Entwurf, befund: Befund) -> Iterator[str]:
     for need, position in zip(befund.reise.needs, entwurf.positionen, strict=True):
         yield from _position(need, position, befund)
-    if offen := befund.reise.naechte_ohne_haus:
-        days = ", ".join(f"{day:%d.%m.}" for day in offen)
-        yield f"Für die Nacht ab {days} ist keine Unterkunft im Angebot."
+    yield from bettenlage(befund.reise)
     for buchung in entwurf.plan.buchungen:
         booked = entwurf.position(buchung.position)
         if not (booked and booked.wahl == buchung.wahl and booked.bedarf == buchung.bedarf):
@@ -51,6 +50,10 @@ def _position(need: Need, position: Position, befund: Befund) -> Iterator[str]:
         yield f"„{name}“: {angebot.warnung}"
     if position.kalkuliert:
         yield f"„{name}“ hat jetzt einen anderen Einkaufspreis. Gerechnet ist der vereinbarte."
+    for bus in befund.reise.busse(need) if need.art == "unterkunft" else ():
+        von, bis = befund.reise.tage(bus)
+        if position.bedarf.anreise < von or bis < position.bedarf.abreise:
+            yield f"Der Bus bleibt kürzer. Sein Fahrer ist in „{name}“ für alle Nächte gerechnet."
     plaetze = befund.reise.betrieb.preise.busplaetze
     unsized = angebot and need.art == "bus" and not angebot.max_personen
     if unsized and position.bedarf.personen > plaetze:

@@ -48,6 +48,9 @@ def position(need: Need, befund: Befund, found: Auskunft, now: datetime) -> Posi
         grund = None if angebot.status == "frei" else _ASK
         if need.art == "unterkunft" and befund.mehr_fahrer:
             grund = "Nach Zimmern für alle Fahrer wurde nicht gefragt."
+        beside = (befund.gewaehlt.get(other.id) for other in reise.neben(need))
+        if Wahl.of(angebot) in map(Wahl.of, filter(None, beside)):
+            grund = "Es steht für diese Tage zweimal im Angebot; gefragt war nach jedem allein."
     else:
         grund = _grund(need, befund, found)
         sold_out = grund is None
@@ -118,7 +121,7 @@ def _grund(need: Need, befund: Befund, found: Auskunft) -> str | None:
         return reasons + " Gerechnet ist mit dem letzten bekannten Preis." * last_price
     if any(fact.value.angebot for fact in facts):
         return None
-    if found.offen and need.art == "programm" and not need.wahl:
+    if found.offen and not need.wahl:
         return "Bitte wählen Sie ein Angebot."
     return "Kein Lieferant hat dafür ein Angebot."
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from orchestrator.trip.anfrage import Anfrage
-from orchestrator.trip.folgen import UNCHOSEN, follow_choice, follow_days
+from orchestrator.trip.folgen import UNCHOSEN, follow_choice, follow_days, restored_answer
 from orchestrator.trip.lesung import Lesung, merged
 from orchestrator.trip.plan import Anliegen, Buchung, Need, Plan, Urheber, Wahl
 from servers.common.wire import Wire
@@ -40,7 +40,10 @@ def apply(plan: Plan, change: Change) -> Plan:
         dict(before) | change.werte | fields | {"buchungen": tuple(filter(None, booked.values()))}
     )
 
-    needs = {need.id: follow_days(need, before.anfrage, after.anfrage) for need in before.needs}
+    was = before.zuletzt or before.anfrage
+    waiting = bool(after.anfrage.fehlend and not was.fehlend)
+    now = was if waiting else after.anfrage
+    needs = {need.id: follow_days(need, was, now) for need in before.needs}
     needs |= _asked_for(after, needs, change.lesung.werte)
     for need_id, named in change.needs.items():
         needs[need_id] = _edited(needs.get(need_id), need_id, named, change.von)
@@ -48,11 +51,12 @@ def apply(plan: Plan, change: Change) -> Plan:
         if change.erneut and need.vorlaeufig and not need.behalten:
             needs[need.id] = needs[need.id].model_copy(update=UNCHOSEN)
         elif "angebot" not in change.needs.get(need.id, {}):
-            needs[need.id] = follow_choice(need, needs[need.id], before.anfrage, after.anfrage)
+            needs[need.id] = follow_choice(need, needs[need.id], was, now)
     after = _with_flags(after.model_copy(update={"needs": tuple(needs.values())}), change)
-    moved = before.anfrage.ziel and after.anfrage.ziel not in (None, before.anfrage.ziel)
+    moved = was.ziel and now.ziel not in (None, was.ziel)
     varianten = {} if moved else after.varianten  # their houses are at the old destination
-    return after.model_copy(update={"anliegen": _anliegen(after, change), "varianten": varianten})
+    followed = {"varianten": varianten, "zuletzt": was if waiting else None}
+    return after.model_copy(update={"anliegen": _anliegen(after, change), **followed})
 
 
 def variante(plan: Plan, name: str) -> Plan:
@@ -145,7 +149,9 @@ def _restored(plan: Plan, basis: Plan) -> Plan:
         if not (then := needs.get(now.id)):
             needs[now.id] = Need(id=now.id, art=now.art, gestrichen=not wanted.get(now.id))
         elif then.wahl == now.wahl:
-            needs[now.id] = then.model_copy(update={"gehalten": now.gehalten, "zusage": now.zusage})
+            booked = any((b.position, b.wahl) == (now.id, now.wahl) for b in plan.buchungen)
+            answer = restored_answer(then, now, booked=booked)
+            needs[now.id] = then.model_copy(update={"gehalten": now.gehalten, **answer})
     known = {(each.nachricht, each.start, each.end) for each in basis.anliegen}
     first = max((each.nr for each in basis.anliegen), default=0) + 1
     later = (a for a in plan.anliegen if (a.nachricht, a.start, a.end) not in known)

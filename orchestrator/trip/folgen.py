@@ -38,7 +38,7 @@ def follow_days(need: Need, before: Anfrage, after: Anfrage) -> Need:
         if (von and von + margin > last) or (bis and bis - margin < first):
             update = {"von": None, "bis": None, "gestrichen": True}
             update |= _told(need, "entfällt: Die Tage liegen nicht mehr in der Reise.")
-    elif need.bis and (need.von, need.bis) == (before.anreise, before.abreise):
+    elif need.von != need.bis and (need.von, need.bis) == (before.anreise, before.abreise):
         update = {"von": first, "bis": last}
     elif von and (von > last or (bis or von) < first):
         update = {"von": None, "bis": None}
@@ -69,6 +69,21 @@ def follow_choice(old: Need, need: Need, before: Anfrage, after: Anfrage) -> Nee
         told = _told(need, "reicht für die Gruppe nicht mehr; es wurde neu gewählt.")
         return need.model_copy(update={**UNCHOSEN, **told})
     return need
+
+
+def restored_answer(then: Need, now: Need, *, booked: bool) -> dict[str, object]:
+    """Going back to `then` takes back an answer that was recorded since, but no firm booking."""
+    if booked:
+        moved = then.angebot and now.angebot and then.angebot.tarife != now.angebot.tarife
+        told = _told(then, "ist fest gebucht und behält diesen Preis.") if moved else {}
+        return {"angebot": now.angebot, "zusage": now.zusage, **told}
+    if not now.zusage or now.zusage == then.zusage:
+        return {}
+    if now.zusage.zurueckgezogen:
+        return {"zusage": now.zusage}
+    withdrawn = now.zusage.model_copy(update={"zurueckgezogen": True})
+    told = _told(then, "hat wieder den Stand vor der letzten Zusage des Lieferanten.")
+    return {"zusage": then.zusage or withdrawn, **told}
 
 
 def _personen(need: Need, anfrage: Anfrage) -> int | None:

@@ -149,6 +149,8 @@ class Anliegen(Wire):
 
 class Plan(Wire):
     anfrage: Anfrage = Anfrage()
+    zuletzt: Anfrage | None = None
+    """While a question is open: the last complete Anfrage, which the needs still go by."""
     gesetzt_von: dict[str, Urheber] = {}
     """For each field of the Anfrage and its wishes that anyone has set."""
     needs: tuple[Need, ...] = ()

@@ -61,23 +61,46 @@ class Reise:
         haeuser = [need.ziel or self.ziel for need in self.needs if need.art == "unterkunft"]
         return list(dict.fromkeys(haeuser if self.ziel in haeuser else [self.ziel, *haeuser]))
 
+    @cached_property
+    def haeuser(self) -> list[Need]:
+        """The houses that are in the price."""
+        return [need for need in self.needs if need.art == "unterkunft" and not need.optional]
+
+    @property
+    def betten(self) -> dict[date, int]:
+        """For each night, how many of the group have a bed. Empty for a trip without any house."""
+        nights = (self.anreise + timedelta(offset) for offset in range(self.naechte))
+        return {
+            night: sum(self.teilgruppe(haus) or self.personen for haus in self._in(night))
+            for night in (nights if self.haeuser else ())
+        }
+
     @property
     def naechte_ohne_haus(self) -> list[date]:
-        """The gaps between a trip's houses. A trip without any house has none."""
-        haeuser = [self.tage(n) for n in self.needs if n.art == "unterkunft" and not n.optional]
-        nights = (self.anreise + timedelta(offset) for offset in range(self.naechte))
-        return [n for n in nights if haeuser and not any(von <= n < bis for von, bis in haeuser)]
+        return [night for night, betten in self.betten.items() if not betten]
 
     def tage(self, need: Need) -> tuple[date, date]:
         if need.art == "programm" and need.von:
             return need.von, need.bis or need.von
         return need.von or self.anreise, need.bis or self.abreise
 
+    def neben(self, need: Need) -> list[Need]:
+        """The other houses in the same nights, or the other coaches on the same days."""
+        if need.art == "programm":
+            return []
+        (von, bis), day = self.tage(need), timedelta(need.art == "bus")
+        same = (other for other in self.needs if other.art == need.art and other.id != need.id)
+        return [o for o in same if self.tage(o)[0] < bis + day and von < self.tage(o)[1] + day]
+
     def teilgruppe(self, need: Need) -> int | None:
-        return need.personen if need.personen and need.personen < self.personen else None
+        """How many take part, unless everyone does."""
+        if anderswo := self._anderswo(need):
+            return self.personen - anderswo
+        return need.personen if need.personen and need.personen < self.hoechstens else None
 
     def teilnehmer(self, need: Need) -> int:
-        return self.teilgruppe(need) or self.hoechstens
+        """The most who may take part."""
+        return min(need.personen or self.hoechstens, self.hoechstens) - self._anderswo(need)
 
     def zimmer(self, haus: Need, angebot: Angebot | None, personen: int) -> Zimmerplan:
         wished = self.anfrage.wuensche.mehrbett
@@ -86,13 +109,13 @@ class Reise:
         return zimmerplan(personen, einzel, mehrbett=bool(shared))
 
     def busse(self, haus: Need) -> list[Need]:
-        """The coaches that stay with the group, so that their drivers sleep in this house."""
+        """The coaches whose drivers sleep in this house, if only for some of its nights."""
         von, bis = self.tage(haus)
         return [
             bus
             for bus in self.needs
             if bus.art == "bus" and not bus.optional
-            if self.tage(bus)[0] <= von and bis <= self.tage(bus)[1]
+            if max(von, self.tage(bus)[0]) < min(bis, self.tage(bus)[1])
             if self._is_main(haus) and not haus.optional
         ]
 
@@ -162,8 +185,21 @@ class Reise:
         gruppe = self.personen, self.hoechstens, self.anfrage.einzelzimmer, self.anfrage.kinder
         return gruppe, self.plan.marge, self.plan.freiplaetze, positionen
 
+    def _in(self, night: date) -> list[Need]:
+        return [haus for haus in self.haeuser if self.tage(haus)[0] <= night < self.tage(haus)[1]]
+
+    def _anderswo(self, haus: Need) -> int:
+        """A house without a number of its own takes those who do not sleep in another."""
+        if haus.art != "unterkunft" or haus.personen or haus.optional or len(self.haeuser) < 2:
+            return 0
+        von, bis = self.tage(haus)
+        nights = (von + timedelta(offset) for offset in range((bis - von).days))
+        others = min((sum(h.personen or 0 for h in self._in(n)) for n in nights), default=0)
+        return others if others < self.personen else 0
+
     def _is_main(self, haus: Need) -> bool:
-        """Singles and drivers sleep where everyone does, or else in the first house."""
-        haeuser = [need for need in self.needs if need.art == "unterkunft" and not need.optional]
-        split = all(map(self.teilgruppe, haeuser))
-        return not self.teilgruppe(haus) or (split and haeuser[:1] == [haus])
+        """Singles and drivers sleep where everyone does, or else in the first house of a night."""
+        if not self.teilgruppe(haus):
+            return True
+        same = self._in(self.tage(haus)[0])
+        return all(map(self.teilgruppe, same)) and same[:1] == [haus]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from itertools import combinations
 
 from orchestrator.trip.change import variante
 from orchestrator.trip.german import zeitraum
@@ -10,6 +9,7 @@ from orchestrator.trip.plan import MAX_NEEDS, Plan
 from orchestrator.trip.reise import Reise
 
 _MAX_NAECHTE = 60
+_TWO_HOUSES = "Für dieselbe Nacht wären zwei Häuser im Preis. Bitte geben Sie jedem seine Nächte."
 
 
 def fehler(before: Plan, after: Plan, today: date) -> str | None:
@@ -60,15 +60,21 @@ def _needs(before: Plan, reise: Reise) -> Iterator[str]:
             yield f"{name}: Eine Unterkunft braucht mindestens eine Nacht."
         if (need.personen or 0) > reise.hoechstens and need.personen != (old and old.personen):
             yield f"{name}: Die Gruppe hat nur {reise.hoechstens} Personen."
-    for one, other in combinations((need for need in reise.needs if need.art != "programm"), 2):
-        # A supplier counts a case as one group, and would take the larger of the two for both.
-        (a, b), (c, d) = reise.tage(one), reise.tage(other)
-        if one.wahl and one.wahl == other.wahl and not one.getippt and a < d and c < b:
-            yield f"„{one.bezeichnung}“ steht für diese Tage schon im Angebot."
-    for_all = [
-        reise.tage(need)
-        for need in reise.needs
-        if need.art == "unterkunft" and not (need.optional or reise.teilgruppe(need))
-    ]
-    if any(a[0] < b[1] and b[0] < a[1] for a, b in combinations(for_all, 2)):
-        yield "Für dieselbe Nacht wären zwei Häuser im Preis. Bitte geben Sie jedem seine Nächte."
+        for other in reise.neben(need):
+            # A supplier counts a case as one group, and would take the larger of the two for both.
+            if need.wahl and need.wahl == other.wahl and not need.getippt:
+                yield f"„{need.bezeichnung}“ steht für diese Tage schon im Angebot."
+            both = (each in reise.haeuser and not reise.teilgruppe(each) for each in (need, other))
+            if all(both):
+                yield _TWO_HOUSES
+
+
+def bettenlage(reise: Reise) -> Iterator[str]:
+    """For the clerk: the nights in which the houses take fewer or more than the group."""
+    nights: dict[int, list[str]] = {}
+    for night, betten in reise.betten.items():
+        if not reise.personen <= betten <= reise.hoechstens:
+            nights.setdefault(betten, []).append(f"{night:%d.%m.}")
+    for betten, days in nights.items():
+        what = f"sind {betten} Betten für {reise.personen} Personen" if betten else None
+        yield f"Für die Nacht ab {', '.join(days)} {what or 'ist keine Unterkunft'} im Angebot."

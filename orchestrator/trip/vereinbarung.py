@@ -40,8 +40,13 @@ class Vereinbarung:
         return self.entwurf.preis.model_copy(update={"nachtrag": None})
 
     def gilt(self, reise: Reise, need: Need) -> bool:
-        """Whether the need is as agreed, for no more people. Then it is not even sold out away."""
+        """Whether the need is as agreed, for no more people. Then it is not even sold out away.
+
+        One that was accepted without an offer stays without, until the clerk names one.
+        """
         then = self._reise and self._reise.plan.need(need.id)
+        if self.entwurf and (shown := self.entwurf.position(need.id)) and not shown.angebot:
+            return not need.angebot
         if not (self._reise and then and need.angebot and self._agreed(reise, need, need.angebot)):
             return False
         return reise.teilnehmer(need) <= self._reise.teilnehmer(then)

@@ -50,6 +50,9 @@ def reise_aenderungen(alt: Entwurf, neu: Entwurf) -> Iterator[str]:
     yield from _felder(alt.anfrage, neu.anfrage, list(_REISE))
     if alt.anfrage.fehlend or neu.anfrage.fehlend:
         return
+    if alt.plan.freiplaetze != neu.plan.freiplaetze:
+        counts = (each.preis.freiplaetze if each.preis else "–" for each in (neu, alt))
+        yield "Freiplätze: {} statt {}".format(*counts)
     yield from (f"Entfällt: {p.bezeichnung}" for p in alt.positionen if not neu.position(p.id))
     for position in neu.positionen:
         if not alt.position(position.id):
@@ -126,7 +129,7 @@ def _einkauf(was: Position, now: Position) -> Iterator[str]:
 
 
 def _rest(alt: Plan, neu: Plan) -> Iterator[str]:
-    names = {"marge": "Marge", "freiplaetze": "Freiplätze", "auszuege": "Reisebedingungen"}
+    names = {"marge": "Marge", "auszuege": "Reisebedingungen"}
     yield from (f"{v} geändert" for k, v in names.items() if getattr(alt, k) != getattr(neu, k))
     if alt.wortlaut and alt.wortlaut != neu.wortlaut:
         yield "Text geändert"

@@ -10,12 +10,14 @@ from tests.desk.support import (
     EIFEL,
     KEGELN,
     approvals_of,
+    book,
     hold,
     import_rates,
     item,
     mark,
     names,
     raise_rates,
+    record,
     reply,
     revise,
 )
@@ -237,3 +239,61 @@ async def test_a_case_is_found_by_its_number_and_by_words_in_any_spelling(eifel,
     assert [
         case.nr for case in (await cases.page(eifel.desk, limit=9, search=search)).items
     ] == found
+
+
+async def test_a_question_back_does_not_make_the_plan_forget_its_destination(eifel):
+    run = await revise(eifel, await eifel.quote(EIFEL), dazu=[KEGELN])
+    run = await revise(eifel, run, leeren=["ziel"])
+    run = await revise(eifel, run, korrektur={"ziel": "Aachen"})
+
+    assert names(run) == {"unterkunft": "Hotel Am Dom", "bus": "Reisebus"}
+    assert "„Kegelabend“ entfällt mit dem neuen Ziel." in run.entwurf.hinweise
+
+
+async def test_a_round_trip_moves_as_a_whole_across_a_question_back(eifel):
+    aachen = {"art": "unterkunft", "ziel": "Aachen", "von": "2027-06-13"}
+    run = await revise(eifel, await eifel.quote(EIFEL), dazu=[aachen])
+    run = await revise(eifel, run, leeren=["anreise", "abreise"])
+    run = await reply(eifel, run, "Wir reisen vom 18. bis 21. Juni.")
+
+    days = [(p.bedarf.anreise.day, p.bedarf.abreise.day) for p in run.entwurf.positionen]
+    assert days == [(18, 20), (20, 21), (18, 21)]
+
+
+async def test_an_item_of_one_day_stays_one_when_a_day_trip_becomes_a_stay(eifel):
+    run = await revise(eifel, await eifel.quote(EIFEL), korrektur={"abreise": "2027-06-11"})
+    run = await revise(eifel, run, dazu=[item("Reiseleitung", von="2027-06-11", bis="2027-06-11")])
+    run = await revise(eifel, run, korrektur={"abreise": "2027-06-13"})
+
+    assert run.entwurf.position("programm").bedarf.abreise.day == 11
+
+
+async def test_going_back_takes_back_an_answer_but_no_firm_booking(eifel):
+    run = await revise(eifel, await eifel.quote(EIFEL), dazu=[item("Mittagessen")])
+    slip = await record(eifel, run, position="programm", preis="200.00", option_bis="2027-01-31")
+
+    back = await revise(eifel, slip, fassung=run.revision)
+    assert back.entwurf.preis == run.entwurf.preis != slip.entwurf.preis
+    assert back.entwurf.position("programm").status == "unconfirmed"
+
+    booked = await book(eifel, back, "programm", preis="25.00")
+    back = await revise(eifel, booked, fassung=run.revision)
+    assert back.entwurf.preis == booked.entwurf.preis
+    assert "„Mittagessen“ ist fest gebucht und behält diesen Preis." in back.entwurf.hinweise
+
+
+async def test_a_customer_can_go_back_to_an_earlier_reply_in_the_same_words(eifel):
+    run = await eifel.quote(EIFEL)
+    for personen in (36, 38, 36):
+        eifel.clock.move(days=3)
+        run = await reply(eifel, run, f"Wir sind jetzt {personen} Personen.")
+
+    assert (run.revision, run.plan.anfrage.personen) == (4, 36)
+
+
+async def test_a_programme_that_was_left_out_stays_open_after_the_question_back(eifel):
+    run = await eifel.quote("Vom 11. bis 14. Juni in die Eifel. Wir möchten ins Vulkanmuseum.")
+    run = await revise(eifel, run, ohne=["programm"], korrektur={"personen": 30})
+
+    assert list(names(run)) == ["unterkunft"]
+    assert ["Vulkanmuseum" in each.zitat for each in run.entwurf.offene_anliegen] == [True]

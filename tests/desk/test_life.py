@@ -21,6 +21,7 @@ from tests.desk.support import (
     mark,
     names,
     raise_rates,
+    record,
     record_answer,
     reply,
     revise,
@@ -269,3 +270,53 @@ async def test_every_position_has_a_hold_of_its_own(eifel):
     last = (await runs.get(eifel.desk, dropped.id)).approvals[-1]
     assert len(await approvals.holds(eifel.desk)) == 4
     assert (len(dropped.approvals), last.kind, last.position) == (5, "release", "programm-2")
+
+
+async def test_sending_an_amendment_leaves_the_agreement_and_its_hold(eifel):
+    amended = await revise(eifel, await accepted(eifel), korrektur={"personen": 32})
+    raise_rates(eifel)
+
+    case = await mark(eifel, amended, "sent")
+    edited = await revise(eifel, amended, schluss="Bis bald!")
+
+    assert (case.status, case.nachtrag_offen) == ("accepted", True)
+    assert case.approvals[0].until is None
+    assert edited.entwurf.preis == amended.entwurf.preis
+
+
+async def test_an_amendment_always_says_what_it_changes(eifel):
+    run = await revise(eifel, await accepted(eifel), freiplaetze=2)
+    assert run.entwurf.nachtrag == ("Freiplätze: 2 statt 0",)
+
+    await mark(eifel, run, "accepted")
+    run = await revise(eifel, run, marge="0.2")
+    assert run.entwurf.nachtrag == ("Gleiche Leistungen, neu berechnet",)
+
+
+async def test_another_name_for_a_typed_line_keeps_its_answer_and_the_agreed_price(eifel):
+    pension = {"bezeichnung": "Pension", "betrag": "50.00", "einheit": "pro_person_nacht"}
+    run = await revise(eifel, await eifel.quote(EIFEL), positionen={"unterkunft": pension})
+    answer = {"preis": "55.00", "ez_zuschlag": "20.00", "option_bis": "2027-01-31"}
+    run = await record(eifel, run, position="unterkunft", **answer)
+    await mark(eifel, run, "accepted")
+
+    named = await revise(eifel, run, positionen={"unterkunft": {"bezeichnung": "Pension Roth"}})
+
+    assert (named.entwurf.preis, named.entwurf.nachtrag) == (run.entwurf.preis, None)
+    assert named.entwurf.position("unterkunft").status == "confirmed"
+
+
+async def test_a_gap_in_an_accepted_offer_is_filled_only_by_the_clerk(rig):
+    await rig.fault("bus", "error")
+    run = await rig.quote(HOTEL_BUS)
+    await mark(rig, run, "accepted")
+    await rig.fault("bus", "ok")
+
+    edited = await revise(rig, run, schluss="Bis bald!")
+    bus = edited.entwurf.position("bus")
+    assert (edited.entwurf.preis, edited.entwurf.nachtrag) == (run.entwurf.preis, None)
+    assert bus.grund == "Bitte wählen Sie ein Angebot."
+
+    filled = await revise(rig, edited, wahl={"bus": bus.alternativen[0].id})
+    assert filled.entwurf.vollstaendig
+    assert filled.entwurf.preis.nachtrag.differenz > 0
