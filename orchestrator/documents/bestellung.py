@@ -6,6 +6,7 @@ from typing import Literal
 
 from orchestrator.documents.brief import Row, zimmer
 from orchestrator.documents.lieferantenanfrage import brief, rows
+from orchestrator.documents.umfang import teilnehmer
 from orchestrator.trip.angebote import einheiten
 from orchestrator.trip.betrieb import Firma
 from orchestrator.trip.entwurf import Entwurf, Position
@@ -130,17 +131,16 @@ def _lieferant(position: Position) -> str:
 
 def _angaben(position: Position, entwurf: Entwurf) -> Iterator[Row]:
     anfrage, bedarf, angebot = entwurf.anfrage, position.bedarf, position.angebot
+    least, most = teilnehmer(position, entwurf)
     if position.zimmer:
         shared = bool(position.zimmer.mehrbett)
         yield "Zimmer", zimmer(zimmerplan(bedarf.personen, bedarf.einzelzimmer, mehrbett=shared))
         if angebot and angebot.merkmale:
             yield "Laut Ihrem Angebot", ", ".join(angebot.merkmale)
-        guests = position.teilgruppe or anfrage.personen_bis or anfrage.personen or 0
-        if (fahrer := bedarf.personen - guests) > 0:
+        if (fahrer := bedarf.personen - most) > 0:
             yield "Fahrer", f"{fahrer}, im Einzelzimmer und oben mitgezählt"
-    if anfrage.personen_bis and not position.teilgruppe:
-        size = personenzahl(anfrage.personen or 0, anfrage.personen_bis)
-        yield "Teilnehmerzahl", f"steht noch nicht fest, es reisen {size}"
+    if least < most:
+        yield "Teilnehmerzahl", f"steht noch nicht fest, es reisen {personenzahl(least, most)}"
     if anfrage.kinder and not position.teilgruppe and position.art != "bus":
         ages = liste([str(age) for age in sorted(anfrage.kinder)])
         yield "Davon Kinder", f"{len(anfrage.kinder)} (Alter: {ages})"

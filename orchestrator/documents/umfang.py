@@ -40,6 +40,13 @@ def aufpreis(option: Position, entwurf: Entwurf) -> str:
     return ", ".join(preisblock.option(option, entwurf)) or "Preis auf Anfrage"
 
 
+def teilnehmer(position: Position, entwurf: Entwurf) -> tuple[int, int]:
+    """The least and the most who take part, without drivers."""
+    reise, need = Reise.of(entwurf.plan), entwurf.plan.need(position.id)
+    least = position.teilgruppe or reise.personen
+    return least, reise.teilnehmer(need) if need else least
+
+
 def _leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
     plain = leistung(position, reise, entwurf)
     naechte = aufenthalt(position) if position.art == "unterkunft" else ""

@@ -2,8 +2,9 @@
 
 from nordlicht.lab.samples import SAMPLES
 from orchestrator.desk import orders
+from orchestrator.desk.exports import export
 from tests.desk.support import EIFEL, KEGELN, item, mark, revise
-from tests.exports.support import parse_mail
+from tests.exports.support import parse_mail, sheet
 
 
 async def mails(rig, run):
@@ -32,8 +33,8 @@ async def test_each_supplier_is_told_what_it_needs_and_nothing_of_anothers_price
 
 
 async def test_a_change_names_what_is_dropped_and_nothing_is_ordered_twice(rig):
-    sheet = (SAMPLES / "wie-geliefert.csv").read_bytes()
-    rig.desk.bestand.importieren("Kelter", rig.desk.bestand.lesen(sheet))
+    rates = (SAMPLES / "wie-geliefert.csv").read_bytes()
+    rig.desk.bestand.importieren("Kelter", rig.desk.bestand.lesen(rates))
     run = await rig.quote("Vom 29. April bis 2. Mai mit 22 Personen an die Mosel, mit Halbpension.")
     run = await revise(rig, run, dazu=[KEGELN], korrektur={"kinder": [9, 4]})
     await mark(rig, run, "accepted")
@@ -50,3 +51,18 @@ async def test_a_change_names_what_is_dropped_and_nothing_is_ordered_twice(rig):
     assert "nur einmal gelten" in found["Kelter", "bestellung"][0]
     notes = found["Kegelabend", "storno"][1]
     assert "noch nicht angenommen" in notes and "nur, was bestellt ist" in notes
+
+
+async def test_a_house_that_takes_the_rest_of_a_range_has_one_driver(eifel):
+    other = {"art": "unterkunft", "angebot": "Burghotel", "personen": 10}
+    run = await revise(eifel, await eifel.quote(EIFEL.replace("34", "30 bis 34")), dazu=[other])
+
+    text, _ = (await mails(eifel, run))["haeuser", "bestellung"]
+    beds = [
+        row[1] for row in sheet((await export(eifel.desk, run.id, "zimmerliste")).content).values
+    ]
+
+    assert (
+        "Fahrer: 1," in text and text.count("es reisen 20 bis 24") == text.count("es reisen") == 1
+    )
+    assert (beds.count("falls mehr mitfahren"), beds.count("Fahrer (tragen wir ein)")) == (4, 1)
