@@ -8,6 +8,9 @@ import pytest
 
 from tests.support import empty_database, free_port, need
 
+# Two workers share the cores, and torch's threads spin while they wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 
 @pytest.fixture(scope="session")
 def anyio_backend():

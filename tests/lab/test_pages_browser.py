@@ -60,6 +60,7 @@ def test_script_tags_in_a_suppliers_text_stay_text_on_the_trace_page(page, lab):
     for summary in page.locator("summary").all():
         summary.click()
 
-    expect(page.get_by_role("group", name="Rohes Ergebnis").filter(has_text=SCRIPT)).to_be_visible()
+    raw = page.get_by_role("group", name="Rohes Ergebnis")
+    expect(raw.filter(has_text=SCRIPT).first).to_be_visible()
     expect(page.locator("main script, main img")).to_have_count(0)
     audit(page)
