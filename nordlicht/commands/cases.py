@@ -104,8 +104,6 @@ def mark(
     marked = at_desk(
         state, lambda desk: cases.mark(desk, case, status.value, by=whoami(), variante=letter)
     )
-    if letter and letter != (agreed := marked.annahmen[-1].variante or "A"):
-        raise InputError(f"Angenommen ist schon Variante {agreed}, nicht {letter}.")
     if letter and (run := marked.newest).status == "queued" and run.auftrag.ohne_modell:
         at_desk(state, lambda desk: execute(desk, run, quiet=True), servers=True)
         marked = at_desk(state, lambda desk: cases.get(desk, case))

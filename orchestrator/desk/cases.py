@@ -116,6 +116,8 @@ def _accepted(case: Case, variante: str | None, now: datetime) -> list[Annahme]:
         and not case.nachtrag_offen
         and (case.newest.active or case.newest.status == "drafted")
     ):
+        if variante not in (None, agreed := case.annahmen[0].variante or "A"):
+            raise Conflict(f"Angenommen ist schon Variante {agreed}, nicht {variante}.")
         return case.annahmen  # nothing new to accept
     if not entwurf or entwurf.anfrage.fehlend:
         raise Conflict("Angenommen werden kann nur ein fertiges Angebot.")

@@ -50,11 +50,13 @@ class Due(Termin):
 _TERMINE = TypeAdapter(list[Termin])
 
 
-def columns(entwurf: Entwurf, betrieb: Betrieb, day: date) -> dict[str, object]:
+def columns(case: CaseSummary, entwurf: Entwurf, desk: Desk) -> dict[str, object]:
     """What a draft leaves in its case's row. A question back leaves the last offer's dates."""
     if entwurf.anfrage.fehlend:
         return {}
-    termine = list(_termine(entwurf, betrieb, day))
+    # The last day to cancel is the one that was agreed, however late the case is revised.
+    day = _day(next((each.at for each in case.annahmen if each.at), desk.clock()))
+    termine = list(_termine(entwurf, desk.betrieb, day))
     # Open cases are many, and have something due only if a supplier gave an option.
     options = [each.tag for each in termine if each.art == "option"]
     return {

@@ -204,7 +204,8 @@ async def _varianten(
         raise InputError("Varianten gibt es erst, wenn Ziel, Termin und Personenzahl feststehen.")
     varianten, reise = dict(plan.varianten), Reise.of(plan)
     for name, asked in aenderung.varianten.items():
-        varianten.pop(name, None)
+        if not varianten.pop(name, None) and asked is None:
+            raise InputError(f"Die Variante {name} gibt es nicht.")
         if asked is None:
             continue
         if not (asked.anreise or asked.abreise or asked.wahl):

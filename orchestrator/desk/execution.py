@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from orchestrator.desk import due, zusagen
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.holds import follow_draft, follow_status
-from orchestrator.desk.records import load_auftrag, load_last_draft
+from orchestrator.desk.records import load_auftrag, load_case, load_last_draft
 from orchestrator.desk.runs import suchtext
 from orchestrator.harness import Json, Trace
 from orchestrator.store import cases, runs
@@ -19,7 +19,6 @@ from orchestrator.trip.change import apply
 from orchestrator.trip.entwurf import Auftrag, Entwurf
 from orchestrator.trip.german import personenzahl, zeitraum
 from orchestrator.trip.vergleich import vergleich
-from servers.common.clock import today
 from servers.common.logs import run_id as logged_run_id
 
 _log = logging.getLogger(__name__)
@@ -67,13 +66,14 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
         exclusive(connection, case_id)
         status = "needs_info" if entwurf.anfrage.fehlend else "drafted"
         save(connection, trace.take())  # so that the proposals come after the calls they rest on
-        entwurf = follow_draft(connection, desk, case_id, entwurf)
+        case = load_case(connection, case_id)
+        entwurf = follow_draft(connection, desk, case, entwurf)
         documents = {"entwurf": entwurf.model_dump_json()}
         if row["revision"] > 1 and (last := load_last_draft(connection, row)):
             documents["vergleich"] = vergleich(last, entwurf).model_dump_json()
         save(connection, [], status=status, **documents)
         summary = _summary(case_id, auftrag, entwurf)
-        summary |= due.columns(entwurf, desk.betrieb, today(desk.clock))
+        summary |= due.columns(case, entwurf, desk)
         cases.update(connection, case_id, run_status=status, **summary)
 
     def fail(connection: sa.Connection) -> None:

@@ -41,14 +41,13 @@ def follow(
         propose_adjust(connection, desk, hold, position, case.run_id, by)
 
 
-def follow_draft(connection: sa.Connection, desk: Desk, case_id: str, entwurf: Entwurf) -> Entwurf:
+def follow_draft(connection: sa.Connection, desk: Desk, case: Case, entwurf: Entwurf) -> Entwurf:
     """Open what a new draft calls for. It comes back with a note on each hold."""
-    case = load_case(connection, case_id)
     for hold in case.approvals:
         follow(connection, desk, case, hold, entwurf, "code")
     for position in entwurf.positionen if REGELN[case.status].holds != "loesen" else ():
         if position.id in entwurf.reservieren and position.status == "confirmed":
-            propose_hold(connection, desk, case_id, case.run_id, position, "kalkulation")
+            propose_hold(connection, desk, case.id, case.run_id, position, "kalkulation")
     return entwurf.model_copy(update={"hinweise": (*entwurf.hinweise, *_notes(case, entwurf))})
 
 

@@ -58,6 +58,8 @@ def _needs(before: Plan, reise: Reise) -> Iterator[str]:
             yield f"{name}: Die Tage müssen der Reihe nach in der Reise liegen ({days})."
         if need.art == "unterkunft" and von == bis and (reise.naechte or not old):
             yield f"{name}: Eine Unterkunft braucht mindestens eine Nacht."
+        if need.km and need.art != "bus":
+            yield f"{name}: Eine Strecke gibt es nur beim Bus."
         if (need.personen or 0) > reise.hoechstens and need.personen != (old and old.personen):
             yield f"{name}: Die Gruppe hat nur {reise.hoechstens} Personen."
         for other in reise.neben(need):

@@ -1,6 +1,7 @@
 """Orders to suppliers, the rooming list, and the list of what is due."""
 
 import io
+from datetime import date
 
 import pytest
 from openpyxl import load_workbook
@@ -8,6 +9,7 @@ from openpyxl import load_workbook
 from orchestrator.desk import due, orders
 from orchestrator.desk.errors import Conflict, NotFound
 from orchestrator.desk.exports import export
+from servers.common.clock import today
 from tests.desk.support import EIFEL, book, hold, item, mark, record_answer, revise
 from tests.exports.support import parse_mail
 
@@ -130,3 +132,11 @@ async def test_one_list_has_what_is_due_in_every_case(eifel):
     ]
     await mark(eifel, run, "declined")
     assert [each for each in await listed() if each[1] != "vorreservierung"] == []
+
+
+async def test_a_late_revision_does_not_move_the_last_day_to_cancel(eifel):
+    run = await accepted(eifel)
+    eifel.clock.move(days=(date(2027, 5, 25) - today(eifel.clock)).days)
+    await revise(eifel, run, schluss="Bis bald!")
+
+    assert [d.tag for d in await due.due(eifel.desk) if d.art == "absage"] == [date(2027, 5, 21)]

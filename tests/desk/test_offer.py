@@ -112,6 +112,9 @@ async def test_accepting_names_one_and_its_price_stands(eifel, name):
     assert names(run)["unterkunft"] == chosen.positionen[0].bezeichnung
     assert (run.entwurf.varianten, run.entwurf.nachtrag) == ({}, None)
     assert geld(chosen.preis.gesamt) in run.entwurf.text and "Variante" not in run.entwurf.text
+    with pytest.raises(Conflict, match=f"schon Variante {name}"):
+        other = "B" if name == "A" else "A"
+        await cases.mark(eifel.desk, offer.case_id, "accepted", by="anna", variante=other)
     with pytest.raises(Conflict, match="keine Varianten"):
         await revise(eifel, run, varianten={"B": {"anreise": "2027-10-01"}})
 
@@ -130,6 +133,7 @@ async def test_an_export_checks_the_variants_too(eifel):
     ("variant", "cause"),
     [
         ({}, "andere Daten"),
+        (None, "Variante B gibt es nicht"),
         ({"anreise": "2026-01-01"}, "Variante B: Anreise"),
         ({"wahl": {"bus": "Ufo"}}, "gibt es nicht"),
     ],

@@ -205,6 +205,7 @@ async def test_the_offers_to_add_are_listed_without_a_trace(eifel):
         ({"dazu": [item("Weinprobe")]}, "Zur Wahl steht"),
         ({"dazu": [item("Vulkanmuseum", von="2027-06-20")]}, "in der Reise liegen"),
         ({"dazu": [item("Vulkanmuseum", personen=40)]}, "nur 34 Personen"),
+        ({"dazu": [item("Vulkanmuseum", km=40)]}, "nur beim Bus"),
         ({"dazu": [{"art": "programm"}]}, "entweder"),
         ({"dazu": [{"art": "programm", "bezeichnung": "Kegeln"}]}, "Betrag und Einheit"),
         ({"dazu": [KEGELN | {"betrag": "0.001"}]}, "Nachkommastellen"),
