@@ -48,7 +48,8 @@
   }
   block(breakable: false, {
     signed("Anmerkungen")
-    signed("Verantwortlich auf der Reise", "Mobilnummer")
+    if form.erfragt != () { signed(..form.erfragt) }
+    if data.art == "Angebot" { signed("Verantwortlich auf der Reise", "Mobilnummer") }
     block(above: 8mm, form.erklaerung)
     signed("Ort, Datum", "Unterschrift")
   })
