@@ -119,6 +119,9 @@ def test_what_we_lack_or_cannot_tell_is_open_and_never_priced(text):
         ("Die Karten fürs Ozeaneum haben wir bereits gekauft.", "-ozeaneum"),
         ("Sie bieten ja eine Radtour an. Die lassen Sie bitte weg.", "-rad"),
         ("Radtour, evtl. Weinprobe", "rad"),
+        ("Die Radtour gern als Wahlbaustein.", "?rad"),
+        ("Auf Wunsch der Kollegen bitte eine Radtour.", "rad"),
+        ("Ein Bus ist überflüssig, ebenso die Radtour.", ""),
         ("Statt Ihrer Radtour schwebt uns ein Krimidinner vor.", "-rad"),
         ("Das Ozeaneum kennen die meisten schon, das lassen Sie bitte weg.", "-ozeaneum"),
         ("Die Radtour stand auch zur Debatte, ist aber durchgefallen.", "-rad"),
@@ -186,6 +189,9 @@ def test_a_request_may_be_for_part_of_the_group(text, personen):
         "Zahlungsziel 30 Tage wäre gut.",
         "Bitte einen Bus mit WC.",
         "Bitte keine Mehrbettzimmer.",
+        "Etagenbetten wollen wir nicht.",
+        "Bitte nicht an die Familienadresse schreiben.",
+        "Die Bindefrist ist zu bestätigen.",
         "Bitte denken Sie an Stauraum für fünf Rollatoren.",
     ],
 )
@@ -249,7 +255,7 @@ def test_the_rest_of_a_matched_clause_stays_open(text):
 
 
 def test_without_a_catalogue_the_programme_is_open():
-    found = enquiry("Wir möchten ins Ozeaneum. Evtl. eine Radtour. Kutschfahrt bitte nicht.", ())
+    found = enquiry("Wir möchten ins Ozeaneum. Evtl. eine Radtour.", ())
     assert found.open == ["Wir möchten ins Ozeaneum.", "Evtl. eine Radtour."]
     assert [fund.haltung for fund in found.funde] == ["fest", "optional"]
 

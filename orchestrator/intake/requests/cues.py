@@ -12,10 +12,10 @@ VERB = words(
 )
 WISH = words(
     r"""(?:er)?bitten?|gerne?|möchten?|wollen|will|soll\w*|muss|müss\w+|br[aä]e?uch\w+|benötig\w+
-    | \w*wünsch\w*|wunsch|hätten?|würden?|könn\w+|kann|darf|dürf\w+|mögen?|wichtig\w*|unbedingt|ob
-    | (?:wären?|ist|fänden?)~(?:\w+~){0,6}(?:schön|toll|nett|gut|super|prima|klasse|ideal|recht
-      | fein)|(?:schön|toll|nett|gut|super|prima|klasse|ideal)~(?:wären?|fänden?)|hilfreich
-    | bedingung|such\w+|frag\w+|\w*geplant|planen|vorgesehen|nötig|erforderlich|möglich\w*
+    | \w*wünsch\w*|\w*wunsch|(?:ist|sind)~zu~\w+en|hätten?|würden?|könn\w+|kann|darf|dürf\w+|mögen?
+    | wichtig\w*|unbedingt|ob|(?:wären?|ist|fänden?)~(?:\w+~){0,6}(?:schön|toll|nett|gut|super|prima
+      | klasse|ideal|recht|fein)|(?:schön|toll|nett|gut|super|prima|klasse|ideal)~(?:wären?|fänden?)
+    | hilfreich|bedingung|such\w+|frag\w+|\w*geplant|planen|vorgesehen|nötig|erforderlich|möglich\w*
     | interess\w+|lieber|liebsten|hauptsache|achtung|hinweis|außerdem|zusätzlich"""
 )
 PLANNED = words(
@@ -39,9 +39,9 @@ AGAIN = words(
 )
 OPTION = words(
     # It is called one.
-    r"""\w*option\w*|fakultativ\w*|wahl(?:weise|angebot|programm|leistung|möglichkeit)\w*|zur~wahl
-    | (?:da|hin)?zubuch\w+|freiwillig\w*|auf~wunsch|\w*alternativ\w*|nice~to~have|kein~muss
-    | (?:zusatz|bedarfs|kann-)(?:pos|angebot|leistung|punkt|programm|baustein)\w*|muss,?~aber~nicht
+    r"""\w*option\w*|fakultativ\w*|wahl\w{5,}|zur~wahl|(?:da|hin)?zubuch\w+|freiwillig\w*
+    | auf~wunsch(?!~(?:de[rs]|von|unser))|\w*alternativ\w*|nice~to~have|kein~muss|(?:zusatz|bedarfs
+      | kann-)(?:pos|angebot|leistung|punkt|programm|baustein)\w*|muss,?~aber~nicht|ein~zusatz
     | als~(?:\w+~)?(?:zusatz|möglichkeit|vorschlag|variante|reserve|kann|idee|plan~b)"""
     # Its price is to stand apart.
     r"""|(?:auf|mehr|einzel|extra|zusatz)(?:preis|kosten)\w*|zuzahlung|extras|extra(?!~(?:ein|für))
@@ -50,18 +50,18 @@ OPTION = words(
     | selbst~\w*zahl\w+|(?:nicht|ohne)~(?:\w+~){0,3}\w+rechnen|außerhalb~de\w~\w*(?:preises|pakets?
       | summe)|nicht~(?:\w+~){0,2}(?:im|in~d\w\w|zu[mr]|ins)~\w*(?:preis|paket|summe|kalkulation)
     | (?:nur|erstmal|vorerst|mir|uns)~(?:\w+~){0,3}de[nr]~preis|preis~für~(?:d\w\w|eine?n?)~es
-    | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet(?!~(?:\w+~){3})|käme|zusätzlich)
-    | in~klammern"""
+    | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet(?!~(?:\w+~){3})|käme|zusätzlich)|in~klammern
+    | unter~den~strich"""
     # It is undecided, or depends on something.
     r"""|evtl|eventu[ae]l\w*|vielleicht|gegebenenfalls|möglicherweise|unter~(?:umständen|vorbehalt)
     | mögliche[nrs]?|denkbar|liebäug\w+|add-?on|(?:wer|die)~(?:\w+~){0,3}(?:lust|interesse)
     | wer~(?:\w+~){0,2}(?:möchte|will|mag|traut)|für~(?:die|alle),~die|interessierte\w*
     | interessenten|bei~(?:interesse|bedarf)|je~nach(?!dem)|(?:falls|wenn|sofern
       | nachdem)~(?:\w+~){0,3}\w*(?:budget|geld|kasse|zeit|preis)\w*|ob~wir|un(?:sicher|klar
-      | entschieden|schlüssig|eins|einig)|noch~(?:\w+~)?offen|hängt~(?:\w+~){1,4}ab
-    | überlegen~(?:wir~)?noch|frei(?:stellen|gestellt)|wissen~(?:wir~)?noch~nicht|nur,?~(?:wenn
-      | falls|bei)|nicht~(?:\w+~)?(?:sicher|entschieden|beschlossen|zwingend|fest|einig)
-    | entscheide[nt]~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)"""
+      | entschieden|schlüssig|eins|einig)|noch~(?:\w+~)?offen|hängt~(?:\w+~){1,4}ab|(?:überleg
+      | berat)en~(?:wir~)?noch|noch~(?:überleg|berat)en|frei(?:stellen|gestellt)
+    | wissen~(?:wir~)?noch~nicht|nur,?~(?:wenn|falls|bei)|nicht~(?:\w+~)?(?:sicher|entschieden
+      | beschlossen|zwingend|fest|einig)|entscheide[nt]~(?:\w+~){0,3}(?:später|noch|erst|vor~ort)"""
 )
 NO_REFUSAL = words(
     r"""(?:nichts?|kein\w*|nie)~(?:\w+~){0,4}(?:fehlen|verpassen|entgehen|vergessen|verzichten
@@ -125,16 +125,16 @@ INFINITIVE = pattern(r"(?<!da)(?<!hin)zu(?!sammen)~?\w{3,}n\W*$")
 CONDITION = pattern(r"(?:wer|falls|wenn|sofern|für|als|bei)\b")
 ADDED = words(
     r"""(?:da|hin)zu(?:nehmen|buchen|fügen|kommen)?|zusätzl\w*|(?:hin|r)ein(?:nehmen)?|ergänz\w+
-    | auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn|bau)\w+|buchen|nehm\w*|fest|verbindlich
-    | (?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf|ein)\W*$|ins~(?:programm|angebot)
-    | beauftrag\w+|bestell\w+|einbuchen|(?:ist|sind|wird)~(?:\w+~)?gebucht|fix|reinrechnen
-    | (?:leisten|gönnen)~(?:wir~)?uns|beschlossen|gesetzt|^ja~zu[mr]?|(?:plan|rechn|bau|setz
-      | füg)\w+~.*~(?:ein|drauf|an)(?=\W*$)"""
+    | nachtragen|(?<!nicht~)in~den~preis\W*$|auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn
+      | bau)\w+|buchen|nehm\w*|fest|verbindlich|(?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf
+      | ein)\W*$|ins~(?:programm|angebot)|beauftrag\w+|bestell\w+|einbuchen|(?:ist|sind
+      | wird)~(?:\w+~)?gebucht|fix|reinrechnen|(?:leisten|gönnen)~(?:wir~)?uns|beschlossen|gesetzt
+    | ^ja~zu[mr]?|(?:plan|rechn|bau|setz|füg)\w+~.*~(?:ein|drauf|an)(?=\W*$)"""
 )
 WANTED = words(
     r"""möchten?|wollen|(?:hätte|würde|täte)n?~(?:\w+~){0,4}gerne?|lieber|stattdessen|dafür|wünschen
-    | (?:an)?statt|anstelle|^sondern|bitte~(?:noch|auch|doch|ein\w*)|an~(?:seine|ihre|dessen
-      | deren)~stelle|machen~wir|wir~machen"""
+    | (?:an)?statt|anstelle|^sondern|ersatz|bitte~(?:für~alle~)?(?:noch|auch|doch|ein\w*)
+    | an~(?:seine|ihre|dessen|deren)~stelle|machen~wir|wir~machen"""
 )
 ORDERED = words(
     r"""(?:könn\w+|würde\w|kann|lässt|ließe|geht|wäre)~.*(?:nehmen|ergänzen|streichen|weglassen

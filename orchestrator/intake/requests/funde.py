@@ -35,8 +35,7 @@ class Fund:
 def has_requests(nachricht: Nachricht, index: int, anfrage: Anfrage) -> bool:
     """Whether the message says anything beyond courtesies and what the reader explains."""
     return any(
-        any(unexplained(clause, index > 0) for clause in line.clauses)
-        or any(open_requests(line, (), (), index > 0))
+        any(map(unexplained, line.clauses)) or any(open_requests(line, (), (), index > 0))
         for line in lines(nachricht, index, anfrage)
     )
 

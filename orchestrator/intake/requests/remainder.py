@@ -44,13 +44,10 @@ _TERMS = pattern(
 )
 
 
-def unexplained(clause: Clause, reply: bool) -> list[Word]:
-    """The words that say more than any enquiry does. Reasons and refusals have none."""
+def unexplained(clause: Clause) -> list[Word]:
+    """The words that say more than any enquiry does. A reason has none."""
     left = [word for word in clause.words if word.kind == "content" and not word.feld]
-    declines = cues.refuses(clause.text) and sum(word.noun for word in left) < 2
-    if _is_reason(clause) or (declines and not reply):
-        return []
-    return [word for word in left if not _is_the_writer(clause, word)]
+    return [] if _is_reason(clause) else [w for w in left if not _is_the_writer(clause, w)]
 
 
 def open_requests(
@@ -78,7 +75,7 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     text = clause.text
     left = [
         word
-        for word in unexplained(clause, reply)
+        for word in unexplained(clause)
         if not (any(word in match.explains for match in matches) or cues.OPTION.match(word.text))
     ]
     nouns = [word for word in left if word.noun]
@@ -97,13 +94,14 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         return bool(left or (reply and len(line.text) > 9) or not routine)
     if not matches and _TERMS.search(text) and (wish or not (reply or left or line.felder & TRIP)):
         return True
-    if reply and not (clause.felder or matches) and _CHANGE.search(text):
+    taken = any(word.feld and word.kind != "content" for word in clause.words)
+    if reply and not (taken or matches) and _CHANGE.search(text):
         return not cues.STAYS.search(text)
     chat = cues.PAST.search(text) or (_COURTESY.search(text) and not new)
     if not left or (chat and not (wish and nouns)):
         return False
     if reply:
-        change = _CHANGE.search(text) or cues.MOVED.search(text)
+        change = _CHANGE.search(text) or cues.MOVED.search(text) or cues.WANTED.search(text)
         noted = clause.is_listed and nouns and (line.heading or len(clause.words) > 3)
         asks = (wish or change or noted) and (nouns or not clause.felder)
         # „Wir kommen später, am 19. ist eine Taufe“ only gives the reason.

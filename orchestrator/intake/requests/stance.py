@@ -39,12 +39,18 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     under_a_no = scope.listed and cues.NEGATED_LIST.search(literal(scope.lead))
     if (under_a_no or cues.NEGATED.search(literal(own))) and not cues.OPTION.search(said):
         return "abgelehnt"
-    if scope.relation == "attribute" or (cues.PAST.search(scope.lead) and scope.listed):
+    if scope.relation == "attribute" or (scope.listed and _continues_a_no(scope)):
         return None
     hedged = cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
     if scope.relation == "choice" or hedged:
         return "optional"
     return "fest" if cues.WISH.search(own) or dated or _is_affirmed(scope) else None
+
+
+def _continues_a_no(scope: Scope) -> bool:
+    """It is listed after a memory, or after a refusal with „ebenso“."""
+    likewise = scope.before.startswith(("ebenso", "genauso")) and refuses(scope.lead)
+    return likewise or bool(cues.PAST.search(scope.lead))
 
 
 def _is_denied(scope: Scope) -> bool:
