@@ -67,7 +67,6 @@ class Catalogue:
             for a in angebote
             for text in (a.bezeichnung, *a.stichworte, *(m for m in a.merkmale if m in own))
         ]
-        self._endings = " ".join({word for name in names for word in name.words}) + " "
         self._by_trigram: dict[str, dict[Name, None]] = defaultdict(dict)
         for name in names:
             for word in name.words:
@@ -97,17 +96,8 @@ class Catalogue:
         if len(text) > 60 or (len(text) < 3 and not text.isdigit()):
             return {}
         near = self._by_trigram.get(text[:3], {}) | self._by_trigram.get(text[-7:][:3], {})
-        found = {name: pieces(text, name.words) or self._variant(text, name) for name in near}
+        found = {name: pieces(text, name.words) for name in near}
         return {name: parts for name, parts in found.items() if parts}
-
-    def _variant(self, text: str, name: Name) -> tuple[Piece, ...]:
-        """A long word with an ending that the catalogue has elsewhere: „Brauereiführung“."""
-        for number, word in enumerate(name.words[: name.size]):
-            shared = next((n for n in range(len(word), 7, -1) if text.startswith(word[:n])), 0)
-            tail = text[shared:].removeprefix("s")
-            if shared and len(tail) > 5 and f"{tail} " in self._endings:
-                return ((number, 0, shared),)
-        return ()
 
     def _overlap(self, name: Name, said: tuple[str, ...]) -> Overlap:
         covered: list[set[int]] = [set() for _ in name.words]

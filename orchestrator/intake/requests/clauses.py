@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from orchestrator.intake.reader.layout import split
 from orchestrator.intake.reader.sentences import Hit, Sentence
@@ -43,7 +43,6 @@ _SIGNER = re.compile(
     | [A-ZÄÖÜ][a-zäöüé]{1,7}\s*$""",
     re.VERBOSE,
 )
-_POSTSCRIPT = pattern(r"p\W{0,2}p?s\b|nachtrag")
 _ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw|pos|vorm|nachm))\.$")
 _CONJUGATED = pattern(r"(?:t|e[lr]?n|te)$")
 _REACH = 120  # characters; no word bears on another from further away
@@ -139,6 +138,7 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         noun = hit.capitalised if cased else not text.endswith(("en", "t", "ig", "ch"))
         sort = "setting" if text in stay and kind(text) == "content" else kind(text)
         noun &= sort != "grammar" or (cased and hit.start > 0)
+        noun &= hit.start > 0 or not hit.after.startswith((" sie ", " wir "))  # „Streichen Sie“
         return Word(text, hit.start, hit.end, sort, noun, felder[hit.span[0]])
 
     found, heading, end, bare = [], "", 0, False
@@ -201,9 +201,8 @@ def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
         says = _says(sentence)
         closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
         signs = at > 0 and not (signed or greeted) and _signs(part, at)
-        signed = (signed and not says) or (closes and (at > 2 or at > len(part) - 3))
-        # The reader may take „Grüße vom Vorstand“ for the end. A wish below it still counts.
-        if not (closes or signed or (sentence.signature and not WISH.search(sentence.text))):
+        signed = (signed and not says) or (closes and at > min(2, len(part) - 3))
+        if not (closes or signed):
             yield sentence, signs
         signed |= signs
 
@@ -213,8 +212,7 @@ def _signs(part: list[Sentence], at: int) -> bool:
     text, start, above = part[at].source.original, part[at].whole.span[0], part[at - 1]
     breaks = text.count("\n", above.whole.span[1], start)
     apart = above.text[-1] != ":" and breaks > (above.text[-1] not in ".!?")
-    rest = list(takewhile(lambda later: not _POSTSCRIPT.match(later.text), part[at : at + 9]))
-    plain = 0 < len(rest) < 9 and not any(_says(s) or _BULLET.match(s.text) for s in rest)
+    plain = len(part) - at < 9 and not any(_says(s) or _BULLET.match(s.text) for s in part[at:])
     return bool(apart and plain and _SIGNER.match(text, start) and ":" not in part[at].text)
 
 

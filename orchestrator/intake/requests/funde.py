@@ -6,12 +6,12 @@ from datetime import date
 
 from orchestrator.intake.requests.catalogue import Catalogue, identity
 from orchestrator.intake.requests.clauses import Clause, Line, lines
-from orchestrator.intake.requests.cues import OPTION
+from orchestrator.intake.requests.cues import OPTION, STAYS, refuses
 from orchestrator.intake.requests.match import Matcher
 from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
 from orchestrator.intake.requests.scope import scope_of
-from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply, is_idle
+from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 from servers.lieferanten.schema import Angebot
 
@@ -73,7 +73,8 @@ def find_requests(
             # The clerk prices that some stay away, and finds what is to take an offer's place.
             partly = haltung == "abgelehnt" and personen
             lacking = scope.relation == "replaced" and len(matches) == 1
-            if partly or lacking or not (haltung or is_idle(scope, bool(was))):
+            stays = was and STAYS.search(scope.said) and not (scope.question or refuses(scope.said))
+            if partly or lacking or not (haltung or stays):
                 unsure.add(match.clause)
             if haltung and not partly:
                 fund = Fund(*match.clause.hit.span, haltung, match.angebot, personen=personen)

@@ -24,7 +24,6 @@ _LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
 _BESIDE = pattern(r"\b(?:am|ans|an~d\w\w)~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
-_INDEFINITE = pattern(r"\b(?:k?ein\w*|mit|samt|inkl)~(?:\w+e~)?$")
 _OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein|\d)\w*~$")
 _DENIALS = {"nicht", "kein", "keine", "keinen", "ohne", *INSTEAD}
 _TAKEN = ("verpflegung", "gruppe", "name", "abholort")
@@ -167,10 +166,8 @@ class Matcher:
 
 def _is_short_name(overlap: Overlap, word: Word, before: str, foreign: list[Word]) -> bool:
     """Whether one head word will do for all: „die Festung“ for „Festung Königstein“."""
-    if len(overlap.head) < 5:
-        return False
-    if overlap.head.endswith("ung") and len(overlap.head) < 13:
-        return not foreign and not _INDEFINITE.search(before)  # „eine Führung“ lacks its object
+    if len(overlap.head) < (12 if overlap.head.endswith("ung") else 5):
+        return False  # „eine Führung“ lacks its object
     other_name = any(other.start - word.end in (1, 4) for other in foreign)  # „Schloss Spyker“
     return not (other_name or (foreign and _INSIDE.search(before)))
 

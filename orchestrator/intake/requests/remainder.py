@@ -89,9 +89,9 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         return (more or quality) and not cues.refuses(text)
     if clause.felder & TRIP:
         return new and any(_NEW.search(clause.before(w)) for w in left if _follows_trip(line, w))
-    if line.text.endswith("?") and not clause.felder and (nouns or not matches):
+    if line.text.endswith("?") and not clause.felder:
         routine = all(w.kind == "grammar" or _ROUTINE.match(w.text) for w in clause.words)
-        return bool(left or (reply and len(line.text) > 9) or not routine)
+        return bool(left or reply or not routine)
     if not matches and _TERMS.search(text) and (wish or not (reply or left or line.felder & TRIP)):
         return True
     taken = any(word.feld and word.kind != "content" for word in clause.words)

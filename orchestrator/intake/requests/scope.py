@@ -20,9 +20,7 @@ _ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in|von)~
 _HEDGED = pattern(r"evtl|eventuell|vielleicht|optional")
 _BECAUSE = pattern(r"(?:weil|denn|damit|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
-_NO_SUBJECT = pattern(
-    r"\w*(?:preis|programm|angebot)|interesse|bedarf|kosten|frage|dank|mal$|fall|opt"
-)
+_NO_SUBJECT = pattern(r"\w*(?:preis|programm|angebot)|interess|bedarf|kost|frag|dank|mal$|fall|opt")
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         opening, _, rest = item.text.partition(" und ") if item and not sequel else ("", "", "")
         if len(sequel) > 1 and cues.VERB.match(sequel[1].text):
             after += f" {sequel[1].text}"
-        elif cues.VERB.search(rest) and not cues.VERB.search(opening):
+        elif (cues.VERB.search(rest) or cues.refuses(rest)) and not cues.VERB.search(opening):
             after += f" {rest}"
     others = tuple(
         word
@@ -85,7 +83,7 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         if word.kind in ("content", "setting") and not any(word in m.explains for m in matches)
     )
     return Scope(
-        clause.before(match.anchor),
+        _before(match, matches),
         after,
         _lead(line, at, named),
         ", ".join(later.text for later in sequel),
@@ -97,6 +95,17 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         tuple(word for word in others if word.start > match.anchor.start),
         _relation(match, [m for m in matches if m.clause is clause], others, item),
     )
+
+
+def _before(match: Match, matches: Sequence[Match]) -> str:
+    """In „wir hatten A, B und C“, the bare names share the words before the first."""
+    own, at = match.clause.before(match.anchor), matches.index(match)
+    if at and all(word in match.explains or word.text in ("und", "oder") for word in match.phrase):
+        last = matches[at - 1]
+        joined = last.clause is match.clause or last.clause.hit.gap(match.clause.hit) == ", "
+        if joined and match.clause.is_listed and cues.VERB.search(shared := _before(last, matches)):
+            return shared
+    return own
 
 
 def _lead(line: Line, at: int, named: set[Clause]) -> str:

@@ -19,13 +19,6 @@ _DECIDED = pattern(r"^$|bitte|entschieden|beschlossen")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
-def is_idle(scope: Scope, planned: bool) -> bool:
-    """Whether an offer is only remembered, or is in the plan and said to stay."""
-    said = f"{scope.lead}, {scope.said}"
-    idle = cues.PAST.search(said) or (planned and cues.STAYS.search(said))
-    return bool(idle and not (scope.question or refuses(said)))
-
-
 def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     """None if it is only spoken of, or in a way that code cannot judge."""
     own, said = scope.own, scope.said
@@ -39,18 +32,13 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     under_a_no = scope.listed and cues.NEGATED_LIST.search(literal(scope.lead))
     if (under_a_no or cues.NEGATED.search(literal(own))) and not cues.OPTION.search(said):
         return "abgelehnt"
-    if scope.relation == "attribute" or (scope.listed and _continues_a_no(scope)):
+    likewise = own.startswith(("ebenso", "genauso")) and refuses(scope.lead)
+    if scope.relation == "attribute" or likewise or (scope.listed and cues.PAST.search(scope.lead)):
         return None
     hedged = cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
     if scope.relation == "choice" or hedged:
         return "optional"
     return "fest" if cues.WISH.search(own) or dated or _is_affirmed(scope) else None
-
-
-def _continues_a_no(scope: Scope) -> bool:
-    """It is listed after a memory, or after a refusal with „ebenso“."""
-    likewise = scope.before.startswith(("ebenso", "genauso")) and refuses(scope.lead)
-    return likewise or bool(cues.PAST.search(scope.lead))
 
 
 def _is_denied(scope: Scope) -> bool:
@@ -61,7 +49,7 @@ def _is_denied(scope: Scope) -> bool:
 
 def _is_affirmed(scope: Scope) -> bool:
     """There are too many ways to say no, so a sentence that says more must say yes."""
-    if cues.NEGATED.search(literal(scope.verdict)) or " kein" in literal(scope.after):
+    if cues.NEGATED.search(literal(scope.verdict)):
         return False
     bare = not (scope.ahead or scope.behind)
     yes = cues.WISH.search(scope.verdict) or cues.PLANNED.search(scope.said)

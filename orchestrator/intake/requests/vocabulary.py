@@ -50,7 +50,7 @@ _FRAME = pattern(
       | interesse|lust|ziel|betreff|name|anzahl|eckdaten|daten|gruß|grüß|euro|budget|kopf|ruhe
       | ausarbeitung|basis|teilnahme|sommer|herbst|frühjahr|winter|eltern|vorschl[aä]e?g|bemerkung
       | nachricht|anrede|telefon|tel|mail|anmerkung|größe|pflicht|highlight|buchung|vorgang|nummer
-      | offerte|leistung|aufenthalt|bedarf|zusatz|position|paket
+      | offerte|leistung|aufenthalt|bedarf|zusatz|ersatz|position|paket
       | (?:verein|gruppe|chor|club|klub|kreis|gemeinde|schule|mannschaft|orchester|kantorei
       | verband))(?:innen|in|e[nrs]?|ern|[ns])?){{1,3}}"""
 )
