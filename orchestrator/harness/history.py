@@ -44,6 +44,10 @@ class History:
             self._corrections[self.rounds] = failure.told
         self.count(failure)
 
+    def close(self) -> None:
+        """The task has ended. What was wrong with an answer to it would only mislead the next."""
+        self._corrections.clear()
+
     def count(self, failure: Failure | None) -> None:
         """The abort rule. A success resets the count, but does not undo an abort."""
         self.errors = self.errors + 1 if failure else 0
@@ -70,6 +74,8 @@ class History:
         failure = failure_in(event)
         if event["kind"] == "request":
             self.rounds += 1
+        elif event["kind"] == "end":
+            self.close()
         elif event["kind"] == "reply" and failure:
             self.reject(failure)
         elif event["kind"] == "reply" and not event["calls"]:

@@ -59,6 +59,7 @@ class Harness:
         """A task that quotes results is given as a function, and is written anew each round."""
         with span("invoke_agent", agent.name):
             ending, text = await self._loop(agent, task if callable(task) else lambda: task)
+        self._history(agent).close()
         self.trace.add("end", agent=agent.name, ending=ending)
         return Outcome(ending, text, self.state(agent))
 

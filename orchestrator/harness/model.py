@@ -1,7 +1,7 @@
 """The model's seat: what goes to a model, and what comes back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from orchestrator.harness.errors import Failure
@@ -27,6 +27,8 @@ class Request:
     tool_choice: str = "auto"
     """`auto`, `required`, or the name of the one tool to call."""
     response_schema: Json | None = None
+    """Where each field is an `enum` with a question as its `description`, a back end may score the
+    options of each instead of writing the answer."""
     text_schema: Json | None = None
     """A string's schema (`enum`, `pattern` or `maxLength`) that a reply in plain text should fit.
 
@@ -50,6 +52,8 @@ class Reply:
     calls: Sequence[ToolCall] = ()
     input_tokens: int = 0
     output_tokens: int = 0
+    confidence: Mapping[str, float] = field(default_factory=dict)
+    """From 0 to 1 for each field of the answer, if the back end has scored its options."""
 
 
 class Model(Protocol):

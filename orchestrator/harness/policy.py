@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from jsonschema import Draft202012Validator
 
@@ -13,6 +14,7 @@ from orchestrator.harness.model import Json, Reply, Request, ToolCall, ToolSpec
 from orchestrator.harness.state import State
 
 _MAX_CHARACTERS = 20_000
+_MAX_SCORES = 200
 
 
 def offer(agent: Agent, state: State, choice: str) -> list[ToolSpec]:
@@ -37,7 +39,12 @@ def tidy(reply: Reply, offered: Sequence[ToolSpec], limits: Limits) -> Reply:
             calls.append(call)
         if len(calls) == limits.calls_per_reply:
             break
-    return replace(reply, text=_text(reply.text, _MAX_CHARACTERS), calls=tuple(calls))
+    confidence = {
+        _text(str(name), 64): score if isinstance(score, float) and 0 <= score <= 1 else 0.0
+        for name, score in islice(reply.confidence.items(), _MAX_SCORES)
+    }
+    text = _text(reply.text, _MAX_CHARACTERS)
+    return replace(reply, text=text, calls=tuple(calls), confidence=confidence)
 
 
 def refuse_reply(reply: Reply, request: Request) -> Failure | None:

@@ -1,6 +1,6 @@
-"""Greedy decoding that runs the network only where the grammar leaves a choice."""
+"""Greedy decoding that runs the network only where there is a choice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from threading import Event
 
@@ -20,6 +20,16 @@ class Job:
     agent: str
     prompt: list[int]
     matcher: LLMatcher
+    cancelled: Event
+
+
+@dataclass(frozen=True)
+class Question:
+    agent: str
+    prompt: list[int]
+    options: Sequence[list[int]]
+    """No option is the start of another."""
+    status: str
     cancelled: Event
 
 
@@ -57,17 +67,40 @@ class Decoder:
         allowed = allowed_tokens(job.matcher)
         if len(allowed) <= 1:
             return allowed.tolist()
-        tokens = job.prompt + reply
+        status = f"{job.agent} schreibt: {len(reply)} Token" if reply else f"{job.agent} liest"
+        logits = self._logits(job.prompt + reply, prefix, status, job.cancelled)
+        return [] if logits is None else [int(allowed[logits[allowed].argmax()])]
+
+    @torch.inference_mode()
+    def score(self, question: Question) -> tuple[int, float]:
+        """The best option, and its probability among all. It costs a pass wherever they part."""
+        prefix, options = self._prefixes.take(question.agent), question.options
+        left, depth, confidence = list(range(len(options))), 0, 1.0
+        while len(left) > 1:
+            if len(branches := sorted({options[each][depth] for each in left})) > 1:
+                tokens = question.prompt + options[left[0]][:depth]
+                logits = self._logits(tokens, prefix, question.status, question.cancelled)
+                if logits is None:
+                    break
+                best = logits[branches].softmax(0).max(0)
+                confidence *= float(best.values)
+                left = [each for each in left if options[each][depth] == branches[best.indices]]
+            depth += 1
+        self._prefixes.keep(question.agent, prefix)
+        return left[0], confidence
+
+    def _logits(
+        self, tokens: list[int], prefix: Prefix, status: str, cancelled: Event
+    ) -> torch.Tensor | None:
+        """For the token after these. None if cancelled."""
         prefix.rewind(tokens)
         while unseen := tokens[len(prefix.tokens) :][:_CHUNK]:
-            if job.cancelled.is_set():
-                return []
-            self._progress(
-                f"{job.agent} liest: {len(prefix.tokens)} von {len(job.prompt)} Token"
-                if len(prefix.tokens) < len(job.prompt)
-                else f"{job.agent} schreibt: {len(reply)} Token"
-            )
+            if cancelled.is_set():
+                return None
+            long = len(unseen) == _CHUNK
+            self._progress(f"{status}: {len(prefix.tokens)} von {len(tokens)} Token" if long else status)
             ids = torch.tensor([unseen], device=self._network.device)
             output = self._network(ids, cache=prefix.cache, use_cache=True, logits_to_keep=1)
             prefix.tokens += unseen
-        return [int(allowed[output.logits[0, -1].cpu()[allowed].argmax()])]
+        logits: torch.Tensor = output.logits[0, -1].float().cpu()
+        return logits
