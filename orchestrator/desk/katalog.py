@@ -7,6 +7,7 @@ from orchestrator.desk.records import Run
 from orchestrator.harness import Failure, Trace
 from orchestrator.team.abfrage import abfragen
 from orchestrator.team.auskunft import Auskunft
+from orchestrator.trip import change
 from orchestrator.trip.plan import ARTEN, Need, Plan, Wahl
 from orchestrator.trip.reise import Reise
 from servers.common.cells import fold
@@ -14,8 +15,10 @@ from servers.common.errors import InputError
 from servers.lieferanten.schema import Angebot, Art
 
 
-async def offers(desk: Desk, run_id: str, art: Art, ziel: str | None = None) -> list[Angebot]:
-    """What can be had for the whole group during the trip, cheapest first."""
+async def offers(
+    desk: Desk, run_id: str, art: Art, ziel: str | None = None, *, variante: str | None = None
+) -> list[Angebot]:
+    """What can be had for the whole group during the trip or this variant, cheapest first."""
     run = await runs.get(desk, run_id)
     if run.plan.anfrage.fehlend:
         raise Conflict("Angebote gibt es erst, wenn Ziel, Termin und Personenzahl feststehen.")
@@ -23,7 +26,8 @@ async def offers(desk: Desk, run_id: str, art: Art, ziel: str | None = None) -> 
     if ziel and fold(ziel) not in known:
         raise NotFound("Dieses Ziel ist nicht im Angebot.")
     need = Need(id="", art=art, ziel=known[fold(ziel)] if ziel else None)
-    return (await _read(desk, run, run.plan, need)).offen
+    plan = change.variante(run.plan, variante) if variante in run.plan.varianten else run.plan
+    return (await _read(desk, run, plan, need)).offen
 
 
 async def find(desk: Desk, base: Run, plan: Plan, need: Need, name: str) -> Angebot | None:

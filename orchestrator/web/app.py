@@ -13,8 +13,10 @@ from orchestrator.desk.access import Role
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.terms import Terms
 from orchestrator.web import (
+    answers,
     approvals,
     case,
+    due,
     exports,
     inbox,
     live,
@@ -27,6 +29,7 @@ from orchestrator.web import (
     signin,
     terms,
     trace,
+    variants,
 )
 from orchestrator.web.guard import Guard
 from orchestrator.web.rendering import environment
@@ -59,7 +62,10 @@ _ROUTERS = (
     case.router,
     revisions.router,
     positions.router,
+    variants.router,
+    answers.router,
     queries.router,
+    due.router,
     approvals.router,
     exports.router,
     rates.router,
@@ -70,6 +76,7 @@ _ROUTERS = (
 )
 _NAV = (
     NavEntry("Eingang", "/"),
+    NavEntry("Fällig", "/due"),
     NavEntry("Freigaben", "/approvals"),
     NavEntry("Tarife", "/rates", Role.APPROVE),
     NavEntry("Bedingungen", "/terms"),

@@ -5,19 +5,22 @@ from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
 
-from orchestrator.desk import cases, exports, runs
+from orchestrator.desk import cases, exports, orders, runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotFound, status_of
-from orchestrator.desk.records import Run
+from orchestrator.desk.records import Case, Run
+from orchestrator.documents import varianten
+from orchestrator.documents.bestellung import Bestellung
 from orchestrator.trip.plan import Wahl
-from orchestrator.trip.status import CaseStatus
-from orchestrator.web import shown
+from orchestrator.trip.status import REGELN, CaseStatus
+from orchestrator.web import notes, shown
 from orchestrator.web.doubts import readings
 from orchestrator.web.evidence import marked, questions_by_request
 from orchestrator.web.forms import Typed
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import Admin, Approver, AtDesk, Quoter
 from orchestrator.web.terms import terms_of
+from servers.common.clock import today
 from servers.common.errors import InputError
 
 router = APIRouter()
@@ -52,7 +55,7 @@ async def mark(
         # What is marked must be the draft that the clerk was looking at.
         if typed["run"] and typed["run"] != (await cases.get(desk, id)).run_id:
             raise Conflict("Zu diesem Vorgang gibt es schon eine neuere Fassung.")
-        await cases.mark(desk, id, status, by=user.name)
+        await cases.mark(desk, id, status, by=user.name, variante=typed["variante"] or None)
     except Conflict as error:
         return await case_page(request, desk, id, error=error)
     return see(f"/cases/{id}")
@@ -103,6 +106,13 @@ async def case_page(
         letter=shown.letter(run, desk.betrieb),
         values=shown.case_fields(run, desk.betrieb),
         position_fields=shown.position_fields,
+        option_fields=shown.option_fields,
+        notes=notes.standing(case, entwurf) if entwurf else [],
+        overview=varianten.uebersicht(entwurf) if entwurf else [],
+        comparison=varianten.vergleich(entwurf, entwurf.as_priced(desk.betrieb), today(desk.clock))
+        if entwurf
+        else [],
+        orders=await _orders(desk, case) if editable else [],
         days=shown.days(run.plan.anfrage),
         doubts=readings(entwurf.anfrage) if entwurf else {},
         asked=questions_by_request(entwurf) if entwurf else {},
@@ -115,6 +125,15 @@ async def case_page(
         at_form=current and not isinstance(error, Conflict),
         known=known,
     )
+
+
+async def _orders(desk: Desk, case: Case) -> list[Bestellung]:
+    """Before the customer has answered, only a firm booking gives cause for a mail."""
+    answered = REGELN[case.status].holds != "vorschlagen"
+    if not (answered or case.newest.plan.buchungen):
+        return []
+    pending = await orders.pending(desk, case.id)
+    return [each for each in pending if answered or each.anlass != "bestellung"]
 
 
 async def _passages(request: Request, fragen: tuple[str, ...]) -> object:

@@ -1,5 +1,6 @@
 """Reading what a clerk typed. Figures and dates are read as in a rate sheet."""
 
+import re
 from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
@@ -15,6 +16,7 @@ from servers.common.errors import InputError
 
 _T = TypeVar("_T")
 _Model = TypeVar("_Model", bound=BaseModel)
+_AGES = re.compile(r"(?:([1-9][0-9]{0,2})×)?([0-9]{1,2})")
 
 
 class Fields(dict[str, str]):
@@ -29,9 +31,30 @@ class Fields(dict[str, str]):
     def day(self, name: str) -> date | None:
         return self._parsed(name, values.day)
 
-    def amount(self, name: str) -> Decimal | None:
+    def amount(self, name: str, currency: str = "EUR") -> Decimal | None:
         money = self._parsed(name, values.money)
+        if money and (money.foreign or money.currency not in (None, currency)):
+            cause = (
+                f"Dieses Feld gilt in {currency}; „{self[name][:40]}“ nennt eine andere Währung."
+            )
+            raise InputError(f"{FIELDS[name]}: {cause}")
         return money.amount if money else None
+
+    def percent(self, name: str) -> Decimal | None:
+        return Fields({name: self[name].removesuffix("%")}).amount(name)
+
+    def ages(self, name: str) -> tuple[int, ...] | None:
+        """As in „8, 10, 24 × 11“."""
+        found: list[int] = []
+        for part in re.findall(
+            r"[^,; ]+", re.sub(r" ?[xX×*] ?", "×", " ".join(self[name].split()))
+        ):
+            group = _AGES.fullmatch(part)
+            if not group or int(group[2]) > 25 or len(found) > 1000:
+                cause = "Bitte nennen Sie Alter von 0 bis 25, etwa „8, 10, 3 × 11“."
+                raise InputError(f"{FIELDS[name]}: {cause}")
+            found += [int(group[2])] * int(group[1] or 1)
+        return tuple(found) or None
 
     def flag(self, name: str) -> bool | None:
         return {"ja": True, "nein": False}.get(self[name])
@@ -41,7 +64,7 @@ class Fields(dict[str, str]):
         return Fields({name: text for name, text in self.items() if text != shown.get(name)})
 
     def _parsed(self, name: str, parse: Callable[[str, values.Notation], _T]) -> _T | None:
-        text = self[name].removesuffix("%").strip()[:100]
+        text = self[name].strip()[:100]
         try:
             return parse(text, values.Notation(decimal=",")) if text else None
         except ValueError as error:

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
-from orchestrator.desk import katalog, revisions, runs
-from orchestrator.desk.aenderung import Aenderung, Zugang, Zusage, Zuschnitt
+from orchestrator.desk import katalog, runs
+from orchestrator.desk.aenderung import Aenderung, Zugang, Zuschnitt
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed, NotFound, status_of
 from orchestrator.desk.records import Run
@@ -76,17 +76,6 @@ async def edit(form: Submitted, position: str) -> Response:
     return await form.revise(aenderung)
 
 
-@router.post("/confirmations")
-async def confirm(form: Submitted) -> Response:
-    async def change() -> Run:
-        amounts = {name: form.typed.amount(name) for name in ("preis", "ez_zuschlag")}
-        rest = {"position": form.typed["position"], "option_bis": form.typed.day("option_bis")}
-        zusage = checked(Zusage, {**amounts, **rest})
-        return await revisions.record_zusage(form.desk, form.run.id, zusage, by=form.by)
-
-    return await form.save(change)
-
-
 def _need(run: Run, position: str) -> Need:
     if not (need := run.plan.need(position)):
         raise NotFound("Diese Position gibt es in diesem Lauf nicht.")
@@ -98,14 +87,16 @@ def _zuschnitt(typed: Fields) -> dict[str, object]:
     for name in ("bezeichnung", "betrag"):
         if typed.get(name) == "":
             raise InputError(f"{FIELDS[name]}: Die Angabe fehlt.")
-    values = {
+    values: dict[str, object] = {
         "von": typed.day("von"),
         "bis": typed.day("bis"),
         "personen": typed.whole("personen", 1, 1000),
         "optional": bool(typed.flag("optional")),
         "betrag": typed.amount("betrag"),
-        **{name: typed[name] or None for name in ("bezeichnung", "einheit", "lieferant")},
+        "km": typed.whole("km", 1, 100_000),
     }
+    texts = ("bezeichnung", "einheit", "lieferant", "beschreibung")
+    values |= {name: typed[name] or None for name in texts}
     return {name: value for name, value in values.items() if name in typed}
 
 

@@ -19,6 +19,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from orchestrator.desk import narration
+from orchestrator.documents import bestellung
 from orchestrator.trip import german
 from orchestrator.trip.plan import ARTEN
 from orchestrator.trip.status import REGELN
@@ -35,7 +36,8 @@ def environment(folders: Sequence[Path]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(narration=narration, labels=labels, ARTEN=ARTEN, REGELN=REGELN)
+    templates.globals.update(narration=narration, labels=labels)
+    templates.globals.update(ARTEN=ARTEN, REGELN=REGELN, ORDERS=bestellung.TITEL)
     formats = (german.geld, german.tag, german.zeitpunkt, german.zeitraum, german.anzahl)
     templates.filters.update({each.__name__: each for each in formats})
     templates.filters.update(

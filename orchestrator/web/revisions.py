@@ -33,7 +33,7 @@ async def reply(form: Submitted) -> Response:
 
 
 def _aenderung(run: Run, typed: Fields, changed: Fields) -> Aenderung:
-    prozent = changed.amount("marge")
+    prozent = changed.percent("marge")
     if prozent is not None and not 0 <= prozent <= 80:
         raise InputError("Marge: Möglich sind 0 bis 80 %.")
     fields: dict[str, object] = {
@@ -73,6 +73,7 @@ def _korrektur(typed: Fields, changed: Fields) -> Korrektur | None:
         "personen": changed.whole("personen", 1, 1000),
         "personen_bis": ranged.whole("personen_bis", 1, 1000),
         "einzelzimmer": changed.whole("einzelzimmer", 0, 1000),
+        "kinder": changed.ages("kinder"),
     }
     korrektur = checked(Korrektur, values)
     return None if korrektur == Korrektur() else korrektur

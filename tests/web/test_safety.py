@@ -17,6 +17,7 @@ def routes(method):
     """Every page of the desk but the sign-in, with values that its path accepts."""
     values = {"id": "0", "kind": "txt", "status": "sent", "decision": "approve"}
     values |= {"position": "bus", "feld": "bus", "number": 0, "nr": 1}
+    values |= {"name": "B", "anlass": "storno"}
     found = [route for router in app._ROUTERS for route in router.routes]
     paths = [route.path for route in found if method in route.methods]
     return [path.format(**values) for path in paths if not path.startswith("/login")]
