@@ -88,6 +88,7 @@ async def case_page(
     run = case.newest if run is None or run.id == case.run_id else run
     entwurf = run.entwurf
     fragen = entwurf.anfrage.fragen if entwurf else ()
+    betrieb = entwurf.as_priced(desk.betrieb) if entwurf else desk.betrieb
     editable = run.id == case.run_id and not run.active
     # A form from an outdated page may be gone from this one, so its error cannot go there.
     current = editable and request.path_params["id"] == run.id
@@ -107,11 +108,9 @@ async def case_page(
         values=shown.case_fields(run, desk.betrieb),
         position_fields=shown.position_fields,
         option_fields=shown.option_fields,
-        notes=notes.standing(case, entwurf) if entwurf else [],
+        notes=await notes.standing(desk, case, entwurf) if entwurf else [],
         overview=varianten.uebersicht(entwurf) if entwurf else [],
-        comparison=varianten.vergleich(entwurf, entwurf.as_priced(desk.betrieb), today(desk.clock))
-        if entwurf
-        else [],
+        comparison=varianten.vergleich(entwurf, betrieb, today(desk.clock)) if entwurf else [],
         orders=await _orders(desk, case) if editable else [],
         days=shown.days(run.plan.anfrage),
         doubts=readings(entwurf.anfrage) if entwurf else {},

@@ -34,9 +34,7 @@ class Fields(dict[str, str]):
     def amount(self, name: str, currency: str = "EUR") -> Decimal | None:
         money = self._parsed(name, values.money)
         if money and (money.foreign or money.currency not in (None, currency)):
-            cause = (
-                f"Dieses Feld gilt in {currency}; „{self[name][:40]}“ nennt eine andere Währung."
-            )
+            cause = f"Das Feld gilt in {currency}; „{self[name][:40]}“ nennt eine andere Währung."
             raise InputError(f"{FIELDS[name]}: {cause}")
         return money.amount if money else None
 
@@ -46,9 +44,8 @@ class Fields(dict[str, str]):
     def ages(self, name: str) -> tuple[int, ...] | None:
         """As in „8, 10, 24 × 11“."""
         found: list[int] = []
-        for part in re.findall(
-            r"[^,; ]+", re.sub(r" ?[xX×*] ?", "×", " ".join(self[name].split()))
-        ):
+        text = re.sub(r" ?[xX×*] ?", "×", " ".join(self[name].split()))
+        for part in re.findall(r"[^,; ]+", text):
             group = _AGES.fullmatch(part)
             if not group or int(group[2]) > 25 or len(found) > 1000:
                 cause = "Bitte nennen Sie Alter von 0 bis 25, etwa „8, 10, 3 × 11“."

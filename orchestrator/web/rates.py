@@ -69,9 +69,8 @@ async def store(request: Request, desk: AtDesk, _: Approver, typed: Typed) -> Re
     if not bericht.gespeichert:
         return show(request, "rates/preview.html", bericht=bericht, sheet=sheet)
     read = anzahl(bericht.gelesen, "Zeile", "Zeilen")
-    return done(
-        request, "/rates", f"Importiert: {read} gelesen, {bericht.geaendert} neu oder geändert."
-    )
+    news = f"Importiert: {read} gelesen, {bericht.geaendert} neu oder geändert."
+    return done(request, "/rates", news, bericht.hinweise)
 
 
 @router.post("/address")

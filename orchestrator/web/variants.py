@@ -1,5 +1,6 @@
 """Setting a variant beside the trip, or taking it out."""
 
+from datetime import timedelta
 from functools import partial
 from typing import Literal
 
@@ -11,11 +12,12 @@ from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed, status_of
 from orchestrator.desk.records import Run
 from orchestrator.trip.plan import Variante, Wahl
+from orchestrator.trip.reise import Reise
+from orchestrator.web import shown
 from orchestrator.web.forms import checked
 from orchestrator.web.rendering import render
 from orchestrator.web.saving import Submitted
 from orchestrator.web.session import AtDesk, Quoter
-from orchestrator.web.shown import text
 from servers.common.errors import InputError
 from servers.lieferanten.schema import Angebot, Art
 
@@ -71,13 +73,17 @@ async def _form(
         if others:
             choices.append((_CHOICE + position.id, position, {Wahl.of(a).id: a for a in others}))
     values = {_CHOICE + id: Wahl.of(angebot).id for id, angebot in stored.wahl.items()}
+    # A last day left empty moves with the first, which is what a clerk expects of the same length.
+    nights = timedelta(Reise.of(run.plan).naechte)
+    last = None if stored.anreise and stored.anreise + nights == stored.abreise else stored.abreise
+    values |= {"anreise": shown.text(stored.anreise), "abreise": shown.text(last)}
     return render(
         request,
         "variant.html",
         status_of(error) if error else 200,
         run=run,
         name=name,
-        values=values | {"anreise": text(stored.anreise), "abreise": text(stored.abreise)},
+        values=values,
         choices=choices,
         unread=unread,
         error=error,

@@ -4,11 +4,13 @@ import re
 import shutil
 from datetime import timedelta
 from fractions import Fraction
+from io import BytesIO
 from math import ceil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
 
 from nordlicht.lab.samples import SAMPLES
 from servers.common.clock import now, today
@@ -115,6 +117,16 @@ def saved(page, revision):
     expect(page.locator("#status").get_by_role("link", name=f"Fassung {revision}")).to_be_visible()
 
 
+def selling(cost):
+    """With 12 % left after margin tax, rounded up to a euro."""
+    tax, margin = Fraction(19, 119), Fraction(12, 100)
+    return ceil(cost * (1 - tax) / (1 - tax - margin))
+
+
+def euros(amount):
+    return f"{float(amount):,.2f} €".translate(str.maketrans(",.", ".,"))
+
+
 def test_a_trip_of_six_positions_is_built_answered_and_accepted_at_the_right_price(page, lab):
     rates = {
         "Hotel;Haus Rebstock": "62;p.P./Nacht;18",
@@ -124,10 +136,10 @@ def test_a_trip_of_six_positions_is_built_answered_and_accepted_at_the_right_pri
         "Programm;Schifffahrt": "17;pro Person;",
     }
     header = "Ziel;Art;Bezeichnung;Preis;Einheit;EZ-Zuschlag;Gültig von;Gültig bis;Kontingent"
-    rows = [f"Mosel;{a};{b};{START};{START + timedelta(9)};99" for a, b in rates.items()]
+    rows = [f"Saale;{a};{b};{START};{START + timedelta(9)};99" for a, b in rates.items()]
     sheet = "\n".join((header, *rows))
     assert lab.run("import", "tarife", "-", "--lieferant", "Eigen", stdin=sheet).returncode == 0
-    enquire(page, f"Wir möchten {TRIP} mit 20 Personen an die Mosel, mit Bus. Wir wollen kegeln.")
+    enquire(page, f"Wir möchten {TRIP} mit 20 Personen an die Saale, mit Bus. Wir wollen kegeln.")
 
     page.get_by_role("link", name="+ Programm").click()
     picker = page.locator("#picker")
@@ -152,9 +164,7 @@ def test_a_trip_of_six_positions_is_built_answered_and_accepted_at_the_right_pri
 
     # Two nights for 24 and a driver in a single room, three days of coach, and the programme.
     cost = 2 * (24 * 62 + 62 + 18) + 3 * 800 + 24 * (Fraction(27, 2) + 17) + 120 + 80
-    tax, margin = Fraction(19, 119), Fraction(12, 100)
-    total = 24 * ceil(cost * (1 - tax) / (1 - tax - margin) / 24)
-    written = f"{total:,}".replace(",", ".") + ",00 €"
+    written = euros(24 * selling(cost / 24))
     expect(page.locator("#status strong")).to_have_text(written)
     expect(page.locator(".letter")).to_contain_text(written)
 
@@ -162,6 +172,130 @@ def test_a_trip_of_six_positions_is_built_answered_and_accepted_at_the_right_pri
     press(page, "Korrigieren")
     expect(page.locator("#amendment")).to_contain_text(written)
     page.locator("#programm-4-more > summary").click()
+    audit(page)
+
+
+@pytest.fixture
+def delivered(page, lab):
+    """The sample sheet, moved to next year. Its coaches go everywhere, so it must not stay."""
+    year = today(now).year + 1
+    sheet = (SAMPLES / "wie-geliefert.csv").read_bytes().replace(b".2027", b".%d" % year)
+    page.goto("/rates")
+    page.get_by_label("Lieferant").fill("Kranichfeld")
+    page.get_by_label("Datei").set_input_files(
+        {"name": "t.csv", "mimeType": "text/csv", "buffer": sheet}
+    )
+    press(page, "Vorschau zeigen")
+    press(page, "Importieren")
+    expect(page.get_by_text("12 neu oder geändert")).to_be_visible()
+    yield year
+    lab.api.delete("/api/rates", params={"lieferant": "Kranichfeld"}).raise_for_status()
+
+
+def mosel(people, bed, cot, coach, drivers=1, dinner=0):
+    """What an adult, a child and the group pay: three nights, two children, four single rooms.
+
+    Half board is 22 € and a single room 15 € a night, and each 21st guest is free.
+    """
+    charged = people - people // 21
+    cost = 3 * (charged * (bed + 22) + drivers * (bed + 22 + 15)) + coach
+    each = (cost + dinner * charged * Fraction("21.50")) / Fraction(people)
+    adult, child = selling(each), selling(each - 3 * (bed - cot) - dinner * Fraction("10.50"))
+    return adult, child, (people - 2) * adult + 2 * child + 4 * selling(3 * 15)
+
+
+def pdf_text(page, label):
+    """The PDF behind a link, by way of the notes that come before it."""
+    page.get_by_role("link", name=label, exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="So herunterladen").click()
+    page.get_by_role("link", name="Zum Vorgang").click()
+    pages = PdfReader(BytesIO(download.value.path().read_bytes())).pages
+    return " ".join(" ".join(each.extract_text() for each in pages).split())
+
+
+def test_from_a_delivered_sheet_through_variants_and_an_amendment_to_the_confirmation(
+    page, delivered
+):
+    by_km = 1200 * Fraction("2.35")
+    a = mosel(34, 61, Fraction("30.50"), by_km)
+    b = mosel(34, 52, 26, by_km)
+    c = mosel(34, 61, Fraction("30.50"), 2 * 4 * 640, drivers=2)
+    amended = mosel(36, 52, 26, by_km, dinner=1)
+    options = selling(33 * Fraction("21.50") / 34), selling(Fraction(300, 34))
+    picker, total = page.locator("#picker"), page.locator("#status strong")
+
+    enquire(
+        page,
+        f"Wir möchten vom 11. bis 14. Juni {delivered} mit 34 Personen an die Mosel, mit Bus, "
+        "4 Einzelzimmer, Halbpension. Das Spießbratenessen bitte als Option.",
+    )
+    page.locator("#bus-more > summary").click()
+    press(page, "Wählen: Reisebus 49 Plätze Fa. Kranichfeld-Touren")
+    expect(page.locator("#status")).to_contain_text("Teilpreis")
+    page.get_by_label("Strecke in km").fill("1.200")
+    press(page, "Strecke speichern")
+    page.get_by_label("Alter der Kinder").fill("8, 10")
+    page.get_by_text("Kunde und Empfänger").click()
+    page.get_by_label("Anschrift").fill("Am Turnplatz 3\n22765 Hamburg")
+    press(page, "Korrigieren")
+    saved(page, 4)
+    page.get_by_role("link", name="+ Eigene Zeile").click()
+    picker.get_by_label("Bezeichnung").fill("Weinprobe")
+    picker.get_by_label("Einkaufspreis").fill("300")
+    picker.get_by_label("Als Option").check()
+    press(page, "Zeile hinzufügen")
+    saved(page, 5)
+    figures = a[0], selling(3 * 15), a[1], a[2]
+    expect(page.locator("#costing dd")).to_have_text([euros(each) for each in figures])
+    expect(page.locator(".scope")).to_contain_text([f"Verkauf {euros(each)}" for each in options])
+
+    page.get_by_role("link", name="+ Variante").click()
+    picker.get_by_label("Anreise").fill(f"16.4.{delivered}")
+    press(page, "Variante speichern")
+    saved(page, 6)
+    page.get_by_role("link", name="+ Variante").click()
+    picker.get_by_label("Statt „Reisebus").select_option(index=1)
+    press(page, "Variante speichern")
+    expect(page.locator(".variant strong")).to_have_text([euros(each[2]) for each in (a, b, c)])
+    page.get_by_text("Im Einzelnen vergleichen").click()
+    audit(page)
+    offer = pdf_text(page, "PDF")
+    assert all(euros(each) in offer for each in (*a, *b, *c, *options))
+
+    press(page, "Annehmen: Variante B")
+    saved(page, 8)
+    expect(total).to_have_text(euros(b[2]))
+    page.locator("#programm-more > summary").click()
+    page.locator("#programm-scope").get_by_label("Als Option").uncheck()
+    page.locator("#programm-scope").get_by_role("button").click()
+    page.get_by_label("Personen", exact=True).fill("36")
+    press(page, "Korrigieren")
+    sums = b[2], amended[2], amended[2] - b[2]
+    expect(page.locator("#amendment dd")).to_have_text([euros(each) for each in sums])
+    press(page, "Nachtrag annehmen")
+    expect(page.locator("#amendment")).to_be_hidden()
+
+    expect(page.locator("#orders")).to_contain_text("Bestellung: Kranichfeld")
+    for art in ("unterkunft", "bus", "programm"):
+        position = page.locator(f"#{art}")
+        press(position, "Vorreservieren …")
+        press(position, "Freigeben und senden")
+        expect(position.locator(".badge")).to_have_text(["vorreserviert"])
+        position.get_by_text("Feste Buchung eintragen").click()
+        position.get_by_label("Referenz").fill(f"K-{art}")
+        press(position, "Fest gebucht")
+        expect(position.locator(".badge")).to_have_text(["fest gebucht"])
+    expect(page.locator("#tasks, #orders")).to_have_count(0)
+    expect(total).to_have_text(euros(amended[2]))
+
+    confirmation, deposit = pdf_text(page, "Reisebestätigung (PDF)"), Fraction(b[2], 5)
+    assert all(euros(each) in confirmation for each in (*amended, deposit, amended[2] - deposit))
+    assert euros(a[2]) not in confirmation
+    assert "Am Turnplatz 3" in confirmation
+    assert confirmation.count("für Sie fest gebucht") == 3
+    page.get_by_role("link", name="Fällig").click()
+    expect(page.locator(".due li", has_text="Mosel")).to_contain_text(["Letzter Tag"])
     audit(page)
 
 

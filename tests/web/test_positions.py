@@ -67,8 +67,9 @@ async def test_a_choice_is_kept_until_it_is_handed_back(clerk):
 
 async def test_a_typed_line_is_edited_asked_for_and_confirmed_but_never_held(clerk):
     page = await enquire(clerk)
-    refused = await add_line(page, betrag="viel")
-    assert (refused.status, refused.form("Zeile hinzufügen")[1]["betrag"]) == (422, "viel")
+    for slip in ("viel", "1500 CZK", "1500 Kronen", "15 %"):
+        refused = await add_line(page, betrag=slip)
+        assert (refused.status, refused.form("Zeile hinzufügen")[1]["betrag"]) == (422, slip)
     line = (await add_line(page)).within("#programm")
     assert line.texts(".badge") == ["nicht bestätigt"]
     line = (await line.press("Position speichern", betrag="95,50")).within("#programm")
