@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from orchestrator.documents.umfang import teilnehmer
 from orchestrator.documents.xlsx import put_text
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import zeitraum
@@ -52,13 +53,9 @@ def _beds(zimmer: Zimmerplan, haus: Position, entwurf: Entwurf) -> Iterator[tupl
     yield from ((n // 2 + 1, "Doppelzimmer") for n in range(2 * zimmer.doppel))
     yield from ((zimmer.doppel + n + 1, "Einzelzimmer") for n in range(zimmer.einzel))
     yield from [(None, "Mehrbettzimmer")] * zimmer.mehrbett
-    anfrage = entwurf.anfrage
-    more = 0 if haus.teilgruppe else (anfrage.personen_bis or 0) - (anfrage.personen or 0)
-    yield from [(None, "falls mehr mitfahren")] * more
-    drivers = haus.bedarf.personen - (
-        haus.teilgruppe or anfrage.personen_bis or anfrage.personen or 0
-    )
-    yield from [(None, "Fahrer (tragen wir ein)")] * drivers
+    least, most = teilnehmer(haus, entwurf)
+    yield from [(None, "falls mehr mitfahren")] * (most - least)
+    yield from [(None, "Fahrer (tragen wir ein)")] * (haus.bedarf.personen - most)
 
 
 def _fill(sheet: "Worksheet", heading: list[str], beds: list[tuple[int | None, str]]) -> None:
