@@ -97,6 +97,8 @@ def test_from_an_enquiry_to_an_approved_hold(page, lab):
     expect(page.locator("#doubts")).to_be_visible()
     expect(page.locator("#requests blockquote")).to_be_visible()
     audit(page)
+    press(page, "Stimmt so")
+    expect(page.locator("#doubts")).to_be_hidden()
     press(page, "In den Brief")
     expect(page.locator(".letter")).to_contain_text("Aus unseren Reisebedingungen")
     press(page, "Vorreservieren …")
