@@ -45,7 +45,8 @@ def abschliessen(
     if agreed := befund.vereinbarung.entwurf:
         entwurf = _beside(entwurf, agreed, befund.vereinbarung.unveraendert(reise, befund.gewaehlt))
     letter = brief(entwurf, reise.betrieb)
-    notes = [*notes, *hinweise(entwurf, befund), *modellfehler(harness.trace)]
+    notes = [*notes, *hinweise(entwurf, befund, kalkulation.auftrag.nachrichten)]
+    notes += modellfehler(harness.trace)
     if letter.wortlaut.quelle == "standard":
         notes.append("Der Brief verwendet den Standardtext.")
     for name, each in entwurf.varianten.items():

@@ -1,16 +1,20 @@
 """What the clerk is told about a run that did not go the plain way."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from orchestrator.harness import Trace
 from orchestrator.team.befund import BUCHUNG, RECHNEN, Befund
+from orchestrator.trip.anfrage import Nachricht
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.plan import Need
 from orchestrator.trip.stimmig import bettenlage
 from orchestrator.trip.wuensche import DOPPELZIMMER
 
+_CHILDREN = re.compile(r"kind|schüler|klasse|jugend|enkel|familie|jährig", re.IGNORECASE)
 
-def hinweise(entwurf: Entwurf, befund: Befund) -> Iterator[str]:
+
+def hinweise(entwurf: Entwurf, befund: Befund, nachrichten: Sequence[Nachricht]) -> Iterator[str]:
     for need, position in zip(befund.reise.needs, entwurf.positionen, strict=True):
         yield from _position(need, position, befund)
     yield from bettenlage(befund.reise)
@@ -20,7 +24,8 @@ def hinweise(entwurf: Entwurf, befund: Befund) -> Iterator[str]:
             name = buchung.angebot.bezeichnung
             yield f"„{name}“ ist anders fest gebucht. Bitte ändern oder stornieren Sie das dort."
     priced = entwurf.preis.kinder if entwurf.preis else []
-    if priced and not entwurf.anfrage.kinder:
+    mentioned = (_CHILDREN.search(each.text) for each in nachrichten)
+    if priced and not entwurf.anfrage.kinder and any(mentioned):
         yield "Es gibt Kinderpreise. Reisen Kinder mit, tragen Sie bitte ihr Alter ein."
     failed = {t: c.failure for t in (BUCHUNG, RECHNEN) for c in befund.sent(t) if c.failure}
     if BUCHUNG in failed:

@@ -120,6 +120,8 @@ def _edited(old: Need | None, need_id: str, named: Fields, von: Urheber) -> Need
     if "angebot" not in named:
         return need
     fresh: Fields = {} if old and old.wahl == need.wahl else dict(UNCHOSEN)
+    if old and (not old.angebot or (old.getippt and need.getippt and named.get("getippt"))):
+        fresh.pop("beschreibung", None)  # only another offer makes it untrue, not another price
     fresh["gewaehlt_von"] = von if need.angebot else None
     return need.model_copy(update={name: v for name, v in fresh.items() if name not in named})
 

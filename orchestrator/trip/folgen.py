@@ -14,6 +14,7 @@ UNCHOSEN = {
     "versendet": False,
     "gehalten": False,
     "zusage": None,
+    "beschreibung": None,
 }
 
 

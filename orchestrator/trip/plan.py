@@ -122,7 +122,8 @@ class Need(Wire):
     def behalten(self) -> bool:
         """Whether the choice outlasts a change of the facts."""
         by_people = self.gewaehlt_von in ("kunde", "sachbearbeitung")
-        return bool(self.angebot) and (by_people or self.versendet or self.gehalten)
+        settled = self.versendet or self.gehalten or bool(self.beschreibung)
+        return bool(self.angebot) and (by_people or settled)
 
     @property
     def bezeichnung(self) -> str:

@@ -118,7 +118,7 @@ def _einkauf(was: Position, now: Position) -> Iterator[str]:
     elif was.status != now.status:
         yield f"{now.bezeichnung}: jetzt {_STATUS[now.status]}"
     days = {(each.bedarf.anreise, each.bedarf.abreise) for each in (was, now)}
-    same = was.wahl == now.wahl and len(days) == 1
+    same = was.wahl == now.wahl and len(days) == 1 and was.bedarf.km == now.bedarf.km
     if (
         same
         and was.angebot

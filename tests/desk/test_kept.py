@@ -297,3 +297,12 @@ async def test_a_programme_that_was_left_out_stays_open_after_the_question_back(
 
     assert list(names(run)) == ["unterkunft"]
     assert ["Vulkanmuseum" in each.zitat for each in run.entwurf.offene_anliegen] == [True]
+
+
+async def test_a_description_keeps_its_offer_and_never_passes_to_another(eifel):
+    words = {"bus": {"beschreibung": "Mit Bordküche."}, "unterkunft": {"beschreibung": "Am Maar."}}
+    run = await revise(eifel, await eifel.quote(EIFEL), positionen=words)
+    run = await revise(eifel, run, korrektur={"personen": 20}, wahl={"unterkunft": "Burghotel"})
+
+    described = [(each.bezeichnung, each.beschreibung) for each in run.entwurf.positionen]
+    assert described == [("Burghotel", ""), ("Reisebus", "Mit Bordküche.")]
