@@ -1,6 +1,7 @@
 """From a customer's message to changes of the plan: first its facts, then its requests."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import date
 from itertools import count
 
@@ -10,8 +11,17 @@ from orchestrator.intake.requests import Fund, find_requests
 from orchestrator.trip.anfrage import Nachricht, Ziel
 from orchestrator.trip.change import Change, Fields
 from orchestrator.trip.checks import vet_lesung
-from orchestrator.trip.plan import MAX_NEEDS, Need, Plan, Wahl
+from orchestrator.trip.plan import MAX_NEEDS, Empfehlung, Need, Plan, Wahl
 from servers.lieferanten.schema import Angebot
+
+
+@dataclass(frozen=True)
+class Deutung:
+    """A request that code left open, with the offer that a model takes it to mean."""
+
+    nachricht: int
+    fund: Fund
+    sure: bool
 
 
 def facts(plan: Plan, nachricht: Nachricht, ziele: Sequence[Ziel], today: date) -> Change:
@@ -24,18 +34,22 @@ def facts(plan: Plan, nachricht: Nachricht, ziele: Sequence[Ziel], today: date) 
     return Change(von="kunde", lesung=lesung, werte={"gelesen": index + 1})
 
 
-def requests(
+def found(
     plan: Plan, nachricht: Nachricht, index: int, katalog: Sequence[Angebot] | None
-) -> Change:
-    """Each request with its position, or open. Without a catalogue, all are open for now."""
-    programm = [need for need in plan.aktiv if need.art == "programm"]
-    im_plan = [(need.angebot, need.optional) for need in programm if need.angebot]
+) -> list[Fund]:
+    """The message's requests. Without a catalogue, all are open for now."""
     if katalog is None:
-        funde = find_requests(nachricht, index, plan.anfrage, ())
-    else:
-        known = {Wahl.of(each): each for each in (*(a for a, _ in im_plan), *katalog)}
-        funde = find_requests(nachricht, index, plan.anfrage, list(known.values()), im_plan)
+        return find_requests(nachricht, index, plan.anfrage, ())
+    im_plan = [(n.angebot, n.optional) for n in plan.aktiv if n.art == "programm" and n.angebot]
+    known = {Wahl.of(each): each for each in (*(a for a, _ in im_plan), *katalog)}
+    return find_requests(nachricht, index, plan.anfrage, list(known.values()), im_plan)
 
+
+def requests(
+    plan: Plan, nachricht: Nachricht, index: int, funde: Sequence[Fund], *, waiting: bool
+) -> Change:
+    """Each request with its position, or open. `waiting` says that there was no catalogue."""
+    programm = [need for need in plan.aktiv if need.art == "programm"]
     earlier = [each for each in plan.anliegen if each.nachricht == index]
     anliegen: dict[int, Fields | None] = {each.nr: None for each in earlier if each.offen}
     settled = [each for each in earlier if not each.offen]
@@ -57,9 +71,37 @@ def requests(
             "zitat": nachricht.text[fund.start : fund.end],
             "position": _place(fund, same, plan, needs),
         }
-    waiting = {*plan.unzugeordnet, index} if katalog is None else {*plan.unzugeordnet} - {index}
-    werte = {"unzugeordnet": sorted(waiting)}
+    unmatched = {*plan.unzugeordnet, index} if waiting else {*plan.unzugeordnet} - {index}
+    werte = {"unzugeordnet": sorted(unmatched)}
     return Change(von="kunde", needs=needs, anliegen=anliegen, werte=werte)
+
+
+def matched(plan: Plan, deutungen: Sequence[Deutung], declined: Collection[Wahl]) -> Change:
+    """A model's matches can only add. What code or the clerk has settled is beyond its reach.
+
+    Once there is an offer, even a sure match is a suggestion, since it would move the price.
+    """
+    offen = {
+        (each.nachricht, each.start, each.end): each.nr for each in plan.anliegen if each.offen
+    }
+    taken = {*declined, *(need.wahl for need in plan.needs)}
+    needs: dict[str, Fields] = {}
+    anliegen: dict[int, Fields | None] = {}
+    for each in deutungen:
+        fund, nr = each.fund, offen.get((each.nachricht, each.fund.start, each.fund.end))
+        if not (nr and fund.angebot) or (wahl := Wahl.of(fund.angebot)) in taken:
+            continue
+        if each.sure and not plan.wortlaut and (position := _place(fund, [], plan, needs)):
+            anliegen[nr] = {"position": position}
+            taken.add(wahl)
+        else:
+            name, optional = fund.angebot.bezeichnung, fund.haltung == "optional"
+            anliegen[nr] = {
+                "vorschlag": Empfehlung(
+                    angebot=wahl.id, bezeichnung=name, optional=optional, tag=fund.von
+                )
+            }
+    return Change(von="modell", needs=needs, anliegen=anliegen)
 
 
 def _place(fund: Fund, same: list[Need], plan: Plan, needs: dict[str, Fields]) -> str | None:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from orchestrator.harness import Fact, Failure, Json
 from orchestrator.intake.requests import erfuellt
+from orchestrator.models.profiles import Profile
 from orchestrator.team.auskunft import Auskunft
 from orchestrator.team.befund import Treffer
 from orchestrator.trip.plan import Need, Wahl
@@ -26,7 +27,7 @@ class Auslage:
     haus: str | None
     """The house of an earlier booking."""
     numbers: Iterator[int]
-    capable: bool
+    profile: Profile
     """A small model sees less, since each token that it reads costs time."""
     stand: datetime
     _first: dict[str, Wahl | None] = field(default_factory=dict, init=False)
@@ -64,7 +65,7 @@ class Auslage:
             if Wahl.of(angebot) in taken:
                 continue
             # The cheapest is always among them, for a budget's sake.
-            if shown[angebot.lieferant] < (5 if self.capable else 2) or preisrang == 1:
+            if shown[angebot.lieferant] < self.profile.offers or preisrang == 1:
                 shown[angebot.lieferant] += 1
                 yield self._offer(need, angebot, preisrang)
         # A supplier with nothing to show is sold out, which is an answer.
@@ -82,7 +83,7 @@ class Auslage:
             "fuer": need.id != need.art and need.id,
             "bezeichnung": angebot.bezeichnung,
             "ort": angebot.art == "unterkunft" and angebot.ort,
-            "merkmale": self.capable and angebot.merkmale[:8],
+            "merkmale": self.profile.writes and angebot.merkmale[:8],
             "status": angebot.status == "auf_anfrage" and "nicht bestätigt",
             "preisrang": preisrang,
             "fehlt": list(self._fehlt(angebot)),

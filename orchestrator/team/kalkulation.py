@@ -1,7 +1,7 @@
 """The agent that chooses lookups and offers. It passes ids; code binds everything else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Literal
@@ -19,11 +19,13 @@ from orchestrator.harness import (
     closed,
     one_of,
 )
+from orchestrator.models.profiles import Profile, profile_of
 from orchestrator.team.angebote import Auslage, sparsamstes
 from orchestrator.team.auskunft import auskunft
 from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN, Befund
 from orchestrator.team.preis import project_preis
 from orchestrator.team.prompting import anfragetext, prompt
+from orchestrator.trip.change import Change, apply
 from orchestrator.trip.checks import vetted
 from orchestrator.trip.entwurf import Auftrag
 from orchestrator.trip.fristen import Fristen, fristen
@@ -108,7 +110,13 @@ class Kalkulation:
 
     @property
     def _ended(self) -> bool:
-        return any(event["kind"] == "end" for event in self.harness.trace.events)
+        """The round that matches requests has an end of its own, before the plan."""
+        kinds = [e["kind"] for e in self.harness.trace.events if e["kind"] in ("plan", "end")]
+        return kinds[-1:] == ["end"]
+
+    @property
+    def _profile(self) -> Profile:
+        return profile_of(self.harness.model)
 
     def befund(self, state: State | None = None) -> Befund:
         """A round asks many times about one state, so the last answer is kept."""
@@ -116,6 +124,10 @@ class Kalkulation:
         if not self._last or self._last[0].state != state:
             self._last[:] = [Befund(self.reise, self._vereinbarung, self._fristen, state)]
         return self._last[0]
+
+    def mit(self, change: Change) -> "Kalkulation":
+        """With requests or doubts added to the plan. Its calls stand, since no need changes."""
+        return replace(self, reise=replace(self.reise, plan=apply(self.reise.plan, change)))
 
     async def run(self) -> None:
         """Let the model choose. If it leaves offers without a price, code prices them, once."""
@@ -165,7 +177,7 @@ class Kalkulation:
         if unpriced and (not befund.offen or state.rounds_left == 1):
             return RECHNEN
         # A small model forgets the booking, and prices the first need over and over if it may.
-        if befund.offen and not self.harness.model.capable:
+        if befund.offen and not self._profile.writes:
             if self._buchung_schema(state):
                 return BUCHUNG
             if befund.angebote:
@@ -179,7 +191,7 @@ class Kalkulation:
         alternatives = any(len(angebote) > 1 for angebote in befund.angebote.values())
         if not (befund.preis and befund.kann_rechnen and alternatives):
             return False
-        return self.harness.model.capable or (
+        return self._profile.writes or (
             self._over_budget(befund) and len(befund.sent(RECHNEN)) < _PRICES_FOR_A_BUDGET
         )
 
@@ -189,7 +201,7 @@ class Kalkulation:
         if wuensche.guenstig or wuensche.budget or wuensche.budget_gesamt:
             wishes.append("günstig" if wuensche.guenstig else "Budget einhalten")
         lines = [
-            anfragetext(self.auftrag, self.harness.model.capable),
+            anfragetext(self.auftrag, self._profile.excerpt),
             f"Wünsche: {', '.join(wishes) or 'keine, also möglichst günstig'}",
             f"Bedarf: {', '.join(arten)}",
         ]
@@ -237,7 +249,7 @@ class Kalkulation:
         suche, antwort = Suche.model_validate(sent), Verfuegbarkeit.model_validate(result)
         # An id is never used again, so an expired offer cannot be mistaken for a fresh one.
         numbers = count(100 * len(befund.lookups(suche.art)) + 1)
-        auslage = Auslage(reise, befund.haus, numbers, self.harness.model.capable, antwort.stand)
+        auslage = Auslage(reise, befund.haus, numbers, self._profile, antwort.stand)
         answers = (antwort, *antwort.weitere), (suche, *suche.weitere)
         for needs, each, bedarf in zip(reise.gruppen(suche.art), *answers, strict=False):
             # As of the lookup, so that a restart sees the same. The harness judges each fact anew.

@@ -7,13 +7,15 @@ from orchestrator.harness import Failure, Harness, McpServer
 from orchestrator.intake import changes
 from orchestrator.intake.requests import has_requests
 from orchestrator.team.abfrage import abfragen
-from orchestrator.trip.anfrage import Ziel
+from orchestrator.team.zuordnung import zuordnen
+from orchestrator.trip.anfrage import Nachricht, Ziel
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.change import apply
 from orchestrator.trip.entwurf import Auftrag
-from orchestrator.trip.plan import Need, Plan
+from orchestrator.trip.plan import Need, Plan, Wahl
 from orchestrator.trip.reise import Reise
 from servers.common.clock import today
+from servers.lieferanten.schema import Angebot
 
 _READ = {"ziel", "anreise", "abreise", "personen", "personen_bis", "einzelzimmer", "bus"}
 
@@ -45,15 +47,30 @@ async def planen(
             katalog = [*found.offen, *found.voll]
             if reasons := " ".join(dict.fromkeys(each.failure.reason for each in found.maengel)):
                 notes.append(f"Ein Teil des Programms war nicht zu lesen. {reasons}")
-    for index in asking:
-        nachricht = auftrag.nachrichten[index]
-        plan = apply(
-            plan, await asyncio.to_thread(changes.requests, plan, nachricht, index, katalog)
-        )
+    plan = await _requests(plan, auftrag.nachrichten, asking, katalog, harness)
     harness.trace.add(
         "plan", plan=plan.model_dump(mode="json", exclude_defaults=True), hinweise=notes
     )
     return plan, notes
+
+
+async def _requests(
+    plan: Plan,
+    nachrichten: Sequence[Nachricht],
+    asking: list[int],
+    katalog: list[Angebot] | None,
+    harness: Harness,
+) -> Plan:
+    """Code matches by words. What it leaves open, the model may match by meaning."""
+    offen, declined = [], set()
+    for index in asking:
+        funde = await asyncio.to_thread(changes.found, plan, nachrichten[index], index, katalog)
+        change = changes.requests(plan, nachrichten[index], index, funde, waiting=katalog is None)
+        plan = apply(plan, change)
+        offen += [(index, fund) for fund in funde if not fund.angebot]
+        declined |= {Wahl.of(f.angebot) for f in funde if f.angebot and f.haltung == "abgelehnt"}
+    deutungen = await zuordnen(offen, nachrichten, plan.anfrage.ziel or "", katalog or (), harness)
+    return apply(plan, changes.matched(plan, deutungen, declined)) if deutungen else plan
 
 
 def _read(auftrag: Auftrag, ziele: Sequence[Ziel], harness: Harness) -> tuple[Plan, list[int]]:

@@ -1,9 +1,16 @@
-"""What the agents are told."""
+"""What the agents are told, and what they have answered."""
 
+import json
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from orchestrator.harness import Json, Trace
+from orchestrator.models.profiles import Profile
 from orchestrator.trip.entwurf import Auftrag
+
+WHOLE = 6000
+"""The characters of an enquiry that count as all of it."""
 
 
 @cache
@@ -11,12 +18,39 @@ def prompt(name: str) -> str:
     return (files("orchestrator.team") / "prompts" / f"{name}.md").read_text("utf-8").strip()
 
 
-def anfragetext(auftrag: Auftrag, capable: bool) -> str:
-    """The customer's words, fenced as data. Endpoints cut a long prompt silently, so we do it.
+def anfragetext(auftrag: Auftrag, characters: int) -> str:
+    """The customer's words, fenced as data. Endpoints cut a long prompt silently, so we do it."""
+    room = characters // min(len(auftrag.nachrichten), 3)
+    texts = [_plain(each.text, room) for each in auftrag.nachrichten[-3:]]
+    return "\n".join(["<anfrage>", *texts, "</anfrage>"])
 
-    A small model gets just enough for the tone. It goes by the wishes that code has read.
-    """
-    room = (6000 if capable else 160) // min(len(auftrag.nachrichten), 3)
-    texts = [" ".join(each.text[: room * 2].split())[:room] for each in auftrag.nachrichten[-3:]]
-    fenced = "\n".join(texts).replace("<", "‹").replace(">", "›")
-    return f"<anfrage>\n{fenced}\n</anfrage>"
+
+def quoted(words: str) -> str:
+    return f"„{_plain(words, 300)}“"
+
+
+def _plain(text: str, room: int) -> str:
+    return " ".join(text[: room * 2].split())[:room].replace("<", "‹").replace(">", "›")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A reply that fits its schema."""
+
+    fields: Json
+    scores: dict[str, float]
+
+    def confidence(self, field: str, profile: Profile) -> float:
+        """Without a score, a model that writes is taken at its word, and any other with care."""
+        return self.scores.get(field, 1 if profile.writes else profile.likely)
+
+
+def answers(trace: Trace, agent: str) -> list[Answer]:
+    """To the agent's requests with a schema. They come from the trace, so a restart has them too."""
+    events = [e for e in trace.events if e["kind"] in ("request", "reply") and e["agent"] == agent]
+    asked = {e["round"] for e in events if e.get("response_schema")}
+    return [
+        Answer(json.loads(e["text"]), e.get("confidence", {}))
+        for e in events
+        if e["kind"] == "reply" and e["round"] in asked and not (e["error"] or e["calls"])
+    ]

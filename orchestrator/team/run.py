@@ -1,15 +1,17 @@
 """One run: read, price, word, check. Whatever goes wrong, it ends in an honest draft."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from orchestrator.documents.bausteine import standard
 from orchestrator.documents.rueckfrage import rueckfrage
 from orchestrator.harness import Harness
+from orchestrator.models.profiles import profile_of
 from orchestrator.team.abschluss import abschliessen, settled
 from orchestrator.team.kalkulation import Kalkulation, Servers
 from orchestrator.team.planung import planen
-from orchestrator.team.prompting import anfragetext
-from orchestrator.team.pruefer import einwaende_in, einwand, pruefer
+from orchestrator.team.prompting import WHOLE, anfragetext
+from orchestrator.team.pruefer import Pruefer, uebersicht
 from orchestrator.team.texter import Texter
 from orchestrator.team.varianten import mit_varianten
 from orchestrator.team.vorschlag import vorschlaege
@@ -51,7 +53,9 @@ async def run_team(
     if wortlaut and (auftrag.ohne_modell or wortlaut.quelle in ("bausteine", "sachbearbeitung")):
         einwaende = _check_clerk(wortlaut)
     else:
-        written, einwaende = await _word(kalkulation)
+        pruefer = Pruefer(kalkulation.reise, auftrag, profile_of(harness.model))
+        written, einwaende = await _word(kalkulation, pruefer), pruefer.einwaende(harness.trace)
+        kalkulation = kalkulation.mit(pruefer.funde(harness.trace))
         wortlaut = written.model_copy(update={"anrede": wortlaut and wortlaut.anrede})
     entwurf = abschliessen(kalkulation, wortlaut, einwaende, notes)
     if plan.varianten:
@@ -62,35 +66,37 @@ async def run_team(
     return entwurf
 
 
-async def _word(kalkulation: Kalkulation) -> tuple[Wortlaut, list[str]]:
+async def _word(kalkulation: Kalkulation, pruefer: Pruefer) -> Wortlaut:
     """The texter's wording if it stands up to the pruefer, or else the standard one."""
-    harness, reise = kalkulation.harness, kalkulation.reise
-    capable = harness.model.capable
+    harness, reise, profile = kalkulation.harness, kalkulation.reise, pruefer.profile
     befund = kalkulation.befund()
     free = sum(befund.gewaehlt[need_id].status == "frei" for need_id in befund.angebote)
-    texter = Texter(reise, freitext=reise.betrieb.freitext and capable and free == len(reise.needs))
-    anfrage = anfragetext(kalkulation.auftrag, capable)
-    einwaende = einwaende_in(harness.trace)
-    while len(einwaende) <= _REWRITES:
-        task = texter.task(anfrage, einwaende[-1] if einwaende else None, capable)
+    texter = Texter(reise, reise.betrieb.freitext and profile.writes and free == len(reise.needs))
+    anfrage = anfragetext(kalkulation.auftrag, profile.excerpt)
+    while len(einwaende := pruefer.einwaende(harness.trace)) <= _REWRITES:
+        task = texter.task(anfrage, einwaende[-1] if einwaende else None, profile.writes)
         written = await harness.run(texter.agent, task)
         if written.ending != "answered":
             break
         wortlaut = texter.wortlaut(written.text)
+        await harness.run(pruefer.agent, partial(_comparison, kalkulation, pruefer, wortlaut))
+        if pruefer.einwaende(harness.trace) == einwaende:
+            return wortlaut
+    return standard()
 
-        def compare(wortlaut: Wortlaut = wortlaut) -> str:
-            letter = f"{wortlaut.einleitung} … {wortlaut.schluss}"
-            # 2.6-05: such a letter names offers and prices that were not read in this run.
-            dated = kalkulation.befund().veraltet or kalkulation.auftrag.vereinbart
-            if capable and not dated:
-                letter = abschliessen(kalkulation, wortlaut, [], []).text
-            return f"{anfrage}\n<brief>\n{letter}\n</brief>"
 
-        checked = await harness.run(pruefer(), compare)
-        if checked.ending != "answered" or not (objection := einwand(checked.text)):
-            return wortlaut, einwaende
-        einwaende.append(objection)
-    return standard(), einwaende
+def _comparison(kalkulation: Kalkulation, pruefer: Pruefer, wortlaut: Wortlaut) -> str:
+    """Written anew for each round, from what is fresh then."""
+    profile, facts = pruefer.profile, "…"
+    anfrage = anfragetext(kalkulation.auftrag, WHOLE if pruefer.thorough else profile.excerpt)
+    # 2.6-05: such a letter names offers and prices that were not read in this run.
+    dated = kalkulation.befund().veraltet or kalkulation.auftrag.vereinbart
+    if not dated and (profile.writes or pruefer.thorough):
+        entwurf = abschliessen(kalkulation, wortlaut, [], [])
+        if profile.writes:
+            return f"{anfrage}\n<brief>\n{entwurf.text}\n</brief>"
+        facts = f"\n{uebersicht(entwurf)}\n"
+    return f"{anfrage}\n<brief>\n{wortlaut.einleitung} {facts} {wortlaut.schluss}\n</brief>"
 
 
 def _check_clerk(wortlaut: Wortlaut) -> list[str]:

@@ -1,27 +1,18 @@
-"""Where the reader is in doubt, a capable model may suggest a value, in a kalkulation round."""
+"""Where the reader is in doubt, a model that writes may suggest a value, in a kalkulation round."""
 
 import json
-from contextlib import suppress
-from datetime import date
-
-from pydantic import BaseModel, Field, ValidationError
 
 from orchestrator.harness import Agent, Harness, closed, one_of
-from orchestrator.team.prompting import anfragetext, prompt
+from orchestrator.intake import zitate
+from orchestrator.models.profiles import profile_of
+from orchestrator.team.prompting import WHOLE, anfragetext, prompt
 from orchestrator.trip.anfrage import Anfrage
 from orchestrator.trip.entwurf import Auftrag, Vorschlag
 
 
-class _Wert(BaseModel):
-    ziel: str | None = Field(default=None, pattern=r"^[^\x00-\x1f]{1,100}$")
-    anreise: date | None = None
-    abreise: date | None = None
-    personen: int | None = Field(default=None, ge=1, le=1000)
-
-
 async def vorschlaege(anfrage: Anfrage, auftrag: Auftrag, harness: Harness) -> list[Vorschlag]:
     """Only suggestions that are well-formed, and whose quote really stands in the enquiry."""
-    if not (anfrage.zweifel and harness.model.capable):
+    if not (anfrage.zweifel and profile_of(harness.model).writes):
         return []
     words = {"type": "string", "minLength": 1, "maxLength": 200}
     item = closed(feld=one_of(anfrage.fehlend), wert=words, zitat=words)
@@ -32,15 +23,14 @@ async def vorschlaege(anfrage: Anfrage, auftrag: Auftrag, harness: Harness) -> l
         response_schema=closed(vorschlaege={"type": "array", "items": item, "maxItems": 4}),
     )
     eingang = auftrag.nachrichten[-1].received
-    task = f"{anfragetext(auftrag, True)}\nEingang: {eingang}\nOffen: {', '.join(anfrage.fehlend)}"
+    task = f"{anfragetext(auftrag, WHOLE)}\nEingang: {eingang}\nOffen: {', '.join(anfrage.fehlend)}"
     outcome = await harness.run(agent, task)
     if outcome.ending != "answered":
         return []
-    text = " ".join(word for each in auftrag.nachrichten for word in each.text.split())
-    found = {}
-    for each in json.loads(outcome.text)["vorschlaege"]:
-        with suppress(ValidationError):
-            _Wert.model_validate({each["feld"]: each["wert"]})
-            if (zitat := " ".join(each["zitat"].split())) and zitat in text:
-                found[each["feld"]] = Vorschlag(**each)
+    found = {
+        each["feld"]: Vorschlag(**each)
+        for each in json.loads(outcome.text)["vorschlaege"]
+        if zitate.wert(each["feld"], each["wert"])
+        and zitate.find(each["zitat"], auftrag.nachrichten)
+    }
     return list(found.values())

@@ -130,6 +130,15 @@ class Need(Wire):
         return self.angebot.bezeichnung if self.angebot else ARTEN[self.art]
 
 
+class Empfehlung(Wire):
+    """The offer that a model takes a request to mean, without being sure. The clerk decides."""
+
+    angebot: str
+    bezeichnung: str
+    optional: bool
+    tag: date | None
+
+
 class Anliegen(Wire):
     """Something that the customer asks for: `nachrichten[nachricht].text[start:end]`."""
 
@@ -142,6 +151,8 @@ class Anliegen(Wire):
     antwort: str | None = None
     """The clerk's answer, which stands in the letter."""
     gestrichen: bool = False
+    gefunden_von: Urheber = "code"
+    vorschlag: Empfehlung | None = None
 
     @property
     def offen(self) -> bool:

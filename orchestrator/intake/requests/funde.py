@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from orchestrator.intake.requests.catalogue import Catalogue, identity
-from orchestrator.intake.requests.clauses import Clause, Line, lines
+from orchestrator.intake.requests.clauses import TRIP, Clause, Line, lines
 from orchestrator.intake.requests.cues import OPTION, STAYS, refuses
 from orchestrator.intake.requests.match import Matcher
 from orchestrator.intake.requests.remainder import open_requests, unexplained
@@ -38,6 +38,19 @@ def has_requests(nachricht: Nachricht, index: int, anfrage: Anfrage) -> bool:
         any(map(unexplained, line.clauses)) or any(open_requests(line, (), (), index > 0))
         for line in lines(nachricht, index, anfrage)
     )
+
+
+def passages(
+    nachricht: Nachricht, index: int, anfrage: Anfrage, *, rest: bool
+) -> list[tuple[int, int]]:
+    """The span of each sentence, or with `rest` of each that says more than the reader explains."""
+    return [
+        line.clauses[0].hit.through(line.clauses[-1].hit).span
+        for line in lines(nachricht, index, anfrage)
+        if line.clauses
+        if not rest or not (line.signs or line.introductory or line.felder & TRIP)
+        if not rest or any(unexplained(clause, index > 0) for clause in line.clauses)
+    ]
 
 
 def find_requests(

@@ -28,7 +28,7 @@ class Question:
     agent: str
     prompt: list[int]
     options: Sequence[list[int]]
-    """No option is the start of another."""
+    """Each ends with the same token, which stands nowhere else in it."""
     status: str
     cancelled: Event
 
@@ -76,7 +76,7 @@ class Decoder:
         """The best option, and its probability among all. It costs a pass wherever they part."""
         prefix, options = self._prefixes.take(question.agent), question.options
         left, depth, confidence = list(range(len(options))), 0, 1.0
-        while len(left) > 1:
+        while len(left) > 1 and depth < len(options[left[0]]):
             if len(branches := sorted({options[each][depth] for each in left})) > 1:
                 tokens = question.prompt + options[left[0]][:depth]
                 logits = self._logits(tokens, prefix, question.status, question.cancelled)
@@ -98,7 +98,9 @@ class Decoder:
             if cancelled.is_set():
                 return None
             long = len(unseen) == _CHUNK
-            self._progress(f"{status}: {len(prefix.tokens)} von {len(tokens)} Token" if long else status)
+            self._progress(
+                f"{status}: {len(prefix.tokens)} von {len(tokens)} Token" if long else status
+            )
             ids = torch.tensor([unseen], device=self._network.device)
             output = self._network(ids, cache=prefix.cache, use_cache=True, logits_to_keep=1)
             prefix.tokens += unseen

@@ -14,9 +14,10 @@ from transformers import PreTrainedConfig, PreTrainedTokenizerFast
 
 from orchestrator.harness.errors import Failure, invalid
 from orchestrator.harness.model import Reply, Request, ToolCall
-from orchestrator.models.local.decoder import MAX_NEW_TOKENS, Job
-from orchestrator.models.local.grammar import grammar_for
-from orchestrator.models.local.prompt import turns_for
+from orchestrator.models.local.decoder import MAX_NEW_TOKENS, Job, Question
+from orchestrator.models.local.grammar import grammar_for, to_json
+from orchestrator.models.local.prompt import questions_in, turns_for
+from orchestrator.models.profiles import PROFILES, Profile
 from servers.common.errors import ErrorClass
 
 _MAX_PROMPT_TOKENS = 4096  # More would take minutes and gigabytes on a laptop.
@@ -26,16 +27,18 @@ _log = logging.getLogger(__name__)
 class LocalModel:
     """Answers one request at a time, in a thread of its own."""
 
-    capable = False
-
     def __init__(
         self,
         label: str,
         config: PreTrainedConfig,
         tokenizer: PreTrainedTokenizerFast,
         decode: Callable[[Job], list[int]],
+        score: Callable[[Question], tuple[int, float]] | None = None,
+        profile: Profile = PROFILES["minimal"],
     ) -> None:
-        self.label = label
+        """Without `score`, the answers to questions are written like any other."""
+        self.label, self.profile, self.capable = label, profile, profile.writes
+        self._score = score
         self._tokenizer = tokenizer
         self._decode = decode
         self._vocabulary = from_tokenizer(tokenizer, config.get_text_config().vocab_size)
@@ -57,13 +60,30 @@ class LocalModel:
             cancelled.set()
 
     def _answer(self, request: Request, cancelled: Event) -> Reply | Failure:
-        prompt = self._prompt(request)
+        questions = questions_in(request) if self._score else {}
+        prompts = [self._prompt(request, question) for question, _ in questions.values()]
+        prompt = max(prompts, key=len) if prompts else self._prompt(request)
         if len(prompt) > self._max_prompt:
             return Failure(
                 ErrorClass.PERMANENT,
                 f"Der Text ist zu lang für das lokale Modell ({len(prompt)} Token, "
                 f"höchstens {self._max_prompt}).",
             )
+        if not (questions and self._score):
+            return self._written(request, prompt, cancelled)
+        answer, confidence = {}, {}
+        for nr, (name, (_, options)) in enumerate(questions.items()):
+            tokens = [
+                [*self._encode(self._plain(option)), self._vocabulary.eos_token]
+                for option in options
+            ]
+            status = f"{request.agent} wägt ab: Frage {nr + 1} von {len(questions)}"
+            question = Question(request.agent, prompts[nr], tokens, status, cancelled)
+            best, confidence[name] = self._score(question)
+            answer[name] = options[best]
+        return Reply(to_json(answer), (), len(prompt), 0, confidence)
+
+    def _written(self, request: Request, prompt: list[int], cancelled: Event) -> Reply | Failure:
         matcher = LLMatcher(self._vocabulary, grammar_for(request), log_level=0)
         tokens = self._decode(Job(request.agent, prompt, matcher, cancelled))
         if matcher.is_error():
@@ -77,14 +97,20 @@ class LocalModel:
             return Reply("", calls, len(prompt), len(tokens))
         return Reply(text.strip(), (), len(prompt), len(tokens))
 
-    def _prompt(self, request: Request) -> list[int]:
-        # An enquiry that spells out a control token must not open a turn of its own.
+    def _prompt(self, request: Request, question: str | None = None) -> list[int]:
         turns = [
-            {**turn, "content": self._special.sub(" ", turn["content"])}
-            for turn in turns_for(request)
+            {**turn, "content": self._plain(turn["content"])}
+            for turn in turns_for(request, question)
         ]
         text = self._tokenizer.apply_chat_template(
             turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
-        prompt: list[int] = self._tokenizer.encode(str(text), add_special_tokens=False)
-        return prompt
+        return self._encode(str(text))
+
+    def _plain(self, text: str) -> str:
+        """An enquiry that spells out a control token must not open a turn of its own."""
+        return self._special.sub(" ", text)
+
+    def _encode(self, text: str) -> list[int]:
+        tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False)
+        return tokens

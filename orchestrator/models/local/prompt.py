@@ -10,10 +10,21 @@ from orchestrator.models.local.grammar import to_json
 _MAX_OPTIONS_CHARS = 160
 
 
-def turns_for(request: Request) -> list[dict[str, str]]:
+def questions_in(request: Request) -> dict[str, tuple[str, list[str]]]:
+    """Each field's question and options, if the schema has nothing else."""
+    fields = (request.response_schema or {}).get("properties", {})
+    questions = {
+        name: (field["description"], field["enum"])
+        for name, field in fields.items()
+        if field.get("type") == "string" and field.get("enum") and "description" in field
+    }
+    return questions if len(questions) == len(fields) else {}
+
+
+def turns_for(request: Request, question: str | None = None) -> list[dict[str, str]]:
     """What changes from round to round comes last, so that the rest stays in the cache."""
     turns: list[dict[str, str]] = []
-    for role, content in [*map(_turn, request.messages), ("user", _options(request))]:
+    for role, content in [*map(_turn, request.messages), ("user", question or _options(request))]:
         if not content:
             continue
         if turns and turns[-1]["role"] == role:
@@ -78,5 +89,6 @@ def _fields(schema: Json) -> str:
     for key, field in schema.get("properties", {}).items():
         values = "|".join(map(_plain, field.get("items", field).get("enum", ())))
         # Long values are quotations from the prompt, which need not be read twice.
+        key = f"{key} ({_plain(field['description'])})" if "description" in field else key
         fields.append(f"{key}: {values}" if 0 < len(values) <= _MAX_OPTIONS_CHARS else key)
     return ", ".join(fields)
