@@ -45,6 +45,10 @@ x-worker: &worker
     XDG_CACHE_HOME: /models
     OPENAI_BASE_URL:
     OPENAI_API_KEY:
+    NORDLICHT_REPLY_SECONDS:
+    NORDLICHT_REPLY_TOKENS:
+    NORDLICHT_CONTEXT_TOKENS:
+    NORDLICHT_OPENAI_OPTIONS:
   volumes: [state:/state, socket:/var/run/postgresql, models:/models]
 
 services:

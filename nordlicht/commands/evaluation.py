@@ -38,6 +38,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure reading, requests, replies, choices and effort on a labelled set."""
+    from nordlicht.lab.evaluation.endpoint import check_endpoint
     from nordlicht.lab.evaluation.labels import ENQUIRIES, MAX_BYTES, read_set
     from nordlicht.lab.evaluation.report import report
     from nordlicht.lab.evaluation.trials import try_set
@@ -54,6 +55,7 @@ def evaluate(
         tell(f"Achtung, {line}", "yellow")
     day = received.date() if received else today(now) if file else _SAMPLE_RECEIVED
     with open_model(model) as seat, tempfile.TemporaryDirectory() as name:
+        check_endpoint(seat, lambda line: tell(line, "yellow"), go_on=as_json)
         folder = Path(name)
         if labelled.sheets:  # as after `init`
             (folder / CONFIG).write_bytes((files("nordlicht") / CONFIG).read_bytes())

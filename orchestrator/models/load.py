@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 from orchestrator.harness.model import Model
-from orchestrator.models.openai import CONTEXT_TOKENS, OpenAIModel
+from orchestrator.models.openai import CONTEXT_TOKENS, REPLY_SECONDS, OpenAIModel
 from servers.common.errors import InputError
 
 _OPENAI_URL = "https://api.openai.com/v1"
@@ -43,11 +43,24 @@ def _endpoint(name: str) -> OpenAIModel:
         raise InputError(
             f"Für openai:{name} fehlt OPENAI_BASE_URL (für OpenAI selbst genügt OPENAI_API_KEY)."
         )
-    context = os.environ.get("NORDLICHT_CONTEXT_TOKENS") or str(CONTEXT_TOKENS)
-    if not context.isdecimal():
-        raise InputError("NORDLICHT_CONTEXT_TOKENS muss eine ganze Zahl sein.")
     try:
         options = {**json.loads(os.environ.get("NORDLICHT_OPENAI_OPTIONS") or "{}")}
     except (ValueError, TypeError):
         raise InputError("NORDLICHT_OPENAI_OPTIONS muss ein JSON-Objekt sein.") from None
-    return OpenAIModel(name, url or _OPENAI_URL, key, context_tokens=int(context), options=options)
+    return OpenAIModel(
+        name,
+        url or _OPENAI_URL,
+        key,
+        deadline=_whole("NORDLICHT_REPLY_SECONDS") or REPLY_SECONDS,
+        context_tokens=_whole("NORDLICHT_CONTEXT_TOKENS") or CONTEXT_TOKENS,
+        reply_tokens=_whole("NORDLICHT_REPLY_TOKENS"),
+        options=options,
+    )
+
+
+def _whole(variable: str) -> int | None:
+    if not (value := os.environ.get(variable, "").strip()):
+        return None
+    if not (value.isdecimal() and len(value) < 10 and int(value)):
+        raise InputError(f"{variable} muss eine ganze Zahl von 1 bis 999999999 sein.")
+    return int(value)
