@@ -14,8 +14,11 @@ from orchestrator.harness.model import Json, Reply, Request, ToolCall
 _FENCE = re.compile(r"```(?:json)?(.*?)```", re.DOTALL)
 _THOUGHT = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
 _CONTROL_TOKEN = re.compile(r"<\|\w*\|>")
-_CUT_OFF = invalid(
+CUT_OFF = invalid(
     "Die Antwort wurde am Limit (NORDLICHT_REPLY_TOKENS) abgeschnitten. Antworte kürzer."
+)
+THOUGHT_TOO_LONG = invalid(
+    "Das Nachdenken hat das Limit (NORDLICHT_REPLY_TOKENS) aufgebraucht. Antworte kürzer."
 )
 
 
@@ -38,7 +41,8 @@ def read_completion(body: Json, request: Request) -> Completion:
     given = message.get("tool_calls") or ()
     if choice.get("finish_reason") == "length":
         # Tokens that were spent on nothing visible went into reasoning.
-        return Completion(_CUT_OFF, reasoned or not (content or given))
+        reasoned = reasoned or not (content or given)
+        return Completion(THOUGHT_TOO_LONG if reasoned else CUT_OFF, reasoned)
     passages = _spoken(content)
     text = "".join(passages).strip()
     signed = [(_call(each.get("function", each)), _signature(each)) for each in given]

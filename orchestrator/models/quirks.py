@@ -13,9 +13,14 @@ from servers.common.errors import ErrorClass
 
 _REPLY_TOKENS = 1024
 _REASONING_TOKENS = 8192  # Reasoning counts towards the limit.
+_BRIEF_TOKENS = 96
 _LEAST_REPLY_TOKENS = 512
 _BYTES_PER_TOKEN = 3  # Few, so that the estimate errs on the long side for German and JSON.
 _LIMITS = {"max_tokens", "max_completion_tokens"}
+
+
+class BriefRequest(Request):
+    """Its answer takes a few tokens, so a model that rambles instead is cut off early."""
 
 
 class Quirk(Enum):
@@ -58,7 +63,7 @@ class Dialect:
             )
         if Quirk.SIGNED_CALLS in quirks:
             messages = self._signatures.put_back(messages)
-        body = {**self._options, **self._limit(room, quirks), "model": self._name}
+        body = {**self._options, **self._limit(request, room, quirks), "model": self._name}
         if tools:
             body["tools"] = tools
             if Quirk.NO_TOOL_CHOICE not in quirks:
@@ -99,13 +104,15 @@ class Dialect:
             known.add(Quirk.SIGNED_CALLS)
             self._signatures.keep(request.messages, completion.signed)
 
-    def _limit(self, room: int, quirks: set[Quirk]) -> Json:
+    def _limit(self, request: Request, room: int, quirks: set[Quirk]) -> Json:
         if Quirk.NO_TOKEN_LIMIT in quirks or _LIMITS & self._options.keys():
             return {}
         renamed = Quirk.MAX_COMPLETION_TOKENS in quirks  # as OpenAI's reasoning models want it
-        usual = _REASONING_TOKENS if self._reasons or renamed else _REPLY_TOKENS
-        field = "max_completion_tokens" if renamed else "max_tokens"
-        return {field: min(self._reply_tokens or usual, room)}
+        reasons = self._reasons or renamed
+        limit = self._reply_tokens or (_REASONING_TOKENS if reasons else _REPLY_TOKENS)
+        if isinstance(request, BriefRequest) and not reasons:
+            limit = min(limit, _BRIEF_TOKENS)
+        return {"max_completion_tokens" if renamed else "max_tokens": min(limit, room)}
 
 
 def encode(value: object) -> bytes:

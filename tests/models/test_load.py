@@ -56,6 +56,8 @@ def test_an_unknown_spec_is_refused(spec):
         ("OPENAI_BASE_URL", "http://modell.test:99999"),
         ("OPENAI_API_KEY", "sk-geheim\nX: y"),
         ("NORDLICHT_CONTEXT_TOKENS", "8k"),
+        ("NORDLICHT_REPLY_SECONDS", "0"),
+        ("NORDLICHT_REPLY_TOKENS", "-1"),
         ("NORDLICHT_OPENAI_OPTIONS", "[1]"),
     ],
 )

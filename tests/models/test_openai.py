@@ -15,6 +15,7 @@ KEY = "sk-geheim-123"
 URL = "http://modell.test/v1"
 BUS = ToolCall("lesen", {"art": "bus"})
 BUS_JSON = '{"name": "lesen", "arguments": {"art": "bus"}}'
+BUS_XML = "<function=lesen>\n<parameter=art>\nbus\n</parameter>\n</function>"
 WITH_TOOLS = request(tools=[LESEN, PREIS])
 
 
@@ -55,7 +56,8 @@ def sent(endpoint):
 async def test_a_request_names_its_agent_and_model_and_no_empty_tools(model, endpoint):
     endpoint.return_value = completion("fertig")
     assert await model.complete(request()) == Reply("fertig", [], 12, 3)
-    assert sent(endpoint) == {"model": "klein", "messages": request().messages, "temperature": 0}
+    fields = {"model": "klein", "temperature": 0, "max_tokens": 1024}
+    assert sent(endpoint) == {**fields, "messages": request().messages}
     headers = endpoint.calls.last.request.headers
     assert headers["X-Nordlicht-Agent"] == "kalkulation"
     assert headers["Authorization"] == f"Bearer {KEY}"
@@ -66,7 +68,7 @@ async def test_a_request_names_its_agent_and_model_and_no_empty_tools(model, end
     [
         ("auto", "auto"),
         ("required", "required"),
-        ("preis", {"type": "function", "function": {"name": "preis"}}),
+        ("preis", "required"),
     ],
 )
 async def test_tools_go_out_with_their_choice_and_no_response_format(model, endpoint, choice, form):
@@ -125,6 +127,15 @@ async def test_calls_count_whatever_their_ids_finish_reason_or_text(model, endpo
         (f"Gern:\n```json\n{BUS_JSON}\n```", [BUS]),
         (f"<tool_call>\n{BUS_JSON}\n</tool_call><tool_call>{BUS_JSON}", [BUS, BUS]),
         (f"<tool_call>{BUS_JSON[:-3]}</tool_call>", [ToolCall("", None)]),
+        (f"<think>a</think>{BUS_JSON}<think>b</think>{BUS_JSON}", [BUS, BUS]),
+        (f"<think>a</think><tool_call>{BUS_JSON}</tool_call><think>b</think>So.", [BUS]),
+        (f"<tool_call>\n{BUS_XML}\n</tool_call>" * 2, [BUS, BUS]),
+        (f"Gern. {BUS_XML}{BUS_XML}", [BUS, BUS]),
+        ('<function=lesen>{"art": "bus"}</function>', [BUS]),
+        (BUS_XML.replace("</function>", ""), [ToolCall("lesen", None)]),
+        (BUS_XML.replace("</parameter>", ""), [ToolCall("lesen", None)]),
+        (BUS_XML.replace("bus", "7"), [ToolCall("lesen", {"art": "7"})]),
+        (BUS_XML.replace("art", "n").replace("bus", "7"), [ToolCall("lesen", {"n": 7})]),
         (f"<think><tool_call>{BUS_JSON}</tool_call></think>fertig", []),
         ("Ich habe lesen(art=bus) aufgerufen.", []),
     ],
@@ -132,6 +143,48 @@ async def test_calls_count_whatever_their_ids_finish_reason_or_text(model, endpo
 async def test_calls_in_the_text_are_found(model, endpoint, content, calls):
     endpoint.return_value = completion(content)
     assert (await model.complete(WITH_TOOLS)).calls == calls
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("lesen<|channel|>commentary", "lesen"),
+        ("<|call|>functions.lesen <|constrain|>json", "lesen"),
+        ("buchen<|channel|>lesen", "buchen"),
+    ],
+)
+async def test_control_tokens_are_no_part_of_a_name(model, endpoint, given, name):
+    endpoint.return_value = completion(tool_calls=[{"function": {"name": given}}])
+    assert (await model.complete(WITH_TOOLS)).calls == [ToolCall(name, {})]
+
+
+@pytest.mark.parametrize(
+    ("message", "text"),
+    [
+        ({"content": "", "reasoning_content": '{"ton": "a"}'}, '{"ton": "a"}'),
+        ({"reasoning": '```json\n{"ton": "a"}\n```'}, '{"ton": "a"}'),
+        ({"reasoning": '{"ton": "Marge 18 %"}'}, None),
+        ({"reasoning": 'Vielleicht ```json\n{"ton": "a"}\n```? Nein.'}, None),
+        ({"content": '{"ton": "b"}', "reasoning": '{"ton": "a"}'}, '{"ton": "b"}'),
+        ({"content": 'Gern:\n```json\n{"ton": "b"}\n```'}, '{"ton": "b"}'),
+        ({"content": '<think>1</think>Also.<think>2</think>{"ton": "b"}'}, '{"ton": "b"}'),
+    ],
+)
+async def test_an_answer_to_a_schema_is_found_where_it_stands(model, endpoint, message, text):
+    endpoint.return_value = completion(**message)
+    reply = await model.complete(request(response_schema=closed(ton=one_of("a", "b"))))
+    assert getattr(reply, "text", None) == text
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [KEY, KEY.upper(), KEY[:9], KEY[-7:], "sk-g***123", KEY.replace("-", "%2D"), "\x00".join(KEY)],
+)
+async def test_no_part_of_the_key_is_quoted(model, endpoint, echo):
+    endpoint.respond(500, text=f"Upstream\nrefused {echo} today" + " and so on" * 1000)
+    reason = (await model.complete(request())).reason
+    assert "„Upstream refused […] today and so on" in reason
+    assert len(reason) < 350
 
 
 async def test_text_stays_text_for_an_agent_without_tools(model, endpoint):
@@ -144,6 +197,9 @@ async def test_text_stays_text_for_an_agent_without_tools(model, endpoint):
     [
         {"content": "<think>Marge 18 %</think>\n\nfertig"},
         {"content": "Marge 18 %</think>fertig"},
+        {"content": "<think>Marge</think>fer<think>18 %</think>tig<think>gut</think>"},
+        {"content": "Marge</think>fertig<think>18 %</think>"},
+        {"content": "<think>Marge<think>18</think> %</think>fertig"},
         {"content": "fertig <think>Marge 18 %"},
         {"content": "fertig", "reasoning_content": "Marge 18 %", "reasoning": "Marge 18 %"},
         {"content": [{"type": "thinking", "text": "Marge"}, {"type": "text", "text": "fertig"}]},
@@ -192,7 +248,18 @@ async def test_an_unusable_answer_is_classed_and_not_sent_again(model, endpoint,
         (404, "Not Found", "OPENAI_BASE_URL ist falsch"),
         (429, {"code": "insufficient_quota"}, "Guthaben"),
         (400, {"code": "context_length_exceeded"}, "zu lang"),
+        (400, "The prompt is too long: 5120 tokens, at most 4096 are allowed.", "zu lang"),
+        (400, "the request exceeds the available context size", "zu lang"),
+        (402, {"message": f"No credit is left for the key {KEY}."}, "Guthaben"),
+        (400, "Your credit balance is too low.", "Guthaben"),
+        (400, {"message": "Not taken.", "param": "temperature"}, "„temperature“ aus NORDLICHT_"),
+        (
+            400,
+            {"message": f"Region is closed to {KEY}.", "input": "x"},
+            "„Region is closed to […]“",
+        ),
         (400, "klein does not support tools", "keine Werkzeugaufrufe"),
+        (500, "tools param requires --jinja flag", "keine Werkzeugaufrufe"),
     ],
 )
 async def test_a_wrong_setting_is_named_at_once(model, endpoint, status, error, words):
@@ -237,7 +304,10 @@ async def test_the_deadline_covers_a_body_that_never_ends(endpoint):
 
     endpoint.side_effect = lambda _: httpx.Response(200, content=body())
     failure = await OpenAIModel("klein", URL, deadline=0.05).complete(request())
-    assert failure.reason == "Das Modell hat nicht binnen 0,05 s geantwortet."
+    assert (
+        failure.reason
+        == "Das Modell hat nicht binnen 0,05 s geantwortet (NORDLICHT_REPLY_SECONDS)."
+    )
 
 
 async def test_a_prompt_beyond_the_context_is_not_sent(endpoint):

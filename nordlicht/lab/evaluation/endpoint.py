@@ -17,13 +17,14 @@ from orchestrator.harness import (
     one_of,
 )
 from orchestrator.models import OpenAIModel
-from orchestrator.models.completion import parse_json
+from orchestrator.models.completion import CUT_OFF, THOUGHT_TOO_LONG, parse_json
+from orchestrator.models.quirks import BriefRequest
 from orchestrator.team.befund import LESEN
 from servers.common.errors import ErrorClass, InputError
 
 _SECONDS = 45
 _TRIES = 2  # A run, too, forgives one bad reply.
-_TOOLS = Request(
+_TOOLS = BriefRequest(
     "kalkulation",
     [
         {"role": "system", "content": "Du arbeitest nur mit Werkzeugen."},
@@ -32,7 +33,7 @@ _TOOLS = Request(
     [ToolSpec(LESEN, "Fragt die Lieferanten nach Angeboten.", closed(art=one_of(["bus"])))],
     "required",
 )
-_SCHEMA = Request(
+_SCHEMA = BriefRequest(
     "pruefer",
     [
         {"role": "system", "content": "Du prüfst Angebote."},
@@ -40,7 +41,6 @@ _SCHEMA = Request(
     ],
     response_schema=closed(urteil=one_of(["in_ordnung"])),
 )
-_ABOUT_TOOLS = re.compile("werkzeug|tool|function", re.IGNORECASE)
 _NO_TOOLS = (
     "Der Endpunkt kann keine Werkzeuge aufrufen, also entsteht kein Preis. {}\n"
     "Bitte ein Modell wählen, das Werkzeuge (tools) beherrscht, und sie im Server einschalten: "
@@ -53,10 +53,10 @@ _NO_SCHEMA = (
     "Bitte einen Server wählen, der response_format mit json_schema durchsetzt, oder ein "
     "größeres Modell."
 )
+_THINKS = "Das Modell denkt länger nach, als es darf. Bitte NORDLICHT_REPLY_TOKENS erhöhen."
 _SLOW = (
-    "Der Endpunkt hat zwei kurze Proben nicht binnen {:g} s beantwortet; ungeprüft bleibt, ob er "
-    "{}. Ist er nur langsam, bitte NORDLICHT_REPLY_SECONDS erhöhen. Schreibt das Modell endlos, "
-    "hilft ein kleineres NORDLICHT_REPLY_TOKENS."
+    "Der Endpunkt hat die kurzen Proben nicht binnen {:g} s beantwortet; ungeprüft bleibt, ob er "
+    "{}. Für ein so langsames Modell bitte NORDLICHT_REPLY_SECONDS erhöhen."
 )
 
 
@@ -71,30 +71,46 @@ def check_endpoint(
 
 
 async def _check(model: OpenAIModel, warn: Callable[[str], None], seconds: float) -> str | None:
-    unchecked = "Werkzeuge aufruft"
-    try:
-        # Its connections belong to this event loop.
-        async with aclosing(model), asyncio.timeout(seconds):
-            if failure := await _ask(model, _TOOLS, _called):
-                unable = failure.error is ErrorClass.INVALID or _ABOUT_TOOLS.search(failure.reason)
-                return _NO_TOOLS.format(failure.reason) if unable else failure.reason
+    until, unchecked = asyncio.get_running_loop().time() + seconds, "Werkzeuge aufruft"
+    async with aclosing(model):  # Its connections belong to this event loop.
+        try:
+            if failure := await _ask(model, _TOOLS, _called, until):
+                return _advice(_NO_TOOLS, failure, "werkzeug|tool|function")
             unchecked = "einem Schema folgt"
-            if failure := await _ask(model, _SCHEMA, _judged):
-                warn(_NO_SCHEMA.format(failure.reason))
-    except TimeoutError:
-        warn(_SLOW.format(seconds, unchecked))
+            if failure := await _ask(model, _SCHEMA, _judged, until):
+                warn(_advice(_NO_SCHEMA, failure, "schema|response_format"))
+        except TimeoutError:
+            warn(_SLOW.format(seconds, unchecked))
     return None
 
 
 async def _ask(
-    model: Model, request: Request, judge: Callable[[Reply], Failure | None]
+    model: Model, request: Request, judge: Callable[[Reply], Failure | None], until: float
 ) -> Failure | None:
-    for _ in range(_TRIES):
-        reply = await model.complete(request)
-        failure = reply if isinstance(reply, Failure) else judge(reply)
-        if failure is None or failure.error is ErrorClass.PERMANENT:
-            break
+    failure = None
+    try:
+        async with asyncio.timeout_at(until):
+            for _ in range(_TRIES):
+                reply = await model.complete(request)
+                failure = reply if isinstance(reply, Failure) else judge(reply)
+                if failure is None or failure.error is ErrorClass.PERMANENT:
+                    break
+    except TimeoutError:
+        # A model that reasons gets its room only in the second try, so the first proves nothing.
+        if failure in (None, THOUGHT_TOO_LONG):
+            raise
     return failure
+
+
+def _advice(unable: str, failure: Failure, subject: str) -> str:
+    """A wrong key or a dead server says nothing about what the endpoint can do."""
+    if failure == THOUGHT_TOO_LONG:
+        return _THINKS
+    if failure == CUT_OFF:
+        return unable.format("Statt der kurzen Antwort kam ein langer Text.")
+    if failure.error is ErrorClass.INVALID or re.search(subject, failure.reason, re.IGNORECASE):
+        return unable.format(failure.reason)
+    return failure.reason
 
 
 def _called(reply: Reply) -> Failure | None:
