@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
-from orchestrator.intake.reader.spelling import fold, pattern, words
+from orchestrator.intake.reader.spelling import pattern
 from orchestrator.intake.requests.catalogue import Catalogue, Name, Overlap, Role, identity
 from orchestrator.intake.requests.clauses import Clause, Line, Word
 from orchestrator.intake.requests.compounds import key
@@ -15,15 +15,16 @@ Words = tuple[Word, ...]
 INSTEAD = ("statt", "anstatt", "anstelle")
 _JOINTS = {"und", "oder", "sowie", "plus", "danach", "dann", "anschliessend", "ausserdem", "gegen"}
 _JOINTS |= {"als", "noch", "stattdessen", *INSTEAD}
-_ATTRIBUTES = words(r"mit|[ai][nm]|auf|nach|de[rs]|zu[mr]|durch|vo[nm]|\d+")
+_ATTRIBUTES = pattern(r"mit|[ai][nm]|auf|nach|de[rs]|zu[mr]|durch|vo[nm]|\d+")
 _LANDMARK = pattern(
-    r"""\b(?:nähe|nahe|neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
+    r"""\b(?:nähe|nahe|(?<!^)neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
 )
 _LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
+_BESIDE = pattern(r"\b(?:am|ans|an~d\w\w)~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
-_OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein)\w*~$")
+_OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein|\d)\w*~$")
 _DENIALS = {"nicht", "kein", "keine", "keinen", "ohne", *INSTEAD}
 _TAKEN = ("verpflegung", "gruppe", "name", "abholort")
 
@@ -56,8 +57,6 @@ class Matcher:
                     break
                 context += phrases[later][1]
             names, free = named[at], phrase
-            if found and not names and found[-1].clause is clause:
-                found += self._twin(found[-1], phrase)
             while best := self._best(names, context):
                 name, used = best[0], names[best[0]]
                 if all(other.angebot is name.angebot for other in best):
@@ -74,25 +73,14 @@ class Matcher:
     def _phrases(self, clause: Clause) -> Iterator[Words]:
         begin, said = 0, clause.words
         for at, word in enumerate(said[1:-1], 1):
-            pair = key(said[at - 1].text), key(said[at + 1].text)
-            cut = word.text in _JOINTS and pair not in self._catalogue.neighbours
+            cut = word.text in _JOINTS
             # „statt der Burg | lieber das Schiff“
-            if said[begin].text in INSTEAD and said[at - 1].noun and at > begin + 1:
-                cut |= word.kind == "grammar" and not _ATTRIBUTES.match(word.text)
+            if said[begin].text in INSTEAD and said[at - 1].kind != "grammar":
+                cut |= word.kind == "grammar" and not _ATTRIBUTES.fullmatch(word.text)
             if cut or "+" in clause.hit.sentence.text[said[at - 1].end : word.start]:
                 yield said[begin:at]
                 begin = at
         yield said[begin:]
-
-    def _twin(self, last: Match, phrase: Words) -> Iterator[Match]:
-        """The second of „… in Emden und Leer“."""
-        told = [word for word in phrase if word.kind != "grammar"]
-        if len(told) == 1 and key(told[0].text) in self._catalogue.places:
-            both = (last.anchor, *told)
-            names = self._named(last.clause, both, both)
-            for name in self._best(names, ())[:1]:
-                if told[0] in names[name] and name.angebot is not last.angebot:
-                    yield Match(name.angebot, last.clause, told[0], phrase, frozenset(both))
 
     def _named(self, clause: Clause, phrase: Words, free: Words) -> dict[Name, Words]:
         """The names that the free words of a phrase may mean, with the words that say so."""
@@ -111,6 +99,7 @@ class Matcher:
         for name, used in names.items():
             said = tuple(w for w in (*used, *context) if name in self._catalogue.parts(w.text))
             bonus = 4 if identity(name.angebot) in self._planned else 0
+            bonus += any(key(word.text) == name.words[0] for word in used)
             scores[name] = self._overlap(name, said).score + bonus
         top = max(scores.values(), default=0)
         return [name for name, score in scores.items() if score > top - 0.5]
@@ -124,80 +113,67 @@ class Matcher:
             word
             for word in used
             if word.kind == "content"
-            and word.feld != "ziel"
             and any(name.roles[part[0]] in roles for part in self._catalogue.parts(word.text)[name])
         ]
 
     def _means(self, name: Name, used: Words, clause: Clause, nouns: list[Word]) -> bool:
         overlap = self._overlap(name, used)
-        if not overlap.head and not name.angebot.merkmale:
-            return False
         if not (telling := self._telling(name, used, ("head", "detail"))):
             return False
-        first, before = telling[0], clause.before(telling[0])[-40:]
-        if _LANDMARK.search(before) or (
-            len(used) == 1 and key(first.text) in self._catalogue.places
-        ):
+        first, foreign = telling[0], [word for word in nouns if word not in used]
+        before = clause.before(first)
+        only_a_place = len(used) == 1 and key(first.text) in self._catalogue.places
+        if only_a_place or _LANDMARK.search(before):
             return False
-        foreign = [word for word in nouns if word not in used]
-        governed = bool(foreign) and foreign[0].start <= first.end + 1
+        if not overlap.placed and self._is_elsewhere(name, clause, telling, foreign):
+            return False
+        # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
+        governed = any(word.start < first.start and word.kind == "content" for word in foreign)
+        if governed and len(telling) == 1 and _BESIDE.search(before):
+            return False  # „die Stadt an der Moldau“
         if overlap.whole:
             # Without its „-fahrt“, the word may just be the vehicle.
-            enough = not (overlap.bare and (governed or _OWNED.search(before)))
-            enough &= first.noun or len(first.text) > 5 or " zu " in before[-12:]
-        elif identity(name.angebot) in self._planned and _POINTED_AT.search(before):
-            enough = overlap.letters > 3 and not governed
-        elif overlap.head and overlap.letters > 11 and clause.after(first).startswith("-"):
-            enough = not foreign or foreign[0].start > first.start  # „die Dixieland-Fahrt“
-        elif not self._telling(name, used, ("head",)):
-            feature = first.text in map(fold, name.angebot.merkmale)
-            enough = feature and len(first.text) > 7 and not (foreign or self._shared(name, first))
-        else:
-            # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
-            if overlap.share > 0.8 and foreign:
-                action = any(word.endswith("ung") for word in overlap.missing)
-                beside = any(first.end + 1 == w.start or w.end + 1 == first.start for w in foreign)
-                governed = beside or (governed and action) or bool(_INSIDE.search(before))
-            enough = not governed and self._is_distinctive(name, overlap, telling, before, foreign)
-        return enough and (overlap.placed or not self._is_elsewhere(name, clause, telling, foreign))
-
-    def _is_distinctive(
-        self, name: Name, overlap: Overlap, telling: list[Word], before: str, foreign: list[Word]
-    ) -> bool:
-        first, letters = telling[0], overlap.letters
-        if len(telling) > 1 and letters > 9:
+            return not (overlap.bare and (governed or _OWNED.search(before)))
+        if identity(name.angebot) in self._planned and _POINTED_AT.search(before):
+            return overlap.letters > 3 and not governed
+        if len(telling) > 1 and overlap.letters > 7 and not _INSIDE.search(before):
             return True
-        if overlap.placed and overlap.side == "end" and not foreign:
+        unique = all(other.angebot is name.angebot for other in self._catalogue.parts(first.text))
+        if not self._telling(name, used, ("head",)):
+            return unique and len(first.text) > 7 and bool(overlap.head) and not governed
+        if overlap.placed and not foreign:
             return True
-        shared = self._shared(name, first)
         if overlap.share > 0.8:
-            # An action (-ung), or a kind that other offers share, needs its object.
-            alone = not (shared or overlap.head.endswith("ung")) and len(overlap.head) > 4
-            last = "head" not in name.roles[name.words.index(overlap.head) + 1 :]
-            proper = last or len(overlap.head) > 7
-            return first.noun and alone and (proper or not (foreign or _LOCATED.search(before)))
-        if overlap.side == "front":
-            long = letters > 7 or (letters > 4 and overlap.share >= 0.5)
-            return long and not _LOCATED.search(before)
-        if shared and first.text.endswith("ung"):
-            return letters > 11
-        return first.noun and overlap.share >= 0.4 and letters > (7 if foreign else 5)
-
-    def _shared(self, name: Name, word: Word) -> bool:
-        return any(other.angebot is not name.angebot for other in self._catalogue.parts(word.text))
+            return unique and _is_short_name(overlap, first, before, foreign)
+        return not governed and _is_long_part(overlap, first, before, bool(foreign))
 
     def _is_elsewhere(
         self, name: Name, clause: Clause, telling: list[Word], foreign: list[Word]
     ) -> bool:
         """Whether the phrase has another place than the name."""
-        own = list(zip(name.words[: name.size], name.roles, strict=False))
+        own = zip(name.words[: name.size], name.roles, strict=False)
         local = any(role == "place" and word not in self._catalogue.ziel for word, role in own)
         text = clause.hit.sentence.text
-        for word in foreign:
-            placed = text.endswith((" in ", " durch ", " nach "), 0, word.start)
-            if local and (placed or key(word.text) in self._catalogue.places):
-                return True
-            bound_for = text[telling[-1].end : word.start] == " nach " and word.kind == "content"
-            if bound_for and len(own) > 1:
-                return True
-        return False
+        bound = [" nach "] * (name.size > 1)
+        bound += [" im ", " in der "] * bool({"in", "im"} & {*name.angebot.bezeichnung.split()})
+        return any(
+            (local and text.endswith((" in ", " durch ", " nach "), 0, word.start))
+            or (local and key(word.text) in self._catalogue.places)
+            or text[telling[-1].end : word.start] in bound
+            for word in foreign
+        )
+
+
+def _is_short_name(overlap: Overlap, word: Word, before: str, foreign: list[Word]) -> bool:
+    """Whether one head word will do for all: „die Festung“ for „Festung Königstein“."""
+    if len(overlap.head) < (12 if overlap.head.endswith("ung") else 5):
+        return False  # „eine Führung“ lacks its object
+    other_name = any(other.start - word.end in (1, 4) for other in foreign)  # „Schloss Spyker“
+    return not (other_name or (foreign and _INSIDE.search(before)))
+
+
+def _is_long_part(overlap: Overlap, word: Word, before: str, foreign: bool) -> bool:
+    """Whether a part of a compound will do: „Brauerei“ for „Brauereibesichtigung“."""
+    needed = 11 if word.text.endswith("ung") else 7 if foreign else 5
+    large = overlap.share >= 0.5 or overlap.letters > 7
+    return large and overlap.letters > needed and not _LOCATED.search(before)

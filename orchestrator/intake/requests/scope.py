@@ -10,16 +10,17 @@ from orchestrator.intake.requests import cues
 from orchestrator.intake.requests.clauses import Clause, Line, Word
 from orchestrator.intake.requests.match import INSTEAD, Match
 
-Relation = Literal["", "replaced", "replaces", "choice", "attribute"]
+Relation = Literal["", "replaced", "choice", "attribute"]
 
 _NEXT_ITEM = pattern(
     r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
 )
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
-_ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in)~de[mr])~(?:\w+~)?")
+_ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in|von)~de[mnr])~(?:\w+~)?")
+_HEDGED = pattern(r"evtl|eventuell|vielleicht|optional")
+_BECAUSE = pattern(r"(?:weil|denn|damit|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
-_NO_SUBJECT = pattern(r"\w*(?:preis|programm|angebot)|interesse|bedarf|kosten|frage|dank|mal$|fall")
-_NO_THING = pattern(r"\w*(?:ung|karten?|tickets?)$")  # done at the thing, or gets one in
+_NO_SUBJECT = pattern(r"\w*(?:preis|programm|angebot)|interess|bedarf|kost|frag|dank|mal$|fall|opt")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Scope:
     verdict: str
     """The part of the sequel that can only be about it: „…, das brauchen wir nicht“."""
     question: bool
+    listed: bool
+    """Its clause has no verb."""
+    among_others: bool
+    """The sentence names further offers."""
     ahead: tuple[Word, ...]
     """The words before it in its phrase that are neither grammar nor its name."""
     behind: tuple[Word, ...]
@@ -46,6 +51,10 @@ class Scope:
         return f"{self.before}es{self.after}"
 
     @property
+    def said(self) -> str:
+        return f"{self.own}, {self.verdict}"
+
+    @property
     def things(self) -> bool:
         return any(word.noun for word in (*self.ahead, *self.behind))
 
@@ -54,19 +63,19 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
     """`following` is the next sentence, if that names no offer."""
     clause, named = match.clause, {other.clause for other in matches}
     at = line.clauses.index(clause)
-    sequel = list(takewhile(lambda c: c not in named and not c.is_label, line.clauses[at + 1 :]))
+    sequel = list(takewhile(lambda c: c not in named and not _is_item(c), line.clauses[at + 1 :]))
     item = next(iter(line.clauses[at + 1 + len(sequel) :]), None)
     after = _NEXT_ITEM.split(clause.after(match.anchor))[0]
     if item:
-        sequel = [between for between in sequel if not _introduces(between, item)]
+        sequel = [between for between in sequel if not cues.CONDITION.match(between.text)]
     elif following and not following.opens_paragraph and cues.REFERS_BACK.match(following.text):
-        sequel += () if _changes_subject(following.clauses[0], match) else following.clauses
+        sequel += () if _changes_subject(following.clauses[0]) else following.clauses
     if not cues.VERB.search(clause.text):
         # The verb may come later: „A, die Sie nennen, ist nichts“, „A, B und C brauchen wir nicht“.
         opening, _, rest = item.text.partition(" und ") if item and not sequel else ("", "", "")
         if len(sequel) > 1 and cues.VERB.match(sequel[1].text):
             after += f" {sequel[1].text}"
-        elif cues.VERB.search(rest) and not cues.VERB.search(opening):
+        elif (cues.VERB.search(rest) or cues.refuses(rest)) and not cues.VERB.search(opening):
             after += f" {rest}"
     others = tuple(
         word
@@ -74,16 +83,29 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         if word.kind in ("content", "setting") and not any(word in m.explains for m in matches)
     )
     return Scope(
-        clause.before(match.anchor),
+        _before(match, matches),
         after,
         _lead(line, at, named),
         ", ".join(later.text for later in sequel),
-        ", ".join(c.text for c in takewhile(lambda c: not _changes_subject(c, match), sequel)),
+        ", ".join(c.text for c in takewhile(lambda c: not _changes_subject(c), sequel)),
         line.text.endswith("?"),
+        clause.is_listed,
+        len(matches) > 1,
         tuple(word for word in others if word.start < match.anchor.start),
         tuple(word for word in others if word.start > match.anchor.start),
         _relation(match, [m for m in matches if m.clause is clause], others, item),
     )
+
+
+def _before(match: Match, matches: Sequence[Match]) -> str:
+    """In „wir hatten A, B und C“, the bare names share the words before the first."""
+    own, at = match.clause.before(match.anchor), matches.index(match)
+    if at and all(word in match.explains or word.text in ("und", "oder") for word in match.phrase):
+        last = matches[at - 1]
+        joined = last.clause is match.clause or last.clause.hit.gap(match.clause.hit) == ", "
+        if joined and match.clause.is_listed and cues.VERB.search(shared := _before(last, matches)):
+            return shared
+    return own
 
 
 def _lead(line: Line, at: int, named: set[Clause]) -> str:
@@ -94,7 +116,7 @@ def _lead(line: Line, at: int, named: set[Clause]) -> str:
             lead, seen = "".join(lead.rpartition(":")[:2]), True
         elif earlier.is_label:
             lead = f"{earlier.text}:" if seen else f"{lead}, {earlier.text}:"
-        elif not seen or _introduces(earlier, line.clauses[at]):
+        elif not seen or cues.CONDITION.match(earlier.text):
             lead += f", {earlier.text}"
     return lead
 
@@ -104,27 +126,22 @@ def _relation(
 ) -> Relation:
     anchor, text = match.anchor, match.clause.hit.sentence.text
     before = match.clause.before(anchor)
-    replaced = next((m for m in beside if m.phrase[0].text in INSTEAD), None)
-    if match is replaced or (item and item.text.startswith("sondern") and _NOT_THIS.search(before)):
+    but = item and item.text.startswith("sondern") and _NOT_THIS.search(before)
+    if match.phrase[0].text in INSTEAD or but:
         return "replaced"
-    if replaced:
-        return "replaces"
-    for thing in (word for word in others if word.noun and not _NO_THING.match(word.text)):
-        if _AT.search(before) or _ATTRIBUTE.fullmatch(
-            text, thing.end, max(anchor.start, thing.end)
-        ):
+    for thing in (word for word in others if word.noun):
+        joined = _ATTRIBUTE.fullmatch(text, thing.end, max(anchor.start, thing.end))
+        if _AT.search(before) or joined:
             return "attribute"
     return "choice" if any(m.phrase[0].text == "oder" for m in beside[1:]) else ""
 
 
-def _introduces(clause: Clause, item: Clause) -> bool:
-    apart = clause.hit.before.endswith("(") or item.hit.before.endswith("und ")
-    return not apart and bool(cues.CONDITION.match(clause.text))
+def _is_item(clause: Clause) -> bool:
+    return clause.is_label or bool(_HEDGED.match(clause.text) and _changes_subject(clause))
 
 
-def _changes_subject(clause: Clause, match: Match) -> bool:
-    return any(
-        word.noun and word.kind != "grammar" and word.text != match.anchor.text
+def _changes_subject(clause: Clause) -> bool:
+    return bool(_BECAUSE.match(clause.text)) or any(
+        word.noun and word.kind != "grammar" and not _NO_SUBJECT.match(word.text)
         for word in clause.words
-        if not (cues.OPTION.match(word.text) or _NO_SUBJECT.match(word.text))
     )
