@@ -24,20 +24,24 @@ if TYPE_CHECKING:
     from orchestrator.knowledge.index import Index
 
 
-def model_for(spec: str, rules: Mapping[str, Rule], show: Callable[[str], None]) -> Model:
+def model_for(
+    spec: str, rules: Mapping[str, Rule], show: Callable[[str], None], *, course: bool = False
+) -> Model:
     """The model that `--model` names. Blocks while it loads."""
     if spec == "rules":
         return RulesModel(rules)
     if spec.startswith(PREFIX) and rules is RULES:  # they know only the team's three seats
         return misbehaving(spec)
-    return load_model(spec, progress=show)
+    return load_model(spec, progress=show, course=course)
 
 
 @contextmanager
-def open_model(spec: str, rules: Mapping[str, Rule] = RULES) -> Iterator[Model]:
+def open_model(
+    spec: str, rules: Mapping[str, Rule] = RULES, *, course: bool = False
+) -> Iterator[Model]:
     """On a terminal, a status line shows what a local model is doing."""
     with progress() if spec.startswith("local") else nullcontext(announce) as show:
-        yield model_for(spec, rules, show)
+        yield model_for(spec, rules, show, course=course)
 
 
 @contextmanager

@@ -103,7 +103,7 @@ def _seated(spec: str, rules: "Mapping[str, Rule]") -> "Iterator[tuple[Model, Ru
     from nordlicht.wiring import open_model
     from orchestrator.models import OpenAIModel
 
-    with open_model(spec, rules) as model:
+    with open_model(spec, rules, course=True) as model:
         pass  # The status line ends with the loading, or it would write over steps and prompts.
     with Runner() as runner:
         try:

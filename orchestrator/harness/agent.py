@@ -44,6 +44,8 @@ class Agent:
     """For an agent without tools: the JSON schema that its answer must fit."""
     text_schema: Callable[[State], Json | None] = lambda _: None
     """See `Request.text_schema`."""
+    examples: Sequence[tuple[str, str]] = ()
+    """Questions with their answers. They stand before the task, as turns of their own."""
 
 
 def closed(**properties: Json) -> Json:

@@ -59,7 +59,13 @@ class History:
 
     def messages(self, agent: Agent, task: str, state: State) -> list[Json]:
         """The prompt, built afresh each round. No word of the model's own is played back."""
-        messages = [{"role": "system", "content": agent.prompt}, {"role": "user", "content": task}]
+        shown = (
+            turn
+            for pair in agent.examples
+            for turn in zip(("user", "assistant"), pair, strict=True)
+        )
+        turns = [("system", agent.prompt), *shown, ("user", task)]
+        messages: list[Json] = [{"role": role, "content": content} for role, content in turns]
         live = [pair for pair in enumerate(state.calls) if not pair[1].expired]
         by_round = {number: list(calls) for number, calls in groupby(live, lambda c: c[1].round)}
         for number in range(self.rounds + 1):

@@ -7,15 +7,19 @@ from importlib.util import find_spec
 
 from orchestrator.harness.model import Model
 from orchestrator.models.openai import CONTEXT_TOKENS, REPLY_SECONDS, OpenAIModel
+from orchestrator.models.profiles import PROFILES, configured
 from servers.common.errors import InputError
 
 _OPENAI_URL = "https://api.openai.com/v1"
 
 
-def load_model(spec: str, *, progress: Callable[[str], None] = lambda _: None) -> Model:
+def load_model(
+    spec: str, *, progress: Callable[[str], None] = lambda _: None, course: bool = False
+) -> Model:
     """Load `local`, `local:HUB_ID_OR_FOLDER` or `openai:NAME`. This blocks.
 
-    `progress` gets short status lines, later also from the thread that generates.
+    `progress` gets short status lines, later also from the thread that generates. With
+    `course`, `local` prefers the model that the lessons were written for.
     """
     kind, _, name = spec.partition(":")
     if kind == "openai" and name:
@@ -29,7 +33,7 @@ def load_model(spec: str, *, progress: Callable[[str], None] = lambda _: None) -
         progress("Lade PyTorch …")
         from orchestrator.models.local.loading import load_local
 
-        return load_local(name or None, progress)
+        return load_local(name or None, progress, course=course)
     raise InputError(
         f"Unbekanntes Modell {spec!r}. Möglich sind local, local:HUB_ID_OR_FOLDER, "
         "openai:NAME und rules."
@@ -55,6 +59,7 @@ def _endpoint(name: str) -> OpenAIModel:
         context_tokens=_whole("NORDLICHT_CONTEXT_TOKENS") or CONTEXT_TOKENS,
         reply_tokens=_whole("NORDLICHT_REPLY_TOKENS"),
         options=options,
+        profile=configured(PROFILES["writer"]),
     )
 
 

@@ -1,6 +1,7 @@
 """What the agents are told, and what they have answered."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -16,6 +17,12 @@ WHOLE = 6000
 @cache
 def prompt(name: str) -> str:
     return (files("orchestrator.team") / "prompts" / f"{name}.md").read_text("utf-8").strip()
+
+
+@cache
+def examples(name: str) -> list[tuple[str, str]]:
+    """In the file, each answer is a line that starts with „> “, and the rest is what was asked."""
+    return re.findall(r"(?s)(.+?)\n> ([^\n]+)\n?", prompt(name))
 
 
 def anfragetext(auftrag: Auftrag, characters: int) -> str:
@@ -46,7 +53,7 @@ class Answer:
 
 
 def answers(trace: Trace, agent: str) -> list[Answer]:
-    """To the agent's requests with a schema. They come from the trace, so a restart has them too."""
+    """To the agent's requests with a schema. From the trace, so a restart has them too."""
     events = [e for e in trace.events if e["kind"] in ("request", "reply") and e["agent"] == agent]
     asked = {e["round"] for e in events if e.get("response_schema")}
     return [

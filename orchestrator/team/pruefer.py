@@ -109,13 +109,13 @@ class Pruefer:
         for nr, stelle in enumerate(self._unexplained, 1):
             ask = "Bittet der Kunde hier um eine Leistung, die im Angebot fehlt?"
             asked[f"satz_{nr}"] = question(yes_no, quoted(stelle.zitat), ask)
-        if stelle := self._mentions.get("bus"):
+        if said := self._mentions.get("bus"):
             ask = "Möchte der Kunde, dass wir einen Bus stellen?"
-            asked["bus"] = question(yes_no, quoted(stelle.zitat), ask)
-        if stelle := self._mentions.get("einzelzimmer"):
+            asked["bus"] = question(yes_no, quoted(said.zitat), ask)
+        if said := self._mentions.get("einzelzimmer"):
             counts = list(map(str, range(min(self.reise.hoechstens, 99) + 1)))
             ask = "Wie viele Einzelzimmer möchte der Kunde insgesamt?"
-            asked["einzelzimmer"] = question(counts, quoted(stelle.zitat), ask)
+            asked["einzelzimmer"] = question(counts, quoted(said.zitat), ask)
         return asked
 
     @cached_property

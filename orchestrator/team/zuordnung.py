@@ -8,7 +8,7 @@ from orchestrator.harness.freshness import doubt
 from orchestrator.intake.changes import Deutung
 from orchestrator.intake.requests import Fund
 from orchestrator.models.profiles import profile_of
-from orchestrator.team.prompting import Answer, answers, prompt, quoted
+from orchestrator.team.prompting import Answer, answers, examples, prompt, quoted
 from orchestrator.trip.anfrage import Nachricht
 from servers.lieferanten.schema import Angebot
 
@@ -44,6 +44,7 @@ async def zuordnen(
         prompt("zuordnung"),
         steer=lambda state: "auto" if state.rounds_left == harness.limits.rounds else None,
         response_schema=closed(**questions),
+        examples=() if profile.writes else examples("zuordnung-beispiele"),
     )
     await harness.run(agent, "\n".join([f"Katalog für {ziel}:", *options, NONE]))
     return [

@@ -15,6 +15,7 @@ from orchestrator.desk import audit
 from orchestrator.desk.audit import Count
 from orchestrator.desk.records import Run
 from orchestrator.harness import Failure, Json, Limits, Model, Reply, Request
+from orchestrator.models.profiles import Profile, profile_of
 from orchestrator.trip.entwurf import Position
 from orchestrator.trip.german import geld
 
@@ -36,6 +37,10 @@ class Seat:
     @property
     def capable(self) -> bool:
         return self.model.capable
+
+    @property
+    def profile(self) -> Profile:
+        return profile_of(self.model)
 
     async def complete(self, request: Request) -> Reply | Failure:
         self.requests.append(request)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from orchestrator.intake.reader.layout import split
 from orchestrator.intake.reader.sentences import Hit, Sentence
 from orchestrator.intake.reader.spelling import fold, pattern
-from orchestrator.intake.requests.cues import ADDED, DROPPED, VERB, WISH
+from orchestrator.intake.requests.cues import ADDED, DROPPED, NEXT, VERB, WISH
 from orchestrator.intake.requests.vocabulary import Kind, kind
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 
@@ -231,7 +231,8 @@ def _cuts(sentence: Sentence, start: int) -> Iterator[tuple[Hit, list[Hit]]]:
             rest = text[joint.end() + 4 : end].partition(" und ")[0]
             first = text[cuts[-1] : joint.start()]
             shared = _MODAL.search(first) and ADDED.search(rest) and not VERB.search(rest)
-            if _is_main(rest) and _is_main(first) and (DROPPED.search(first) or not shared):
+            two = _is_main(rest) and _is_main(first) and (DROPPED.search(first) or not shared)
+            if two or (NEXT.match(rest) and len(rest.split()) > 2 and len(first.split()) > 2):
                 cuts.append(joint.end())
         for left, right in pairwise((*cuts, end)):
             tokens = re.finditer(r"[a-z]+|\d+", text[left:right])

@@ -167,3 +167,10 @@ def literal(text: str) -> str:
 @lru_cache(maxsize=64)
 def refuses(text: str) -> bool:
     return any(DROPPED.search(part) or UNWANTED.search(part) for part in literal(text).split(", "))
+
+
+# What starts the next thing on a day's list.
+NEXT = pattern(
+    r"""(?:danach|anschließend|dann|vorher|später|im~anschluss|(?:\w+tag~?)?(?:abends?|(?:vor|nach)?mittags?)
+    | (?:am|zum)~(?:\w+en~)?(?:\w*tag|\w*abend|\w*morgen|abschluss)|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch)\b"""
+)

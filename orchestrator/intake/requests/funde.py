@@ -49,7 +49,7 @@ def passages(
         for line in lines(nachricht, index, anfrage)
         if line.clauses
         if not rest or not (line.signs or line.introductory or line.felder & TRIP)
-        if not rest or any(unexplained(clause, index > 0) for clause in line.clauses)
+        if not rest or any(unexplained(clause) for clause in line.clauses)
     ]
 
 

@@ -1,7 +1,7 @@
 """Picks, from what neither the reader nor an offer explains, the clauses that ask for something."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.requests import cues
@@ -68,7 +68,10 @@ def open_requests(
             if _DEPENDENT.match(later.text) or _DEPENDENT.match(clause.text) or clause in unsure:
                 asks[clause] = asks[later] = asks[clause] or asks[later]
             asks[later] |= asks[clause] and clause.is_label
-    yield from (list(run) for wanted, run in groupby(line.clauses, asks.get) if wanted)
+    items = accumulate(bool(cues.NEXT.match(clause.text)) for clause in line.clauses)
+    item = dict(zip(line.clauses, items, strict=True))
+    runs = groupby(line.clauses, lambda clause: (asks[clause], item[clause]))
+    yield from (list(run) for (wanted, _), run in runs if wanted)
 
 
 def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> bool:

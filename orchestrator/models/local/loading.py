@@ -11,35 +11,26 @@ from huggingface_hub import snapshot_download
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 from transformers.utils import logging
 
+from orchestrator.models.local import catalogue
 from orchestrator.models.local.decoder import Decoder
 from orchestrator.models.local.model import LocalModel
-from orchestrator.models.local.weights import load_network, pick_device, pick_dtype
+from orchestrator.models.local.weights import check_memory, load_network, pick_device, pick_dtype
+from orchestrator.models.profiles import PROFILES, configured
 from servers.common.errors import InputError
 
-_FOR_GPU = "Qwen/Qwen2.5-1.5B-Instruct"
-_FOR_CPU = "Qwen/Qwen2.5-0.5B-Instruct"
-_FALLBACK = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-_REVISIONS = {
-    _FOR_GPU: "989aa7980e4cf806f80c7fef2b1adb7bc71aa306",
-    _FOR_CPU: "7ae557604adf67be50417f59c2c2f167def9a775",
-    _FALLBACK: "31b70e2e869a7173562077fd711b654946d38674",
-    "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
-}
 _FILES = ["model*.safetensors", "*config.json", "*.index.json", "*token*.json", "*.jinja"]
 
 
-def load_local(name: str | None, progress: Callable[[str], None]) -> LocalModel:
+def load_local(name: str | None, progress: Callable[[str], None], *, course: bool) -> LocalModel:
     """Load `name`, or else the first default model that can be loaded."""
     device = pick_device()
     dtype = pick_dtype(device)
+    configured(PROFILES["minimal"])  # a slip in the setting is no reason to try another model
     if name:
         return _load(name, device, dtype, progress)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    memo = cache / "nordlicht" / f"model-{device}.txt"
-    candidates = {
-        _FOR_CPU if device == "cpu" else _FOR_GPU: f"erste Wahl für {device.upper()}",
-        _FALLBACK: "Ersatz, weil sich Qwen nicht laden ließ",
-    }
+    memo = cache / "nordlicht" / f"{'course' if course else 'default'}-{device}.txt"
+    candidates = catalogue.candidates(device, course=course)
     remembered = ""
     with suppress(OSError, ValueError):
         remembered = memo.read_text(encoding="utf-8").strip()
@@ -63,7 +54,8 @@ def find_folder(name: str) -> Path:
     """The hub is asked only for what is neither a folder nor in the cache."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
-    fetch = partial(snapshot_download, name, revision=_REVISIONS.get(name), allow_patterns=_FILES)
+    revision = known.revision if (known := catalogue.KNOWN.get(name)) else None
+    fetch = partial(snapshot_download, name, revision=revision, allow_patterns=_FILES)
     with suppress(OSError, ValueError):
         cached = Path(fetch(local_files_only=True))
         if any(cached.glob("model*.safetensors")):
@@ -90,13 +82,19 @@ def load_tokenizer(folder: Path) -> PreTrainedTokenizerFast:
 def _load(name: str, device: str, dtype: str, progress: Callable[[str], None]) -> LocalModel:
     try:
         progress(f"Lade {name} ({device}, {dtype}) …")
+        if known := catalogue.KNOWN.get(name):
+            check_memory(known.weights, device, dtype)  # before gigabytes are downloaded
         folder = find_folder(name)
         # transformers would write over the caller's status line. The hub's download bars stay.
         logging.set_verbosity(ERROR)
         logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
         tokenizer = load_tokenizer(folder)
         network = load_network(folder, device, dtype)
-        return LocalModel(f"local:{name}", network.config, tokenizer, Decoder(network, progress))
+        profile = configured(PROFILES[known.profile if known else "minimal"])
+        decoder = Decoder(network, progress)
+        return LocalModel(
+            f"local:{name}", network.config, tokenizer, decoder, decoder.score, profile
+        )
     except Exception as error:  # A damaged folder raises anything, from five libraries.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise InputError(f"Das Modell {name} lässt sich nicht laden: {cause}") from error

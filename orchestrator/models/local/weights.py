@@ -59,7 +59,7 @@ def load_network(folder: Path, device: str, dtype: str) -> PreTrainedModel:
     architecture: Any = MODEL_FOR_CAUSAL_LM_MAPPING[type(config)]
     read_as = _READ_AS[dtype]
     weights = sum(file.stat().st_size for file in files) / (config.dtype or read_as).itemsize
-    _check_memory(weights * read_as.itemsize * _WORKING_MEMORY, device)
+    check_memory(weights, device, dtype)
     network, report = architecture.from_pretrained(
         None,
         config=config,
@@ -82,7 +82,8 @@ def _read(files: list[Path], dtype: torch.dtype) -> Iterator[tuple[str, torch.Te
                 yield name, tensors.get_tensor(name).to(dtype)
 
 
-def _check_memory(needed: float, device: str) -> None:
+def check_memory(weights: float, device: str, dtype: str) -> None:
+    needed = weights * _READ_AS[dtype].itemsize * _WORKING_MEMORY
     free = torch.cuda.mem_get_info()[0] if device == "cuda" else psutil.virtual_memory().available
     if device == "cpu":
         with suppress(OSError, ValueError):  # psutil does not see a container's limit
