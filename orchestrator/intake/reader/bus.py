@@ -2,7 +2,7 @@
 
 import re
 
-from orchestrator.intake.reader.finding import Found, against, rejected
+from orchestrator.intake.reader.finding import Found, against, rejected, unsure
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 
@@ -59,7 +59,8 @@ _OWN_WAY = words(
     | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
     | kommen~mit~de[mr]~(?:fähre|schiff)
     | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten|card) | (?:deutschland|gruppen)tickets?
-    | flieg(?:en|t) | flüge | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
+    | (?:wir|gruppe)~(?:\w+~){{0,5}}flieg(?:en|t) | fliegen~wir | ^fliegen | flüge
+    | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
     | fahrgemeinschaft\w* | (?:radeln|segeln|paddeln)~(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
     | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
     | eigener~achse
@@ -67,9 +68,14 @@ _OWN_WAY = words(
         (?: {_ALONE}|bahn|zug|pkw|flug|gesorgt|geregelt|\w*sache|nicht~kümmern
           | (?:regeln|organisieren|machen|übernehmen|kümmern)~wir )
     | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
-    | (?:nur|lediglich|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
+    | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
+)
+_ANY_VEHICLE = words(
+    r"""(?:eisen|regional|bundes|deutschen?~)?bahn|(?:regional|nacht)?z[uü]e?ge?|ice|railjet|flixtrain
+    | (?:privat|firmen|dienst)-?(?:wagen|autos?|pkws?)|pkws?|autos|bullis?|flug|flugzeug|flieger"""
 )
 _ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
+_TRAVELS = pattern(r"anreis|anfahrt|\bhin|\bab~|buchen|gebucht|ticket|selbst|selber|eigen|privat")
 _PICKUP = words(
     r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
@@ -93,7 +99,13 @@ def read_bus(part: Part) -> Found[bool] | None:
     if not said:
         pickup = [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]
         implied = [] if mentions else own_way + pickup
-        return against(implied[0], implied) if implied else None
+        if implied or mentions:
+            return against(implied[0], implied) if implied else None
+        # Whatever the wording, a train or a car in a text without a coach may be how they come.
+        for hit in _affirmed(_ANY_VEHICLE, body):
+            found = Found(False, (hit,))
+            return found if _TRAVELS.search(hit.sentence.text) else unsure(found)
+        return None
     refusals = [found for found in said if not found.value]
     requests = [f for f in said if f.value and _REQUESTED.search(f.hits[0].clause)]
     chosen = (refusals[-1:] or requests or own_way or said)[0]

@@ -3,7 +3,7 @@
 from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.changes import ASKS, announced, changed, in_passing, supposes
 from orchestrator.intake.reader.counts import Count, read_personen
-from orchestrator.intake.reader.finding import Found
+from orchestrator.intake.reader.finding import Found, unsure
 from orchestrator.intake.reader.nouns import YOUNG
 from orchestrator.intake.reader.people import DROPS_OUT, People
 from orchestrator.intake.reader.rooms import ALL, SINGLE, rooms_for
@@ -13,7 +13,11 @@ from orchestrator.intake.reader.sums import JOINS, PLUS
 
 _MAX_MENTIONS = 50
 
-_UNCHANGED = words(r"ändert~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)")
+_UNCHANGED = words(r"(?:ändert|tut)~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)")
+_MOVES = words(
+    r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|(?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}
+    (?:auch|noch|nicht|doch|natürlich|ebenfalls)~(?:mehr~)?mit(?=\W*$)"""
+)
 _A_DETAIL = words(r"vegetar\w+|vegan\w*|steig(?:en|t)~.*\b(?:zu|ein)|zustieg|im~verein")
 _GROUP = words(
     r"""wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|liste|teilnehm\w+
@@ -25,16 +29,18 @@ _INSTEAD = pattern(
 )
 _BY = pattern(
     r"""^(?=.*\b(?:(?P<up>erhöh|steig|wachs|aufstock)|reduzier|verringer|sink|kürz|verkleiner))
-    (?!.*zimmer)(?=.*(?:zahl|gruppe|person|teilnehm)).*\bum~(?P<number>\d+|eine)\b(?!~?(?:uhr|€
-    | %))"""
+    (?=.*(?:zahl|gruppe|person|teilnehm))(?:(?!zimmer).)*\bum~
+    (?P<number>\d+|eine)\b(?!~?(?:uhr|€|%|euro|tag|n[aä]e?cht|woche|\w*zimmer))"""
 )
+_LIKEWISE = pattern(r"(?:\bund~(?:dazu|auch|außerdem)|,~(?:ebenso|außerdem|dazu))~$")
 _COMES = words(r"komm\w+|fährt|fahren|mit\w*|\w*gemeldet|zugesagt|dabei|anmeldung\w*")
 _WANTS_TO_COME = words(
     r"(?:möchten?|wollen|will|würden?)~(?:\w+~){0,3}mit(?:kommen|fahren|reisen)?"
 )
 _OF_THINGS = pattern(r"~(?:unserer|der|von~den)~(?:fahrer|autos|\w*zimmer|\w*punkte)")
-# „Der Ausrichter ist abgesprungen“ need not be one of the group.
-_PERHAPS_NOT_OURS = pattern(r"(?:de[mnr]|die|das|unser\w*)~(?!ehepaar|beiden)|ich$")
+_ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|~und|~\())|dabei")
+_THE = pattern(r"(?:de[mnr]|die|das|unser\w*)~(?!ehepaar|beiden)|ich$")
+_OF_ROOMS = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person\w*|gruppe)\b)")
 _FEWER = words(
     rf"{DROPS_OUT.pattern}|entf[aä]e?ll\w+|streich\w+|(?:he)?raus\w*|weg|frei|stornier\w+"
 )
@@ -42,6 +48,10 @@ _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|au
 _IN_ALL = words(r"insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt")
 _SAME_ROOMS = words(
     r"bleib\w+|ändert|unverändert|liegen|nebeneinander|erdgeschoss|ruhig\w*|hat(?=\W*$)"
+)
+
+_RIGHT = pattern(
+    r"\D*[,:;]~(?:richtig~sind|es~sind|wir~brauchen)~(?:[a-z]+~){0,2}(?P<number>\d+)(?=[.,;!]|$)"
 )
 
 _Step = tuple[People, int]
@@ -59,22 +69,35 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
         by = int(match["number"]) if match["number"].isdigit() else 1
         return _moved(old, by if match["up"] else -by, (hit,), True)
     step = sum(number for _, number in steps)
-    if not step or any(find(_UNCHANGED, part)):
+    if any(find(_UNCHANGED, part)):
         return None
-    unclear = any(
-        supposes(m.hit.sentence) or _PERHAPS_NOT_OURS.match(m.hit.text) or (m.guess and m.noun)
-        for m in stepped
-    )
+    if not step:
+        # Words for joining or leaving that nothing above accounts for.
+        hints = [] if steps else find(_MOVES, changes.statements(part))
+        return next((unsure(Found(old, (hit,))) for _, hit in hints if not _aside(hit)), None)
+    unclear = any(supposes(m.hit.sentence) or _perhaps_not_ours(m) for m in stepped)
     return _moved(old, step, tuple(mention.hit for mention in stepped), not unclear)
 
 
+def _perhaps_not_ours(mention: People) -> bool:
+    """„Der Ausrichter ist abgesprungen“, but not „der Wirt fährt auch mit“."""
+    vague = _THE.match(mention.hit.text) or (mention.guess and mention.noun)
+    return bool(vague) and not _ALONG.search(mention.hit.tail)
+
+
+def _aside(hit: Hit) -> bool:
+    """Of another trip, or only of those who come to a dinner."""
+    detail = _A_DETAIL.search(hit.clause) or changes.PROGRAMME.search(hit.clause)
+    return bool(detail) or in_passing(hit)
+
+
 def _ours(mentions: list[People]) -> list[People]:
-    """Not those of another trip, and not those who only come to a dinner."""
     return [
         m
         for m in mentions[:_MAX_MENTIONS]
-        if not (in_passing(m.hit) or _A_DETAIL.search(m.hit.clause))
-        and not changes.PROGRAMME.search(m.hit.clause)
+        if not _aside(m.hit)
+        # A bare number counts what the sentence last spoke of.
+        and (m.noun or not _OF_ROOMS.search(m.hit.before))
     ]
 
 
@@ -111,6 +134,9 @@ def _steps(mentions: list[People]) -> list[_Step]:
     steps: list[_Step] = []
     for mention in mentions:
         step = _step(mention)
+        gap = steps[-1][0].hit.gap(mention.hit) if steps else None
+        if gap and _LIKEWISE.search(gap) and not (mention.guess and not mention.noun):
+            step = step or (mention.number or 0) * (1 if steps[-1][1] > 0 else -1)
         # In „2 mehr, das Ehepaar Ott kommt dazu“ the name adds nobody.
         named = mention.dependent and any(n == step and not m.dependent for m, n in steps)
         inside = steps and steps[-1][0].hit.span[1] > mention.hit.span[0]
@@ -144,6 +170,8 @@ def changed_einzelzimmer(
         if (instead := _INSTEAD.search(text)) and int(instead["old"]) == old:
             return changed(old, Found(int(instead["new"]), (hit.sentence.whole,)), True)
         rooms = rooms_for(hit, {}, personen)
+        if (right := _RIGHT.match(hit.after)) and not (rooms and rooms.hits[0].text[0].isdigit()):
+            return changed(old, Found(int(right["number"]), (hit.sentence.whole,)), True)
         asks_about_them = text.endswith("?") and not ASKS.search(text)
         if rooms and not (asks_about_them or _SAME_ROOMS.search(hit.clause)):
             moved = next((n for m, n in reversed(steps) if m.hit.span < hit.span), 0)

@@ -14,12 +14,13 @@ from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 
 _SHIFT = pattern(
-    r"""\b(?P<count>\d\d?|eine?n?)~(?:(?P<more>weitere|zusätzliche)n?~|\w+en?~)?
+    r"""\b(?P<count>\d\d?|eine?n?|(?<=auf~)d(?:en|ie|as)(?=~\w+~da(?:nach|vor|rauf)))
+    ~(?:(?P<more>weitere|zusätzliche)n?~|\w+en?~)?
     (?P<unit>tage?|nacht|nächte|übernachtung|wochen?|wochenende)\b"""
 )
 _WAY = words(
-    r"""(?P<earlier>früher|eher|vorher|vor(?:verleg|zieh|zuzieh|gezog)\w+|nach~vorne?|vor(?=\W*$))
-    | (?P<later>später|nach~hinten|versch[io]e?b\w+(?!.*(?:vorn|früher)))
+    r"""(?P<earlier>früher|eher|vorher|davor(?=\W*$)|vor(?:verleg|zieh|zuzieh|gezog)\w+|nach~vorne?|vor(?=\W*$))
+    | (?P<later>später|da(?:nach|rauf)(?=\W*$)|nach~hinten|versch[io]e?b\w+(?!.*(?:vorn|früher)))
     | (?P<longer>länger|mehr|verlänger\w+|\w*häng\w+|dran|zusätzlich|dazu)
     | (?P<shorter>kürzer|weniger|\w*kürz\w+|streich\w+)"""
 )
@@ -35,6 +36,10 @@ _TRIP = words(
 _WE_GO = words(r"wir~(?:fahren|reisen|kommen)|(?:fahren|reisen|kommen)~wir|\w*termin|anreise")
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis")
 _ARRIVES = pattern(r"\b(?:kommen|reisen|fahren)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~$")
+_OTHERS_GO = pattern(
+    r"""^(?!.*\b(?:wir|alle|\w*gruppe|\w*reise|\w*fahrt)\b).*\b(?:d(?:ie|er)|unsere?|meine?)~(?:\w+~){1,3}
+    (?:komm|reis|f[aä]e?hr|bleib|möchte|w[io]ll)(?:en|t|n)?\b"""
+)
 _BUSINESS = words(
     r"\w*zahlung|zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|liste|entscheidung|bedenkzeit|brauchen"
 )
@@ -64,6 +69,11 @@ def _aside(hit: Hit) -> bool:
     return bool(other) or changes.in_passing(hit)
 
 
+def _of_us_all(hit: Hit) -> bool:
+    """A clause with a subject of its own, „die Kölner kommen früher“, is about some people only."""
+    return not (changes.SOME_OF_US.search(hit.lead) or _OTHERS_GO.search(hit.lead))
+
+
 def _ends(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None:
     """„Anreise schon am 10.“, „erst am Montag heim“, „auf den 18. Juni verschieben“."""
     unnamed = named.weekdays + named.loose
@@ -77,7 +87,7 @@ def _ends(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None
             if isinstance(to, Found) and to.value != old[end] and travels:
                 dated = day.month and _WE_GO.search(hit.lead)
                 said = dated or CHANGE.search(hit.sentence.text) or _OTHER_DAY.search(hit.lead)
-                clear = clear and bool(said) and not changes.SOME_OF_US.search(hit.lead)
+                clear = clear and bool(said) and _of_us_all(hit)
                 days[end], hits = to.value, [*hits, hit]
     if not hits:
         return None
@@ -103,7 +113,8 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
         clause = hit.lead + tail
         way = _WAY.search(tail) or _WAY.search(hit.lead)
         direction = "longer" if match["more"] else way and way.lastgroup
-        if not direction or _aside(hit) or rejected(hit) or hit.lead.endswith("auf "):
+        new_length = hit.lead.endswith("auf ") and not hit.text.startswith("d")
+        if not direction or _aside(hit) or rejected(hit) or new_length:
             continue
         weeks = match["unit"].startswith("woche")
         step = timedelta((int(match["count"]) if match["count"].isdigit() else 1) * (1 + 6 * weeks))
@@ -118,7 +129,7 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
             period = (old[0] + step, old[1])
         else:
             period = (old[0] if back and not arrival else old[0] + step, old[1] + step)
-        return changed(old, Found(period, (hit,)), not changes.SOME_OF_US.search(hit.lead))
+        return changed(old, Found(period, (hit,)), _of_us_all(hit))
     return None
 
 
@@ -130,9 +141,5 @@ def _resized(part: Part, old: Period) -> Found[Period] | None:
     if is_rough(hit) and not hit.lead.endswith("auf "):
         return None
     period = Found((old[0], old[0] + timedelta(nights.value)), nights.hits)
-    clear = (
-        (announced(hit) or hit.lead.endswith("auf "))
-        and nights.value
-        and not changes.SOME_OF_US.search(hit.lead)
-    )
+    clear = (announced(hit) or hit.lead.endswith("auf ")) and nights.value and _of_us_all(hit)
     return changed(old, period, clear) if period.value != old else None

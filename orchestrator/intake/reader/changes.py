@@ -23,11 +23,12 @@ CHANGE = words(
 )
 ASKS = words(
     r"""bitte\w*|brauch\w+|bräucht\w+|benötig\w+|möchten?|wollen|hätten?|wünsch\w+|soll(?:en)?
-    | nehmen|(?:können|könnten|würden)~sie|gerne?|muss|müssen|reicht|genügt|ergänz\w+|budget"""
+    | nehmen|(?:können|könnten|würden)~sie|gerne?|muss|müssen|reicht|genügt|ergänz\w+|budget
+    | anbieten|einplanen|einrechnen|aufnehmen|dazunehmen"""
 )
 SOME_OF_US = pattern(r"^(?!.*\bwir\b).*\b(?:ich|herr|frau|einer?|\d+~[a-z]+|einige|ehepaar|er)\b")
 PROGRAMME = words(
-    r"""\w*(?:führung|probe|(?:mittag|abend|fest|\b)essen|konzert|besichtigung|besuch|wanderung
+    r"""\w*(?:führung|(?<=\w)(?<!chor)probe|(?:mittag|abend|fest|\b)essen|konzert|besichtigung|besuch|wanderung
     | rundfahrt|rundgang|schifffahrt|museum) | karten|tickets
     | (?:beim?|zu[mr]|für|aufs?|an)~(?:d\w\w~)?(?!bus|klassen|\w+s(?:fahrt|ausflug)|hin|rück|heim)
         (?:\w+(?:fahrt|tour)|\w*(?:schiff|abend)(?<!elternabend))"""
@@ -55,6 +56,7 @@ _NO_COACH = words(
 )
 _ON_SITE = words(rf"{'|'.join(WEEKDAYS)}|vor~ort|ausflug|abends|dazu|hinauf|hoch")
 COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
+_WE_TRAVEL = words(r"(?:an)?reisen|anreise|anfahrt|fahren|kommen|fliegen|nehmen")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
@@ -133,6 +135,7 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
         else:
             declined = _NO_COACH.search(hit.clause) or CHANGE.search(text) or old is None
             clear = declined and not (SOME_OF_US.search(hit.lead) or _ON_SITE.search(hit.clause))
+            clear = clear and (COACH.search(text) or _WE_TRAVEL.search(hit.clause))
         if clear or not text.endswith("?"):
             clear = clear and not PROGRAMME.search(hit.clause)
             findings.append(changed(old, Found(said.value, said.hits), clear))

@@ -12,6 +12,7 @@ Count = tuple[int, int]
 """The least and the most people. They differ only in a range."""
 
 _INCOMPLETE = "Aus Ihrer Nachricht geht nicht hervor, wie viele Personen insgesamt mitreisen."
+_SEVERAL = "Sie nennen mehr als eine mögliche Personenzahl."
 _MAX_SUMS = 20
 
 _BOUND = pattern(
@@ -27,10 +28,15 @@ _MAY_CHANGE = words(
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
     | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
+_FINAL = words(r"statt~\d+|sorry|korrektur|richtig|^~?also")
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
     (?!~(?:der~|an~)?\w*zimmer),?~(?:\w+,?~){0,9}
     (?:noch~nicht|wir~noch|offen|unklar|ungewiss|folgt|erst~(?:im|nach|ende|mitte|anfang))"""
+)
+_LIMITS = pattern(
+    r"""\b(?:mindestens|wenigstens|sicher|fest)~(?:[a-z]+~){0,3}(?P<least>\d+)\b\D{0,50}
+    \b(?:höchstens|max\w*|mehr~als|bis~zu)~(?:[a-z]+~){0,3}(?P<most>\d+)\b(?!~?(?:€|euro))"""
 )
 _WITH_DRIVER = pattern(r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?fahrer\b")
 
@@ -43,6 +49,12 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
         return by_beds
     chosen = max(sums, key=_rank)
     found = _added(chosen.summands)
+    if any(mention.spread > 2 and " oder " in mention.hit.text for mention in chosen.summands):
+        return Missing(_SEVERAL, found.hits)
+    for match, hit in find(_LIMITS, part):
+        least, most = int(match["least"]), int(match["most"])
+        if least < most <= 2 * least and found.value[0] in (least, most):
+            return Found((least, most), (hit,))
     weak = chosen.is_pool or chosen.summands[0].guess
     if by_beds and (weak or by_beds.value == found.value):
         return by_beds if weak else found
@@ -85,14 +97,23 @@ def _rank(candidate: Sum) -> tuple[int, ...]:
 
 def _could_be_it(other: Sum, chosen: Sum) -> bool:
     """A much smaller number is some of the group, and so are parts that fall short of a total."""
-    if other.is_pool:
+    if other.is_pool or _is_superseded(other, chosen):
         return False
     first, said = other.summands[0], chosen.summands[0].hit
     if first.guess and (first.hit.sentence is said.sentence or first.hit.sentence.corrects):
         return other.size >= chosen.size / 2 and not (first.noun and chosen.is_total)
+    if first.guess and chosen.summands[0].stated:
+        return False
     if chosen.is_total and not other.is_total:
         return other.size > chosen.size and not first.guess
     return other.size >= chosen.size / 2 or (first.stated and other.size >= MIN_GROUP)
+
+
+def _is_superseded(other: Sum, chosen: Sum) -> bool:
+    """A later total that says it corrects, or sums up, leaves no doubt about an earlier count."""
+    first = chosen.summands[0]
+    later = first.hit.span > other.summands[-1].hit.span
+    return later and first.stated and bool(_FINAL.search(first.hit.lead + first.hit.tail))
 
 
 def _added(summands: list[People]) -> Found[Count]:

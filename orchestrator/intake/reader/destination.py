@@ -58,7 +58,7 @@ _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
 _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
 )
-_IN_PLAY = words(rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen")
+_IN_PLAY = words(rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)")
 _ELSEWHERE = pattern(
     rf"(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"
 )
@@ -101,7 +101,9 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         for hit in foreign
     )
     chosen = against(chosen, wanted)
-    return unsure(chosen) if rival or _IN_PLAY.search(said.lead[-15:]) else chosen
+    # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.
+    in_play = len(wanted) == 1 and _IN_PLAY.search(said.lead[-15:].replace(" oder um ", " "))
+    return unsure(chosen) if rival or in_play else chosen
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
@@ -137,7 +139,7 @@ def _choice(wanted: list[Found[str]], ours: set[int]) -> tuple[Hit, ...]:
     """Two places with an „oder“ between them, of which one may be unknown to us."""
     for first, second in pairwise(wanted):
         a, b = first.hits[0], second.hits[0]
-        open_choice = a.gap(b) is not None and _IN_PLAY.search(a.lead + (a.gap(b) or ""))
+        open_choice = a.gap(b) is not None and _IN_PLAY.search(a.before + (a.gap(b) or ""))
         for_each = a.gap(b) and a.lead.count("fuer ") and b.lead.count("fuer ")
         if first.value != second.value and (open_choice or for_each):
             return a, b

@@ -33,9 +33,9 @@ _DAY_TRIP = words(
     | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~einen~tag|ganztagesfahrt
     | (?:abends|am~abend)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)"""
 )
+_BACK = pattern(r"\b(?:zurück|rück\w+|abreis|heim)")
 _BACK_LATER = pattern(
-    r"""^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?\b(?:(?:nächsten|folgenden)~(?:tag|morgen)
-    | folgetag
+    r"""\b(?:(?:nächsten|folgenden)~(?:tag|morgen) | folgetag
     | (?:(?P<days>\d\d?)~(?:tage|nächte)|eine~(?P<week>woche)|tags?)~(?:später|danach|darauf))"""
 )
 
@@ -57,7 +57,7 @@ def is_rough(hit: Hit) -> bool:
 
 
 def _implied(part: Part) -> Found[int] | None:
-    for match, hit in find(_BACK_LATER, part):
+    for match, hit in find(_BACK_LATER, (s for s in part if _BACK.search(s.text))):
         return Found(7 if match["week"] else int(match["days"] or 1), (hit,))
     day_trips = (hit for _, hit in find(_DAY_TRIP, part) if not (hit.past or rejected(hit)))
     return next((Found(0, (hit,)) for hit in day_trips), None)

@@ -25,7 +25,7 @@ def as_lesung(findings: Findings, index: int, bisher: Anfrage) -> Lesung:
             continue
         found = finding if isinstance(finding, Found) else None
         if found and found.rivals:
-            pruefen[_doubted(name, found)] = _kandidaten(name, found)
+            pruefen |= dict.fromkeys(_doubted(name, found), _kandidaten(name, found))
         for feld, value in _fields(name, found and found.value).items():
             werte.pop(feld, None)
             zweifel.pop(feld, None)
@@ -51,12 +51,12 @@ def _fields(name: str, value: object) -> dict[str, Any]:
     return {name: value}
 
 
-def _doubted(name: str, found: Found[Any]) -> str:
-    """A doubt about the period hangs on its first day, unless only the last one differs."""
+def _doubted(name: str, found: Found[Any]) -> tuple[str, ...]:
+    """A doubt about the period is one about both days, unless only the last one differs."""
     if name != "termin":
-        return name
+        return (name,)
     only_last = all(r.value[0] == found.value[0] and r.value != found.value for r in found.rivals)
-    return "abreise" if only_last else "anreise"
+    return ("abreise",) if only_last else ("anreise", "abreise")
 
 
 def _kandidaten(name: str, found: Found[Any]) -> tuple[Kandidat, ...]:

@@ -37,6 +37,7 @@ _MENTION = pattern(
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr)
         (?P<both>~beiden)?(?=~)
     | \b(?P<title>frau|herrn?|ehepaar)(?=~[a-z])
+    | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~))(?P<escort>ich)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
         (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
     | nach|vom
@@ -52,13 +53,14 @@ _ADJECTIVE = pattern(
     r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
 _STATED = pattern(
-    rf"""(?:\b(?:sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
+    rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
         | kalkulieren|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
         | umfasst|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|sondern|mit~mir
         | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb|jetzt|nun|also))*:?~{_ABOUT}
     (?:zwischen~)?$"""
 )
+_RESTATED = pattern(r"(?:^~?also|\b(?:sorry|nein|nee|quatsch|korrektur|pardon|meinte)[,:]?)~$")
 _TAKE_PART = pattern(
     r"""~(?:[a-z]+~){0,4}(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|(?:an)?gemeldet
     | zugesagt|eingetragen|auf~der~liste)\b"""
@@ -77,6 +79,7 @@ _CLASS = pattern(
     rf"""\b(?:\d\d?~?[a-f]|(?:klasse|kurs|gruppe|team)~(?:[a-f]|\d\d?))\b
     ~?(?:[(:]|mit|hat|zählt|sind(?:~es)?|kommen|fahren)?~?{_ABOUT}$"""
 )
+_OF_CLASS = pattern(r"~\(?(?:aus|in|von)~der~(?:klasse~)?\d\d?~?[a-f]\b")
 _FROM = pattern(r"\baus~(?:de[mr]~)?[a-z]+~(?:kommen~|sind~es~)?$")
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
@@ -118,11 +121,15 @@ class People:
 
 
 def people(part: Part) -> Iterator[People]:
+    end = 0
     for match, hit in find(_MENTION, (sentence for sentence in part if not sentence.signature)):
+        if match["title"] and hit.span[0] < end:
+            continue  # „der Herr Pfarrer“ is one person
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
         # „Ohne mich“ and „2 können nicht“ are negations that change the count.
         changes = found and (found.noun == "ich" or DROPS_OUT.search(hit.tail))
         if found and not found.hit.past and (changes or not rejected(found.hit)):
+            end = 0 if found.number is None else found.hit.span[1]
             yield found
 
 
@@ -149,7 +156,7 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
 
 
 def _named(match: re.Match[str], hit: Hit) -> People | None:
-    if match["writer"] or match["besides"]:
+    if match["writer"] or match["besides"] or match["escort"]:
         return People(hit, 2 if "beide" in hit.text else 1, "ich", dependent=True)
     noun, whole = _noun(hit)
     article = match["article"] or ""
@@ -178,9 +185,11 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     if match["headed"]:
         return People(hit, number, "", most - number, stated)
     of_class = most >= 5 and bool(
-        _CLASS.search(hit.before) or (not noun and _FROM.search(hit.lead))
+        _CLASS.search(hit.before)
+        or _OF_CLASS.match(whole.after)
+        or (not noun and _FROM.search(hit.lead))
     )
-    stated |= hit.lead.strip() == "also" and not noun
+    stated |= not noun and bool(_RESTATED.search(hit.lead) and not hit.tail.strip(" .!,"))
     if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
         full_stop = stated and "sind" in hit.lead and _NEW_SENTENCE.match(hit.after)
         if most > 2100 or (_OTHER_UNIT.match(hit.after) and not full_stop):

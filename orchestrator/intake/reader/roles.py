@@ -147,7 +147,7 @@ def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
         return cues[-1].lastgroup, hit.end
     rest = (hit.gap(following) if following else None) or hit.after
     # The comma of „am Freitag, dem 9. Juli, los“ ends no clause.
-    start = int(rest.startswith(",") and ("," in hit.text or hit.before.endswith(("dem ", "den "))))
+    start = int(rest.startswith(",") and hit.before.endswith(("am ", "dem ", "den ")))
     for cue in _CUE.finditer(_CLAUSE_END.split(rest[start:])[0].rstrip()):
         if cue[0] not in ("ab", "von", "vom", "bis"):
             return cue.lastgroup, hit.end + start + cue.end()
@@ -165,5 +165,6 @@ def _aside(day: Day) -> bool:
         )
     if day.holiday and hit.before.endswith(("ueber ", " um ")):
         return True
-    recent = (day.year, day.month) == (received.year, received.month)
+    recent = day.month == received.month and day.year in (received.year, None)
+    recent = recent and (bool(day.year) or 0 <= received.day - (day.day or 0) < 8)
     return recent and not (_TRAVEL.search(hit.clause) or _CUE.search(hit.clause))

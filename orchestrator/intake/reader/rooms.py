@@ -15,9 +15,9 @@ ALL = -1
 SINGLE = pattern(
     r"""(?:(?<![a-z])|(?<=\dx))
     (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
-      | einzel[- ]zimmer | e-zimmer | single~?rooms? | (?<=[rn]~)einzeln(?=\W*$)
+      | einzel[- ]zimmer | e-zimmer | single~?rooms? | (?<=[\dx]~)single | (?<=[rn]~)einzeln(?=\W*$)
       | einzel(?=-~|-,|,|\.|$|~und)
-      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[sn]?~zimmer
+      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|reich|kammer)
       | (?:ihr|sein)~eigenes(?=\W*$)
       | zimmer~(?:\w+~)?(?:für~(?:sich|mich)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
       | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
@@ -31,7 +31,8 @@ _NUMBER_BEFORE = pattern(
       | \w*zimmer~(?:zur|in|als|mit|für)~)*$"""
 )
 _NUMBER_AFTER = pattern(
-    rf"""(?:~?\([^)\d]*\))?(?:(?:~[a-z]+){{1,3}}(?=[:?]))?~?(?P<colon>[:=|?(])?~*(?:ja,?~\(?|ca~)?
+    rf"""(?:~?\([^)\d]*\))?(?:(?:~[a-z]+){{1,3}}(?=[:?]))?~?(?P<colon>[:=|?(])?~*
+    (?:ja,?~\(?|(?:ca|insgesamt|bitte|etwa|genau|nur|jetzt)~)?
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))
     | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?(?<!\bam)(?<!\bvo[mn])
     ~(?P<later>{NUMBER})(?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte))"""
@@ -47,10 +48,14 @@ _FURTHER = pattern(
     r"""[^.]{0,45}\b(?:und|dazu|plus)~(?:noch~)?(?:\d~(?:weitere|für)|für~mich)
     | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))"""
 )
-_THEY = pattern(r"^~(?:für~)?(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
+_THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
 _HINT = pattern(
-    r"einzel(?!n|h|p)|(?:zimmer|schlaf).{0,40}\b(?:alleine?|für~sich|einzeln|teilen~nicht)"
+    r"""einzel(?!n|h|p|zimmer|r|t|f|k|ab|an)|schnarch|\bsingle\b|alleinschl
+    | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
+        \b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
+    | \b(?:alleine?|eigene\w?|einzelne?|separate\w?|niemandem)~(?:\w+~){0,3}(?:zimmer|schlaf|nächtig)"""
 )
+_SEVERAL_WANT = pattern(r"^~?\d+~(?!.*\b(?:wir|ich)\b).*\b(?:br[aä]e?uch|möch|wünsch|hätt|woll)t?en\b")
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
@@ -88,7 +93,7 @@ def read_einzelzimmer(
         elif wish.value != total.value and (total.rivals or not wish.rivals):
             replaces = hit.sentence.corrects or wish.value > total.value or total.rivals
             total = against(wish if replaces else total, others)
-    hints = (hit for _, hit in find(_HINT, part) if not (total or hit.past or hit.sentence.label))
+    hints = (hit for _, hit in find(_HINT, part) if not (total or hit.past))
     return total or next((unsure(Found(0, (hit,))) for hit in hints), None)
 
 
@@ -136,6 +141,8 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
     earlier = list(_sizes(said.before[-40:], groups))[-1:]
     if _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
         return Found(earlier[0] or 1, (said,))
+    if one and sizes and not for_whom and _SEVERAL_WANT.search(lead):
+        return Found(sizes[0], (said,))
     if one and (for_whom or not any(_sizes(lead.split(" und ")[-1], groups))):
         others = sizes[:1] if for_whom else earlier if lead.strip() != "ein" else []
         others = others or ([] if lead.endswith((" und ein ", " nur ein ")) else sizes[-1:])

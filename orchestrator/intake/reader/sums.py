@@ -15,7 +15,7 @@ PLUS = pattern(
 )
 JOINS = words(
     r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|nach(?:ge)?meld\w+
-    | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und)|dabei|zugesagt
+    | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und|~\()|dabei|zugesagt
         | angemeldet)|begleite[nt]|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+"""
 )
 SPECIAL_NEED = words(
@@ -49,6 +49,7 @@ _POOL = pattern(
 )
 _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
 _BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre)~mit~\d")
+_WITH = pattern(r"(?:zusammen~|gemeinsam~)?mit~.*\b(?:komme|fahre|reise|möchte|würde)~ich\b")
 _ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
 _HIRED = pattern(r"führer|reiseleit|fotograf")
 _ESCORTS = pattern(r"begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
@@ -166,6 +167,8 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
+    if mention.guess and mention.noun and not (gap or mention.stated or _COMES.search(hit.clause)):
+        return _Link.UNRELATED if number < so_far.size / 2 else _Link.NEW  # „zwei Pinnwände“
     weak = so_far.size < MIN_GROUP or all(other.guess for other in so_far.summands[-9:])
     if weak and not (plus or (listed and not mention.stated)):
         return _Link.NEW
@@ -177,7 +180,7 @@ def _link(so_far: Sum, mention: People) -> _Link:
     if need and (len(between) > 8 or between.endswith("die ")) and not (gap and plus):
         return _Link.MAY_BE_AMONG if "zimmer" in gap or not listed else _Link.UNRELATED
     may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
-    unknown = mention.guess and not (plus and mention.noun)
+    unknown = mention.guess and not (mention.noun and (plus or last.guess))
     return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
 
 
@@ -209,6 +212,8 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
         return _Link.MAY_ADD if item else _Link.UNRELATED
     if _EACH_BRINGS.search(between):
         return _Link.ADDS
+    if mention.noun == "ich" and hit.sentence is last.hit.sentence and _WITH.match(hit.sentence.text):
+        return _Link.MAY_BE_AMONG if last.everyone else _Link.ADDS
     apart = last.hit.sentence is not hit.sentence and not _COMES.search(hit.clause)
     if _HIRED.search(mention.noun) or (apart and not _ESCORTS.search(hit.clause)):
         return _Link.UNRELATED
@@ -220,6 +225,7 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
     if (close and not (last.everyone and between == ", ")) or (plus and PLUS.search(between[-16:])):
         return _Link.ADDS
     if plus:
-        return _Link.MAY_ADD if len(between) < 40 else _Link.MAY_BE_AMONG
+        # After „30 Personen“, the husband who „ist auch dabei“ is more often one of them.
+        return _Link.MAY_ADD if len(between) < 40 and not last.everyone else _Link.MAY_BE_AMONG
     comes = _COMES.search(hit.tail[:30]) and not SPECIAL_NEED.search(hit.clause)
     return _Link.MAY_BE_AMONG if comes and mention.noun != "ich" else _Link.UNRELATED
