@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from orchestrator.documents.brief import status
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.plan import ARTEN
 from servers.rechner.schema import Nebenpreis, Preis, Zeile
+
+if TYPE_CHECKING:
+    from openpyxl.cell.cell import Cell, MergedCell
 
 _WIDTHS = (52, 34, 22, 12, 16)
 _EURO = '#,##0.00 "€"'
@@ -28,7 +32,6 @@ _Table = Sequence[_Row]
 
 def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
 
@@ -47,9 +50,7 @@ def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
                 cell.alignment = Alignment("right" if column > 1 else "left", "top", wrap_text=True)
                 match value:
                     case str():
-                        cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
-                        # The first keeps `=SUM(A1)` text in the file, the second when it is edited.
-                        cell.data_type, cell.quotePrefix = "s", True
+                        put_text(cell, value)
                     case _Figure():
                         cell.value, cell.number_format = value.value, value.format
                     case date():
@@ -62,6 +63,14 @@ def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
         top += len(table) + 1
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def put_text(cell: "Cell | MergedCell", text: str) -> None:
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    cell.value = ILLEGAL_CHARACTERS_RE.sub("", text)
+    # The first keeps `=SUM(A1)` text in the file, the second when it is edited.
+    cell.data_type, cell.quotePrefix = "s", True
 
 
 def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:
@@ -83,19 +92,27 @@ def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:
     ]
     if entwurf.preis:
         preis, names = entwurf.preis, {p.id: p.bezeichnung for p in entwurf.positionen}
-        if preis.gesamt:
+        if preis.pro_person:
             yield from _figures(preis, "Preis" if entwurf.vollstaendig else "Teilpreis")
         for kind, prices in (("Teilgruppe", preis.teilgruppen), ("Option", preis.optionen)):
             for each in prices:
                 yield from _apart(each, f"{kind}: {names[each.position]}")
-        if preis.teilgruppen:
-            yield [["Mit den Teilgruppen"], ["Endbetrag", _Figure(preis.endbetrag)]]
+        if preis.kinder:
+            yield [
+                ["Kinder", "Anzahl", "Pro Person"],
+                *(
+                    (f"{k.von} bis {k.bis} Jahre", k.anzahl, _Figure(k.pro_person))
+                    for k in preis.kinder
+                ),
+            ]
+        if preis.endbetrag != preis.gesamt:
+            yield [["Mit Kindern und Teilgruppen"], ["Endbetrag", _Figure(preis.endbetrag)]]
     else:
         yield [["Es gibt noch keinen Preis."]]
 
 
 def _im_preis(position: Position) -> str:
-    return "als Option" if position.optional else "ja" if position.angebot else "nein"
+    return "als Option" if position.optional else "ja" if position.im_preis else "nein"
 
 
 def _einkauf(zeilen: Sequence[Zeile], titel: str) -> _Table:
@@ -131,7 +148,10 @@ def _figures(preis: Preis, titel: str) -> Iterator[_Table]:
         ["Anteil der Kosten in der EU", _Figure(preis.eu_anteil, "0.00%")],
         ["Margensteuer (§ 25 UStG)", _Figure(preis.steuer)],
         ["Marge nach Steuer", _Figure(preis.marge)],
-        ["Marge als Anteil am Umsatz", _Figure(round(preis.marge / preis.gesamt, 4), "0.00%")],
+        [
+            "Marge als Anteil am Umsatz",
+            _Figure(round(preis.marge / (preis.kosten + preis.steuer + preis.marge), 4), "0.00%"),
+        ],
     ]
     yield [
         ["Staffel: Zahlende von", "bis", "Pro Person"],
