@@ -4,7 +4,8 @@ import re
 
 from orchestrator.intake.reader.finding import Found, against, rejected, unsure
 from orchestrator.intake.reader.sentences import Hit, Part, find
-from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
+from orchestrator.intake.reader.topics import of_activity, of_occasion, of_some
 
 BUS = words(
     r"""(?!\w*(?: (?:put|cott|ko|glo|lum|nim)bus | bus(?:ch|en|i|s[aie]\w\w|te?\w?\b)  # other words
@@ -12,13 +13,14 @@ BUS = words(
                 | bus-?(?:halte|park|stell|bahnhof|fahrer|verbind|anbind|verein) ))
         \w*bus\w*
     | (?:shuttle|rück)?(?:transfer|transport) | shuttle | beförderung
-    | \w*sitzer(?<!besitzer) | (?:fahrzeug|wagen|einen)~von~(?:ihnen|euch)
+    | \w*sitzer(?<!besitzer)n? | (?:fahrzeug|wagen|einen)~von~(?:ihnen|euch)
     | ihre?m?~fahrzeug"""
 )
 _NO_BEFORE = pattern(
     r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|nix|no|0|seine[mn])~
         (?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
-    | \b(?:mit|nehmen)~unsere[mn]~$ | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
+    | \b(?:mit|nehmen)~unsere[mn]~$ | \b(?:gemietet|geliehen)e\w?~$
+    | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
         (?:(?:schon|bereits|selbst|selber|unseren|einen|ein|den|\d)~)+$"""
 )
 _NO_AFTER = words(
@@ -29,6 +31,7 @@ _NO_AFTER = words(
     | weglassen | verzichten | sparen | absehen | (?:sehen~wir~)ab | (?:he)?raus\w* | weg
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden))
+    | (?<=^~)(?:des|der|vom)~(?:vereins?|gemeinde|firma|feuerwehr|schule)
     | kümmern~wir | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
@@ -61,7 +64,7 @@ _OWN_WAY = words(
     | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten|card) | (?:deutschland|gruppen)tickets?
     | (?:wir|gruppe)~(?:\w+~){{0,5}}flieg(?:en|t) | fliegen~wir | ^fliegen | flüge
     | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
-    | fahrgemeinschaft\w* | (?:radeln|segeln|paddeln)~(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
+    | fahrgemeinschaft\w* | (?:radeln|segeln)~(?:\w+~){{0,4}}(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
     | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
     | eigener~achse
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
@@ -76,6 +79,8 @@ _ANY_VEHICLE = words(
 )
 _ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
 _TRAVELS = pattern(r"anreis|anfahrt|\bhin|\bab~|buchen|gebucht|ticket|selbst|selber|eigen|privat")
+_JOURNEY = pattern(r"anreis|anfahrt|\breisen\b|\bkommen\b|\bhin\b|\bab~[a-z]|\d\.~?(?:\d|[a-z])")
+_ONE_DAY = words(rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|r?auf(?=\W*$)|hinauf|hoch|am~hotel")
 _PICKUP = words(
     r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
@@ -96,28 +101,44 @@ def read_bus(part: Part) -> Found[bool] | None:
     ]
     said = [Found(not _refused(h), (h,)) for h in mentions if not _UNDECIDED.search(h.clause)]
     own_way = [Found(False, (hit,)) for hit in _affirmed(_OWN_WAY, body)][:1]
-    if not said:
-        pickup = [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]
-        implied = [] if mentions else own_way + pickup
-        if implied or mentions:
-            return against(implied[0], implied) if implied else None
-        # Whatever the wording, a train or a car in a text without a coach may be how they come.
-        for hit in _affirmed(_ANY_VEHICLE, body):
-            found = Found(False, (hit,))
-            return found if _TRAVELS.search(hit.sentence.text) else unsure(found)
-        return None
-    refusals = [found for found in said if not found.value]
-    requests = [f for f in said if f.value and _REQUESTED.search(f.hits[0].clause)]
-    chosen = (refusals[-1:] or requests or own_way or said)[0]
-    chosen = said[-1] if said[-1].hits[0].sentence.corrects else chosen
-    # Beside a coach, a bicycle or a train is usually part of the programme.
-    arrivals = (found for found in own_way if _ARRIVAL.search(found.hits[0].clause))
-    return against(chosen, (*refusals, *requests, *arrivals, said[0]))
+    if firm := [found for found in said if not on_site(found)]:
+        refusals = [found for found in firm if not found.value]
+        requests = [f for f in firm if f.value and _REQUESTED.search(f.hits[0].clause)]
+        chosen = (refusals[-1:] or requests or own_way or firm)[0]
+        chosen = firm[-1] if firm[-1].hits[0].sentence.corrects else chosen
+        arrivals = (found for found in own_way if _ARRIVAL.search(found.hits[0].clause))
+        return against(chosen, (*refusals, *requests, *arrivals, firm[0]))
+    if mentions:
+        # A coach on one day of the programme may or may not be one for the trip.
+        hinted = [unsure(Found(True, found.hits)) for found in said]
+        return next(iter((own_way if said else []) + hinted), None)
+    if implied := own_way + [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]:
+        return against(implied[0], implied)
+    # Whatever the wording, a train or a car in a text without a coach may be how they come.
+    for hit in _affirmed(_ANY_VEHICLE, body):
+        found = Found(False, (hit,))
+        return found if _TRAVELS.search(hit.sentence.text) else unsure(found)
+    return None
+
+
+def on_site(said: Found[bool]) -> bool:
+    """„Kaffee im Bus“ and „am Sonntag ohne Bus“ do not say whether the trip has a coach."""
+    hit = said.hits[0]
+    if not said.value and _ONE_DAY.search(hit.clause) and not _JOURNEY.search(hit.clause):
+        return True
+    ride = hit.before.endswith((" im ", " dem ")) or "rundfahrt" in hit.text
+    return ride and of_activity(hit) and not _JOURNEY.search(hit.clause)
 
 
 def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:
+    """Where the words say how the group gets there, and not how it goes on an outing."""
     hits = (hit for _, hit in find(phrase, body) if not (hit.past or rejected(hit)))
-    return [hit for hit in hits if "nicht " not in hit.lead[-12:]]
+    return [
+        hit
+        for hit in hits
+        if "nicht " not in hit.lead[-12:] and not of_some(hit)
+        if _JOURNEY.search(hit.clause) or not (of_occasion(hit) or _ONE_DAY.search(hit.clause))
+    ]
 
 
 def _refused(hit: Hit) -> bool:

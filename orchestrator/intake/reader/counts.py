@@ -7,6 +7,7 @@ from orchestrator.intake.reader.rooms import read_beds
 from orchestrator.intake.reader.sentences import Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.sums import MIN_GROUP, SPECIAL_NEED, Sum, as_sums
+from orchestrator.intake.reader.topics import of_occasion
 
 Count = tuple[int, int]
 """The least and the most people. They differ only in a range."""
@@ -19,8 +20,9 @@ _BOUND = pattern(
     r"""\b(?:mindestens|wenigstens|max\w*|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter|bisher
     | bislang|mitte|fass(?:en|t)|eingeladen|vielleicht)~(?:\w+~)?$ | fahrer\b"""
 )
+_NOT_YET = pattern(r"eingeladen|\b(?:mit|inkl)~(?:\w+~)?(?:bus)?fahrer")
 _MAY_CHANGE = words(
-    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
+    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:(?!nehmen)\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
     | weitere~folgen | etliche | kommen~noch
@@ -38,7 +40,7 @@ _LIMITS = pattern(
     r"""\b(?:mindestens|wenigstens|sicher|fest)~(?:[a-z]+~){0,3}(?P<least>\d+)\b\D{0,50}
     \b(?:höchstens|max\w*|mehr~als|bis~zu)~(?:[a-z]+~){0,3}(?P<most>\d+)\b(?!~?(?:€|euro))"""
 )
-_WITH_DRIVER = pattern(r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?fahrer\b")
+_WITH_DRIVER = pattern(r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?fahrer\b(?!~\D{0,12}\d)")
 
 
 def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing | None:
@@ -86,7 +88,7 @@ def _rank(candidate: Sum) -> tuple[int, ...]:
     corrects = corrects and "zimmer" not in first.hit.lead
     return (
         candidate.size >= MIN_GROUP,
-        not candidate.is_pool,
+        not (candidate.is_pool or _NOT_YET.search(first.hit.lead)),
         sure and (first.stated or not SPECIAL_NEED.search(first.hit.tail[:20])),
         first.hit.span[0] if corrects else -1,
         candidate.is_total,
@@ -131,7 +133,8 @@ def _is_open(part: Part, chosen: Sum) -> bool:
     if first.spread:
         return False
     unescorted = all(YOUNG.fullmatch(mention.noun) for mention in chosen.summands)
-    following = next((s.text for s in part if s.start > last.sentence.start), "")
+    later = (s.whole for s in part if s.start > last.sentence.start)
+    following = next(("" if of_occasion(hit) else hit.text for hit in later), "")
     return bool(
         unescorted
         or chosen.is_pool
@@ -139,5 +142,5 @@ def _is_open(part: Part, chosen: Sum) -> bool:
         or (first.guess and not (first.noun or first.stated))
         or _BOUND.search(first.hit.lead)
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")
-        or any(find(_STILL_OPEN, part))
+        or any(not of_occasion(hit) for _, hit in find(_STILL_OPEN, part))
     )

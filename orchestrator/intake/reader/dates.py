@@ -10,12 +10,14 @@ from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, about_trip, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, pattern, words
+from orchestrator.intake.reader.topics import of_occasion
 
 Period = tuple[date, date]
 _Date = Found[date] | Missing
 
 _SEVERAL = "Sie nennen mehr als einen möglichen Termin."
 _USUAL_STAY = timedelta(10)
+_SOON = timedelta(45)
 _FAR = timedelta(62)
 _MAX_DAYS = 30  # of each role
 
@@ -84,7 +86,8 @@ def read_termin(part: Part, known: Termin) -> Termin:
         other_length = abs((end - start).days - nights.value) > 3 * is_rough(said)
         if other_length and (not is_rough(said) or said.sentence is period.hits[0].sentence):
             period = against(period, [Found(_lasting(start, nights.value), nights.hits)])
-    shifts = (hit for _, hit in find(_MAY_SHIFT, part) if hit.span > period.hits[-1].span)
+    later = (hit for _, hit in find(_MAY_SHIFT, part) if hit.span > period.hits[-1].span)
+    shifts = (hit for hit in later if not of_occasion(hit))
     explained = isinstance(nights, Found) and nights.hits[0] in period.hits
     return Termin(unsure(period) if not explained and any(map(about_trip, shifts)) else period)
 
@@ -128,7 +131,8 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     own = [(a, b) for a, b in own if a.dated or b.dated] or ([] if both_ends else own)
     read = [(period, a, b) for a, b in own if (period := calendar.period(a, b))]
     periods = [period for period, _, _ in read if isinstance(period, Found)]
-    periods = [p for p in periods if p.value[1] >= calendar.received] or periods
+    # Beside a later period, one in the next weeks is an absence, whatever it is called.
+    periods = [p for p in periods if p.value[1] >= calendar.received + _SOON] or periods
     choices = tuple(dict.fromkeys(period.value for period in periods))
     for period, first, last in read:
         if missing := period if isinstance(period, Missing) else _open(first.hit, last.hit):
@@ -205,7 +209,7 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
 
 def _is_soon(calendar: Calendar, day: Day) -> bool:
     found = calendar.single(day)
-    return isinstance(found, Found) and found.value - calendar.received < 6 * _USUAL_STAY
+    return isinstance(found, Found) and found.value - calendar.received < _SOON
 
 
 def _read(calendar: Calendar, days: list[Day], first: Found[date] | None) -> list[_Date]:

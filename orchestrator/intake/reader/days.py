@@ -78,7 +78,8 @@ _WEEK = pattern(
     | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
     | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
         (?:-?wochenende)?(?![a-z])
-    | (?<!maria~)(?<!mariä~)
+    | \b(?P<advent>[1-4])\.~?advents-?wochenende
+    | (?<!maria~)(?<!mariä~)(?:\b(?P<unit>woche|wochenende)~(?P<side>vor|nach)~(?:christi~)?)?
       \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?(?:wochenende|(?:feier)?tage))?(?![a-z])"""
 )
 _RANKED_NOUN = pattern(
@@ -178,6 +179,15 @@ def weeks(part: Part) -> Iterator[Week]:
     for match, hit in find(_WEEK, part):
         if number := _number(match, "kw", "kw_first"):
             yield Week(hit, partial(_monday, number), True, _number(match, "kw_year"))
+        elif match["advent"]:
+            yield Week(hit, partial(_advent, int(match["advent"])))
+        elif match["side"]:
+            feast, after = _FEASTS[match["feast"]], match["side"] == "nach"
+            if match["unit"] == "woche" and feast % 7 == 0:  # its Monday
+                yield Week(hit, partial(_from_easter, feast + (1 if after else -6)), True)
+            elif match["unit"] == "wochenende":  # its Sunday
+                sunday = feast + (7 - feast % 7 if after else -(feast % 7 or 7))
+                yield Week(hit, partial(_from_easter, sunday))
         elif match["feast"] and not hit.before.endswith(("vor ", "nach ")):
             yield Week(hit, partial(_from_easter, _FEASTS[match["feast"]]))
         elif match["nth"] and "wochenende" in match[0]:

@@ -7,6 +7,7 @@ from orchestrator.intake.reader.gazetteer import Gazetteer
 from orchestrator.intake.reader.nouns import is_people, is_thing
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern, words
+from orchestrator.intake.reader.topics import of_some
 
 NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
 _OPEN = "Das Reiseziel steht nach Ihrer Nachricht noch nicht fest."
@@ -59,6 +60,8 @@ _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
 )
 _IN_PLAY = words(rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)")
+_ALSO = words(rf"{_OR}|auch|ebenfalls|ebenso|lieber|sonst|dann|danach|anschließend|nächte|betreff")
+_ANOTHER_TIME = words(r"übernächst\w+|(?:andere?s?|nächstes)~mal|heben|aufheben|verloren|andermal")
 _ELSEWHERE = pattern(
     rf"(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"
 )
@@ -100,10 +103,17 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         or (hit.sentence.corrects and hit.span > said.span)
         for hit in foreign
     )
-    chosen = against(chosen, wanted)
+    # Beside a goal, another place is a rival only in words that could make it the goal.
+    chosen = against(chosen, [f for f in wanted if not aimed or _could_be_meant(f.hits[0])])
     # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.
     in_play = len(wanted) == 1 and _IN_PLAY.search(said.lead[-15:].replace(" oder um ", " "))
     return unsure(chosen) if rival or in_play else chosen
+
+
+def _could_be_meant(hit: Hit) -> bool:
+    if _ANOTHER_TIME.search(hit.clause) or of_some(hit):
+        return hit.sentence.corrects
+    return is_aimed(hit) or hit.sentence.corrects or bool(_ALSO.search(hit.sentence.text))
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:

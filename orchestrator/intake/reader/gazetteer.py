@@ -46,6 +46,7 @@ class Gazetteer:
             self._places[re.sub("([aou])e", r"\1", key)] = self._places[key] = place
         self._longest = max((key.count(" ") + 1 for key in self._places), default=0)
         self._firsts = {key.split(" ")[0][:4] for key in self._places}
+        self.words = frozenset(word for key in self._places for word in key.split(" "))
         self._typos = Typos(key for key in self._places if len(key) > 3)
 
     def lookup(self, name: str) -> Place | None:

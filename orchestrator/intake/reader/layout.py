@@ -5,7 +5,7 @@ reading time linear, whatever the text.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import date
 
 from orchestrator.intake.reader.forms import FIELD_NAME, as_form
@@ -75,7 +75,7 @@ _CORRECTION = words(
 _BARE_LABEL = pattern(rf"{FIELD_NAME}[ *?]*")
 
 
-def split(text: str, received: date) -> tuple[Part, Part]:
+def split(text: str, received: date, places: Container[str] = ()) -> tuple[Part, Part]:
     """The sentences quoted from earlier mail, and the writer's own."""
     source = as_form(text)
     quoted: Part = []
@@ -87,9 +87,8 @@ def split(text: str, received: date) -> tuple[Part, Part]:
                 signature, postscript = False, True
             correction = bool(_CORRECTION.search(sentence))
             corrects = correction or announced or (postscript and not is_quoted)
-            (quoted if is_quoted else own).append(
-                Sentence(source, offset, sentence, signature and not is_quoted, received, corrects)
-            )
+            signed, part = signature and not is_quoted, quoted if is_quoted else own
+            part.append(Sentence(source, offset, sentence, signed, received, corrects, places))
             announced = correction
             # „Grüße aus Kiel!“ as an opening is no closing.
             signature |= not is_quoted and len(own) > 2 and bool(closing(sentence))

@@ -5,6 +5,7 @@ import re
 from orchestrator.intake.reader.finding import Found, Missing, latest, rejected
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.topics import of_activity
 
 _OPEN = "Die Reisedauer steht nach Ihrer Nachricht noch nicht fest."
 
@@ -31,8 +32,10 @@ _BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?
 _DAY_TRIP = words(
     r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*|(?:ohne|keine)~übernachtung
     | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~einen~tag|ganztagesfahrt
-    | (?:abends|am~abend)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)"""
+    | (?:abends|am~abend)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
+    | (?:früh|morgens)~hin~und~\w+~zurück | übernachtet~wird~nicht | nur~(?:der|diesen)~einen?~tag"""
 )
+_LODGES = pattern(r"nächte|übernacht|\d\.")
 _BACK = pattern(r"\b(?:zurück|rück\w+|abreis|heim)")
 _BACK_LATER = pattern(
     r"""\b(?:(?:nächsten|folgenden)~(?:tag|morgen) | folgetag
@@ -65,6 +68,7 @@ def _implied(part: Part) -> Found[int] | None:
 
 def _is_stay(hit: Hit) -> bool:
     aside = _NO_STAY_BEFORE.search(hit.before) or _NO_STAY_AFTER.match(hit.after)
+    aside = aside or (of_activity(hit) and not _LODGES.search(hit.clause))
     return not (aside or hit.past or hit.sentence.signature or rejected(hit))
 
 

@@ -14,7 +14,8 @@ COMPANION = pattern(
     | \w*(?:betreu|trainer|leiter|pädagog|pfleger)\w* | \w*arbeiterin | chefs? | chefin
     | (?:dirigent|pastor|pfarrer|diakon|erzieher|aufsicht|teamer|coach|referendar)\w*
     | (?:dozent|professor|physio|assisten|ehefrau|ehemänner|angehörige)\w* | kantor(?:in)?
-    | (?:ehe|lebens)?partner(?:n|in|innen)? | ehemann | eltern(?:teile?n?)? | anhang"""
+    | (?:ehe|lebens)?partner(?:n|in|innen)? | ehemann | eltern(?:teile?n?)? | anhang
+    | v[aä]e?tern? | m[uü]e?ttern?"""
 )
 YOUNG = pattern(r"\w*schüler\w*|\w*kind(?:er|ern)?|kids|jugendliche\w*|konfi\w*|mädchen|jungen")
 COUPLE = pattern(r"\w*paar(?:en?)?|\w*pärchen")
@@ -23,7 +24,7 @@ PLACES = pattern(r"betten|(?:schlaf)?plätzen?")  # may stand for the people in 
 _THING = pattern(
     r"""\w*(?:zimmer|bett|betten|räume?n?|raum|plätzen?|sterne?n?|hotels?|häuser|wohnungen
         | tage?|nächte|nacht|jahre?n?|wochen?|wochenenden?|monate?n?|stunden|minuten|uhr|termine?
-        | bus|busse|autos|pkws?|wagen|fahrzeuge?n?|räder|rädern|bikes|maschinen|boote?n?|sitze?r?
+        | bus|bussen?|autos|pkws?|wagen|fahrzeuge?n?|rädern?|bikes|maschinen|boote?n?|sitze?r?n?
         | hunde?n?|pferde?n?|koffer|taschen|instrumente?n?|rollstühle?n?|rollatoren|kisten|kästen
         | gitarren|pauken|trommeln|konzerte|auftritte|ausflüge|zelte|anhänger
         | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|(?<!spr)ungen

@@ -34,7 +34,7 @@ def read(
     In a reply, a field that is set moves only as `changes` allows. Any other is read afresh.
     """
     known, reply = gazetteer(ziele), index > 0
-    quoted, own = split(nachricht.text, nachricht.received)
+    quoted, own = split(nachricht.text, nachricht.received, known.words)
     if reply:
         # What a reply quotes, or has as its subject, is in the case already or is our own text.
         quoted, own = [], [sentence for sentence in own if sentence.label != "betreff"]

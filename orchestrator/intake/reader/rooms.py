@@ -38,8 +38,9 @@ _NUMBER_AFTER = pattern(
     ~(?P<later>{NUMBER})(?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte))"""
 )
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
+_THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
-_ALL = words(r"alle[ns]?|jede[rmn]?|nur|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung")
+_ALL = words(r"alle[ns]?|jede[rmn]?|nur|durch(?:weg|gehend)s?|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung")
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
@@ -80,7 +81,9 @@ def read_einzelzimmer(
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
         before = (m.number or 0 for m in reversed(mentions[:50]) if m.hit.span < hit.span)
         groups["letztere"] = next(before, 0)
-        wish = None if hit.past else rooms_for(hit, groups, personen)
+        # „Die Einzelzimmer bitte zum Hof“ speaks of rooms that are counted already.
+        known = total and _THOSE.search(hit.lead) and not hit.sentence.corrects
+        wish = None if hit.past or known else rooms_for(hit, groups, personen)
         if not wish or not total:
             total = total or wish
             continue
@@ -88,6 +91,7 @@ def read_einzelzimmer(
         both = Found(total.value + wish.value, (*total.hits[-9:], *wish.hits))
         others = [earlier, wish] if ALL in (total.value, wish.value) else [earlier, wish, both]
         named = all(any(_sizes(f.hits[0].clause, {}, False)) for f in (total, wish))
+        named |= all(f.hits[0].after.startswith(" fuer ") for f in (total, wish))
         if len(others) > 2 and named and not hit.sentence.corrects:
             total = against(both, [earlier])
         elif wish.value != total.value and (total.rivals or not wish.rivals):
@@ -104,7 +108,7 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     lead = lead[lead.rfind("(") :] if "(" in lead[:-1] and ")" not in lead else lead
     tail = _NEXT_TOPIC.split(hit.tail)[0]
     before, after = _NUMBER_BEFORE.search(lead), _NUMBER_AFTER.match(hit.after)
-    if before and not (after and after["colon"] in (":", "=")):
+    if before and not (after and after["colon"] in (":", "=") and "personen" not in hit.tail):
         said = Hit(hit.sentence, hit.start - len(lead) + before.start(), hit.end)
         if rejected(said) or (before["number"] == "1" and "fahrer" in tail[:25]):
             return None
@@ -162,7 +166,7 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
         and "sind" not in lead
         and "paare" not in lead
     ):
-        return against(summed, [nearest])
+        return summed if all(sizes) else against(summed, [nearest])
     return nearest if all(sizes) else unsure(nearest)
 
 

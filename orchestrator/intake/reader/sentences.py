@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -18,7 +18,7 @@ _CLAUSE_BREAK = pattern(
 _TENSE = words(
     r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
         (?: war(?:en|st)?|hatten?|fuhren|gewesen|ging~es|gings
-          | damals|zuletzt|ursprünglich|seinerzeit
+          | damals|zuletzt|ursprünglich\w*|seinerzeit
           | (?:letzt|vorig|vergangen|vorletzt)\w+~
             (?:jahr|mal|sommer|herbst|frühjahr|winter|\w*(?:fahrt|reise|tour|ausflug))(?!tag)\w*
           | vorjahr\w*|vor~\d+~jahren|im~(?:letzten|vergangenen)~[a-z]+
@@ -54,6 +54,8 @@ class Sentence:
     received: date
     corrects: bool
     """It or the sentence before it says that something has changed."""
+    places: Container[str] = ()
+    """The words in the names of the places that we serve."""
 
     @cached_property
     def label(self) -> str:

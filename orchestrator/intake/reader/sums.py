@@ -6,6 +6,7 @@ from enum import Enum, auto
 from orchestrator.intake.reader.nouns import COMPANION, YOUNG
 from orchestrator.intake.reader.people import DROPS_OUT, People
 from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.topics import of_activity, of_occasion
 
 MIN_GROUP = 5  # a smaller number that nothing explains is no head count
 
@@ -19,8 +20,7 @@ JOINS = words(
         | angemeldet)|begleite[nt]|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+"""
 )
 SPECIAL_NEED = words(
-    r"""\w*zimmer\w*|einzeln?|allein|\w*vegetar\w*|vegan\w*|\w*allergi\w*|gluten\w*|laktose\w*
-    | rollstuhl|rollator\w*|gehbehindert\w*|eingeschränkt|zu~fuß|\w*führung|karten|tickets|tisch"""
+    r"\w*zimmer\w*|einzeln?|allein|rollstuhl|rollator\w*|gehbehindert\w*|eingeschränkt|zu~fuß"
 )
 _AND = pattern(
     r"""(?:\b(?:und|mit|samt)|[,/;])~?
@@ -106,9 +106,9 @@ def as_sums(mentions: list[People]) -> list[Sum]:
         if link is _Link.NEW:
             sums.append(Sum([*_leading(mentions[max(0, index - 4) : index], mention), mention]))
         elif link in (_Link.ADDS, _Link.MAY_ADD):
-            sums[-1].summands.append(_signed(mention, sums[-1].summands[-1]))
+            sums[-1].summands.append(_signed(mention, sums[-1]))
         if link in (_Link.MAY_ADD, _Link.MAY_BE_AMONG):
-            sums[-1].unclear.append(_signed(mention, mention))
+            sums[-1].unclear.append(_signed(mention, Sum([mention])))
     return sums
 
 
@@ -116,10 +116,13 @@ def _young(mention: People) -> bool:
     return bool(YOUNG.fullmatch(mention.noun))
 
 
-def _signed(mention: People, last: People) -> People:
+def _signed(mention: People, so_far: Sum) -> People:
     """With the number by which it changes the sum."""
     if mention.dependent and _EACH_BRINGS.search(mention.hit.before):
-        return replace(mention, number=last.number)
+        return replace(mention, number=so_far.summands[-1].number)
+    if mention.hit.before.endswith((" je ", " jeweils ")) and mention.number:
+        classes = sum(other.of_class for other in so_far.summands[-9:])
+        return replace(mention, number=mention.number * max(1, classes))
     leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
     return replace(mention, number=-(mention.number or 0)) if leaves else mention
 
@@ -149,7 +152,7 @@ def _link(so_far: Sum, mention: People) -> _Link:
     gap = last.hit.gap(hit) or ""
     between = gap.rsplit(")", 1)[-1][-60:] if gap else hit.before[-60:]
     listed = bool(gap and len(between) < 30 and _AND.search(between))
-    need = bool(SPECIAL_NEED.search(hit.clause)) and not mention.stated
+    need = bool(SPECIAL_NEED.search(hit.clause) or of_activity(hit)) and not mention.stated
     joins = JOINS.search(hit.tail[:35]) or (between.endswith(" noch ") and _COMES.search(hit.tail))
     on_top = gap and _ON_TOP_OF.search(last.hit.before)
     plus = bool(PLUS.search(between[-30:]) or on_top or (joins and not mention.stated))
@@ -157,6 +160,8 @@ def _link(so_far: Sum, mention: People) -> _Link:
 
     if mention.of_class and last.of_class:
         return _Link.ADDS
+    if not gap and _is_beside(so_far, mention, plus):
+        return _Link.UNRELATED
     if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
         return _Link.NEW
     if DROPS_OUT.search(hit.tail) and number and (number < so_far.size / 2 or not mention.stated):
@@ -182,6 +187,16 @@ def _link(so_far: Sum, mention: People) -> _Link:
     may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
     unknown = mention.guess and not (mention.noun and (plus or last.guess))
     return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
+
+
+def _is_beside(so_far: Sum, mention: People, plus: bool) -> bool:
+    """Once the group is counted, later sentences count those who wine, dine or board elsewhere."""
+    hit = mention.hit
+    counted = so_far.size >= 2 * MIN_GROUP and not (so_far.is_pool or so_far.summands[0].guess)
+    if not counted or COMPANION.fullmatch(mention.noun):
+        return False
+    fewer = (mention.number or 0) < so_far.size and not (plus or hit.sentence.corrects)
+    return of_activity(hit) or "steig" in hit.clause or (fewer and of_occasion(hit))
 
 
 def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Link:
@@ -226,6 +241,7 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
         return _Link.ADDS
     if plus:
         # After „30 Personen“, the husband who „ist auch dabei“ is more often one of them.
-        return _Link.MAY_ADD if len(between) < 40 and not last.everyone else _Link.MAY_BE_AMONG
+        adds = "dazu" in hit.tail or "obendrauf" in hit.tail or not last.everyone
+        return _Link.MAY_ADD if len(between) < 40 and adds else _Link.MAY_BE_AMONG
     comes = _COMES.search(hit.tail[:30]) and not SPECIAL_NEED.search(hit.clause)
     return _Link.MAY_BE_AMONG if comes and mention.noun != "ich" else _Link.UNRELATED

@@ -1,0 +1,59 @@
+"""What a clause is about, if not the whole trip of the whole group.
+
+Most numbers, days, places and vehicles in a mail belong to its programme or to a few people.
+Every field asks here before it takes some words for its own.
+"""
+
+from orchestrator.intake.reader.nouns import is_people
+from orchestrator.intake.reader.sentences import Hit
+from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern, words
+
+_ACTIVITY = words(
+    r"""\w*(?: führung | (?<=\w)(?<!chor)probe | (?:mittag|abend|fest|\b)essen | konzert | museum
+        | besichtigung | wanderung | rund(?:fahrt|gang) | (?:schiff|boot|kahn|wagen)s?fahrt
+        | (?:rad|kanu|paddel)tour | verkostung | buffet | menü | (?<!zeit)raum | saal | leihr\w+ )
+    | \w*karten|tickets|eintritte?|tische?|grill\w+|freipl\w+|\w*zahlung|bezahlt|überwiesen
+    | vegetar\w+|vegan\w*|\w*allergi\w+|gluten\w+|laktose\w+"""
+)
+_FOR = pattern(
+    r"""\b(?: zu[mr] | beim | ins | aufs | ans | (?:für|in|auf)~(?:d(?:ie|en|as)|\w*eine\w?)
+        | (?:an|bei)~de[mr] | an~(?:mein|unser)\w* )
+    ~(?P<noun>[a-z]+)"""
+)
+_THE_TRIP = pattern(
+    rf"""\w*(?: fahrt | reise | tour | ausflug | aufenthalt | termin | zeit(?:raum)? | dauer | tage?
+        | woche(?:nende)? | nacht | gruppe | klasse | zahl | liste | angebot | preis | bus | hotel
+        | unterkunft | herberge | zimmer | planung | kalkulation | insel | stadt | anfrage )n?
+    | {"|".join(MONTHS + WEEKDAYS)} | glück|teil|beispiel|schluss|ganze|alte|bahn|beiden|ziel"""
+)
+_SOME = pattern(
+    r"""^(?!.*\b(?:wir|uns(?<!von~uns)|alle|\w*gruppe|sie|ihr|bitte)\b).*
+    \b(?:ich|herr|frau|familie|einer|eine~von|einige|manche|wer|ehepaar|er|andere\w?)\b
+    | ^(?!.*\b(?:wir|alle)\b)~?(?:nur~)?[1-9]~(?!\w*zimmer|nächte|tage|statt)[a-z]"""
+)
+
+
+def of_activity(hit: Hit) -> bool:
+    """The clause names an item of the programme, a meal or a payment."""
+    return bool(_ACTIVITY.search(hit.clause))
+
+
+def of_occasion(hit: Hit) -> bool:
+    """The clause is for something that is not the trip: „in die Therme“, „beim Kegeln“.
+
+    This knows no programme, only the words for the trip itself, so it is a hint and no proof.
+    """
+    sentence, start = hit.sentence, hit.start - len(hit.lead)
+    for match in _FOR.finditer(sentence.text, start, hit.end + len(hit.tail)):
+        noun = Hit(sentence, *match.span("noun"))
+        if not noun.capitalised and noun.after[1:2].isalpha():  # an adjective
+            noun = Hit(sentence, noun.end + 1, noun.end + 1 + len(noun.after.split()[0]))
+        word = noun.text.strip(".,!?")
+        if not (_THE_TRIP.fullmatch(word) or is_people(word) or word in sentence.places):
+            return True
+    return of_activity(hit)
+
+
+def of_some(hit: Hit) -> bool:
+    """The clause speaks of a few people: „Herr Ott kommt mit dem Zug nach“."""
+    return bool(_SOME.search(hit.lead))
