@@ -36,7 +36,7 @@ _NO_AFTER = words(
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
 _NO_IN_LEAD = words(
-    r"verzichten|streich\w+|stornier\w+|sparen|stellt~uns|leiht|(?:park|stell)platz"
+    r"verzichten|erübrigt|entfällt|streich\w+|stornier\w+|sparen|stellt~uns|leiht|(?:park|stell)platz"
 )
 _INDISPENSABLE = words(
     r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|käm|könn|klappt|wird).*\b(?:nichts?|nix))
@@ -52,9 +52,10 @@ _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~si
 _REQUESTED = words(
     r"""(?:mit|per|im|inkl|samt|plus|ihre?[mn]?|eure?[mn]?)~(?:\w+~)?\w*bus\w* | bitte\w* | ja | ab
     | \w*brauch\w* | bräucht\w* | benötig\w* | gerne? | \w*wünsch\w* | soll\w* | möchte\w* | wäre
-    | von~(?:ihnen|euch)"""
+    | von~(?:ihnen|euch) | \w*biete\w+ | \w*kalkul\w+"""
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
+_AGAINST = words(r"nicht|kein\w*|selbst|selber|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+")
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")
 _OWN_WAY = words(
@@ -104,10 +105,12 @@ def read_bus(part: Part) -> Found[bool] | None:
     if firm := [found for found in said if not on_site(found)]:
         refusals = [found for found in firm if not found.value]
         requests = [f for f in firm if f.value and _REQUESTED.search(f.hits[0].clause)]
-        chosen = (refusals[-1:] or requests or own_way or firm)[0]
+        arrivals = [found for found in own_way if _ARRIVAL.search(found.hits[0].clause)]
+        chosen = (refusals[-1:] or requests or arrivals or firm)[0]
         chosen = firm[-1] if firm[-1].hits[0].sentence.corrects else chosen
-        arrivals = (found for found in own_way if _ARRIVAL.search(found.hits[0].clause))
-        return against(chosen, (*refusals, *requests, *arrivals, firm[0]))
+        chosen = against(chosen, (*refusals, *requests, *arrivals, firm[0]))
+        unclear = not (refusals or requests) and _AGAINST.search(chosen.hits[0].sentence.text)
+        return unsure(chosen) if unclear or (own_way and not (refusals or requests)) else chosen
     if mentions:
         # A coach on one day of the programme may or may not be one for the trip.
         hinted = [unsure(Found(True, found.hits)) for found in said]

@@ -10,15 +10,21 @@ from orchestrator.intake.reader.rooms import ALL, SINGLE, rooms_for
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.sums import JOINS, PLUS
+from orchestrator.intake.reader.topics import of_activity, of_occasion, of_some
 
 _MAX_MENTIONS = 50
 
-_UNCHANGED = words(r"(?:ändert|tut)~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)")
+_UNCHANGED = words(
+    r"(?:ändert|tut)~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)"
+)
 _MOVES = words(
-    r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|(?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}
+    r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|bleib(?:t|en)~(?:da|hier|daheim|zu~hause)
+    | (?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}
     (?:auch|noch|nicht|doch|natürlich|ebenfalls)~(?:mehr~)?mit(?=\W*$)"""
 )
-_A_DETAIL = words(r"vegetar\w+|vegan\w*|steig(?:en|t)~.*\b(?:zu|ein)|zustieg|im~verein")
+_TOPIC = words(r"(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|wir~sind|sind~wir")
+_A_DETAIL = words(r"steig(?:en|t)~.*\b(?:zu|ein)|zustieg|im~verein|verein~hat")
+_IN_SUM = pattern(r"\b(?:das~(?:sind|macht|wären)|also|damit|somit|insgesamt|sind~(?:wir|es))\b")
 _GROUP = words(
     r"""wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|liste|teilnehm\w+
     | fahren~mit|mitfahren|es~(?:sind|werden|fahren|kommen)|(?:sind|werden)~es"""
@@ -37,12 +43,13 @@ _COMES = words(r"komm\w+|fährt|fahren|mit\w*|\w*gemeldet|zugesagt|dabei|anmeldu
 _WANTS_TO_COME = words(
     r"(?:möchten?|wollen|will|würden?)~(?:\w+~){0,3}mit(?:kommen|fahren|reisen)?"
 )
+_STRUCK = pattern(r"abgesagt~ha|streichen~(?:sie|wir)~(?:bitte~)?$")
 _OF_THINGS = pattern(r"~(?:unserer|der|von~den)~(?:fahrer|autos|\w*zimmer|\w*punkte)")
 _ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|~und|~\())|dabei")
 _THE = pattern(r"(?:de[mnr]|die|das|unser\w*)~(?!ehepaar|beiden)|ich$")
 _OF_ROOMS = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person\w*|gruppe)\b)")
 _FEWER = words(
-    rf"{DROPS_OUT.pattern}|entf[aä]e?ll\w+|streich\w+|(?:he)?raus\w*|weg|frei|stornier\w+"
+    rf"{DROPS_OUT.pattern}|entf[aä]e?ll\w+|streich\w+|(?:he)?raus\w*|weg|frei|verzicht\w+|stornier\w+"
 )
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
 _IN_ALL = words(r"insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt")
@@ -51,7 +58,7 @@ _SAME_ROOMS = words(
 )
 
 _RIGHT = pattern(
-    r"\D*[,:;]~(?:richtig~sind|es~sind|wir~brauchen)~(?:[a-z]+~){0,2}(?P<number>\d+)(?=[.,;!]|$)"
+    r"\D*(?:[,:;]~(?:richtig~sind|es~sind|wir~brauchen)|~(?:reichen|genügen))~(?:[a-z]+~){0,2}(?P<number>\d+)(?=[.,;!]|$)"
 )
 
 _Step = tuple[People, int]
@@ -73,8 +80,9 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
         return None
     if not step:
         # Words for joining or leaving that nothing above accounts for.
-        hints = [] if steps else find(_MOVES, changes.statements(part))
-        return next((unsure(Found(old, (hit,))) for _, hit in hints if not _aside(hit)), None)
+        hints = [hit for _, hit in find(_MOVES, changes.statements(part)) if not _aside(hit)]
+        hinted = unsure(Found(old, (hints[0],))) if hints else changes.unread(part, _TOPIC, old)
+        return None if steps else hinted
     unclear = any(supposes(m.hit.sentence) or _perhaps_not_ours(m) for m in stepped)
     return _moved(old, step, tuple(mention.hit for mention in stepped), not unclear)
 
@@ -82,13 +90,12 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
 def _perhaps_not_ours(mention: People) -> bool:
     """„Der Ausrichter ist abgesprungen“, but not „der Wirt fährt auch mit“."""
     vague = _THE.match(mention.hit.text) or (mention.guess and mention.noun)
-    return bool(vague) and not _ALONG.search(mention.hit.tail)
+    return (bool(vague) or of_occasion(mention.hit)) and not _ALONG.search(mention.hit.tail)
 
 
 def _aside(hit: Hit) -> bool:
     """Of another trip, or only of those who come to a dinner."""
-    detail = _A_DETAIL.search(hit.clause) or changes.PROGRAMME.search(hit.clause)
-    return bool(detail) or in_passing(hit)
+    return bool(_A_DETAIL.search(hit.clause)) or of_activity(hit) or in_passing(hit)
 
 
 def _ours(mentions: list[People]) -> list[People]:
@@ -114,7 +121,10 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         if pupils and instead:  # „50 Schüler statt 52“: the teachers stay
             return _moved(old, int(instead["new"]) - int(instead["old"]), total.hits, True)
         new, asked = announced(first.hit), not first.guess and (ASKS.search(text) or len(text) < 15)
-        ours = first.stated or instead or _GROUP.search(text) or (asked and first.everyone and new)
+        # A clause that holds little but the number is about the group, too.
+        bare = len(first.hit.lead.rsplit(":")[-1] + parts[-1].hit.tail) < 14
+        bare = bare and (first.everyone or not first.noun)
+        ours = first.stated or instead or _GROUP.search(text) or (bare and (new or ": " in text))
         said = first.stated or new or first.hit.lead.endswith(("auf ", ": ", "genau "))
         if (ours or said or len(text) < 15) and (first.stated or not (first.guess and first.noun)):
             some = pupils or (
@@ -122,6 +132,9 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
             )
             plausible = new or old[0] / 2 < total.value[0] < 2 * old[1]
             clear = (ours or len(text) < 15) and (said or asked) and plausible and not some
+            if of_occasion(first.hit) and not first.stated:
+                continue
+            clear = clear and not of_occasion(first.hit)
             return changed(old, Found(total.value, total.hits), clear)
     return None
 
@@ -140,6 +153,8 @@ def _steps(mentions: list[People]) -> list[_Step]:
         # In „2 mehr, das Ehepaar Ott kommt dazu“ the name adds nobody.
         named = mention.dependent and any(n == step and not m.dependent for m, n in steps)
         inside = steps and steps[-1][0].hit.span[1] > mention.hit.span[0]
+        if step and not mention.dependent and _IN_SUM.search(mention.hit.lead):
+            steps = [earlier for earlier in steps if earlier[1] * step < 0]
         if step and not (named or inside):
             steps.append((mention, step))
     return steps
@@ -152,7 +167,7 @@ def _step(mention: People) -> int:
     thing = mention.guess and (mention.noun if mention.dependent else _OF_THINGS.match(hit.after))
     if total or thing or ("zimmer" in hit.tail[:20] and not JOINS.search(hit.tail[:20])):
         return 0
-    if DROPS_OUT.search(own_words) or "abgesagt ha" in hit.lead:
+    if DROPS_OUT.search(own_words) or _STRUCK.search(hit.lead):
         return -number
     further = PLUS.search(hit.lead) or hit.lead.endswith(" noch ") or "dafuer" in hit.lead
     wants_to = number < 10 and _WANTS_TO_COME.search(own_words)
@@ -196,10 +211,11 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
     elif moved > 0 and number == 0:
         return None  # the newcomers need none
     more = _MORE.search(hit.clause) or JOINS.search(hit.tail) or 0 < number <= min(moved, old)
-    in_all = counted and _IN_ALL.search(said.lead + said.text)
+    relative = hit.after.startswith((" mehr", " weniger", " dazu", " zusaetzlich")) or "weitere" in said.text
+    in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
         clear = announced(hit) or asked or in_all or len(hit.sentence.text) < 25
-        some = not counted and changes.SOME_OF_US.search(hit.lead)
+        some = not counted and of_some(hit)
         whole = not some and (number != ALL or "alle" in hit.clause)
         return changed(old, Found(number, rooms.hits), clear and sure and whole)
     if number == old and not (fewer or more or moved or announced(hit)):

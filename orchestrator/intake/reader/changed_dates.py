@@ -4,23 +4,24 @@ from datetime import date, timedelta
 
 from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.calendar import Calendar
-from orchestrator.intake.reader.changes import ASKS, CHANGE, announced, changed
-from orchestrator.intake.reader.dates import Period, calendar_of
+from orchestrator.intake.reader.changes import ASKS, announced, changed
+from orchestrator.intake.reader.dates import SOON, Period, calendar_of
 from orchestrator.intake.reader.days import Day
 from orchestrator.intake.reader.finding import Found, Missing, rejected, unsure
 from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.topics import of_activity, of_occasion, of_others
 
 _SHIFT = pattern(
-    r"""\b(?P<count>\d\d?|eine?n?|(?<=auf~)d(?:en|ie|as)(?=~\w+~da(?:nach|vor|rauf)))
+    r"""\b(?P<count>\d\d?|eine?n?|d(?:en|ie|as)(?=~\w+~(?:da(?:nach|vor|rauf)|später)|~letzte~nacht))
     ~(?:(?P<more>weitere|zusätzliche)n?~|\w+en?~)?
     (?P<unit>tage?|nacht|nächte|übernachtung|wochen?|wochenende)\b"""
 )
 _WAY = words(
     r"""(?P<earlier>früher|eher|vorher|davor(?=\W*$)|vor(?:verleg|zieh|zuzieh|gezog)\w+|nach~vorne?|vor(?=\W*$))
-    | (?P<later>später|da(?:nach|rauf)(?=\W*$)|nach~hinten|versch[io]e?b\w+(?!.*(?:vorn|früher)))
+    | (?P<later>später|da(?:nach|rauf)(?=\W*$|~(?:nehmen|fahren))|nach~hinten|versch[io]e?b\w+(?!.*(?:vorn|früher)))
     | (?P<longer>länger|mehr|verlänger\w+|\w*häng\w+|dran|zusätzlich|dazu)
     | (?P<shorter>kürzer|weniger|\w*kürz\w+|streich\w+)"""
 )
@@ -33,13 +34,13 @@ _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh)\w*|alles|ganze\w?|komplett\w
 _TRIP = words(
     r"\w*fahr\w+|\w*reis\w+|\w*termin|zeitraum|wochenende|datum|daten|angebot|bleiben|kommen|los"
 )
-_WE_GO = words(r"wir~(?:fahren|reisen|kommen)|(?:fahren|reisen|kommen)~wir|\w*termin|anreise")
+_WE_GO = words(
+    r"wir~(?:fahren|reisen|kommen)|(?:fahren|reisen|kommen)~wir|\w*termin|a[nb]reise|(?:ab|rück)fahrt"
+)
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis")
 _ARRIVES = pattern(r"\b(?:kommen|reisen|fahren)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~$")
-_OTHERS_GO = pattern(
-    r"""^(?!.*\b(?:wir|alle|\w*gruppe|\w*reise|\w*fahrt)\b).*\b(?:d(?:ie|er)|unsere?|meine?)~(?:\w+~){1,3}
-    (?:komm|reis|f[aä]e?hr|bleib|möchte|w[io]ll)(?:en|t|n)?\b"""
-)
+_MOVE = words(r"\w*(?:schieb|schob|verleg|ausweich|umbuch|umplan)\w+")
+_TOPIC = words(r"\w*termin|reisedaten|zeitraum|datum|(?:fahrt|reise)(?=.*(?:schieb|schob|verleg|absag))")
 _BUSINESS = words(
     r"\w*zahlung|zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|liste|entscheidung|bedenkzeit|brauchen"
 )
@@ -50,28 +51,38 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
     calendar, named = calendar_of(part, old[0]), roles(part)
     for first, last in reversed(named.ranges):
         period, hit = calendar.period(first, last), first.hit
-        if not period or _aside(hit):
+        if not period or _aside(hit) or (isinstance(period, Found) and period.value == old):
             continue
         # A clause that holds little but the dates is about the trip, too.
         ours = _TRIP.search(hit.clause) or len(hit.lead + last.hit.tail) < 25
-        clear = ours and (announced(hit) or ASKS.search(hit.clause) or _WE_GO.search(hit.lead))
+        ours = (ours or _MOVE.search(hit.clause)) and not of_others(hit)
+        said = announced(hit) or ASKS.search(hit.clause) or _WE_GO.search(hit.lead)
         if isinstance(period, Missing):
-            return period if clear else unsure(Found(old, period.hits))
-        if period.value != old and (ours or announced(hit)):
-            return changed(old, period, clear and " oder " not in hit.sentence.text)
-    ends = _ends(calendar, named, old)
-    both = ends and ends.value[0] != old[0] and ends.value[1] != old[1]
-    return (None if both else _shifted(part, old)) or ends or _resized(part, old)
+            return period if ours and said else unsure(Found(old, period.hits))
+        if _is_ordered(part, hit):
+            return period
+        if ours or period.value[0] > hit.sentence.received + SOON:
+            return changed(old, period, ours and said and " oder " not in hit.sentence.text)
+    ends, shifted = _ends(calendar, named, old), _shifted(part, old)
+    if ends and shifted and ends.value != old:
+        # Both tell of one change. If they disagree on a day that is spelled out, that day is right.
+        agree = all(day in (was, other) for day, was, other in zip(ends.value, old, shifted.value))
+        return shifted if agree else ends
+    return shifted or ends or _resized(part, old) or changes.unread(part, _TOPIC, old)
+
+
+def _is_ordered(part: Part, hit: Hit) -> bool:
+    """„Geht auch der 11. bis 13.? Dann bitte umbuchen.“"""
+    following = next((s.text for s in part if s.start > hit.sentence.start), "")
+    return hit.sentence.text.endswith("?") and "bitte" in following and bool(_MOVE.search(following))
 
 
 def _aside(hit: Hit) -> bool:
-    other = _BUSINESS.search(hit.clause) or changes.PROGRAMME.search(hit.clause)
-    return bool(other) or changes.in_passing(hit)
+    return bool(_BUSINESS.search(hit.clause)) or of_activity(hit) or changes.in_passing(hit)
 
 
 def _of_us_all(hit: Hit) -> bool:
-    """A clause with a subject of its own, „die Kölner kommen früher“, is about some people only."""
-    return not (changes.SOME_OF_US.search(hit.lead) or _OTHERS_GO.search(hit.lead))
+    return not (of_others(hit) or of_occasion(hit))
 
 
 def _ends(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None:
@@ -84,9 +95,11 @@ def _ends(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None
         for day in [day for day in candidates if not _aside(day.hit)][-1:]:
             to, hit = calendar.single(day) if day.month else _near(day, old[end]), day.hit
             travels = _TRIP.search(hit.clause) or _RETURN.search(hit.clause)
-            if isinstance(to, Found) and to.value != old[end] and travels:
+            travels = travels or _WHOLE.search(hit.clause) or "verlaenger" in hit.lead
+            outing = not day.dated and "uhr" in hit.clause and isinstance(to, Found) and old[0] < to.value < old[1]
+            if isinstance(to, Found) and to.value != old[end] and travels and not outing:
                 dated = day.month and _WE_GO.search(hit.lead)
-                said = dated or CHANGE.search(hit.sentence.text) or _OTHER_DAY.search(hit.lead)
+                said = dated or announced(hit) or _OTHER_DAY.search(hit.lead)
                 clear = clear and bool(said) and _of_us_all(hit)
                 days[end], hits = to.value, [*hits, hit]
     if not hits:

@@ -4,34 +4,36 @@ Only a clear statement about this trip moves a value. Words that may or may not 
 it standing, with the change as its rival. Anything in passing yields nothing.
 """
 
+import re
 from typing import TypeVar
 
-from orchestrator.intake.reader.bus import read_bus
-from orchestrator.intake.reader.destination import HOUSE, SIDE_TRIP, elsewhere, is_aimed, is_wanted
-from orchestrator.intake.reader.finding import Found, against, unsure
+from orchestrator.intake.reader.bus import on_site, read_bus
+from orchestrator.intake.reader.destination import (
+    HOUSE,
+    SIDE_TRIP,
+    elsewhere,
+    is_aimed,
+    is_wanted,
+    read_ziel,
+)
+from orchestrator.intake.reader.finding import Found, Missing, against, unsure
 from orchestrator.intake.reader.gazetteer import Gazetteer
-from orchestrator.intake.reader.sentences import Hit, Part, Sentence
-from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
+from orchestrator.intake.reader.sentences import Hit, Part, Sentence, find
+from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.topics import of_activity, of_occasion, of_some
 
 T = TypeVar("T")
 
 CHANGE = words(
     r"""(?:an)?statt\w*|anstelle|sondern|doch|lieber|jetzt?|nun|nunmehr|inzwischen|mittlerweile
-    | nur~noch|neue?[nrs]?|endgültig\w*|\w*änder\w+|verschieb\w+|verschoben|\w*verleg\w+|wechsel\w*
+    | nur~noch|neue?[nrs]?|endgültig\w*|\w*änder\w+|\w*schieb\w+|verschoben|ausweich\w+|\w*verleg\w+|wechsel\w*
     | um(?:ge)?(?:buch|plan|stell|entsch|disp|schreib)\w+|erhöh\w+|reduzier\w+|korr\w+
-    | entschieden|beschlossen|geeinigt|vertan|vertippt|richtig~(?:ist|sind)"""
+    | final|\w*kürz\w+|verlänger\w+|entschieden|beschlossen|geeinigt|vertan|vertippt|richtig~(?:ist|sind)"""
 )
 ASKS = words(
     r"""bitte\w*|brauch\w+|bräucht\w+|benötig\w+|möchten?|wollen|hätten?|wünsch\w+|soll(?:en)?
     | nehmen|(?:können|könnten|würden)~sie|gerne?|muss|müssen|reicht|genügt|ergänz\w+|budget
     | anbieten|einplanen|einrechnen|aufnehmen|dazunehmen"""
-)
-SOME_OF_US = pattern(r"^(?!.*\bwir\b).*\b(?:ich|herr|frau|einer?|\d+~[a-z]+|einige|ehepaar|er)\b")
-PROGRAMME = words(
-    r"""\w*(?:führung|(?<=\w)(?<!chor)probe|(?:mittag|abend|fest|\b)essen|konzert|besichtigung|besuch|wanderung
-    | rundfahrt|rundgang|schifffahrt|museum) | karten|tickets
-    | (?:beim?|zu[mr]|für|aufs?|an)~(?:d\w\w~)?(?!bus|klassen|\w+s(?:fahrt|ausflug)|hin|rück|heim)
-        (?:\w+(?:fahrt|tour)|\w*(?:schiff|abend)(?<!elternabend))"""
 )
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
@@ -40,7 +42,7 @@ _IF = words(
 _POLITE = pattern(r"\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b|\bbitte\b")
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
-    | urlaub|kur|dort~zu"""
+    | urlaub|kur|dort~zu|andere~klasse"""
 )
 _SOMEONE_ELSE = words(
     r"""(?:mein|unser|ihr)e?~(?:\w+~)?(?:schwester|bruder|tochter|sohn|kolleg\w+|nachbar\w*)
@@ -52,11 +54,18 @@ _MEETING = words(
 _NO_COACH = words(
     r"""kein\w*~(?:\w+~)?\w*bus|ohne~\w*bus|streich\w+|(?:he)?raus\w*|entfällt|weglassen|verzicht\w+
     | (?:brauchen|benötigen)~(?:\w+~){0,4}(?:nicht|keinen)|nicht~(?:mehr|nötig|benötigt)
-    | eigenen~\w*bus|hinfällig|erledigt|erübrigt|stornier\w+|gestrichen"""
+    | eigenen~\w*bus|hinfällig|erledigt|erübrigt|stornier\w+|gestrichen|zu~teuer"""
 )
-_ON_SITE = words(rf"{'|'.join(WEEKDAYS)}|vor~ort|ausflug|abends|dazu|hinauf|hoch")
 COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
-_WE_TRAVEL = words(r"(?:an)?reisen|anreise|anfahrt|fahren|kommen|fliegen|nehmen")
+_WE_TRAVEL = words(r"(?:an)?reisen|anreise|anfahrt|\w*fahren|kommen|fliegen|nehmen|fahrgemein\w+")
+_THE_TRIP = words(
+    r"""\w*(?:fahr(?:en|t)|reisen?|ziel|fliegen) | geht | gehen | möchten? | wollen | will | ganze
+    | angebot | alles | das | entschieden | geeinigt | statt | sondern | lieber | um\w+en"""
+)
+_CALLED_OFF = words(rf"{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|mehr|weniger|dazu|anders")
+_STAYS = words(r"bleib\w+|unverändert|gleiche?[sn]?|nichts|passt(?!.*nicht)")
+_WE_GO = words(r"wir~(?:fahren|reisen|wollen)|(?:fahren|reisen|wollen)~wir|will")
+_LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
@@ -77,9 +86,19 @@ def announced(hit: Hit) -> bool:
 
 def changed(old: T, new: Found[T], clear: object) -> Found[T]:
     """The new value if the words are `clear` and no supposition, or else the old one in doubt."""
-    if clear and not (supposes(new.hits[0].sentence) or _MEETING.search(new.hits[0].clause)):
+    hit = new.hits[0]
+    if clear and not (supposes(hit.sentence) or _MEETING.search(hit.clause)):
         return new
     return against(Found(old, new.hits), [new])
+
+
+def unread(part: Part, topic: re.Pattern[str], old: T) -> Found[T] | None:
+    """A doubt where a sentence speaks of a field and of change, but no new value was found."""
+    for _, hit in find(topic, statements(part)):
+        wanted = _CALLED_OFF.search(hit.clause) and not _STAYS.search(hit.sentence.text)
+        if wanted and not (in_passing(hit) or of_occasion(hit)):
+            return unsure(Found(old, (hit,)))
+    return None
 
 
 def answers(part: Part) -> Part:
@@ -105,17 +124,22 @@ def is_wish(feld: str, wish: Found[object]) -> bool:
     return feld == "verpflegung" or bool(HOUSE.search(hit.clause))
 
 
-def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | None:
+def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing | None:
     named = [mention for sentence in part for mention in known.mentions(sentence)]
     given_up = any(place.ziel == old and not is_wanted(hit) for place, hit in named)
     for place, hit in reversed(named):
         if place.ziel == old or in_passing(hit) or not is_wanted(hit):
             continue
-        goal, asked = is_aimed(hit) or given_up, ASKS.search(hit.sentence.text)
-        said = CHANGE.search(hit.sentence.text) or (asked and (given_up or hit.sentence.corrects))
-        if said or (goal and asked):
-            a_visit = SIDE_TRIP.search(hit.clause) or PROGRAMME.search(hit.clause)
-            return changed(old, Found(place.ziel, (hit,)), goal and said and not a_visit)
+        text, goal = hit.sentence.text, is_aimed(hit) or given_up
+        said = CHANGE.search(text) or ASKS.search(text) or _WE_GO.search(hit.lead) or given_up
+        if not (said and (goal or CHANGE.search(text))):
+            continue
+        aside = SIDE_TRIP.search(hit.clause) or of_occasion(hit) or of_some(hit)
+        ours = _THE_TRIP.search(hit.clause) and not (aside or _LATER.search(hit.clause))
+        clear = goal and said and ours and not supposes(hit.sentence)
+        if clear and isinstance(choice := read_ziel([hit.sentence], known), Missing):
+            return choice
+        return changed(old, Found(place.ziel, (hit,)), clear)
     ours = {hit.span[0] for _, hit in named}
     for hit in elsewhere(statements(part)):
         if hit.span[0] not in ours and CHANGE.search(hit.lead) and not in_passing(hit):
@@ -127,16 +151,16 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
     findings: list[Found[bool | None]] = []
     for sentence in part:
         said, text = read_bus([sentence]), sentence.text
-        if not said or said.value == old or in_passing(hit := said.hits[0]):
+        if not said or said.value == old or in_passing(hit := said.hits[0]) or on_site(said):
             continue
         if said.value:
             wanted = ASKS.search(text) or CHANGE.search(text) or len(text) < 15
             clear = wanted and COACH.search(text) and "unser bus" not in text
         else:
-            declined = _NO_COACH.search(hit.clause) or CHANGE.search(text) or old is None
-            clear = declined and not (SOME_OF_US.search(hit.lead) or _ON_SITE.search(hit.clause))
+            declined = _NO_COACH.search(text) or announced(hit) or old is None
+            clear = declined and not of_some(hit)
             clear = clear and (COACH.search(text) or _WE_TRAVEL.search(hit.clause))
         if clear or not text.endswith("?"):
-            clear = clear and not PROGRAMME.search(hit.clause)
+            clear = clear and not of_activity(hit)
             findings.append(changed(old, Found(said.value, said.hits), clear))
     return min(findings, key=lambda found: len(found.rivals), default=None)

@@ -30,7 +30,7 @@ _MAY_CHANGE = words(
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
     | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
-_FINAL = words(r"statt~\d+|sorry|korrektur|richtig|^~?also")
+_FINAL = words(r"statt~\d+|sorry|korrektur|richtig|^~?(?:also|macht|bleiben|damit|somit)")
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
     (?!~(?:der~|an~)?\w*zimmer),?~(?:\w+,?~){0,9}
@@ -71,7 +71,11 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
     if not chosen.is_total and not any(COMPANION.fullmatch(m.noun) for m in chosen.summands):
         staff = [m for m in mentions if COMPANION.fullmatch(m.noun) and not m.dependent]
         rivals += [_added([*chosen.summands, mention]) for mention in staff[:1]]
-    found = against(found, [*rivals, *([by_beds] if by_beds else [])])
+    if by_beds and by_beds.value in [rival.value for rival in rivals] and not _corrects(chosen):
+        return next(rival for rival in rivals if rival.value == by_beds.value)
+    # Double rooms alone may be only those of the couples.
+    complete = beds and (beds.value > found.value[1] or any("einzel" in h.text for h in beds.hits))
+    found = against(found, [*rivals, *([by_beds] if by_beds and complete else [])])
     return unsure(found) if _is_open(part, chosen) else found
 
 
@@ -84,17 +88,22 @@ def _may_be_the_group(candidate: Sum) -> bool:
 def _rank(candidate: Sum) -> tuple[int, ...]:
     first = candidate.summands[0]
     sure = not all(m.guess for m in candidate.summands) or first.stated
-    corrects = first.hit.sentence.corrects and (first.stated or candidate.is_total)
-    corrects = corrects and "zimmer" not in first.hit.lead
     return (
         candidate.size >= MIN_GROUP,
         not (candidate.is_pool or _NOT_YET.search(first.hit.lead)),
         sure and (first.stated or not SPECIAL_NEED.search(first.hit.tail[:20])),
-        first.hit.span[0] if corrects else -1,
+        first.hit.span[0] if _corrects(candidate) else -1,
         candidate.is_total,
         first.stated,
         candidate.size,
     )
+
+
+def _corrects(candidate: Sum) -> bool:
+    first = candidate.summands[0]
+    said = first.hit.sentence.corrects or (first.stated and _FINAL.search(first.hit.lead))
+    about_rooms = "zimmer" in first.hit.before[-40:] and not first.noun
+    return bool(said and (first.stated or candidate.is_total) and not about_rooms)
 
 
 def _could_be_it(other: Sum, chosen: Sum) -> bool:
@@ -104,7 +113,7 @@ def _could_be_it(other: Sum, chosen: Sum) -> bool:
     first, said = other.summands[0], chosen.summands[0].hit
     if first.guess and (first.hit.sentence is said.sentence or first.hit.sentence.corrects):
         return other.size >= chosen.size / 2 and not (first.noun and chosen.is_total)
-    if first.guess and chosen.summands[0].stated:
+    if first.guess and first.noun and chosen.summands[0].stated:
         return False
     if chosen.is_total and not other.is_total:
         return other.size > chosen.size and not first.guess
@@ -114,7 +123,7 @@ def _could_be_it(other: Sum, chosen: Sum) -> bool:
 def _is_superseded(other: Sum, chosen: Sum) -> bool:
     """A later total that says it corrects, or sums up, leaves no doubt about an earlier count."""
     first = chosen.summands[0]
-    later = first.hit.span > other.summands[-1].hit.span
+    later = first.hit.span > other.summands[0].hit.span
     return later and first.stated and bool(_FINAL.search(first.hit.lead + first.hit.tail))
 
 

@@ -10,14 +10,14 @@ from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, about_trip, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, pattern, words
-from orchestrator.intake.reader.topics import of_occasion
+from orchestrator.intake.reader.topics import names_a_place, of_occasion
 
 Period = tuple[date, date]
 _Date = Found[date] | Missing
 
 _SEVERAL = "Sie nennen mehr als einen möglichen Termin."
 _USUAL_STAY = timedelta(10)
-_SOON = timedelta(45)
+SOON = timedelta(45)
 _FAR = timedelta(62)
 _MAX_DAYS = 30  # of each role
 
@@ -129,10 +129,11 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     own = [(a, b) for a, b in ranges if not _EVENT.search(f"{a.hit.lead} {b.hit.tail[:25]}")]
     own = own or ([] if both_ends else ranges)
     own = [(a, b) for a, b in own if a.dated or b.dated] or ([] if both_ends else own)
+    own.sort(key=lambda days: not names_a_place(days[0].hit))
     read = [(period, a, b) for a, b in own if (period := calendar.period(a, b))]
     periods = [period for period, _, _ in read if isinstance(period, Found)]
     # Beside a later period, one in the next weeks is an absence, whatever it is called.
-    periods = [p for p in periods if p.value[1] >= calendar.received + _SOON] or periods
+    periods = [p for p in periods if p.value[1] >= calendar.received + SOON] or periods
     choices = tuple(dict.fromkeys(period.value for period in periods))
     for period, first, last in read:
         if missing := period if isinstance(period, Missing) else _open(first.hit, last.hit):
@@ -209,7 +210,7 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
 
 def _is_soon(calendar: Calendar, day: Day) -> bool:
     found = calendar.single(day)
-    return isinstance(found, Found) and found.value - calendar.received < _SOON
+    return isinstance(found, Found) and found.value - calendar.received < SOON
 
 
 def _read(calendar: Calendar, days: list[Day], first: Found[date] | None) -> list[_Date]:

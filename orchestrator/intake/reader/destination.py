@@ -7,7 +7,7 @@ from orchestrator.intake.reader.gazetteer import Gazetteer
 from orchestrator.intake.reader.nouns import is_people, is_thing
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern, words
-from orchestrator.intake.reader.topics import of_some
+from orchestrator.intake.reader.topics import of_activity, of_some
 
 NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
 _OPEN = "Das Reiseziel steht nach Ihrer Nachricht noch nicht fest."
@@ -22,7 +22,7 @@ _TOWARDS = pattern(
     ~*(?:(?:die|der|das|insel|schönen?|\w*stadt|\w*bad)~)*$"""
 )
 _ORIGIN_BEFORE = pattern(
-    r"""(?: \b(?:aus(?:~de[mr])?|ab|von|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
+    r"""(?: \b(?:aus(?:~de[mr])?|ab|(?<!gegend~)(?<!umgebung~)von|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
       | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
@@ -31,7 +31,7 @@ _ORIGIN_BEFORE = pattern(
           | büro|zentrale|filiale|niederlassung|standort)(?:~in)?
       | \b(?:\w*ab(?:fahr|hol)\w*|start(?:en|et|ort|punkt)?|(?:zu|ein)stieg\w*|treffpunkt
           | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)
-        (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre|\w*bahnhof|hbf|zob))?
+        (?::|(?:~[\w.]+){0,5}~(?:i[mn]|an~der|ist|wäre|\w*bahnhof|hbf|zob))?
       | \b(?:gruß|grüßen?|mfg|lg|vg),?(?:~(?!nach)[^.!?:]{0,40})?
     )~(?:[a-z]+-)?$"""
 )
@@ -49,6 +49,7 @@ SIDE_TRIP = words(
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
 _HOME = pattern(r"\b(?:aus|ab|\d{5}|ort:)~(?:\w+[ -])?$")
+_TOPIC = pattern(r"(?:träum|schwärm|nähe).*\bvo[nm]~$")
 _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
 _WITHIN = pattern(r"~(?:i[mn]|am|an~der|auf|bei)~|~?[(,/]~?")  # „Suhl im Thüringer Wald“
 _UNDECIDED = pattern(
@@ -91,7 +92,8 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         ]
         again = any(not hit.past for _, hit in find(_THERE_AGAIN, body))
         if possible := [found for found in homes if again or not found.hits[0].past]:
-            return unsure(against(possible[-1], possible))
+            found = against(possible[-1], possible)
+            return found if _TOPIC.search(found.hits[0].lead) else unsure(found)
         return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
     if choice := _choice(wanted, ours):
         return Missing(_SEVERAL, choice)
@@ -111,7 +113,7 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
 
 
 def _could_be_meant(hit: Hit) -> bool:
-    if _ANOTHER_TIME.search(hit.clause) or of_some(hit):
+    if _ANOTHER_TIME.search(hit.clause) or of_some(hit) or of_activity(hit):
         return hit.sentence.corrects
     return is_aimed(hit) or hit.sentence.corrects or bool(_ALSO.search(hit.sentence.text))
 
@@ -136,7 +138,8 @@ def is_wanted(hit: Hit) -> bool:
 
 
 def is_aimed(hit: Hit) -> bool:
-    return bool(_TOWARDS.search(hit.before) or _VISITED.match(hit.after))
+    visit = _VISITED.match(hit.after) or "besuch" in hit.lead
+    return bool(_TOWARDS.search(hit.before) or visit)
 
 
 def elsewhere(body: Part) -> list[Hit]:

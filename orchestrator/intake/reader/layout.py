@@ -66,7 +66,7 @@ _CORRECTION = words(
     | richtig~(?:ist|sind)|(?:ist|sind)~richtig|es~gilt|maßgeblich|streich(?:t|en|e)
     | vertan|vertippt|verschrieben|verzählt|verrechnet|verwechselt|\w*fehler|irrtum|versehen\w*
     | falsch\w*|zahlendreher|oben~(?:ist|steht)|überholt|hinfällig|veraltet
-    | geändert|änder(?:ung|n|t)|verschieb\w+|verschoben|verleg(?:t|en)|neuer~termin|also~vom
+    | geändert|\w*änder(?:ung|n|t)|verschieb\w+|verschoben|verleg(?:t|en)|neuer~termin|also~vom
     | (?<!nicht~)entschieden~haben|gewonnen~hat|umentschieden|umdisponier\w+|schwenken
     | (?:zu|ab)gesagt|erhöh\w+|reduzier\w+
     | stattdessen|doch(?!~(?:bitte|mal|gern))|sondern|diesmal|womit

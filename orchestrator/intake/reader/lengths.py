@@ -11,7 +11,7 @@ _OPEN = "Die Reisedauer steht nach Ihrer Nachricht noch nicht fest."
 
 _SPELLED = ("zwei", "drei", "vier", "fuenf", "sechs", "sieben", "acht", "neun", "zehn")
 _LENGTH = pattern(
-    rf"""(?<![\w.])(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
+    rf"""(?<![\w.])(?<!\d:)(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
         (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
         (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~)?
         (?: nächte | nacht | (?:hotel)?übernacht(?:ung|ungen|en) | üf?
@@ -31,10 +31,14 @@ _NO_STAY_AFTER = pattern(
 _BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
 _DAY_TRIP = words(
     r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*|(?:ohne|keine)~übernachtung
-    | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~einen~tag|ganztagesfahrt
-    | (?:abends|am~abend)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
-    | (?:früh|morgens)~hin~und~\w+~zurück | übernachtet~wird~nicht | nur~(?:der|diesen)~einen?~tag"""
+    | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~(?:einen|der~eine)~tag|ganztagesfahrt
+    | übernachtet~wird~nicht"""
 )
+_HOME_AT_NIGHT = pattern(
+    r"""(?:abends?|spät|nachts|\d~uhr|gegen~\d+)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
+    | (?:rück(?:kehr|fahrt|kunft)|zurück|heimfahrt):?~(?:\w+~){0,2}(?:\d[\d:.]*~uhr|abend|\d+:)"""
+)
+_SLEEPS = pattern(r"zimmer|hotel|unterkunft|übernacht|nächte|pension|herberge|wochenende|quartier")
 _LODGES = pattern(r"nächte|übernacht|\d\.")
 _BACK = pattern(r"\b(?:zurück|rück\w+|abreis|heim)")
 _BACK_LATER = pattern(
@@ -62,7 +66,9 @@ def is_rough(hit: Hit) -> bool:
 def _implied(part: Part) -> Found[int] | None:
     for match, hit in find(_BACK_LATER, (s for s in part if _BACK.search(s.text))):
         return Found(7 if match["week"] else int(match["days"] or 1), (hit,))
-    day_trips = (hit for _, hit in find(_DAY_TRIP, part) if not (hit.past or rejected(hit)))
+    # Those who are home at night and name no bed are on a day trip, too.
+    said = [*find(_DAY_TRIP, part), *find(_HOME_AT_NIGHT, () if any(find(_SLEEPS, part)) else part)]
+    day_trips = (hit for _, hit in said if not (hit.past or rejected(hit)))
     return next((Found(0, (hit,)) for hit in day_trips), None)
 
 

@@ -15,14 +15,15 @@ NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
 DROPS_OUT = words(
     r"""ab(?:ge)?sag\w+|abgesprungen|ab(?:ge)?meld\w+|verhindert|weniger|ausgefallen
     | zurückgetreten | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab)
-    | ausgestiegen | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$)
+    | ausgestiegen | (?:muss|müssen)~(?:\w+~)?(?:passen|(?:zu~hause|daheim)~bleiben)
+    | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$)
     | nicht~(?:mehr~)?(?:mit(?:fahren|kommen|(?=\W*$|~und))|dabei)
     | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim)"""
 )
 
 _ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich
     | jetzt?|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile
-    | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|sicher|am~ende|bitte
+    | übrigens|tatsächlich|definitiv|also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|sicher|am~ende|bitte
     | endgültig|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
 _GENDERED = r"(?:[*:_/]-?innen)?"
 _MENTION = pattern(
@@ -49,6 +50,7 @@ _MENTION = pattern(
 )
 _WORD = pattern(rf"~?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
 _ALSO = pattern(r"~und~([a-z]+)")
+_LISTED = pattern(r"(?:,~\d\d)*~(?:und|bzw)~\d\d~([a-z]+)")  # „21, 22 und 18 Azubis“
 _ADJECTIVE = pattern(
     r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
@@ -56,7 +58,7 @@ _STATED = pattern(
     rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
         | kalkulieren|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
         | umfasst|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|sondern|mit~mir
-        | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
+        | ^~?bleiben|schätze|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb|jetzt|nun|also))*:?~{_ABOUT}
     (?:zwischen~)?$"""
 )
@@ -84,7 +86,7 @@ _FROM = pattern(r"\baus~(?:de[mr]~)?[a-z]+~(?:kommen~|sind~es~)?$")
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
         (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
-    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
+    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)/]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
     | ~[a-f]\b | ~\d+\.~ | ~statt~\d+~\w*zimmer"""
 )
 _NEW_SENTENCE = pattern(rf"\.~(?!{MONTH}|bis|klass)[a-z]")
@@ -127,7 +129,7 @@ def people(part: Part) -> Iterator[People]:
             continue  # „der Herr Pfarrer“ is one person
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
         # „Ohne mich“ and „2 können nicht“ are negations that change the count.
-        changes = found and (found.noun == "ich" or DROPS_OUT.search(hit.tail))
+        changes = found and (found.noun == "ich" or DROPS_OUT.search(hit.tail) or "streich" in hit.lead)
         if found and not found.hit.past and (changes or not rejected(found.hit)):
             end = 0 if found.number is None else found.hit.span[1]
             yield found
@@ -177,6 +179,8 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         number = (int(match["groups"]) if match["groups"].isdigit() else 2) * int(match["each"])
         no_people = "zimmer" in hit.text + hit.after[:20] or is_thing(noun)
         return None if no_people else People(whole, number, noun or "schueler")
+    if not noun and (listed := _LISTED.match(hit.after)) and is_people(listed[1]):
+        noun = listed[1]
     most = int(match["number"])
     number = min(int(match["least"] or most), most)
     stated = bool(match["headed"] or _STATED.search(hit.lead))

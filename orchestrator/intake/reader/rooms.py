@@ -15,11 +15,11 @@ ALL = -1
 SINGLE = pattern(
     r"""(?:(?<![a-z])|(?<=\dx))
     (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
-      | einzel[- ]zimmer | e-zimmer | single~?rooms? | (?<=[\dx]~)single | (?<=[rn]~)einzeln(?=\W*$)
-      | einzel(?=-~|-,|,|\.|$|~und)
+      | einzel[- ]zimmer | e-zimmer | single~?rooms? | (?<=[\dx]~)single | (?<=[ernt]~)einzeln(?=\W*$|[,;)])
+      | einzel(?=-~|-,|,|\.|$|~und|\)|~?/) | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,}
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|reich|kammer)
       | (?:ihr|sein)~eigenes(?=\W*$)
-      | zimmer~(?:\w+~)?(?:für~(?:sich|mich)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
+      | zimmer~(?:\w+~)?(?:für~(?:sich|mich|(?:eine|1)~person)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
       | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte)~(?:\w+~)?
         (?:alleine?|einzeln|solo)(?!~(?:aus|auf|an|be|ab)\w*en\b)
@@ -51,12 +51,12 @@ _FURTHER = pattern(
 )
 _THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
 _HINT = pattern(
-    r"""einzel(?!n|h|p|zimmer|r|t|f|k|ab|an)|schnarch|\bsingle\b|alleinschl
+    r"""einzel(?!n|h|p|zimmer|r|t|f|ka|ko[sn]|ab|an)|alleinsteh|alleinreis|schnarch|\bsingle\b|alleinschl
     | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
         \b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
     | \b(?:alleine?|eigene\w?|einzelne?|separate\w?|niemandem)~(?:\w+~){0,3}(?:zimmer|schlaf|nächtig)"""
 )
-_SEVERAL_WANT = pattern(r"^~?\d+~(?!.*\b(?:wir|ich)\b).*\b(?:br[aä]e?uch|möch|wünsch|hätt|woll)t?en\b")
+_SEVERAL_WANT = pattern(r"^~?\d+~(?!.*\b(?:wir|ich)\b)(?:davon|von|.*\b(?:br[aä]e?uch|möch|wünsch|hätt|woll)t?en\b)")
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
@@ -67,7 +67,7 @@ _KIND = r"einzel|doppel|(?:drei|vier|fünf|sechs|[2-8]-?)(?:bett|er)-?"
 _RANGE = pattern(r"(?:\d~?(?:-|bis|oder)|\b(?:mindestens|höchstens|maximal|max|bis~zu))~?$")
 _ROOMS = pattern(
     rf"""(?P<number>{NUMBER}|\bein)~?(?:x~?)?(?:(?:voll~)?[a-z]+te~)?
-        (?P<kind>{_KIND})(?:zimmer|-(?=~|,))
+        (?P<kind>{_KIND})(?:zimmer|-(?=~|,)|(?<=el)\b(?!-))
     | \b(?P<label>{_KIND})zimmer:~?(?P<value>{NUMBER})"""
 )
 
@@ -123,7 +123,7 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
         found = Found(int(after["number"] or after["later"]), (said,))
         return unsure(found) if _FURTHER.match(said.after) else found
     if _NO_WISH.search(lead[-30:] + tail[:25]) or (
-        hit.text == "einzeln" and not any(_sizes(lead, groups))
+        hit.text == "einzeln" and not (any(_sizes(lead, groups)) or _REST.search(lead))
     ):
         return None
     said = Hit(hit.sentence, hit.start - len(lead.lstrip()), hit.end)

@@ -30,9 +30,9 @@ _TENSE = words(
         | daher|deshalb|deswegen|darum
         | möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen|suchen|hätten|wären?)"""
 )
-_OPENING_YEAR = pattern(
-    r"""(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~)|(?<=wir~)im~(?!nov|dez)[a-z]+~)
-    (20\d\d)(?=~(?!euro)[a-z])"""
+_YEAR = pattern(
+    r"""(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~)|(?<=die~)|(?<=wir~)im~(?!nov|dez)[a-z]+~
+        | \((?=\d+\)))(20\d\d)(?=~(?!euro|gegr)[a-z]|\))"""
 )
 _ONGOING = words(
     r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen"
@@ -40,7 +40,7 @@ _ONGOING = words(
 _STILL_TRUE = words(
     r"""gedacht|überlegt|vorgestellt|vorgenommen|ausgeguckt|ausgesucht|beschlossen
     | ihnen~(?:\w+~){1,4}(?:genannt|gemeldet|mitgeteilt)
-    | vorschlag|sieger|favorit|noch~nie|noch~nicht"""
+    | vergessen|vorschlag|sieger|favorit|noch~nie|noch~nicht"""
 )
 
 
@@ -73,9 +73,7 @@ class Sentence:
         cues = [(cue.start(), bool(cue["past"])) for cue in _TENSE.finditer(self.text)]
         # Mail from late in a year can only mean that year's trip as a past one.
         this_season = self.received.year + (self.received.month > 10)
-        cues += [
-            (year.start(), int(year[1]) < this_season) for year in _OPENING_YEAR.finditer(self.text)
-        ]
+        cues += [(year.start(), int(year[1]) < this_season) for year in _YEAR.finditer(self.text)]
         cues.sort()
         return cues if any(past for _, past in cues) else []
 

@@ -43,6 +43,7 @@ _COUNTED = words(
 _PER = pattern(
     r"\b(?:pro|(?<!mit~)(?<!und~)(?:je|jeweils)|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|zu|a))~$"
 )
+_PER_CLASS = pattern(r"\b(?:je|jeweils|(?:pro|je)~(?:klasse|kurs|gruppe))~$")
 _POOL = pattern(
     r"""(?:^~?von|\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|beschäftigt|wir~haben))~
     (?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|knapp|mehr~als)~)*$"""
@@ -120,7 +121,7 @@ def _signed(mention: People, so_far: Sum) -> People:
     """With the number by which it changes the sum."""
     if mention.dependent and _EACH_BRINGS.search(mention.hit.before):
         return replace(mention, number=so_far.summands[-1].number)
-    if mention.hit.before.endswith((" je ", " jeweils ")) and mention.number:
+    if _PER_CLASS.search(mention.hit.before) and mention.number:
         classes = sum(other.of_class for other in so_far.summands[-9:])
         return replace(mention, number=mention.number * max(1, classes))
     leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
@@ -165,7 +166,10 @@ def _link(so_far: Sum, mention: People) -> _Link:
     if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
         return _Link.NEW
     if DROPS_OUT.search(hit.tail) and number and (number < so_far.size / 2 or not mention.stated):
-        return _Link.MAY_BE_AMONG if last.hit.sentence.corrects else _Link.MAY_ADD
+        if mention.noun == "ich" and not so_far.is_total:
+            return _Link.UNRELATED
+        never_counted = mention.dependent and not hit.sentence.corrects
+        return _Link.MAY_BE_AMONG if last.hit.sentence.corrects or never_counted else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
     if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size):

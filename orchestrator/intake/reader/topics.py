@@ -15,6 +15,7 @@ _ACTIVITY = words(
     | \w*karten|tickets|eintritte?|tische?|grill\w+|freipl\w+|\w*zahlung|bezahlt|überwiesen
     | vegetar\w+|vegan\w*|\w*allergi\w+|gluten\w+|laktose\w+"""
 )
+_WORD = pattern(r"[a-z]+")
 _FOR = pattern(
     r"""\b(?: zu[mr] | beim | ins | aufs | ans | (?:für|in|auf)~(?:d(?:ie|en|as)|\w*eine\w?)
         | (?:an|bei)~de[mr] | an~(?:mein|unser)\w* )
@@ -24,8 +25,10 @@ _THE_TRIP = pattern(
     rf"""\w*(?: fahrt | reise | tour | ausflug | aufenthalt | termin | zeit(?:raum)? | dauer | tage?
         | woche(?:nende)? | nacht | gruppe | klasse | zahl | liste | angebot | preis | bus | hotel
         | unterkunft | herberge | zimmer | planung | kalkulation | insel | stadt | anfrage )n?
-    | {"|".join(MONTHS + WEEKDAYS)} | glück|teil|beispiel|schluss|ganze|alte|bahn|beiden|ziel"""
+    | {"|".join(MONTHS + WEEKDAYS)} | glück|teil|beispiel|schluss|ganze|alte|bahn|beiden|ziel
+    | sie|ihnen|ihr|daten|datum|start|beginn|ende|ankunft|bitte|\w*änderung|wir|nächte"""
 )
+_REASON = pattern(r"\b(?:wegen|aufgrund|nach|laut|dank|mit|ohne)~(?:(?:de|eine|unsere)[mrs]~)?\w+")
 _SOME = pattern(
     r"""^(?!.*\b(?:wir|uns(?<!von~uns)|alle|\w*gruppe|sie|ihr|bitte)\b).*
     \b(?:ich|herr|frau|familie|einer|eine~von|einige|manche|wer|ehepaar|er|andere\w?)\b
@@ -49,11 +52,28 @@ def of_occasion(hit: Hit) -> bool:
         if not noun.capitalised and noun.after[1:2].isalpha():  # an adjective
             noun = Hit(sentence, noun.end + 1, noun.end + 1 + len(noun.after.split()[0]))
         word = noun.text.strip(".,!?")
-        if not (_THE_TRIP.fullmatch(word) or is_people(word) or word in sentence.places):
+        if not (_is_the_trip(word, hit) or is_people(word)):
             return True
     return of_activity(hit)
 
 
+def names_a_place(hit: Hit) -> bool:
+    return any(len(word) > 3 and word in hit.sentence.places for word in _WORD.findall(hit.clause))
+
+
+def of_others(hit: Hit) -> bool:
+    """The clause has a subject of its own: „Onkel Veit bleibt länger“, „das Fest ist im Mai“."""
+    lead = _REASON.split(hit.lead.rsplit(": ", 1)[-1])[-1]
+    before = _WORD.finditer(hit.sentence.text, hit.start - len(lead), hit.start)
+    nouns = (Hit(hit.sentence, *word.span()) for word in before)
+    named = (n.text for n in nouns if n.capitalised and (n.start or is_people(n.text)))
+    return of_some(hit) or any(not _is_the_trip(noun, hit) for noun in named)
+
+
+def _is_the_trip(noun: str, hit: Hit) -> bool:
+    return bool(_THE_TRIP.fullmatch(noun)) or noun in hit.sentence.places
+
+
 def of_some(hit: Hit) -> bool:
     """The clause speaks of a few people: „Herr Ott kommt mit dem Zug nach“."""
-    return bool(_SOME.search(hit.lead))
+    return bool(_SOME.search(hit.lead.rsplit(": ", 1)[-1]))
