@@ -27,7 +27,7 @@ _NO_AFTER = words(
     r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
         | ~(?!nötig|dabei|enthalten)\w+~sein)
     | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))
-    | unnötig | überflüssig | entbehrlich | hinfällig | entfällt | erübrigt | streichen | gestrichen
+    | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | streichen | gestrichen
     | weglassen | verzichten | sparen | absehen | (?:sehen~wir~)ab | (?:he)?raus\w* | weg
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden))

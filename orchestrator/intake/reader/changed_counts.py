@@ -18,7 +18,8 @@ _UNCHANGED = words(
     r"(?:ändert|tut)~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)"
 )
 _MOVES = words(
-    r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|bleib(?:t|en)~(?:da|hier|daheim|zu~hause)
+    r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|angeschlossen|begleite[nt]~uns|hinzu~komm\w+
+    | bleib(?:t|en)~(?:da|hier|daheim|zu~hause)
     | (?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}
     (?:auch|noch|nicht|doch|natürlich|ebenfalls)~(?:mehr~)?mit(?=\W*$)"""
 )
@@ -52,6 +53,7 @@ _FEWER = words(
     rf"{DROPS_OUT.pattern}|entf[aä]e?ll\w+|streich\w+|(?:he)?raus\w*|weg|frei|verzicht\w+|stornier\w+"
 )
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
+_WANTS = words(r"nimmt|nehmen|möchten?|brauch\w+|bekomm\w+|kriegt|will|wollen|hätten?")
 _IN_ALL = words(r"insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt")
 _SAME_ROOMS = words(
     r"bleib\w+|ändert|unverändert|liegen|nebeneinander|erdgeschoss|ruhig\w*|hat(?=\W*$)"
@@ -123,7 +125,7 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         new, asked = announced(first.hit), not first.guess and (ASKS.search(text) or len(text) < 15)
         # A clause that holds little but the number is about the group, too.
         bare = len(first.hit.lead.rsplit(":")[-1] + parts[-1].hit.tail) < 14
-        bare = bare and (first.everyone or not first.noun)
+        bare, new = bare and not (first.guess and first.noun), new or first.hit.lead.endswith(" nur ")
         ours = first.stated or instead or _GROUP.search(text) or (bare and (new or ": " in text))
         said = first.stated or new or first.hit.lead.endswith(("auf ", ": ", "genau "))
         if (ours or said or len(text) < 15) and (first.stated or not (first.guess and first.noun)):
@@ -164,8 +166,8 @@ def _step(mention: People) -> int:
     hit, number = mention.hit, mention.number or 0
     own_words = mention.noun + hit.tail.split(" und wir ")[0]
     total = mention.stated and number >= 10 and not hit.after.startswith((" mehr", " weniger"))
-    thing = mention.guess and (mention.noun if mention.dependent else _OF_THINGS.match(hit.after))
-    if total or thing or ("zimmer" in hit.tail[:20] and not JOINS.search(hit.tail[:20])):
+    thing = mention.guess and "begleite" not in hit.lead and (mention.noun if mention.dependent else _OF_THINGS.match(hit.after))
+    if total or thing or ("zimmer" in hit.tail[:20] and not JOINS.search(hit.lead + "," + hit.tail[:20])):
         return 0
     if DROPS_OUT.search(own_words) or _STRUCK.search(hit.lead):
         return -number
@@ -197,12 +199,14 @@ def changed_einzelzimmer(
 
 def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Found[int] | None:
     """One mention of single rooms, after `moved` people have joined or left."""
-    said, asked = rooms.hits[0], ASKS.search(hit.sentence.text)
+    said, asked = rooms.hits[0], ASKS.search(hit.sentence.text) or _WANTS.search(hit.clause)
     fewer = _FEWER.search(hit.clause) or (moved < 0 and "hatte" in hit.clause)
     if in_passing(hit) and not (hit.past and fewer):
         return None
     number, sure = rooms.value, not rooms.rivals
     counted = said.text[0].isdigit() or said.text[-1].isdigit()
+    if moved < 0 and not fewer and _WANTS.search(hit.clause):
+        moved = 0  # someone who stays wants it
     if moved and not counted and "kein" not in hit.clause:
         if moved < 0 and not fewer:
             return None

@@ -14,6 +14,8 @@ from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.topics import of_activity, of_occasion, of_others
 
+_NEAR = timedelta(22)
+
 _SHIFT = pattern(
     r"""\b(?P<count>\d\d?|eine?n?|d(?:en|ie|as)(?=~\w+~(?:da(?:nach|vor|rauf)|später)|~letzte~nacht))
     ~(?:(?P<more>weitere|zusätzliche)n?~|\w+en?~)?
@@ -38,7 +40,10 @@ _WE_GO = words(
     r"wir~(?:fahren|reisen|kommen)|(?:fahren|reisen|kommen)~wir|\w*termin|a[nb]reise|(?:ab|rück)fahrt"
 )
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis")
-_ARRIVES = pattern(r"\b(?:kommen|reisen|fahren)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~$")
+_ARRIVES = pattern(
+    r"""\b(?:kommen|reisen|fahren)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~\#
+    | (?:schon|bereits|erst)~am~\#~(?:kommen|fahren|da~sein)"""
+)
 _MOVE = words(r"\w*(?:schieb|schob|verleg|ausweich|umbuch|umplan)\w+")
 _TOPIC = words(r"\w*termin|reisedaten|zeitraum|datum|(?:fahrt|reise)(?=.*(?:schieb|schob|verleg|absag))")
 _BUSINESS = words(
@@ -48,7 +53,7 @@ _BUSINESS = words(
 
 def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
     """Dates that are spelled out win over „eine Woche später“, which they usually explain."""
-    calendar, named = calendar_of(part, old[0]), roles(part)
+    calendar, named, shifted = calendar_of(part, old[0]), roles(part), _shifted(part, old)
     for first, last in reversed(named.ranges):
         period, hit = calendar.period(first, last), first.hit
         if not period or _aside(hit) or (isinstance(period, Found) and period.value == old):
@@ -59,16 +64,28 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
         said = announced(hit) or ASKS.search(hit.clause) or _WE_GO.search(hit.lead)
         if isinstance(period, Missing):
             return period if ours and said else unsure(Found(old, period.hits))
-        if _is_ordered(part, hit):
+        if _is_ordered(part, hit) or (shifted and shifted.value == period.value):
             return period
         if ours or period.value[0] > hit.sentence.received + SOON:
             return changed(old, period, ours and said and " oder " not in hit.sentence.text)
-    ends, shifted = _ends(calendar, named, old), _shifted(part, old)
+    ends = _ends(calendar, named, old, read_naechte(part))
     if ends and shifted and ends.value != old:
         # Both tell of one change. If they disagree on a day that is spelled out, that day is right.
         agree = all(day in (was, other) for day, was, other in zip(ends.value, old, shifted.value))
         return shifted if agree else ends
-    return shifted or ends or _resized(part, old) or changes.unread(part, _TOPIC, old)
+    found = shifted or ends or _resized(part, old) or _stray(calendar, named, old)
+    return found or changes.unread(part, _TOPIC, old)
+
+
+def _stray(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None:
+    """A day close to the trip but outside it, which nothing explains."""
+    for day in named.firsts + named.lasts + named.loose:
+        if day.month and isinstance(to := calendar.single(day), Found) and not _aside(day.hit):
+            if timedelta(0) < max(old[0] - to.value, to.value - old[1]) < _NEAR:
+                moved = Found((to.value, old[1] + (to.value - old[0])), to.hits)
+                bare = len(day.hit.lead + day.hit.tail) < 15 and announced(day.hit)
+                return changed(old, moved, bare and old[0] == old[1])
+    return None
 
 
 def _is_ordered(part: Part, hit: Hit) -> bool:
@@ -85,11 +102,11 @@ def _of_us_all(hit: Hit) -> bool:
     return not (of_others(hit) or of_occasion(hit))
 
 
-def _ends(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None:
+def _ends(calendar: Calendar, named: Roles, old: Period, nights: Found[int] | Missing | None) -> Found[Period] | None:
     """„Anreise schon am 10.“, „erst am Montag heim“, „auf den 18. Juni verschieben“."""
     unnamed = named.weekdays + named.loose
     moves = [day for day in named.loose if _WHOLE.search(day.hit.clause) and announced(day.hit)]
-    firsts = moves + [day for day in unnamed if _ARRIVES.search(day.hit.lead)] + named.firsts
+    firsts = moves + [day for day in unnamed if _ARRIVES.search(day.hit.lead + "#" + day.hit.tail)] + named.firsts
     days, hits, clear = list(old), list[Hit](), True
     for end, candidates in enumerate((firsts, named.lasts)):
         for day in [day for day in candidates if not _aside(day.hit)][-1:]:
@@ -105,7 +122,8 @@ def _ends(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None
     if not hits:
         return None
     moved = Found((days[0], old[1] + (days[0] - old[0])), tuple(hits))
-    if days[1] == old[1] and (moves or old[0] == old[1]):
+    as_long = isinstance(nights, Found) and timedelta(nights.value) == old[1] - old[0]
+    if days[1] == old[1] and (moves or as_long or old[0] == old[1]):
         return changed(old, moved, clear)
     if days[1] == old[1] and (days[0] >= old[1] or (old[0] - days[0]).days > 3):
         return changed(old, unsure(moved), clear)  # a first day far off takes the last with it

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 CHANGE = words(
     r"""(?:an)?statt\w*|anstelle|sondern|doch|lieber|jetzt?|nun|nunmehr|inzwischen|mittlerweile
-    | nur~noch|neue?[nrs]?|endgültig\w*|\w*änder\w+|\w*schieb\w+|verschoben|ausweich\w+|\w*verleg\w+|wechsel\w*
+    | nur~noch|neue?[nrs]?|endgültig\w*|\w*änder\w+|\w*schieb\w+|verschoben|ausweich\w+|vor(?:zu)?zieh\w+|\w*verleg\w+|wechsel\w*
     | um(?:ge)?(?:buch|plan|stell|entsch|disp|schreib)\w+|erhöh\w+|reduzier\w+|korr\w+
     | final|\w*kürz\w+|verlänger\w+|entschieden|beschlossen|geeinigt|vertan|vertippt|richtig~(?:ist|sind)"""
 )
@@ -37,9 +37,10 @@ ASKS = words(
 )
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
-    | möglicherweise|womöglich|überleg\w+|^sollten?|was~(?:würde|wäre|kostet|passiert)|unklar"""
+    | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet|passiert)|unklar"""
 )
 _POLITE = pattern(r"\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b|\bbitte\b")
+_TAG = pattern(r"[,-]~(?:geht|ginge|klappt|passt|ist)~das~(?:\w+~?){0,2}\?$")  # after a statement
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
     | urlaub|kur|dort~zu|andere~klasse"""
@@ -52,7 +53,7 @@ _MEETING = words(
     r"(?<!nach~de[mr]~)(?<!seit~de[mr]~)(?:\w*sitzung|\w*versammlung|elternabend|im~vorstand)"
 )
 _NO_COACH = words(
-    r"""kein\w*~(?:\w+~)?\w*bus|ohne~\w*bus|streich\w+|(?:he)?raus\w*|entfällt|weglassen|verzicht\w+
+    r"""kein\w*~(?:\w+~)?\w*bus|ohne~\w*bus|streich\w+|(?:he)?raus\w*|entf[aä]e?ll\w+|weglassen|verzicht\w+
     | (?:brauchen|benötigen)~(?:\w+~){0,4}(?:nicht|keinen)|nicht~(?:mehr|nötig|benötigt)
     | eigenen~\w*bus|hinfällig|erledigt|erübrigt|stornier\w+|gestrichen|zu~teuer"""
 )
@@ -71,7 +72,8 @@ _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
 
 def supposes(sentence: Sentence) -> bool:
-    asks = sentence.text.endswith("?") and not _POLITE.search(sentence.text)
+    text = sentence.text
+    asks = text.endswith("?") and not (_POLITE.search(text) or _TAG.search(text))
     return asks or bool(_IF.search(sentence.text))
 
 
@@ -151,7 +153,9 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
     findings: list[Found[bool | None]] = []
     for sentence in part:
         said, text = read_bus([sentence]), sentence.text
-        if not said or said.value == old or in_passing(hit := said.hits[0]) or on_site(said):
+        readings = (said, *said.rivals) if said else ()
+        said = next((reading for reading in readings if reading.value != old), None)
+        if not said or in_passing(hit := said.hits[0]) or on_site(said):
             continue
         if said.value:
             wanted = ASKS.search(text) or CHANGE.search(text) or len(text) < 15

@@ -46,7 +46,7 @@ _WITH_DRIVER = pattern(r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?
 def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing | None:
     sums = [s for s in as_sums(mentions) if _may_be_the_group(s)]
     beds = read_beds(part)
-    by_beds = Found((beds.value, beds.value), beds.hits) if beds else None
+    by_beds = Found((beds.value, beds.value), beds.hits) if beds and beds.value >= MIN_GROUP else None
     if not sums:
         return by_beds
     chosen = max(sums, key=_rank)

@@ -35,8 +35,9 @@ _DAY_TRIP = words(
     | übernachtet~wird~nicht"""
 )
 _HOME_AT_NIGHT = pattern(
-    r"""(?:abends?|spät|nachts|\d~uhr|gegen~\d+)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
-    | (?:rück(?:kehr|fahrt|kunft)|zurück|heimfahrt):?~(?:\w+~){0,2}(?:\d[\d:.]*~uhr|abend|\d+:)"""
+    r"""(?:abend\w*|spät|nachts|\d~uhr|gegen~\d+)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
+    | (?:rück(?:kehr|fahrt|kunft)|zurück|heimfahrt):?~(?:\w+~){0,2}(?:\d[\d:.]*~uhr|abend|\d+:)
+    | \b(?:einen|1)~(?:\w+en~)?tag~(?:lang|i[mn]s?|ans?|auf|nach)\b"""
 )
 _SLEEPS = pattern(r"zimmer|hotel|unterkunft|übernacht|nächte|pension|herberge|wochenende|quartier")
 _LODGES = pattern(r"nächte|übernacht|\d\.")

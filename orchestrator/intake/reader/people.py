@@ -23,7 +23,7 @@ DROPS_OUT = words(
 
 _ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich
     | jetzt?|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile
-    | übrigens|tatsächlich|definitiv|also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|sicher|am~ende|bitte
+    | bloß|no|fix|übrigens|tatsächlich|definitiv|also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|sicher|am~ende|bitte
     | endgültig|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
 _GENDERED = r"(?:[*:_/]-?innen)?"
 _MENTION = pattern(
@@ -48,7 +48,7 @@ _MENTION = pattern(
         | (?:da|hin)zu~komm(?:en|t) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
-_WORD = pattern(rf"~?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_WORD = pattern(rf"~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
 _ALSO = pattern(r"~und~([a-z]+)")
 _LISTED = pattern(r"(?:,~\d\d)*~(?:und|bzw)~\d\d~([a-z]+)")  # „21, 22 und 18 Azubis“
 _ADJECTIVE = pattern(
@@ -58,7 +58,7 @@ _STATED = pattern(
     rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
         | kalkulieren|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
         | umfasst|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|sondern|mit~mir
-        | ^~?bleiben|schätze|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
+        | ^~?bleiben|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb|jetzt|nun|also))*:?~{_ABOUT}
     (?:zwischen~)?$"""
 )

@@ -151,7 +151,7 @@ def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
     for cue in _CUE.finditer(_CLAUSE_END.split(rest[start:])[0].rstrip()):
         if cue[0] not in ("ab", "von", "vom", "bis"):
             return cue.lastgroup, hit.end + start + cue.end()
-    return ("last" if rest.startswith((" ab.", " ab,")) else None), hit.end
+    return ("last" if rest[start:].startswith((" ab.", " ab,")) else None), hit.end
 
 
 def _aside(day: Day) -> bool:

@@ -19,7 +19,7 @@ SINGLE = pattern(
       | einzel(?=-~|-,|,|\.|$|~und|\)|~?/) | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,}
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|reich|kammer)
       | (?:ihr|sein)~eigenes(?=\W*$)
-      | zimmer~(?:\w+~)?(?:für~(?:sich|mich|(?:eine|1)~person)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
+      | zimmer~(?:\w+~)?(?:für~(?:sich|mich|uns(?=\W*$|~allein)|(?:eine|1)~person)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
       | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte)~(?:\w+~)?
         (?:alleine?|einzeln|solo)(?!~(?:aus|auf|an|be|ab)\w*en\b)
@@ -49,9 +49,10 @@ _FURTHER = pattern(
     r"""[^.]{0,45}\b(?:und|dazu|plus)~(?:noch~)?(?:\d~(?:weitere|für)|für~mich)
     | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))"""
 )
-_THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
+_THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|jede[rn]?|alle)\b|\($")
 _HINT = pattern(
-    r"""einzel(?!n|h|p|zimmer|r|t|f|ka|ko[sn]|ab|an)|alleinsteh|alleinreis|schnarch|\bsingle\b|alleinschl
+    r"""einzel(?!n|h|p|zimmer|r|t|f|ka|ko[sn]|ab|an)|alleinsteh|alleinreis|
+    (?:\bje|jeweils|jede[rn]?)~(?:\w+~){0,2}(?:zimmer|kammer|stube)|schnarch|\bsingle\b|alleinschl
     | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
         \b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
     | \b(?:alleine?|eigene\w?|einzelne?|separate\w?|niemandem)~(?:\w+~){0,3}(?:zimmer|schlaf|nächtig)"""
@@ -62,6 +63,7 @@ _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
     (?:~(?!und)(?P<noun>[a-z]+))? | \b(?P<word>[a-z]+)"""
 )
+_ESCORT = pattern(rf"{COMPANION.pattern}|ich")
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
 _KIND = r"einzel|doppel|(?:drei|vier|fünf|sechs|[2-8]-?)(?:bett|er)-?"
 _RANGE = pattern(r"(?:\d~?(?:-|bis|oder)|\b(?:mindestens|höchstens|maximal|max|bis~zu))~?$")
@@ -144,7 +146,7 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
     sizes = list(_sizes(for_whom or lead, groups))
     earlier = list(_sizes(said.before[-40:], groups))[-1:]
     if _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
-        return Found(earlier[0] or 1, (said,))
+        return _those(said, lead, earlier[0] or 1)
     if one and sizes and not for_whom and _SEVERAL_WANT.search(lead):
         return Found(sizes[0], (said,))
     if one and (for_whom or not any(_sizes(lead.split(" und ")[-1], groups))):
@@ -159,15 +161,19 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
         return unsure(Found(earlier[0] if earlier else 1, (said,)))
     nearest, summed = Found(sizes[0 if for_whom else -1] or 1, (said,)), Found(sum(sizes), (said,))
     text = for_whom or lead
-    if (
-        " und " in text
-        and len(text) < 60
-        and summed.value <= 12
-        and "sind" not in lead
-        and "paare" not in lead
-    ):
+    joined = " und " in text and summed.value <= 12 and "sind" not in lead and "paare" not in lead
+    if joined and (len(text) < 60 or _EACH.search(lead[-12:])):
         return summed if all(sizes) else against(summed, [nearest])
-    return nearest if all(sizes) else unsure(nearest)
+    return against(nearest, [summed] if joined else []) if all(sizes) else unsure(nearest)
+
+
+def _those(said: Hit, lead: str, last: int) -> Found[int]:
+    """„4 Lehrer, jeder im Einzelzimmer“ means the last ones named, or else everyone."""
+    those, everyone = Found(last, (said,)), Found(ALL, (said,))
+    if not _ALL.search(lead):
+        return those
+    staff = any(COMPANION.fullmatch(word.strip(",")) for word in said.before.split()[-2:])
+    return against(those, [everyone]) if staff else everyone
 
 
 def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[int]:
@@ -182,7 +188,7 @@ def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[
             yield groups.get(word, 0)
         elif is_people(word) and not EVERYONE.fullmatch(word):
             same = [number for other, number in groups.items() if other[:4] == word[:4]]
-            staff = sum(number for other, number in groups.items() if COMPANION.fullmatch(other))
+            staff = sum(number for other, number in groups.items() if _ESCORT.fullmatch(other))
             if text[: match.start()].endswith(("ein ", "eine ", "einen ")) or word.endswith("in"):
                 yield 1
             elif same or word.startswith(("erwachsen", "begleit", "betreu", "lehr", "aufsicht")):

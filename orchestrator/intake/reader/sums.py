@@ -172,7 +172,7 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.MAY_BE_AMONG if last.hit.sentence.corrects or never_counted else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
-    if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size):
+    if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins):
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)

@@ -66,8 +66,8 @@ def of_others(hit: Hit) -> bool:
     lead = _REASON.split(hit.lead.rsplit(": ", 1)[-1])[-1]
     before = _WORD.finditer(hit.sentence.text, hit.start - len(lead), hit.start)
     nouns = (Hit(hit.sentence, *word.span()) for word in before)
-    named = (n.text for n in nouns if n.capitalised and (n.start or is_people(n.text)))
-    return of_some(hit) or any(not _is_the_trip(noun, hit) for noun in named)
+    named = [n.text for n in nouns if n.capitalised and (n.start or is_people(n.text))]
+    return of_some(hit) or any(not _is_the_trip(noun, hit) for noun in named[-1:])
 
 
 def _is_the_trip(noun: str, hit: Hit) -> bool:
