@@ -55,7 +55,9 @@ _REQUESTED = words(
     | von~(?:ihnen|euch) | \w*biete\w+ | \w*kalkul\w+"""
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
-_AGAINST = words(r"nicht|kein\w*|selbst|selber|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+")
+_AGAINST = words(
+    r"nicht|kein\w*|selbst|selber|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+"
+)
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")
 _OWN_WAY = words(
@@ -81,7 +83,9 @@ _ANY_VEHICLE = words(
 _ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
 _TRAVELS = pattern(r"anreis|anfahrt|\bhin|\bab~|buchen|gebucht|ticket|selbst|selber|eigen|privat")
 _JOURNEY = pattern(r"anreis|anfahrt|\breisen\b|\bkommen\b|\bhin\b|\bab~[a-z]|\d\.~?(?:\d|[a-z])")
-_ONE_DAY = words(rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|r?auf(?=\W*$)|hinauf|hoch|am~hotel")
+_ONE_DAY = words(
+    rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|r?auf(?=\W*$)|hinauf|hoch|am~hotel"
+)
 _PICKUP = words(
     r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*

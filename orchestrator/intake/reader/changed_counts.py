@@ -13,6 +13,7 @@ from orchestrator.intake.reader.sums import JOINS, PLUS
 from orchestrator.intake.reader.topics import of_activity, of_occasion, of_some
 
 _MAX_MENTIONS = 50
+_RELATIVE = (" mehr", " weniger", " dazu", " zusaetzlich")
 
 _UNCHANGED = words(
     r"(?:ändert|tut)~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)"
@@ -23,8 +24,12 @@ _MOVES = words(
     | (?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}
     (?:auch|noch|nicht|doch|natürlich|ebenfalls)~(?:mehr~)?mit(?=\W*$)"""
 )
-_TOPIC = words(r"(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|wir~sind|sind~wir")
-_A_DETAIL = words(r"steig(?:en|t)~.*\b(?:zu|ein)|zustieg|im~verein|verein~hat")
+_TOPIC = words(
+    r"(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|wir~sind|sind~wir|doppelzimmer(?=.*(?:dazu|weg|mehr|weniger))"
+)
+_A_DETAIL = words(
+    r"steig(?:en|t)~.*\b(?:zu|ein)|zustieg|im~(?:verein|vorstand|\w*ausschuss)|verein~hat"
+)
 _IN_SUM = pattern(r"\b(?:das~(?:sind|macht|wären)|also|damit|somit|insgesamt|sind~(?:wir|es))\b")
 _GROUP = words(
     r"""wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|liste|teilnehm\w+
@@ -44,7 +49,11 @@ _COMES = words(r"komm\w+|fährt|fahren|mit\w*|\w*gemeldet|zugesagt|dabei|anmeldu
 _WANTS_TO_COME = words(
     r"(?:möchten?|wollen|will|würden?)~(?:\w+~){0,3}mit(?:kommen|fahren|reisen)?"
 )
-_STRUCK = pattern(r"abgesagt~ha|streichen~(?:sie|wir)~(?:bitte~)?$")
+_STRUCK = pattern(r"abgesagt~ha|minus~$|streichen~(?:sie|wir)~(?:bitte~)?$")
+_FURTHER = words(r"noch|stand|neu|jetzt|nun")
+_REPLACED = words(
+    r"rückt~(?:\w+~)?nach|nachrück\w+|ersatz\w*|springt~(?:\w+~){0,2}ein|platz~übern\w+"
+)
 _OF_THINGS = pattern(r"~(?:unserer|der|von~den)~(?:fahrer|autos|\w*zimmer|\w*punkte)")
 _ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|~und|~\())|dabei")
 _THE = pattern(r"(?:de[mnr]|die|das|unser\w*)~(?!ehepaar|beiden)|ich$")
@@ -54,11 +63,12 @@ _FEWER = words(
 )
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
 _WANTS = words(r"nimmt|nehmen|möchten?|brauch\w+|bekomm\w+|kriegt|will|wollen|hätten?")
-_IN_ALL = words(r"insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt")
+_IN_ALL = words(r"insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt|es~(?:werden|sind)|davon")
 _SAME_ROOMS = words(
     r"bleib\w+|ändert|unverändert|liegen|nebeneinander|erdgeschoss|ruhig\w*|hat(?=\W*$)"
 )
 
+_ROOMS = words(r"einzelzimmer|getrennte~zimmer|zimmer(?=~teilen)")
 _RIGHT = pattern(
     r"\D*(?:[,:;]~(?:richtig~sind|es~sind|wir~brauchen)|~(?:reichen|genügen))~(?:[a-z]+~){0,2}(?P<number>\d+)(?=[.,;!]|$)"
 )
@@ -83,10 +93,23 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
     if not step:
         # Words for joining or leaving that nothing above accounts for.
         hints = [hit for _, hit in find(_MOVES, changes.statements(part)) if not _aside(hit)]
+        hints += [m.hit for m in mentions if _is_left_over(m, old) and not supposes(m.hit.sentence)]
         hinted = unsure(Found(old, (hints[0],))) if hints else changes.unread(part, _TOPIC, old)
         return None if steps else hinted
     unclear = any(supposes(m.hit.sentence) or _perhaps_not_ours(m) for m in stepped)
+    # Someone else in the same sentence may come or go as well.
+    sentences = [m.hit.sentence for m in stepped if m.dependent]
+    others = (m for m in mentions if m not in stepped and m.hit.sentence in sentences)
+    unclear |= any(m.noun.startswith(("herr", "frau")) for m in others) and abs(step) == 1
+    unclear |= step < 0 and any(find(_REPLACED, part))
     return _moved(old, step, tuple(mention.hit for mention in stepped), not unclear)
+
+
+def _is_left_over(mention: People, old: Count) -> bool:
+    """Some people with a word of change beside them, who are neither a step nor a total."""
+    hit = mention.hit
+    counted = not (mention.dependent or mention.guess) and mention.number not in old
+    return bool(counted and _FURTHER.search(hit.lead) and not of_occasion(hit))
 
 
 def _perhaps_not_ours(mention: People) -> bool:
@@ -125,7 +148,10 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         new, asked = announced(first.hit), not first.guess and (ASKS.search(text) or len(text) < 15)
         # A clause that holds little but the number is about the group, too.
         bare = len(first.hit.lead.rsplit(":")[-1] + parts[-1].hit.tail) < 14
-        bare, new = bare and not (first.guess and first.noun), new or first.hit.lead.endswith(" nur ")
+        bare, new = (
+            bare and not (first.guess and first.noun),
+            new or first.hit.lead.endswith(" nur "),
+        )
         ours = first.stated or instead or _GROUP.search(text) or (bare and (new or ": " in text))
         said = first.stated or new or first.hit.lead.endswith(("auf ", ": ", "genau "))
         if (ours or said or len(text) < 15) and (first.stated or not (first.guess and first.noun)):
@@ -165,15 +191,24 @@ def _steps(mentions: list[People]) -> list[_Step]:
 def _step(mention: People) -> int:
     hit, number = mention.hit, mention.number or 0
     own_words = mention.noun + hit.tail.split(" und wir ")[0]
-    total = mention.stated and number >= 10 and not hit.after.startswith((" mehr", " weniger"))
-    thing = mention.guess and "begleite" not in hit.lead and (mention.noun if mention.dependent else _OF_THINGS.match(hit.after))
-    if total or thing or ("zimmer" in hit.tail[:20] and not JOINS.search(hit.lead + "," + hit.tail[:20])):
+    total = mention.stated and number >= 10 and not hit.after.startswith(_RELATIVE)
+    thing = (
+        mention.guess
+        and "begleite" not in hit.lead
+        and (mention.noun if mention.dependent else _OF_THINGS.match(hit.after))
+    )
+    if (
+        total
+        or thing
+        or ("zimmer" in hit.tail[:20] and not JOINS.search(hit.lead + "," + hit.tail[:20]))
+    ):
         return 0
     if DROPS_OUT.search(own_words) or _STRUCK.search(hit.lead):
         return -number
     further = PLUS.search(hit.lead) or hit.lead.endswith(" noch ") or "dafuer" in hit.lead
     wants_to = number < 10 and _WANTS_TO_COME.search(own_words)
     joins = JOINS.search(hit.text + own_words[len(mention.noun) :]) or wants_to
+    joins = joins or hit.lead.strip() in ("+", "plus") or mention.noun == "neuanmeldungen"
     return number if joins or (further and _COMES.search(hit.clause)) else 0
 
 
@@ -194,7 +229,7 @@ def changed_einzelzimmer(
             moved = next((n for m, n in reversed(steps) if m.hit.span < hit.span), 0)
             so_far = found.value if found else old
             found = _rooms(hit, rooms, moved, old, so_far) or found
-    return found
+    return found or changes.unread(part, _ROOMS, old)
 
 
 def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Found[int] | None:
@@ -215,8 +250,14 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
     elif moved > 0 and number == 0:
         return None  # the newcomers need none
     more = _MORE.search(hit.clause) or JOINS.search(hit.tail) or 0 < number <= min(moved, old)
-    relative = hit.after.startswith((" mehr", " weniger", " dazu", " zusaetzlich")) or "weitere" in said.text
-    in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
+    relative = hit.after.startswith(_RELATIVE) or "weitere" in said.text
+    in_all = (
+        counted
+        and not (relative or (moved and "davon" in said.lead))
+        and _IN_ALL.search(said.lead + said.text)
+    )
+    if fewer and not counted and "alle" in hit.clause.split() and not moved:
+        return changed(old, Found(0, rooms.hits), True)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
         clear = announced(hit) or asked or in_all or len(hit.sentence.text) < 25
         some = not counted and of_some(hit)

@@ -34,20 +34,23 @@ _END_STAYS = pattern(
 )
 _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh)\w*|alles|ganze\w?|komplett\w*|\w*termin")
 _TRIP = words(
-    r"\w*fahr\w+|\w*reis\w+|\w*termin|zeitraum|wochenende|datum|daten|angebot|bleiben|kommen|los"
+    r"\w*fahr\w+|\w*reis\w+|\w*termin|zeitraum|wochenende|datum|daten|angebot|bleiben|kommen|los|start\w*"
 )
 _WE_GO = words(
     r"wir~(?:fahren|reisen|kommen)|(?:fahren|reisen|kommen)~wir|\w*termin|a[nb]reise|(?:ab|rück)fahrt"
 )
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis")
 _ARRIVES = pattern(
-    r"""\b(?:kommen|reisen|fahren)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~\#
+    r"""\b(?:kommen|reisen|fahren|starten)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~\#
     | (?:schon|bereits|erst)~am~\#~(?:kommen|fahren|da~sein)"""
 )
 _MOVE = words(r"\w*(?:schieb|schob|verleg|ausweich|umbuch|umplan)\w+")
-_TOPIC = words(r"\w*termin|reisedaten|zeitraum|datum|(?:fahrt|reise)(?=.*(?:schieb|schob|verleg|absag))")
+_TOPIC = words(
+    r"""\w*termin|reisedaten|zeitraum|datum|kw|nächte|tagesfahrt|(?:monat|jahr)(?=~(?:später|früher))
+    | (?:fahrt|reise)(?=.*(?:schieb|schob|verleg|absag))|wir~verschieben(?=~(?:um|auf|in)\b)"""
+)
 _BUSINESS = words(
-    r"\w*zahlung|zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|liste|entscheidung|bedenkzeit|brauchen"
+    r"\w*zahlung|zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|\w*liste|gebraucht|entscheidung|bedenkzeit|brauchen"
 )
 
 
@@ -56,11 +59,14 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
     calendar, named, shifted = calendar_of(part, old[0]), roles(part), _shifted(part, old)
     for first, last in reversed(named.ranges):
         period, hit = calendar.period(first, last), first.hit
+        period = period or _by_weekday(first, last, old)
         if not period or _aside(hit) or (isinstance(period, Found) and period.value == old):
             continue
         # A clause that holds little but the dates is about the trip, too.
         ours = _TRIP.search(hit.clause) or len(hit.lead + last.hit.tail) < 25
-        ours = (ours or _MOVE.search(hit.clause)) and not of_others(hit)
+        ours = (
+            ours or _MOVE.search(hit.clause) or changes.CHANGE.search(last.hit.tail)
+        ) and not of_others(hit)
         said = announced(hit) or ASKS.search(hit.clause) or _WE_GO.search(hit.lead)
         if isinstance(period, Missing):
             return period if ours and said else unsure(Found(old, period.hits))
@@ -88,10 +94,20 @@ def _stray(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | Non
     return None
 
 
+def _by_weekday(first: Day, last: Day, old: Period) -> Found[Period] | None:
+    """„Jetzt Donnerstag bis Sonntag“, as the nearest such days."""
+    start, end = _near(first, old[0]), _near(last, old[1])
+    if start and end and start.value <= end.value and _WE_GO.search(first.hit.lead):
+        return Found((start.value, end.value), (first.hit.through(last.hit),))
+    return None
+
+
 def _is_ordered(part: Part, hit: Hit) -> bool:
     """„Geht auch der 11. bis 13.? Dann bitte umbuchen.“"""
     following = next((s.text for s in part if s.start > hit.sentence.start), "")
-    return hit.sentence.text.endswith("?") and "bitte" in following and bool(_MOVE.search(following))
+    return (
+        hit.sentence.text.endswith("?") and "bitte" in following and bool(_MOVE.search(following))
+    )
 
 
 def _aside(hit: Hit) -> bool:
@@ -102,18 +118,29 @@ def _of_us_all(hit: Hit) -> bool:
     return not (of_others(hit) or of_occasion(hit))
 
 
-def _ends(calendar: Calendar, named: Roles, old: Period, nights: Found[int] | Missing | None) -> Found[Period] | None:
+def _ends(
+    calendar: Calendar, named: Roles, old: Period, nights: Found[int] | Missing | None
+) -> Found[Period] | None:
     """„Anreise schon am 10.“, „erst am Montag heim“, „auf den 18. Juni verschieben“."""
     unnamed = named.weekdays + named.loose
     moves = [day for day in named.loose if _WHOLE.search(day.hit.clause) and announced(day.hit)]
-    firsts = moves + [day for day in unnamed if _ARRIVES.search(day.hit.lead + "#" + day.hit.tail)] + named.firsts
+    firsts = (
+        moves
+        + [day for day in unnamed if _ARRIVES.search(day.hit.lead + "#" + day.hit.tail)]
+        + named.firsts
+    )
     days, hits, clear = list(old), list[Hit](), True
     for end, candidates in enumerate((firsts, named.lasts)):
         for day in [day for day in candidates if not _aside(day.hit)][-1:]:
             to, hit = calendar.single(day) if day.month else _near(day, old[end]), day.hit
             travels = _TRIP.search(hit.clause) or _RETURN.search(hit.clause)
             travels = travels or _WHOLE.search(hit.clause) or "verlaenger" in hit.lead
-            outing = not day.dated and "uhr" in hit.clause and isinstance(to, Found) and old[0] < to.value < old[1]
+            outing = (
+                not day.dated
+                and "uhr" in hit.clause
+                and isinstance(to, Found)
+                and old[0] < to.value < old[1]
+            )
             if isinstance(to, Found) and to.value != old[end] and travels and not outing:
                 dated = day.month and _WE_GO.search(hit.lead)
                 said = dated or announced(hit) or _OTHER_DAY.search(hit.lead)
@@ -172,5 +199,9 @@ def _resized(part: Part, old: Period) -> Found[Period] | None:
     if is_rough(hit) and not hit.lead.endswith("auf "):
         return None
     period = Found((old[0], old[0] + timedelta(nights.value)), nights.hits)
-    clear = (announced(hit) or hit.lead.endswith("auf ")) and nights.value and _of_us_all(hit)
+    clear = (
+        (announced(hit) or hit.lead.endswith(("auf ", "bitte ")))
+        and nights.value
+        and _of_us_all(hit)
+    )
     return changed(old, period, clear) if period.value != old else None

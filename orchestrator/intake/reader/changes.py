@@ -20,13 +20,13 @@ from orchestrator.intake.reader.finding import Found, Missing, against, unsure
 from orchestrator.intake.reader.gazetteer import Gazetteer
 from orchestrator.intake.reader.sentences import Hit, Part, Sentence, find
 from orchestrator.intake.reader.spelling import pattern, words
-from orchestrator.intake.reader.topics import of_activity, of_occasion, of_some
+from orchestrator.intake.reader.topics import of_activity, of_occasion, of_others, of_some
 
 T = TypeVar("T")
 
 CHANGE = words(
     r"""(?:an)?statt\w*|anstelle|sondern|doch|lieber|jetzt?|nun|nunmehr|inzwischen|mittlerweile
-    | nur~noch|neue?[nrs]?|endgültig\w*|\w*änder\w+|\w*schieb\w+|verschoben|ausweich\w+|vor(?:zu)?zieh\w+|\w*verleg\w+|wechsel\w*
+    | nur~noch|neue?[nrs]?|endgültig\w*|\w*änder\w+|\w*schieb\w+|verschoben|ausweich\w+|schwenk\w+|genehmigt|vor(?:zu)?zieh\w+|\w*verleg\w+|wechsel\w*
     | um(?:ge)?(?:buch|plan|stell|entsch|disp|schreib)\w+|erhöh\w+|reduzier\w+|korr\w+
     | final|\w*kürz\w+|verlänger\w+|entschieden|beschlossen|geeinigt|vertan|vertippt|richtig~(?:ist|sind)"""
 )
@@ -40,10 +40,14 @@ _IF = words(
     | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet|passiert)|unklar"""
 )
 _POLITE = pattern(r"\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b|\bbitte\b")
+_TAKEN_BACK = pattern(
+    r"""\b(?:aber|jedoch|allerdings)~(?:\w+~){0,3}(?:nicht(?!s)|doch|verworfen|überstimmt)\b
+    | \blassen~(?:es|das|wir) | \bbetrifft~uns~nicht | (?:wollen|möchten)~wir~(?:doch~)?nicht"""
+)
 _TAG = pattern(r"[,-]~(?:geht|ginge|klappt|passt|ist)~das~(?:\w+~?){0,2}\?$")  # after a statement
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
-    | urlaub|kur|dort~zu|andere~klasse"""
+    | urlaub|kur|dort~zu|andere~klasse|konkurrenz\w*|nachbarverein\w*"""
 )
 _SOMEONE_ELSE = words(
     r"""(?:mein|unser|ihr)e?~(?:\w+~)?(?:schwester|bruder|tochter|sohn|kolleg\w+|nachbar\w*)
@@ -55,16 +59,21 @@ _MEETING = words(
 _NO_COACH = words(
     r"""kein\w*~(?:\w+~)?\w*bus|ohne~\w*bus|streich\w+|(?:he)?raus\w*|entf[aä]e?ll\w+|weglassen|verzicht\w+
     | (?:brauchen|benötigen)~(?:\w+~){0,4}(?:nicht|keinen)|nicht~(?:mehr|nötig|benötigt)
-    | eigenen~\w*bus|hinfällig|erledigt|erübrigt|stornier\w+|gestrichen|zu~teuer"""
+    | eigenen~\w*bus|hinfällig|erledigt|erübrigt|stornier\w+|gestrichen|zu~teuer|stellt|nur~(?:\w+~)?(?:hotel|unterkunft)|anreise"""
 )
 COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
-_WE_TRAVEL = words(r"(?:an)?reisen|anreise|anfahrt|\w*fahren|kommen|fliegen|nehmen|fahrgemein\w+")
+_WE_TRAVEL = words(
+    r"(?:an)?reisen|anreise|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+"
+)
 _THE_TRIP = words(
     r"""\w*(?:fahr(?:en|t)|reisen?|ziel|fliegen) | geht | gehen | möchten? | wollen | will | ganze
-    | angebot | alles | das | entschieden | geeinigt | statt | sondern | lieber | um\w+en"""
+    | angebot | alles | das | dasselbe | wird | gestimmt | schwenken | entschieden | geeinigt | statt | sondern | lieber | um\w+en"""
 )
-_CALLED_OFF = words(rf"{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|mehr|weniger|dazu|anders")
+_CALLED_OFF = words(
+    rf"{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|mehr|weniger|dazu|anders|absag\w+|weg|später|früher|werden|nur|getrennte|minus"
+)
 _STAYS = words(r"bleib\w+|unverändert|gleiche?[sn]?|nichts|passt(?!.*nicht)")
+_BECOMES = pattern(r"\b(?:es~wird|wird~es)~(?:\w+~){0,2}$")
 _WE_GO = words(r"wir~(?:fahren|reisen|wollen)|(?:fahren|reisen|wollen)~wir|will")
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
@@ -89,7 +98,8 @@ def announced(hit: Hit) -> bool:
 def changed(old: T, new: Found[T], clear: object) -> Found[T]:
     """The new value if the words are `clear` and no supposition, or else the old one in doubt."""
     hit = new.hits[0]
-    if clear and not (supposes(hit.sentence) or _MEETING.search(hit.clause)):
+    taken_back = _TAKEN_BACK.search(hit.after) or "fast " in hit.lead
+    if clear and not (taken_back or supposes(hit.sentence) or _MEETING.search(hit.clause)):
         return new
     return against(Found(old, new.hits), [new])
 
@@ -132,11 +142,11 @@ def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing
     for place, hit in reversed(named):
         if place.ziel == old or in_passing(hit) or not is_wanted(hit):
             continue
-        text, goal = hit.sentence.text, is_aimed(hit) or given_up
+        text, goal = hit.sentence.text, is_aimed(hit) or given_up or _BECOMES.search(hit.lead)
         said = CHANGE.search(text) or ASKS.search(text) or _WE_GO.search(hit.lead) or given_up
         if not (said and (goal or CHANGE.search(text))):
             continue
-        aside = SIDE_TRIP.search(hit.clause) or of_occasion(hit) or of_some(hit)
+        aside = SIDE_TRIP.search(hit.clause) or of_occasion(hit) or of_others(hit)
         ours = _THE_TRIP.search(hit.clause) and not (aside or _LATER.search(hit.clause))
         clear = goal and said and ours and not supposes(hit.sentence)
         if clear and isinstance(choice := read_ziel([hit.sentence], known), Missing):
@@ -163,7 +173,7 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
             clear = declined and not of_some(hit)
-            clear = clear and (COACH.search(text) or _WE_TRAVEL.search(hit.clause))
+            clear = clear and (COACH.search(text) or _WE_TRAVEL.search(text))
         if clear or not text.endswith("?"):
             clear = clear and not of_activity(hit)
             findings.append(changed(old, Found(said.value, said.hits), clear))

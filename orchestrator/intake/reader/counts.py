@@ -30,6 +30,9 @@ _MAY_CHANGE = words(
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
     | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
+_ARITHMETIC = pattern(
+    r"\bbis~auf~(?!.*zimmer)|\bje~(?!.*zimmer)(?:\d+|ein\w*)~(?:kind|erwachsen)|hälfte~mit\b"
+)
 _FINAL = words(r"statt~\d+|sorry|korrektur|richtig|^~?(?:also|macht|bleiben|damit|somit)")
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
@@ -40,13 +43,17 @@ _LIMITS = pattern(
     r"""\b(?:mindestens|wenigstens|sicher|fest)~(?:[a-z]+~){0,3}(?P<least>\d+)\b\D{0,50}
     \b(?:höchstens|max\w*|mehr~als|bis~zu)~(?:[a-z]+~){0,3}(?P<most>\d+)\b(?!~?(?:€|euro))"""
 )
-_WITH_DRIVER = pattern(r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?fahrer\b(?!~\D{0,12}\d)")
+_WITH_DRIVER = pattern(
+    r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?fahrer\b(?!~\D{0,12}\d)"
+)
 
 
 def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing | None:
     sums = [s for s in as_sums(mentions) if _may_be_the_group(s)]
     beds = read_beds(part)
-    by_beds = Found((beds.value, beds.value), beds.hits) if beds and beds.value >= MIN_GROUP else None
+    by_beds = (
+        Found((beds.value, beds.value), beds.hits) if beds and beds.value >= MIN_GROUP else None
+    )
     if not sums:
         return by_beds
     chosen = max(sums, key=_rank)
@@ -150,6 +157,7 @@ def _is_open(part: Part, chosen: Sum) -> bool:
         or (chosen.size < 2 * MIN_GROUP and not (first.stated or first.everyone))
         or (first.guess and not (first.noun or first.stated))
         or _BOUND.search(first.hit.lead)
+        or any(_ARITHMETIC.search(m.hit.text + m.hit.after[:30]) for m in chosen.summands[:9])
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")
         or any(not of_occasion(hit) for _, hit in find(_STILL_OPEN, part))
     )

@@ -11,7 +11,9 @@ from orchestrator.trip.anfrage import Ziel
 
 _WORD = re.compile(r"[a-z]+|\d+")
 _ENDING = re.compile(r"(?<=...e)[mnrs](?= )")  # „in der Sächsischen Schweiz“
-_SIGHT = pattern(r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|burg|schloss|oper|museen)\b")
+_SIGHT = pattern(
+    r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|burg|schloss|oper|museen)\b"
+)
 _TRIP = pattern(
     r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
       | angebot|tal|region|gebiet|raum)|s)$

@@ -7,7 +7,7 @@ from orchestrator.intake.reader.spelling import pattern
 EVERYONE = pattern(
     r"""person(?:en)? | p | leute | (?:reise)?teilnehme(?:r|rn|nde|nden|rinnen) | gästen?
     | (?:mit)?reisenden? | mann | köpfe?n? | nasen | menschen | mitfahre\w* | anmeldungen
-    | (?:zu|ab)sagen | (?:nach|ab)meldungen | figuren | seelen | hanseln? | people"""
+    | (?:zu|ab)sagen | (?:nach|ab|neuan)meldungen | figuren | seelen | hanseln? | people"""
 )
 COMPANION = pattern(
     r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w* | \w*leitung

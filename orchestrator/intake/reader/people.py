@@ -37,7 +37,7 @@ _MENTION = pattern(
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr)
         (?P<both>~beiden)?(?=~)
-    | \b(?P<title>frau|herrn?|ehepaar)(?=~[a-z])
+    | \b(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
     | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~))(?P<escort>ich)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
         (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
@@ -56,7 +56,7 @@ _ADJECTIVE = pattern(
 )
 _STATED = pattern(
     rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
-        | kalkulieren|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
+        | kalkulieren|rechne~ich|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
         | umfasst|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|sondern|mit~mir
         | ^~?bleiben|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb|jetzt|nun|also))*:?~{_ABOUT}
@@ -129,7 +129,9 @@ def people(part: Part) -> Iterator[People]:
             continue  # „der Herr Pfarrer“ is one person
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
         # „Ohne mich“ and „2 können nicht“ are negations that change the count.
-        changes = found and (found.noun == "ich" or DROPS_OUT.search(hit.tail) or "streich" in hit.lead)
+        changes = found and (
+            found.noun == "ich" or DROPS_OUT.search(hit.tail) or "streich" in hit.lead
+        )
         if found and not found.hit.past and (changes or not rejected(found.hit)):
             end = 0 if found.number is None else found.hit.span[1]
             yield found
@@ -163,7 +165,7 @@ def _named(match: re.Match[str], hit: Hit) -> People | None:
     noun, whole = _noun(hit)
     article = match["article"] or ""
     if match["title"] and noun:
-        return People(whole, 2 if hit.text == "ehepaar" else 1, whole.text, dependent=True)
+        return People(whole, 1 if len(hit.text) < 6 else 2, whole.text, dependent=True)
     if not is_people(noun) or whole.after.startswith(":"):
         one = article.startswith("ein") and not is_thing(noun) and (noun or article != "ein")
         return People(whole, 1, noun, guess=True, dependent=True) if one else None

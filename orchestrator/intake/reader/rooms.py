@@ -21,8 +21,8 @@ SINGLE = pattern(
       | (?:ihr|sein)~eigenes(?=\W*$)
       | zimmer~(?:\w+~)?(?:für~(?:sich|mich|uns(?=\W*$|~allein)|(?:eine|1)~person)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
       | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
-      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte)~(?:\w+~)?
-        (?:alleine?|einzeln|solo)(?!~(?:aus|auf|an|be|ab)\w*en\b)
+      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:\w+~)?
+        (?:alleine?|einzeln|solo|für~sich)(?!~(?:aus|auf|an|be|ab)\w*en\b)
     )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
@@ -34,30 +34,39 @@ _NUMBER_AFTER = pattern(
     rf"""(?:~?\([^)\d]*\))?(?:(?:~[a-z]+){{1,3}}(?=[:?]))?~?(?P<colon>[:=|?(])?~*
     (?:ja,?~\(?|(?:ca|insgesamt|bitte|etwa|genau|nur|jetzt)~)?
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))
-    | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?(?<!\bam)(?<!\bvo[mn])
+    | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?(?<!\bam)(?<!\bvo[mn])(?<!\bzu)
     ~(?P<later>{NUMBER})(?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte))"""
 )
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
 _THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
-_ALL = words(r"alle[ns]?|jede[rmn]?|nur|durch(?:weg|gehend)s?|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung")
+_ALL = words(
+    r"alle[ns]?|jede[rmn]?|nur|durch(?:weg|gehend)s?|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung"
+)
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
 _NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|evtl|vielleicht|oder")
 _FURTHER = pattern(
-    r"""[^.]{0,45}\b(?:und|dazu|plus)~(?:noch~)?(?:\d~(?:weitere|für)|für~mich)
-    | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))"""
+    r"""[^.]{0,45}\b(?:und|dazu|plus|außerdem)~(?:noch~)?
+        (?:(?:\d|eine[sn]?)~(?:weitere|für(?!~den~(?:bus)?fahrer))|für~(?:mich|\d))
+    | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))
+    | ,~(?:\w+~){1,3}(?:auch|ebenso|ebenfalls)\W*$"""
 )
+_ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines)(?=\W*$|~haben)")
+_MORE_NAMES = pattern(r",~(?:\w+~){1,2}(?:und|sowie)~")
+_TOO = words(r"auch|ebenfalls|weitere\w?|zusätzlich\w*")
 _THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|jede[rn]?|alle)\b|\($")
 _HINT = pattern(
-    r"""einzel(?!n|h|p|zimmer|r|t|f|ka|ko[sn]|ab|an)|alleinsteh|alleinreis|
+    r"""einzel(?!n|h|p|zimmer(?!.*diesmal)|r|t|f|ka|ko[sn]|ab|an)|alleinsteh|alleinreis|\d~?x~?1\b|(?:nicht~i\w+|kein)~doppelzimmer|getrennte\w?~zimmer|
     (?:\bje|jeweils|jede[rn]?)~(?:\w+~){0,2}(?:zimmer|kammer|stube)|schnarch|\bsingle\b|alleinschl
     | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
         \b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
     | \b(?:alleine?|eigene\w?|einzelne?|separate\w?|niemandem)~(?:\w+~){0,3}(?:zimmer|schlaf|nächtig)"""
 )
-_SEVERAL_WANT = pattern(r"^~?\d+~(?!.*\b(?:wir|ich)\b)(?:davon|von|.*\b(?:br[aä]e?uch|möch|wünsch|hätt|woll)t?en\b)")
+_SEVERAL_WANT = pattern(
+    r"^~?\d+~(?!.*\b(?:wir|ich)\b)(?:davon|von|.*\b(?:br[aä]e?uch|möch|wünsch|hätt|woll)t?en\b)"
+)
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
@@ -94,13 +103,25 @@ def read_einzelzimmer(
         others = [earlier, wish] if ALL in (total.value, wish.value) else [earlier, wish, both]
         named = all(any(_sizes(f.hits[0].clause, {}, False)) for f in (total, wish))
         named |= all(f.hits[0].after.startswith(" fuer ") for f in (total, wish))
-        if len(others) > 2 and named and not hit.sentence.corrects:
+        if len(others) > 2 and ((named and not hit.sentence.corrects) or _TOO.search(hit.lead)):
             total = against(both, [earlier])
         elif wish.value != total.value and (total.rivals or not wish.rivals):
             replaces = hit.sentence.corrects or wish.value > total.value or total.rivals
             total = against(wish if replaces else total, others)
-    hints = (hit for _, hit in find(_HINT, part) if not (total or hit.past))
-    return total or next((unsure(Found(0, (hit,))) for hit in hints), None)
+    if total:
+        more = (Found(total.value + 1, (hit,)) for _, hit in find(_ONE_TOO, part))
+        return against(total, more if total.value != ALL else ())
+    return _unread(part, personen)
+
+
+def _unread(part: Part, personen: int | None) -> Found[int] | None:
+    """A doubt where the words or the sums point to single rooms that were not found."""
+    for _, hit in find(_HINT, part):
+        if not hit.past or "diesmal" in hit.after:
+            return unsure(Found(0, (hit,)))
+    if (beds := read_beds(part)) and personen and personen / 2 < beds.value < personen:
+        return against(Found(0, beds.hits), [Found(personen - beds.value, beds.hits)])
+    return None
 
 
 def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[int] | None:
@@ -136,8 +157,11 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     shared = sum(map(_beds, _ROOMS.finditer(hit.before)))
     if _REST.search(lead) and shared and personen:
         return Found(max(0, personen - shared), (said,))
-    found = _for_people(said, lead, tail if "fuer" in tail[:25] else "", groups)
-    return unsure(found) if _NOT_ALL.search(hit.clause) or _FURTHER.match(hit.after) else found
+    for_whom = tail if "fuer" in tail[:25] else ""
+    found = _for_people(said, lead, for_whom, groups)
+    listed = for_whom and _MORE_NAMES.match(hit.after[len(tail) - 1 :])
+    open_ended = listed or _NOT_ALL.search(hit.clause) or _FURTHER.match(hit.after)
+    return unsure(found) if open_ended else found
 
 
 def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> Found[int]:
@@ -194,7 +218,7 @@ def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[
             elif same or word.startswith(("erwachsen", "begleit", "betreu", "lehr", "aufsicht")):
                 yield same[0] if same else staff
             else:
-                yield int(not word.endswith(("n", "e")))
+                yield int(not word.endswith(("n", "e", "team", "leitung")))
 
 
 def read_beds(part: Part) -> Found[int] | None:

@@ -21,7 +21,7 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": 
 _SIGNS = str.maketrans("‐‑‒–—−→×’`´„“”«»", '-------x\'\'\'"""""')
 _TOKEN = re.compile(
     r"""(?P<link>(?:https?://|www\.)\S+ | [\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)
-    | \b(?i:(?<!paar[ ])(?:(?P<dozens>ein|zwei|drei|vier|fünf|\d)[ ])?
+    | \b(?i:(?<!paar[ ])(?<!halb[ ])(?:(?P<dozens>ein|zwei|drei|vier|fünf|\d)[ ])?
         (?P<half>halbes[ ])?(?P<dozen>dutzend))\b
     | (?P<word>[^\W\d_]+)(?P<dot>\.)? | (?P<space>[^\S\n]+)
     | (?P<thousands>(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d|\.\d)) | \d{1,20} | [\s\S]""",

@@ -52,7 +52,7 @@ _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?
 _BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre)~mit~\d")
 _WITH = pattern(r"(?:zusammen~|gemeinsam~)?mit~.*\b(?:komme|fahre|reise|möchte|würde)~ich\b")
 _ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
-_HIRED = pattern(r"führer|reiseleit|fotograf")
+_HIRED = pattern(r"(?:stadt|gäste|berg|wander|reise|fremden)?führer|reiseleit|fotograf")
 _ESCORTS = pattern(r"begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
 _ACTS = pattern(r"~(?!fährt|kommt|reist|begleitet|mit|samt|selbst)(?:[a-z]+t|will|kann|muss)\b")
 _COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|mit(?=\W*$)|\w*gemeldet")
@@ -104,6 +104,8 @@ def as_sums(mentions: list[People]) -> list[Sum]:
             link = _Link.UNRELATED if mention.dependent else _Link.NEW
         elif not (link is _Link.AMONG and gap and _goes_on(gap, mention)):
             link = _link(sums[-1], mention)
+            if link is _Link.UNRELATED and _is_left_over(sums[-1], mention):
+                link = _Link.MAY_BE_AMONG
         if link is _Link.NEW:
             sums.append(Sum([*_leading(mentions[max(0, index - 4) : index], mention), mention]))
         elif link in (_Link.ADDS, _Link.MAY_ADD):
@@ -111,6 +113,17 @@ def as_sums(mentions: list[People]) -> list[Sum]:
         if link in (_Link.MAY_ADD, _Link.MAY_BE_AMONG):
             sums[-1].unclear.append(_signed(mention, Sum([mention])))
     return sums
+
+
+def _is_left_over(so_far: Sum, mention: People) -> bool:
+    """People who are counted in the very sentence of a sum, for no reason that it gives."""
+    hit = mention.hit
+    if hit.sentence is not so_far.summands[-1].hit.sentence or not mention.number:
+        return False
+    explained = SPECIAL_NEED.search(hit.clause) or of_occasion(hit) or DROPS_OUT.search(hit.tail)
+    if mention.dependent:
+        return not (explained or mention.guess) and bool(PLUS.search(hit.lead))
+    return not explained and not (mention.guess and mention.noun)
 
 
 def _young(mention: People) -> bool:
@@ -172,7 +185,11 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.MAY_BE_AMONG if last.hit.sentence.corrects or never_counted else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
-    if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins):
+    if (
+        counted
+        or _AMONG.search(between)
+        or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins)
+    ):
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
@@ -230,11 +247,17 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
         item = close and mention.noun.endswith(("in", "er")) and not last.everyone
         return _Link.MAY_ADD if item else _Link.UNRELATED
     if _EACH_BRINGS.search(between):
-        return _Link.ADDS
-    if mention.noun == "ich" and hit.sentence is last.hit.sentence and _WITH.match(hit.sentence.text):
+        return _Link.MAY_ADD if " je " in between else _Link.ADDS
+    if mention.noun == "ich" and hit.lead.endswith("fuer "):
+        return _Link.UNRELATED
+    if (
+        mention.noun == "ich"
+        and hit.sentence is last.hit.sentence
+        and _WITH.match(hit.sentence.text)
+    ):
         return _Link.MAY_BE_AMONG if last.everyone else _Link.ADDS
     apart = last.hit.sentence is not hit.sentence and not _COMES.search(hit.clause)
-    if _HIRED.search(mention.noun) or (apart and not _ESCORTS.search(hit.clause)):
+    if _HIRED.match(mention.noun) or (apart and not _ESCORTS.search(hit.clause)):
         return _Link.UNRELATED
     if mention.number is None:
         # „30 Sänger, Männer und Frauen“ only says who they are.

@@ -26,7 +26,7 @@ _THE_TRIP = pattern(
         | woche(?:nende)? | nacht | gruppe | klasse | zahl | liste | angebot | preis | bus | hotel
         | unterkunft | herberge | zimmer | planung | kalkulation | insel | stadt | anfrage )n?
     | {"|".join(MONTHS + WEEKDAYS)} | glück|teil|beispiel|schluss|ganze|alte|bahn|beiden|ziel
-    | sie|ihnen|ihr|daten|datum|start|beginn|ende|ankunft|bitte|\w*änderung|wir|nächte"""
+    | mehrheit|vorstand|schulleitung|sie|ihnen|ihr|daten|datum|start|beginn|ende|ankunft|bitte|\w*änderung|wir|nächte"""
 )
 _REASON = pattern(r"\b(?:wegen|aufgrund|nach|laut|dank|mit|ohne)~(?:(?:de|eine|unsere)[mrs]~)?\w+")
 _SOME = pattern(
