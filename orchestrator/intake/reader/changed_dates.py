@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.calendar import Calendar
-from orchestrator.intake.reader.changes import ASKS, announced, changed
+from orchestrator.intake.reader.changes import ASKS, WE_GO, announced, changed
 from orchestrator.intake.reader.dates import SOON, Period, calendar_of
 from orchestrator.intake.reader.days import Day
 from orchestrator.intake.reader.finding import Found, Missing, rejected, unsure
@@ -12,45 +12,32 @@ from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
-from orchestrator.intake.reader.topics import of_activity, of_occasion, of_others
-
-_NEAR = timedelta(22)
+from orchestrator.intake.reader.topics import of_occasion, of_others
 
 _SHIFT = pattern(
-    r"""\b(?P<count>\d\d?|eine?n?|d(?:en|ie|as)(?=~\w+~(?:da(?:nach|vor|rauf)|später)|~letzte~nacht))
+    r"""\b(?P<count>\d\d?|eine?n?|d(?:en|ie|as)(?=~\w+~da(?:nach|vor|rauf)|~letzte~nacht))
     ~(?:(?P<more>weitere|zusätzliche)n?~|\w+en?~)?
     (?P<unit>tage?|nacht|nächte|übernachtung|wochen?|wochenende)\b"""
 )
 _WAY = words(
-    r"""(?P<earlier>früher|eher|vorher|davor(?=\W*$)|vor(?:verleg|zieh|zuzieh|gezog)\w+|nach~vorne?|vor(?=\W*$))
-    | (?P<later>später|da(?:nach|rauf)(?=\W*$|~(?:nehmen|fahren))|nach~hinten|versch[io]e?b\w+(?!.*(?:vorn|früher)))
+    r"""(?P<earlier>früher|eher|vorher|(?:da)?vor(?=\W*$)|vor(?:verleg|z|gez)\w+|nach~vorne?)
+    | (?P<later>später|da(?:nach|rauf)(?=\W*$)|nach~hinten|versch[io]e?b\w+(?!.*(?:vorn|früher)))
     | (?P<longer>länger|mehr|verlänger\w+|\w*häng\w+|dran|zusätzlich|dazu)
     | (?P<shorter>kürzer|weniger|\w*kürz\w+|streich\w+)"""
 )
 _ARRIVAL = words(r"anreis\w+|anzureisen|(?:an)?kommen|ankunft|hin(?:fahr\w+)?|los\w*|an(?=\W*$)")
 _RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|ab(?=\W*$)")
-_END_STAYS = pattern(
-    r"\b(?:abreise|rück|heim|ende|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unverändert|wie~[gbv])"
-)
-_WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh)\w*|alles|ganze\w?|komplett\w*|\w*termin")
-_TRIP = words(
-    r"\w*fahr\w+|\w*reis\w+|\w*termin|zeitraum|wochenende|datum|daten|angebot|bleiben|kommen|los|start\w*"
-)
-_WE_GO = words(
-    r"wir~(?:fahren|reisen|kommen)|(?:fahren|reisen|kommen)~wir|\w*termin|a[nb]reise|(?:ab|rück)fahrt"
-)
-_OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis")
-_ARRIVES = pattern(
-    r"""\b(?:kommen|reisen|fahren|starten)~(?:\w+~){0,3}(?:schon|bereits|erst)~am~\#
-    | (?:schon|bereits|erst)~am~\#~(?:kommen|fahren|da~sein)"""
-)
-_MOVE = words(r"\w*(?:schieb|schob|verleg|ausweich|umbuch|umplan)\w+")
-_TOPIC = words(
-    r"""\w*termin|reisedaten|zeitraum|datum|kw|nächte|tagesfahrt|(?:monat|jahr)(?=~(?:später|früher))
-    | (?:fahrt|reise)(?=.*(?:schieb|schob|verleg|absag))|wir~verschieben(?=~(?:um|auf|in)\b)"""
-)
+_END_STAYS = pattern(r"\b(?:abreise|rück|heim|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unver|wie~[gbv])")
+_WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh|ausweich|umbuch)\w*|alles|ganze\w?|\w*termin")
+_TRIP = words(r"\w*fahr\w+|\w*reis\w+|zeitraum|wochenende|dat(?:um|en)|bleiben|kommen|verlänger\w+")
+_OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis|a[nb]reise|(?:ab|rück)fahrt")
 _BUSINESS = words(
-    r"\w*zahlung|zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|\w*liste|gebraucht|entscheidung|bedenkzeit|brauchen"
+    r"""zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|\w*liste|entscheidung
+    | bedenkzeit|brauchen|gebraucht|uhr(?=~los)"""
+)
+_TOPIC = words(
+    r"""\w*termin|reisedaten|zeitraum|datum|kw|nächte|tagesfahrt|(?:monat|jahr)(?=~später|~früher)
+    | (?:fahrt|reise)(?=.*(?:schieb|schob|verleg|absag))|wir~verschieben(?=~(?:um|auf|in)\b)"""
 )
 
 
@@ -58,60 +45,42 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
     """Dates that are spelled out win over „eine Woche später“, which they usually explain."""
     calendar, named, shifted = calendar_of(part, old[0]), roles(part), _shifted(part, old)
     for first, last in reversed(named.ranges):
-        period, hit = calendar.period(first, last), first.hit
-        period = period or _by_weekday(first, last, old)
+        period, hit = calendar.period(first, last), first.hit.through(last.hit)
+        if not period and WE_GO.search(hit.lead):  # „wir fahren jetzt Donnerstag bis Sonntag“
+            period = Found((_near(first, old[0]), _near(last, old[1])), (hit,))
         if not period or _aside(hit) or (isinstance(period, Found) and period.value == old):
             continue
         # A clause that holds little but the dates is about the trip, too.
-        ours = _TRIP.search(hit.clause) or len(hit.lead + last.hit.tail) < 25
-        ours = (
-            ours or _MOVE.search(hit.clause) or changes.CHANGE.search(last.hit.tail)
-        ) and not of_others(hit)
-        said = announced(hit) or ASKS.search(hit.clause) or _WE_GO.search(hit.lead)
+        ours = _is_the_trip(hit) or len(hit.lead + hit.tail) < 30
+        said = announced(hit) or ASKS.search(hit.clause) or WE_GO.search(hit.lead)
+        clear = ours and said and not of_others(hit) and " oder " not in hit.sentence.text
         if isinstance(period, Missing):
-            return period if ours and said else unsure(Found(old, period.hits))
+            return period if clear else unsure(Found(old, period.hits))
         if _is_ordered(part, hit) or (shifted and shifted.value == period.value):
             return period
         if ours or period.value[0] > hit.sentence.received + SOON:
-            return changed(old, period, ours and said and " oder " not in hit.sentence.text)
-    ends = _ends(calendar, named, old, read_naechte(part))
-    if ends and shifted and ends.value != old:
-        # Both tell of one change. If they disagree on a day that is spelled out, that day is right.
-        agree = all(day in (was, other) for day, was, other in zip(ends.value, old, shifted.value))
-        return shifted if agree else ends
-    found = shifted or ends or _resized(part, old) or _stray(calendar, named, old)
-    return found or changes.unread(part, _TOPIC, old)
-
-
-def _stray(calendar: Calendar, named: Roles, old: Period) -> Found[Period] | None:
-    """A day close to the trip but outside it, which nothing explains."""
-    for day in named.firsts + named.lasts + named.loose:
-        if day.month and isinstance(to := calendar.single(day), Found) and not _aside(day.hit):
-            if timedelta(0) < max(old[0] - to.value, to.value - old[1]) < _NEAR:
-                moved = Found((to.value, old[1] + (to.value - old[0])), to.hits)
-                bare = len(day.hit.lead + day.hit.tail) < 15 and announced(day.hit)
-                return changed(old, moved, bare and old[0] == old[1])
-    return None
-
-
-def _by_weekday(first: Day, last: Day, old: Period) -> Found[Period] | None:
-    """„Jetzt Donnerstag bis Sonntag“, as the nearest such days."""
-    start, end = _near(first, old[0]), _near(last, old[1])
-    if start and end and start.value <= end.value and _WE_GO.search(first.hit.lead):
-        return Found((start.value, end.value), (first.hit.through(last.hit),))
-    return None
+            return changed(old, period, clear)
+    nights = read_naechte(changes.statements(part))
+    nights = nights if isinstance(nights, Found) and not _aside(nights.hits[0]) else None
+    ends = _ends(calendar, named, old, nights)
+    # Both tell of one change. If they disagree on a day that is spelled out, that day is right.
+    if ends and shifted and any(ends.value[i] not in (old[i], shifted.value[i]) for i in (0, 1)):
+        return ends
+    return shifted or ends or _resized(nights, old) or changes.unread(part, _TOPIC, old)
 
 
 def _is_ordered(part: Part, hit: Hit) -> bool:
     """„Geht auch der 11. bis 13.? Dann bitte umbuchen.“"""
     following = next((s.text for s in part if s.start > hit.sentence.start), "")
-    return (
-        hit.sentence.text.endswith("?") and "bitte" in following and bool(_MOVE.search(following))
-    )
+    return hit.sentence.text[-1] == "?" and "bitte" in following and bool(_WHOLE.search(following))
 
 
 def _aside(hit: Hit) -> bool:
-    return bool(_BUSINESS.search(hit.clause)) or of_activity(hit) or changes.in_passing(hit)
+    return bool(_BUSINESS.search(hit.clause)) or changes.in_passing(hit)
+
+
+def _is_the_trip(hit: Hit) -> bool:
+    return any(words.search(hit.clause) for words in (_TRIP, _WHOLE, _ARRIVAL, _RETURN, WE_GO))
 
 
 def _of_us_all(hit: Hit) -> bool:
@@ -119,37 +88,25 @@ def _of_us_all(hit: Hit) -> bool:
 
 
 def _ends(
-    calendar: Calendar, named: Roles, old: Period, nights: Found[int] | Missing | None
+    calendar: Calendar, named: Roles, old: Period, nights: Found[int] | None
 ) -> Found[Period] | None:
     """„Anreise schon am 10.“, „erst am Montag heim“, „auf den 18. Juni verschieben“."""
-    unnamed = named.weekdays + named.loose
-    moves = [day for day in named.loose if _WHOLE.search(day.hit.clause) and announced(day.hit)]
-    firsts = (
-        moves
-        + [day for day in unnamed if _ARRIVES.search(day.hit.lead + "#" + day.hit.tail)]
-        + named.firsts
-    )
+    moves = [day for day in named.loose if day.hit.lead.endswith(("auf den ", "auf ", "neu "))]
+    unnamed = (day for day in named.weekdays + named.loose if _OTHER_DAY.search(day.hit.lead))
+    firsts = moves + [day for day in unnamed if _is_the_trip(day.hit)] + named.firsts
     days, hits, clear = list(old), list[Hit](), True
     for end, candidates in enumerate((firsts, named.lasts)):
         for day in [day for day in candidates if not _aside(day.hit)][-1:]:
-            to, hit = calendar.single(day) if day.month else _near(day, old[end]), day.hit
-            travels = _TRIP.search(hit.clause) or _RETURN.search(hit.clause)
-            travels = travels or _WHOLE.search(hit.clause) or "verlaenger" in hit.lead
-            outing = (
-                not day.dated
-                and "uhr" in hit.clause
-                and isinstance(to, Found)
-                and old[0] < to.value < old[1]
-            )
-            if isinstance(to, Found) and to.value != old[end] and travels and not outing:
-                dated = day.month and _WE_GO.search(hit.lead)
-                said = dated or announced(hit) or _OTHER_DAY.search(hit.lead)
-                clear = clear and bool(said) and _of_us_all(hit)
-                days[end], hits = to.value, [*hits, hit]
+            hit, dated = day.hit, calendar.single(day) if day.month else None
+            to = dated.value if isinstance(dated, Found) else _near(day, old[end])
+            if to != old[end] and (day in moves or _is_the_trip(hit)):
+                said = announced(hit) or _OTHER_DAY.search(hit.lead) or WE_GO.search(hit.lead)
+                clear &= bool(said) and _of_us_all(hit) and not isinstance(dated, Missing)
+                days[end], hits = to, [*hits, hit]
     if not hits:
         return None
     moved = Found((days[0], old[1] + (days[0] - old[0])), tuple(hits))
-    as_long = isinstance(nights, Found) and timedelta(nights.value) == old[1] - old[0]
+    as_long = nights and timedelta(nights.value) == old[1] - old[0]
     if days[1] == old[1] and (moves or as_long or old[0] == old[1]):
         return changed(old, moved, clear)
     if days[1] == old[1] and (days[0] >= old[1] or (old[0] - days[0]).days > 3):
@@ -157,19 +114,17 @@ def _ends(
     return changed(old, Found((days[0], days[1]), tuple(hits)), clear)
 
 
-def _near(day: Day, old: date) -> Found[date] | None:
+def _near(day: Day, old: date) -> date:
     """„Erst am Montag“ or „am 14.“, as the nearest such day."""
-    around = (old + timedelta(offset) for offset in sorted(range(-10, 11), key=abs))
-    fits = (d for d in around if (d.day == day.day if day.day else d.weekday() == day.weekday))
-    return next((Found(value, (day.hit,)) for value in fits), None)
+    around = (old + timedelta(offset) for offset in sorted(range(-15, 16), key=abs))
+    return next((d for d in around if d.day == day.day or d.weekday() == day.weekday), old)
 
 
 def _shifted(part: Part, old: Period) -> Found[Period] | None:
     """„Eine Woche später“, „eine Nacht anhängen“, „einen Tag früher, Abreise bleibt“."""
     for match, hit in find(_SHIFT, part):
         tail = hit.tail.split(" und ")[0]
-        clause = hit.lead + tail
-        way = _WAY.search(tail) or _WAY.search(hit.lead)
+        clause, way = hit.lead + tail, _WAY.search(tail) or _WAY.search(hit.lead)
         direction = "longer" if match["more"] else way and way.lastgroup
         new_length = hit.lead.endswith("auf ") and not hit.text.startswith("d")
         if not direction or _aside(hit) or rejected(hit) or new_length:
@@ -178,12 +133,11 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
         step = timedelta((int(match["count"]) if match["count"].isdigit() else 1) * (1 + 6 * weeks))
         step *= -1 if direction in ("earlier", "shorter") else 1
         arrival, back = _ARRIVAL.search(clause), _RETURN.search(clause)
+        only_arrival = arrival and not (back or weeks or _WHOLE.search(clause))
         if direction in ("longer", "shorter"):
             front = "vorn" in clause or "davor" in clause
             period = (old[0] - step, old[1]) if front else (old[0], old[1] + step)
-        elif any(find(_END_STAYS, part)) or (
-            arrival and not (back or weeks or _WHOLE.search(clause))
-        ):
+        elif only_arrival or any(find(_END_STAYS, part)):
             period = (old[0] + step, old[1])
         else:
             period = (old[0] if back and not arrival else old[0] + step, old[1] + step)
@@ -191,17 +145,10 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
     return None
 
 
-def _resized(part: Part, old: Period) -> Found[Period] | None:
+def _resized(nights: Found[int] | None, old: Period) -> Found[Period] | None:
     """„Nur zwei Nächte statt drei“."""
-    nights = read_naechte(changes.requests(part))
-    if not isinstance(nights, Found) or _aside(hit := nights.hits[0]):
-        return None
-    if is_rough(hit) and not hit.lead.endswith("auf "):
+    if not nights or (is_rough(hit := nights.hits[0]) and not hit.lead.endswith("auf ")):
         return None
     period = Found((old[0], old[0] + timedelta(nights.value)), nights.hits)
-    clear = (
-        (announced(hit) or hit.lead.endswith(("auf ", "bitte ")))
-        and nights.value
-        and _of_us_all(hit)
-    )
-    return changed(old, period, clear) if period.value != old else None
+    said = nights.value and (announced(hit) or hit.lead.endswith(("auf ", "bitte ")))
+    return changed(old, period, said and _of_us_all(hit)) if period.value != old else None

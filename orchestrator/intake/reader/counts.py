@@ -120,8 +120,6 @@ def _could_be_it(other: Sum, chosen: Sum) -> bool:
     first, said = other.summands[0], chosen.summands[0].hit
     if first.guess and (first.hit.sentence is said.sentence or first.hit.sentence.corrects):
         return other.size >= chosen.size / 2 and not (first.noun and chosen.is_total)
-    if first.guess and first.noun and chosen.summands[0].stated:
-        return False
     if chosen.is_total and not other.is_total:
         return other.size > chosen.size and not first.guess
     return other.size >= chosen.size / 2 or (first.stated and other.size >= MIN_GROUP)

@@ -31,7 +31,6 @@ _ROUGHLY = pattern(
         | spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
     | \b(?:kurz|wochen?|wochenende|tage|monate?|zeit)~(?:vor|nach|um)~(?:de[mnr]~|christi~)?$"""
 )
-_CONDITION = pattern(r"~?(?:wenn|sobald|nachdem|weil)~(?!möglich|es~geht)")
 _WINDOW = words(r"(?:ein|einem)~(?:\w+~)?wochenende|paar~tage|beliebig\w*|zwischen|flexibel|egal")
 _OR_BEFORE = words(r"oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|bzw|sonst|wahlweise")
 _OR_AFTER = pattern(
@@ -167,7 +166,6 @@ def _from_days(
     loose = [day for day in loose if not _EVENT.search(day.hit.clause)] or loose
     # A day of the next weeks is more often a meeting or a deadline.
     loose = [day for day in loose if not _is_soon(calendar, day)] or loose
-    loose = [day for day in loose if not _CONDITION.match(day.hit.lead)]
     if known.anreise and not (firsts or lasts or nights):
         lasts, loose = loose, []
     if not (firsts or loose) and calendar.week:

@@ -82,10 +82,6 @@ _WEEK = pattern(
     | (?<!maria~)(?<!mariä~)(?:\b(?P<unit>woche|wochenende)~(?P<side>vor|nach)~(?:christi~)?)?
       \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?(?:wochenende|(?:feier)?tage))?(?![a-z])"""
 )
-_RANKED_NOUN = pattern(
-    r"""~?(?:klass|jahrg|geburt|mannsch|herren|damen|termin|stock|etage|mal\b|kw|woche|tag\b
-      | jubil|vors|advent|\w+wochenende)"""
-)
 
 
 @dataclass(frozen=True)
@@ -169,8 +165,6 @@ def days(part: Part) -> Iterator[Day]:
             length = monthrange(day.year or hit.sentence.received.year + 1, month)[1]
             start = (7 * int(match["nth"][0]) if match["nth"][0].isdigit() else length) - 6
             day = replace(day, day=start, month=month, shift=(match["nth_weekday"], "ab", 1))
-        if day.day and not day.month and _RANKED_NOUN.match(hit.after):
-            continue
         if (day.month or 0) <= 12 and (day.dated or match["alone"]):
             yield day
 

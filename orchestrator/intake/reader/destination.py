@@ -51,7 +51,6 @@ SIDE_TRIP = words(
 _HOME = pattern(r"\b(?:aus|ab|\d{5}|ort:)~(?:\w+[ -])?$")
 _TOPIC = pattern(r"(?:träum|schwärm|nähe).*\bvo[nm]~$")
 _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
-_WITHIN = pattern(r"~(?:i[mn]|am|an~der|auf|bei)~|~?[(,/]~?")  # „Suhl im Thüringer Wald“
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
@@ -102,11 +101,7 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     chosen = latest(aimed or wanted)
     said = chosen.hits[0]
     # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
-    rival = any(
-        (not aimed and not _WITHIN.fullmatch(hit.gap(said) or ""))
-        or (hit.sentence.corrects and hit.span > said.span)
-        for hit in foreign
-    )
+    rival = any(not aimed or (hit.sentence.corrects and hit.span > said.span) for hit in foreign)
     # Beside a goal, another place is a rival only in words that could make it the goal.
     chosen = against(chosen, [f for f in wanted if not aimed or _could_be_meant(f.hits[0])])
     # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.

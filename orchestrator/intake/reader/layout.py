@@ -163,21 +163,15 @@ def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
     capital = source.original[source.origins[start + stop.end()][0]].isupper()
     if stop[0].startswith("?") and _ANSWER.match(line, stop.end()):
         return False  # a question with its short answer
-    if stop[0].startswith(".)"):
-        return capital
     if not stop[0].startswith(". ") or re.search(r"\d{4}$", before):
         return True
     if _INITIAL.search(before) or (before.endswith(" so") and stop[1][0].isdigit()):
         return False
     if not source.original[source.origins[start + stop.start() - 1][0]].isdigit():
         return True
-    if stop[1].endswith(":") and capital and not _RANKED.match(stop[1]):
-        return True  # the next field of a form
     if _ORDINAL.search(before):
         ranks = _BEFORE_ORDINAL.search(line[max(0, stop.start() - 14) : stop.start()])
         return capital and bool(_OPENER.match(stop[1]) or not (ranks or _RANKED.match(stop[1])))
-    if "." not in before:
-        return not stop[1].startswith("kw")
     # After „6.8.“, a capital may just be the next noun.
     return capital and not (
         _RANKED.match(stop[1]) or stop[1].startswith(("anreise,", "abreise.", "abreise,"))

@@ -81,15 +81,12 @@ _CLASS = pattern(
     rf"""\b(?:\d\d?~?[a-f]|(?:klasse|kurs|gruppe|team)~(?:[a-f]|\d\d?))\b
     ~?(?:[(:]|mit|hat|zählt|sind(?:~es)?|kommen|fahren)?~?{_ABOUT}$"""
 )
-_OF_CLASS = pattern(r"~\(?(?:aus|in|von)~der~(?:klasse~)?\d\d?~?[a-f]\b")
-_FROM = pattern(r"\baus~(?:de[mr]~)?[a-z]+~(?:kommen~|sind~es~)?$")
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
         (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
     | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)/]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
     | ~[a-f]\b | ~\d+\.~ | ~statt~\d+~\w*zimmer"""
 )
-_NEW_SENTENCE = pattern(rf"\.~(?!{MONTH}|bis|klass)[a-z]")
 _COUNT_FOLLOWS = pattern(r"\b(?:wir~sind|sind~wir|plus)~(?:zwischen~)?$")
 _NO_COUNT = pattern(
     r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b
@@ -190,15 +187,10 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         return None
     if match["headed"]:
         return People(hit, number, "", most - number, stated)
-    of_class = most >= 5 and bool(
-        _CLASS.search(hit.before)
-        or _OF_CLASS.match(whole.after)
-        or (not noun and _FROM.search(hit.lead))
-    )
+    of_class = most >= 5 and bool(_CLASS.search(hit.before))
     stated |= not noun and bool(_RESTATED.search(hit.lead) and not hit.tail.strip(" .!,"))
     if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
-        full_stop = stated and "sind" in hit.lead and _NEW_SENTENCE.match(hit.after)
-        if most > 2100 or (_OTHER_UNIT.match(hit.after) and not full_stop):
+        if most > 2100 or _OTHER_UNIT.match(hit.after):
             return None
         if (label := _label(hit)) is not None and (not noun or whole.after.startswith(":")):
             whole, noun, stated = hit, label, not label or bool(nouns.EVERYONE.fullmatch(label))

@@ -1,7 +1,7 @@
 """Says what each day in a text is: an end of the trip, part of a range, or other business."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from orchestrator.intake.reader.days import Day, days
 from orchestrator.intake.reader.finding import rejected
@@ -15,7 +15,6 @@ _UNTIL = pattern(
     (?:(?:zum|zu|inkl|und~mit|de[mnr]|darauf\w*|folgenden|nächsten|am|christi)~)*"""
 )
 _AND = pattern(r"~?(?:und|[/+&,]|(?:,~)?auf)~?(?:de[mn]~)?")
-_SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
 _CUE = words(
     r"""(?P<first>anreis\w*|anzureisen|anfahrt|ankunft\w*|ankommen|eintreffen|aufbrechen
         | ^kommen(?=~$)|wir~kommen(?=~(?:schon~)?am~$)|an(?=\W*$|~und)|check-?~?in|einchecken
@@ -43,7 +42,6 @@ _OTHER_BUSINESS = words(
     | geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
     | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
 )
-_PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
 _TRAVEL = words(
     r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
 )
@@ -69,7 +67,7 @@ class Roles:
 
 def roles(part: Part) -> Roles:
     found = Roles()
-    named = _merged(list(days(part)))
+    named = list(days(part))
     used = index = 0  # how far into the sentence the cues belong to earlier days
     while index < len(named):
         day, following = named[index], named[index + 1] if index + 1 < len(named) else None
@@ -115,20 +113,6 @@ def _arrives(firsts: list[Day]) -> bool:
     return bool(firsts) and any(word in firsts[-1].hit.before for word in ("ankunft", "anreise"))
 
 
-def _merged(named: list[Day]) -> list[Day]:
-    """Join two names of one day: „Himmelfahrt (6. Mai)“."""
-    merged: list[Day] = []
-    for day in named:
-        other = merged[-1] if merged else day
-        gap = other.hit.gap(day.hit)
-        both = bool(day.holiday) != bool(other.holiday) and (day.day or other.day)
-        if both and gap and _SAME_DAY.fullmatch(gap):
-            merged[-1] = replace(other if day.holiday else day, hit=other.hit.through(day.hit))
-        else:
-            merged.append(day)
-    return merged
-
-
 def _joined(first: Day, last: Day) -> bool:
     gap = first.hit.gap(last.hit) or ""
     if not _AND.fullmatch(gap):
@@ -140,9 +124,7 @@ def _joined(first: Day, last: Day) -> bool:
 def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
     """The nearest cue before the day, or else the first one after it; and where that ends."""
     text = hit.sentence.text
-    *earlier, lead = _CLAUSE_END.split(text[max(used, hit.start - 80) : hit.start])
-    if earlier and _PRONOUN_ONLY.fullmatch(lead) and not used:
-        lead = earlier[-1] + lead
+    lead = _CLAUSE_END.split(text[max(used, hit.start - 80) : hit.start])[-1]
     if cues := [cue for cue in _CUE.finditer(lead) if cue[0] not in ("an", "wieder")]:
         return cues[-1].lastgroup, hit.end
     rest = (hit.gap(following) if following else None) or hit.after

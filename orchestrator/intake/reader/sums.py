@@ -15,7 +15,7 @@ PLUS = pattern(
     | zudem|begleitet|begleiten|stoßen|stößt|gesell\w+~sich|überdies|ferner)\b"""
 )
 JOINS = words(
-    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|nach(?:ge)?meld\w+
+    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|n(?:ach|euan)(?:ge)?meld\w+
     | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und|~\()|dabei|zugesagt
         | angemeldet)|begleite[nt]|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+"""
 )
@@ -50,11 +50,8 @@ _POOL = pattern(
 )
 _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
 _BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre)~mit~\d")
-_WITH = pattern(r"(?:zusammen~|gemeinsam~)?mit~.*\b(?:komme|fahre|reise|möchte|würde)~ich\b")
 _ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
-_HIRED = pattern(r"(?:stadt|gäste|berg|wander|reise|fremden)?führer|reiseleit|fotograf")
 _ESCORTS = pattern(r"begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
-_ACTS = pattern(r"~(?!fährt|kommt|reist|begleitet|mit|samt|selbst)(?:[a-z]+t|will|kann|muss)\b")
 _COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|mit(?=\W*$)|\w*gemeldet")
 
 
@@ -121,9 +118,7 @@ def _is_left_over(so_far: Sum, mention: People) -> bool:
     if hit.sentence is not so_far.summands[-1].hit.sentence or not mention.number:
         return False
     explained = SPECIAL_NEED.search(hit.clause) or of_occasion(hit) or DROPS_OUT.search(hit.tail)
-    if mention.dependent:
-        return not (explained or mention.guess) and bool(PLUS.search(hit.lead))
-    return not explained and not (mention.guess and mention.noun)
+    return not (explained or (mention.guess and mention.noun))
 
 
 def _young(mention: People) -> bool:
@@ -179,8 +174,6 @@ def _link(so_far: Sum, mention: People) -> _Link:
     if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
         return _Link.NEW
     if DROPS_OUT.search(hit.tail) and number and (number < so_far.size / 2 or not mention.stated):
-        if mention.noun == "ich" and not so_far.is_total:
-            return _Link.UNRELATED
         never_counted = mention.dependent and not hit.sentence.corrects
         return _Link.MAY_BE_AMONG if last.hit.sentence.corrects or never_counted else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
@@ -193,8 +186,6 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
-    if mention.guess and mention.noun and not (gap or mention.stated or _COMES.search(hit.clause)):
-        return _Link.UNRELATED if number < so_far.size / 2 else _Link.NEW  # „zwei Pinnwände“
     weak = so_far.size < MIN_GROUP or all(other.guess for other in so_far.summands[-9:])
     if weak and not (plus or (listed and not mention.stated)):
         return _Link.NEW
@@ -203,8 +194,6 @@ def _link(so_far: Sum, mention: People) -> _Link:
     a_total = mention.everyone and (mention.stated or number >= so_far.size)
     if not (plus or (listed and not a_total and (not last.everyone or "und" in between))):
         return _of_unjoined(so_far, mention, listed, need)
-    if need and (len(between) > 8 or between.endswith("die ")) and not (gap and plus):
-        return _Link.MAY_BE_AMONG if "zimmer" in gap or not listed else _Link.UNRELATED
     may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
     unknown = mention.guess and not (mention.noun and (plus or last.guess))
     return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
@@ -214,10 +203,8 @@ def _is_beside(so_far: Sum, mention: People, plus: bool) -> bool:
     """Once the group is counted, later sentences count those who wine, dine or board elsewhere."""
     hit = mention.hit
     counted = so_far.size >= 2 * MIN_GROUP and not (so_far.is_pool or so_far.summands[0].guess)
-    if not counted or COMPANION.fullmatch(mention.noun):
-        return False
     fewer = (mention.number or 0) < so_far.size and not (plus or hit.sentence.corrects)
-    return of_activity(hit) or "steig" in hit.clause or (fewer and of_occasion(hit))
+    return counted and (of_activity(hit) or "steig" in hit.clause or (fewer and of_occasion(hit)))
 
 
 def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Link:
@@ -242,22 +229,14 @@ def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Lin
 def _of_dependent(mention: People, last: People, between: str, listed: bool, plus: bool) -> _Link:
     """„Und ich“, „dazu unsere Chorleiterin“, „plus Begleitung“."""
     hit = mention.hit
-    close = listed and len(between) < 14 and not (_ACTS.match(hit.after) and "," in between)
+    close = listed and len(between) < 14
     if mention.guess:  # „und eine Köchin“, but „und ein Kontrabass“
         item = close and mention.noun.endswith(("in", "er")) and not last.everyone
         return _Link.MAY_ADD if item else _Link.UNRELATED
     if _EACH_BRINGS.search(between):
         return _Link.MAY_ADD if " je " in between else _Link.ADDS
-    if mention.noun == "ich" and hit.lead.endswith("fuer "):
-        return _Link.UNRELATED
-    if (
-        mention.noun == "ich"
-        and hit.sentence is last.hit.sentence
-        and _WITH.match(hit.sentence.text)
-    ):
-        return _Link.MAY_BE_AMONG if last.everyone else _Link.ADDS
     apart = last.hit.sentence is not hit.sentence and not _COMES.search(hit.clause)
-    if _HIRED.match(mention.noun) or (apart and not _ESCORTS.search(hit.clause)):
+    if (apart and not _ESCORTS.search(hit.clause)) or hit.lead.endswith("fuer "):
         return _Link.UNRELATED
     if mention.number is None:
         # „30 Sänger, Männer und Frauen“ only says who they are.
