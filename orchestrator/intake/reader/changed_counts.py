@@ -179,9 +179,7 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
     relative = hit.after.startswith(_RELATIVE) or "weitere" in said.text
     in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
-        clear = (
-            announced(hit) or asked or in_all or len(hit.sentence.text) < 25 or "davon" in said.lead
-        )
+        clear = announced(hit) or asked or in_all or len(hit.sentence.text) < 25
         whole = counted or (not of_some(hit) and (number != ALL or "alle" in hit.clause))
         return changed(old, Found(number, rooms.hits), clear and sure and whole)
     value = max(0, so_far - number if fewer else so_far + number)

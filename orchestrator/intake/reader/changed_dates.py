@@ -51,7 +51,7 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
         if not period or _aside(hit) or (isinstance(period, Found) and period.value == old):
             continue
         # A clause that holds little but the dates is about the trip, too.
-        ours = _is_the_trip(hit) or len(hit.lead + hit.tail) < 30
+        ours = _is_the_trip(hit) or len(hit.lead + hit.tail) < 30 or "wir " in hit.lead
         said = announced(hit) or ASKS.search(hit.clause) or WE_GO.search(hit.lead)
         clear = ours and said and not of_others(hit) and " oder " not in hit.sentence.text
         if isinstance(period, Missing):

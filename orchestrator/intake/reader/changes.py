@@ -125,7 +125,8 @@ def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing
     for place, hit in reversed(named):
         text = hit.sentence.text
         goal = destination.is_aimed(hit) or given_up or _BECOMES.search(hit.lead)
-        said = CHANGE.search(text) or (goal and (ASKS.search(text) or WE_GO.search(hit.lead)))
+        asked = ASKS.search(text) or WE_GO.search(hit.lead) or given_up
+        said = CHANGE.search(text) or (goal and asked)
         if place.ziel == old or in_passing(hit) or not (said and destination.is_wanted(hit)):
             continue
         visit = destination.SIDE_TRIP.search(hit.clause) or _LATER.search(hit.clause)
@@ -147,6 +148,7 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
         said = next((r for r in ((found, *found.rivals) if found else ()) if r.value != old), None)
         if not said or in_passing(hit := said.hits[0]) or on_site(said):
             continue
+        ours = said.value or not of_some(hit)
         if said.value:
             wanted = ASKS.search(text) or CHANGE.search(text) or len(text) < 15
             clear = wanted and COACH.search(text) and "unser bus" not in text
@@ -154,5 +156,5 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
             clear = declined and (COACH.search(text) or _WE_TRAVEL.search(text))
         if clear or not text.endswith("?"):
-            findings.append(changed(old, Found(said.value, said.hits), clear and not of_some(hit)))
+            findings.append(changed(old, Found(said.value, said.hits), clear and ours))
     return min(findings, key=lambda found: len(found.rivals), default=None)

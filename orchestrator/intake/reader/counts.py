@@ -30,9 +30,7 @@ _MAY_CHANGE = words(
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
     | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
-_ARITHMETIC = pattern(
-    r"\bbis~auf~(?!.*zimmer)|\bje~(?!.*zimmer)(?:\d+|ein\w*)~(?:kind|erwachsen)|hälfte~mit\b"
-)
+_ARITHMETIC = pattern(r"\b(?:bis~auf~|je~(?:\d+|ein\w*)~(?:kind|erwachs)|hälfte~mit\b)(?!.*zimmer)")
 _FINAL = words(r"statt~\d+|sorry|korrektur|richtig|^~?(?:also|macht|bleiben|damit|somit)")
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
@@ -40,11 +38,8 @@ _STILL_OPEN = words(
     (?:noch~nicht|wir~noch|offen|unklar|ungewiss|folgt|erst~(?:im|nach|ende|mitte|anfang))"""
 )
 _LIMITS = pattern(
-    r"""\b(?:mindestens|wenigstens|sicher|fest)~(?:[a-z]+~){0,3}(?P<least>\d+)\b\D{0,50}
-    \b(?:höchstens|max\w*|mehr~als|bis~zu)~(?:[a-z]+~){0,3}(?P<most>\d+)\b(?!~?(?:€|euro))"""
-)
-_WITH_DRIVER = pattern(
-    r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?fahrer\b(?!~\D{0,12}\d)"
+    r"""\b(?:mindestens|wenigstens|sicher|fest)~(?:[a-z]+~){0,3}(\d+)\b\D{0,50}
+    \b(?:höchstens|max\w*|mehr~als|bis~zu)~(?:[a-z]+~){0,3}(\d+)\b(?!~?(?:€|euro))"""
 )
 
 
@@ -61,9 +56,8 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
     if any(mention.spread > 2 and " oder " in mention.hit.text for mention in chosen.summands):
         return Missing(_SEVERAL, found.hits)
     for match, hit in find(_LIMITS, part):
-        least, most = int(match["least"]), int(match["most"])
-        if least < most <= 2 * least and found.value[0] in (least, most):
-            return Found((least, most), (hit,))
+        if found.value[0] in (span := (int(match[1]), int(match[2]))) and span[0] < span[1]:
+            return Found(span, (hit,))
     weak = chosen.is_pool or chosen.summands[0].guess
     if by_beds and (weak or by_beds.value == found.value):
         return by_beds if weak else found
@@ -134,7 +128,6 @@ def _is_superseded(other: Sum, chosen: Sum) -> bool:
 
 def _added(summands: list[People]) -> Found[Count]:
     least = sum(mention.number or 0 for mention in summands)
-    least -= bool(_WITH_DRIVER.match(summands[-1].hit.after))
     most = least + sum(mention.spread for mention in summands)
     return Found((least, most), tuple(mention.hit for mention in summands))
 
@@ -144,8 +137,6 @@ def _is_open(part: Part, chosen: Sum) -> bool:
     first, last = chosen.summands[0], chosen.summands[-1].hit
     if any(mention.number is None for mention in chosen.summands):
         return True
-    if first.spread:
-        return False
     unescorted = all(YOUNG.fullmatch(mention.noun) for mention in chosen.summands)
     later = (s.whole for s in part if s.start > last.sentence.start)
     following = next(("" if of_occasion(hit) else hit.text for hit in later), "")
@@ -154,7 +145,7 @@ def _is_open(part: Part, chosen: Sum) -> bool:
         or chosen.is_pool
         or (chosen.size < 2 * MIN_GROUP and not (first.stated or first.everyone))
         or (first.guess and not (first.noun or first.stated))
-        or _BOUND.search(first.hit.lead)
+        or (_BOUND.search(first.hit.lead) and not first.spread)
         or any(_ARITHMETIC.search(m.hit.text + m.hit.after[:30]) for m in chosen.summands[:9])
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")
         or any(not of_occasion(hit) for _, hit in find(_STILL_OPEN, part))

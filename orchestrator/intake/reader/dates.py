@@ -31,7 +31,6 @@ _ROUGHLY = pattern(
         | spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
     | \b(?:kurz|wochen?|wochenende|tage|monate?|zeit)~(?:vor|nach|um)~(?:de[mnr]~|christi~)?$"""
 )
-_WINDOW = words(r"(?:ein|einem)~(?:\w+~)?wochenende|paar~tage|beliebig\w*|zwischen|flexibel|egal")
 _OR_BEFORE = words(r"oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|bzw|sonst|wahlweise")
 _OR_AFTER = pattern(
     rf"""\)?,?~?\(?(?:oder|bzw|evtl|vielleicht|alternativ|notfalls)~
@@ -143,8 +142,6 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
         return Termin(Missing(_SEVERAL, periods[0].hits + periods[1].hits), choices=choices)
     chosen = against(latest(periods), periods)
     start, end = chosen.value
-    if (end - start).days > 7 and _WINDOW.search(chosen.hits[0].sentence.text):
-        return Termin(Missing(VAGUE, chosen.hits))
     for day in (named.firsts + named.lasts)[:_MAX_DAYS]:
         if day.month and isinstance(other := calendar.single(day), Found):
             outside = max(start - other.value, other.value - end)

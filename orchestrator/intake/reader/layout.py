@@ -54,7 +54,6 @@ _RANKED = words(
 _ANSWER = pattern(
     r"(?:\d|(?:ja|nein|nee|nö|keine?n?|brauchen~wir|haben~wir)\b)[^.!?]{0,20}(?:[.!]|$)"
 )
-_INITIAL = pattern(r"(?<![a-z0-9])[a-z]$")
 _OPENER = words(
     r"""wir|ich|sie|es|da[sz]?u?|die|der|den|ein\w{0,2}|bitte|bus|davon|unser\w*|für|mit|alle|und
     | könn\w+|anreise|abreise|danke|ziel|termin|am|vom|wie|was|kein\w*"""
@@ -165,7 +164,7 @@ def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
         return False  # a question with its short answer
     if not stop[0].startswith(". ") or re.search(r"\d{4}$", before):
         return True
-    if _INITIAL.search(before) or (before.endswith(" so") and stop[1][0].isdigit()):
+    if re.search(r"(?<![a-z0-9])[a-z]$", before):  # an initial
         return False
     if not source.original[source.origins[start + stop.start() - 1][0]].isdigit():
         return True

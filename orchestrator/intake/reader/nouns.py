@@ -20,7 +20,7 @@ COMPANION = pattern(
 YOUNG = pattern(r"\w*schüler\w*|\w*kind(?:er|ern)?|kids|jugendliche\w*|konfi\w*|mädchen|jungen")
 COUPLE = pattern(r"\w*paar(?:en?)?|\w*pärchen")
 _DRIVER = pattern(r"(?:bus|reisebus)?fahrer(?:in|n|s)?|chauffeur\w*")
-PLACES = pattern(r"betten|(?:schlaf)?plätzen?")  # may stand for the people in them
+PLACES = ("betten", "plaetze", "plaetzen")  # may stand for the people in them
 _THING = pattern(
     r"""\w*(?:zimmer|bett|betten|räume?n?|raum|plätzen?|sterne?n?|hotels?|häuser|wohnungen
         | tage?|nächte|nacht|jahre?n?|wochen?|wochenenden?|monate?n?|stunden|minuten|uhr|termine?

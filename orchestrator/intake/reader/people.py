@@ -13,10 +13,9 @@ from orchestrator.intake.reader.spelling import pattern, words
 
 NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
 DROPS_OUT = words(
-    r"""ab(?:ge)?sag\w+|abgesprungen|ab(?:ge)?meld\w+|verhindert|weniger|ausgefallen
+    r"""ab(?:ge)?sag\w+|abgesprungen|ab(?:ge)?meld\w+|verhindert|weniger|ausge(?:fall|stieg)en
     | zurückgetreten | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab)
-    | ausgestiegen | (?:muss|müssen)~(?:\w+~)?(?:passen|(?:zu~hause|daheim)~bleiben)
-    | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$)
+    | (?:muss|müssen)~(?:\w+~)?(?:passen|zu~hause~bleiben) | (?:können|kann)~(?:\w+~){0,4}nicht\W*$
     | nicht~(?:mehr~)?(?:mit(?:fahren|kommen|(?=\W*$|~und))|dabei)
     | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim)"""
 )
@@ -49,6 +48,8 @@ _MENTION = pattern(
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
 _WORD = pattern(rf"~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_LAST_WORD = pattern(r"\b[a-z]+~$")
+_LISTS = pattern(r"(?:,|~und)~(?:[a-z]+~){1,2}\d\d?\b")  # „Sopran 12, Alt 10“
 _ALSO = pattern(r"~und~([a-z]+)")
 _LISTED = pattern(r"(?:,~\d\d)*~(?:und|bzw)~\d\d~([a-z]+)")  # „21, 22 und 18 Azubis“
 _ADJECTIVE = pattern(
@@ -58,7 +59,7 @@ _STATED = pattern(
     rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
         | kalkulieren|rechne~ich|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
         | umfasst|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|sondern|mit~mir
-        | ^~?bleiben|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
+        | bleiben(?=~$)|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb|jetzt|nun|also))*:?~{_ABOUT}
     (?:zwischen~)?$"""
 )
@@ -185,8 +186,6 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     stated = bool(match["headed"] or _STATED.search(hit.lead))
     if 1900 < most < 2100 or match["number"].startswith("0"):
         return None
-    if match["headed"]:
-        return People(hit, number, "", most - number, stated)
     of_class = most >= 5 and bool(_CLASS.search(hit.before))
     stated |= not noun and bool(_RESTATED.search(hit.lead) and not hit.tail.strip(" .!,"))
     if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
@@ -194,16 +193,14 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
             return None
         if (label := _label(hit)) is not None and (not noun or whole.after.startswith(":")):
             whole, noun, stated = hit, label, not label or bool(nouns.EVERYONE.fullmatch(label))
-        elif is_thing(noun or hit.sentence.label.split(" ")[-1]) and not nouns.PLACES.fullmatch(
-            noun
-        ):
+        elif is_thing(noun or hit.sentence.label.split(" ")[-1]) and noun not in nouns.PLACES:
             return None
         elif of_class and not noun:
             noun = "schueler"
         elif _NO_COUNT.search(hit.lead) and not _COUNT_FOLLOWS.search(hit.lead):
             return None
         elif noun or not (stated or _TAKE_PART.match(hit.tail) or _is_all(hit)):
-            named = not noun and hit.start > 2 and _follows_a_name(hit)
+            named = not noun and _follows_a_name(hit) and not _LISTS.match(hit.after)
             guess = People(whole, number, noun, most - number, stated, guess=True)
             return None if named or most > 300 else guess
     # In „27 Sängerinnen und Sänger“ the number counts both.
@@ -220,12 +217,8 @@ def _is_all(hit: Hit) -> bool:
 
 def _follows_a_name(hit: Hit) -> bool:
     """„Lindenbreite 40“ is an address."""
-    word = hit.before.split(" ")[-2:][0]
-    return (
-        word.isalpha()
-        and hit.before[-1] == " "
-        and Hit(hit.sentence, hit.start - len(word) - 1, hit.start).capitalised
-    )
+    word = _LAST_WORD.search(hit.before)
+    return bool(word and Hit(hit.sentence, hit.start - len(word[0]), hit.start).capitalised)
 
 
 def _label(hit: Hit) -> str | None:

@@ -14,16 +14,15 @@ ALL = -1
 
 SINGLE = pattern(
     r"""(?:(?<![a-z])|(?<=\dx))
-    (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
-      | einzel[- ]zimmer | e-zimmer | single~?rooms? | (?<=[\dx]~)single | (?<=[ernt]~)einzeln(?=\W*$|[,;)])
-      | einzel(?=-~|-,|,|\.|$|~und|\)|~?/) | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,}
-      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|reich|kammer)
-      | (?:ihr|sein)~eigenes(?=\W*$)
-      | zimmer~(?:\w+~)?(?:für~(?:sich|mich|uns(?=\W*$|~allein)|(?:eine|1)~person)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
+    (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)? | e(?:inzel)?[- ]zimmer
+      | single~?rooms? | (?<=[\dx]~)single | einzel(?=-~|-,|[,.)]|$|~und|~?/)
+      | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,} | (?:ihr|sein)~eigenes\W*$
+      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|kammer)
+      | zimmer~(?:\w+~)?(?:für~(?:[sm]ich|uns(?=\W*$)|(?:eine|1)~person)|alleine?|nicht~teilen)
       | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:\w+~)?
         (?:alleine?|einzeln|solo|für~sich)(?!~(?:aus|auf|an|be|ab)\w*en\b)
-    )(?![a-z])"""
+      | (?<=[ernt]~)einzeln(?=\W*$|[,;)]) )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
     rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:an)?statt~(?:[a-z]+~){{0,2}}\d+~)?
@@ -34,15 +33,14 @@ _NUMBER_AFTER = pattern(
     rf"""(?:~?\([^)\d]*\))?(?:(?:~[a-z]+){{1,3}}(?=[:?]))?~?(?P<colon>[:=|?(])?~*
     (?:ja,?~\(?|(?:ca|insgesamt|bitte|etwa|genau|nur|jetzt)~)?
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))
-    | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?(?<!\bam)(?<!\bvo[mn])(?<!\bzu)
-    ~(?P<later>{NUMBER})(?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte))"""
+    | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?
+    (?<!\bam|\bzu)(?<!\bvo[mn])~(?P<later>{NUMBER})
+    (?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte))"""
 )
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
 _THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
-_ALL = words(
-    r"alle[ns]?|jede[rmn]?|nur|durch(?:weg|gehend)s?|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung"
-)
+_ALL = words(r"alle[ns]?|jede[rmn]?|nur|durchweg|aus\w+(?:lich|los)|sämtlich\w*|unterbringung")
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
@@ -51,21 +49,18 @@ _FURTHER = pattern(
     r"""[^.]{0,45}\b(?:und|dazu|plus|außerdem)~(?:noch~)?
         (?:(?:\d|eine[sn]?)~(?:weitere|für(?!~den~(?:bus)?fahrer))|für~(?:mich|\d))
     | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))
-    | ,~(?:\w+~){1,3}(?:auch|ebenso|ebenfalls)\W*$"""
+    | ,~(?:\w+~){1,3}(?:auch|ebenso|ebenfalls)\W*$ | ~\D{0,12}für~\w+,~\w+~und~"""
 )
 _ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines)(?=\W*$|~haben)")
-_MORE_NAMES = pattern(r",~(?:\w+~){1,2}(?:und|sowie)~")
 _TOO = words(r"auch|ebenfalls|weitere\w?|zusätzlich\w*")
-_THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|jede[rn]?|alle)\b|\($")
+_THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\($")
 _HINT = pattern(
-    r"""einzel(?!n|h|p|zimmer(?!.*diesmal)|r|t|f|ka|ko[sn]|ab|an)|alleinsteh|alleinreis|\d~?x~?1\b|(?:nicht~i\w+|kein)~doppelzimmer|getrennte\w?~zimmer|
-    (?:\bje|jeweils|jede[rn]?)~(?:\w+~){0,2}(?:zimmer|kammer|stube)|schnarch|\bsingle\b|alleinschl
+    r"""einzel(?![nhprtf]|zimmer(?!.*diesmal)|ka|ko[sn]|ab|an) | allein(?:steh|reis|schl) | schnarch
+    | \bsingle\b | \d~?x~?1\b | (?:nicht~i\w+|kein)~doppelzimmer
     | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
         \b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
-    | \b(?:alleine?|eigene\w?|einzelne?|separate\w?|niemandem)~(?:\w+~){0,3}(?:zimmer|schlaf|nächtig)"""
-)
-_SEVERAL_WANT = pattern(
-    r"^~?\d+~(?!.*\b(?:wir|ich)\b)(?:davon|von|.*\b(?:br[aä]e?uch|möch|wünsch|hätt|woll)t?en\b)"
+    | \b(?:alleine?|(?:eigen|einzeln|separat|getrennt)e\w?|niemandem|je|jeweils|jede[rn]?)
+        ~(?:\w+~){0,3}(?:zimmer|kammer|stube|schlaf|nächtig)"""
 )
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
@@ -90,8 +85,6 @@ def read_einzelzimmer(
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
     total: Found[int] | None = None
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
-        before = (m.number or 0 for m in reversed(mentions[:50]) if m.hit.span < hit.span)
-        groups["letztere"] = next(before, 0)
         # „Die Einzelzimmer bitte zum Hof“ speaks of rooms that are counted already.
         known = total and _THOSE.search(hit.lead) and not hit.sentence.corrects
         wish = None if hit.past or known else rooms_for(hit, groups, personen)
@@ -137,17 +130,15 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
             return None
         if not (before["number"] == "1" and _EACH.search(lead[-12:])):
             found = Found(int(before["number"]), (said,))
-            return (
-                unsure(found) if _RANGE.search(said.before) or _FURTHER.match(hit.after) else found
-            )
+            open_ended = _RANGE.search(said.before) or _FURTHER.match(hit.after)
+            return unsure(found) if open_ended else found
         lead = lead[: before.start()]
     if after:
         said = Hit(hit.sentence, hit.start, hit.end + after.end(after.lastgroup or 0))
         found = Found(int(after["number"] or after["later"]), (said,))
         return unsure(found) if _FURTHER.match(said.after) else found
-    if _NO_WISH.search(lead[-30:] + tail[:25]) or (
-        hit.text == "einzeln" and not (any(_sizes(lead, groups)) or _REST.search(lead))
-    ):
+    of_people = hit.text != "einzeln" or any(_sizes(lead, groups)) or _REST.search(lead)
+    if _NO_WISH.search(lead[-30:] + tail[:25]) or not of_people:
         return None
     said = Hit(hit.sentence, hit.start - len(lead.lstrip()), hit.end)
     if _NONE.search(lead[-25:]) or _NONE.search(tail):
@@ -157,47 +148,31 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     shared = sum(map(_beds, _ROOMS.finditer(hit.before)))
     if _REST.search(lead) and shared and personen:
         return Found(max(0, personen - shared), (said,))
-    for_whom = tail if "fuer" in tail[:25] else ""
-    found = _for_people(said, lead, for_whom, groups)
-    listed = for_whom and _MORE_NAMES.match(hit.after[len(tail) - 1 :])
-    open_ended = listed or _NOT_ALL.search(hit.clause) or _FURTHER.match(hit.after)
-    return unsure(found) if open_ended else found
+    found = _for_people(said, lead, tail if "fuer" in tail[:25] else "", groups)
+    return unsure(found) if _NOT_ALL.search(hit.clause) or _FURTHER.match(hit.after) else found
 
 
 def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> Found[int]:
     """„Die Lehrkräfte je ein Einzelzimmer“, „alle im Einzelzimmer“, „drei Dozenten (EZ)“."""
-    one = _ONE.search(lead) and not (_EACH.search(lead + for_whom) or "alle" in lead.split())
-    sizes = list(_sizes(for_whom or lead, groups))
-    earlier = list(_sizes(said.before[-40:], groups))[-1:]
-    if _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
-        return _those(said, lead, earlier[0] or 1)
-    if one and sizes and not for_whom and _SEVERAL_WANT.search(lead):
-        return Found(sizes[0], (said,))
-    if one and (for_whom or not any(_sizes(lead.split(" und ")[-1], groups))):
-        others = sizes[:1] if for_whom else earlier if lead.strip() != "ein" else []
-        others = others or ([] if lead.endswith((" und ein ", " nur ein ")) else sizes[-1:])
-        return against(
-            Found(1, (said,)), (Found(size, (said,)) for size in others if 0 < size < 13)
-        )
+    text, each = for_whom or lead, _EACH.search(lead + for_whom) or " alle " in f" {lead}"
+    sizes, earlier = list(_sizes(text, groups)), list(_sizes(said.before[-40:], groups))[-1:]
     if _ALL.search(lead + for_whom) and (not sizes or " alle " in f" {lead[-20:]}"):
-        return Found(ALL, (said,))
-    if not sizes:
-        return unsure(Found(earlier[0] if earlier else 1, (said,)))
-    nearest, summed = Found(sizes[0 if for_whom else -1] or 1, (said,)), Found(sum(sizes), (said,))
-    text = for_whom or lead
-    joined = " und " in text and summed.value <= 12 and "sind" not in lead and "paare" not in lead
-    if joined and (len(text) < 60 or _EACH.search(lead[-12:])):
-        return summed if all(sizes) else against(summed, [nearest])
-    return against(nearest, [summed] if joined else []) if all(sizes) else unsure(nearest)
-
-
-def _those(said: Hit, lead: str, last: int) -> Found[int]:
-    """„4 Lehrer, jeder im Einzelzimmer“ means the last ones named, or else everyone."""
-    those, everyone = Found(last, (said,)), Found(ALL, (said,))
-    if not _ALL.search(lead):
-        return those
-    staff = any(COMPANION.fullmatch(word.strip(",")) for word in said.before.split()[-2:])
-    return against(those, [everyone]) if staff else everyone
+        # „4 Lehrer, jeder im Einzelzimmer“ may mean only those.
+        staff = any(COMPANION.fullmatch(word.strip(",")) for word in said.before.split()[-1:])
+        values = [*earlier * staff, ALL]
+    elif _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
+        values = earlier
+    elif _ONE.search(lead) and not (each or lead.strip()[0].isdigit()) and sizes != [1, 1]:
+        values = [1, *(size for size in sizes or earlier * (lead != " ein ") if 0 < size < 13)]
+    elif not sizes:
+        values = [*earlier, 0]
+    else:
+        nearest = sizes[0 if for_whom else -1]
+        joined = " und " in text and sum(sizes) <= 12 and not ("sind" in lead or "paare" in lead)
+        values = [sum(sizes), *[nearest] * (len(text) > 60 and not each)] if joined else [nearest]
+        values += [0] * (0 in sizes)
+    first, *others = (Found(value or 1, (said,)) for value in values)
+    return unsure(against(first, others)) if 0 in values else against(first, others)
 
 
 def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[int]:
@@ -208,8 +183,6 @@ def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[
             yield int(match["number"] or 2)
         elif word in ("ich", "mich", "mir", "einer", "jemand"):
             yield 1
-        elif word == "letztere":
-            yield groups.get(word, 0)
         elif is_people(word) and not EVERYONE.fullmatch(word):
             same = [number for other, number in groups.items() if other[:4] == word[:4]]
             staff = sum(number for other, number in groups.items() if _ESCORT.fullmatch(other))

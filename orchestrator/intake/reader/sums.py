@@ -15,17 +15,14 @@ PLUS = pattern(
     | zudem|begleitet|begleiten|stoßen|stößt|gesell\w+~sich|überdies|ferner)\b"""
 )
 JOINS = words(
-    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|n(?:ach|euan)(?:ge)?meld\w+
+    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|begleite[nt]
     | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und|~\()|dabei|zugesagt
-        | angemeldet)|begleite[nt]|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+"""
+        | angemeldet)|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+|n(?:ach|euan)(?:ge)?meld\w+"""
 )
-SPECIAL_NEED = words(
-    r"\w*zimmer\w*|einzeln?|allein|rollstuhl|rollator\w*|gehbehindert\w*|eingeschränkt|zu~fuß"
-)
+SPECIAL_NEED = words(r"\w*zimmer\w*|einzeln?|allein|roll(?:stuhl|ator)\w*|eingeschränkt|zu~fuß")
 _AND = pattern(
     r"""(?:\b(?:und|mit|samt)|[,/;])~?
-    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?
-      | [ms]eine)~)*$"""
+    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|[ms]eine)~)*$"""
 )
 _TOTAL = pattern(
     r"""(?<!mit~)(?<!und~)(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit
@@ -115,10 +112,9 @@ def as_sums(mentions: list[People]) -> list[Sum]:
 def _is_left_over(so_far: Sum, mention: People) -> bool:
     """People who are counted in the very sentence of a sum, for no reason that it gives."""
     hit = mention.hit
-    if hit.sentence is not so_far.summands[-1].hit.sentence or not mention.number:
-        return False
     explained = SPECIAL_NEED.search(hit.clause) or of_occasion(hit) or DROPS_OUT.search(hit.tail)
-    return not (explained or (mention.guess and mention.noun))
+    counted = mention.number and hit.sentence is so_far.summands[-1].hit.sentence
+    return bool(counted) and not (explained or (mention.guess and mention.noun))
 
 
 def _young(mention: People) -> bool:
@@ -178,11 +174,8 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.MAY_BE_AMONG if last.hit.sentence.corrects or never_counted else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
-    if (
-        counted
-        or _AMONG.search(between)
-        or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins)
-    ):
+    breakdown = _BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins
+    if counted or breakdown or _AMONG.search(between):
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
@@ -229,7 +222,7 @@ def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Lin
 def _of_dependent(mention: People, last: People, between: str, listed: bool, plus: bool) -> _Link:
     """„Und ich“, „dazu unsere Chorleiterin“, „plus Begleitung“."""
     hit = mention.hit
-    close = listed and len(between) < 14
+    close = listed and len(between) < 14 and not (between == ", " and hit.tail.endswith("t."))
     if mention.guess:  # „und eine Köchin“, but „und ein Kontrabass“
         item = close and mention.noun.endswith(("in", "er")) and not last.everyone
         return _Link.MAY_ADD if item else _Link.UNRELATED

@@ -10,7 +10,7 @@ from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern, words
 
 _ACTIVITY = words(
     r"""\w*(?: führung | (?<=\w)(?<!chor)probe | (?:mittag|abend|fest|\b)essen | konzert | museum
-        | besichtigung | wanderung | rund(?:fahrt|gang) | (?:schiff|boot|kahn|wagen)s?fahrt
+        | besichtigung | wanderung | rund(?:fahrt|gang) | (?:schiff|boot|kahn|wagen|kutter)s?fahrt
         | (?:rad|kanu|paddel)tour | verkostung | buffet | menü | (?<!zeit)raum | saal | leihr\w+ )
     | \w*karten|tickets|eintritte?|tische?|grill\w+|freipl\w+|\w*zahlung|bezahlt|überwiesen
     | vegetar\w+|vegan\w*|\w*allergi\w+|gluten\w+|laktose\w+"""
@@ -19,7 +19,7 @@ _WORD = pattern(r"[a-z]+")
 _FOR = pattern(
     r"""\b(?: zu[mr] | beim | ins | aufs | ans | (?:für|in|auf)~(?:d(?:ie|en|as)|\w*eine\w?)
         | (?:an|bei)~de[mr] | an~(?:mein|unser)\w* )
-    ~(?P<noun>[a-z]+)"""
+    ~(?P<noun>[a-z]+)(?=~(?P<next>[a-z]+)|)"""
 )
 _THE_TRIP = pattern(
     rf"""\w*(?: fahrt | reise | tour | ausflug | aufenthalt | termin | zeit(?:raum)? | dauer | tage?
@@ -49,9 +49,7 @@ def of_occasion(hit: Hit) -> bool:
     sentence, start = hit.sentence, hit.start - len(hit.lead)
     for match in _FOR.finditer(sentence.text, start, hit.end + len(hit.tail)):
         noun = Hit(sentence, *match.span("noun"))
-        if not noun.capitalised and noun.after[1:2].isalpha():  # an adjective
-            noun = Hit(sentence, noun.end + 1, noun.end + 1 + len(noun.after.split()[0]))
-        word = noun.text.strip(".,!?")
+        word = noun.text if noun.capitalised else match["next"] or noun.text  # past an adjective
         if not (_is_the_trip(word, hit) or is_people(word)):
             return True
     return of_activity(hit)
