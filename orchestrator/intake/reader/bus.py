@@ -28,7 +28,8 @@ _NO_AFTER = words(
         | ~(?!nötig|dabei|enthalten)\w+~sein)
     | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))
     | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | streichen | gestrichen
-    | weglassen | verzichten | sparen | absehen | (?:sehen~wir~)ab | (?:he)?raus\w* | weg
+    | weglassen | verzichten | sparen | absehen | (?:sehen~wir~)ab | (?:he)?raus\w*
+    | (?:fällt|kann|bitte|sie|wir)~(?:\w+~)?weg
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden))
     | (?<=^~)(?:des|der|vom)~(?:vereins?|gemeinde|firma|feuerwehr|schule)
@@ -44,7 +45,7 @@ _INDISPENSABLE = words(
     | bus\w*:?~ja | haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht) | keinen~eigenen"""
 )
 _VEHICLE = r"""
-    (?: (?:regional|bundes|eisen|s-)?bahn|(?:regional|nacht|sonder|auto)?zug|ice?|db|regio
+    (?: (?:regional|bundes|eisen|s-)?bahn|\w*express|(?:regional|nacht|sonder|auto)?zug|ice?|db|regio
     | flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
       | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|bullis?|vans?
       | wohnmobil\w*|(?:fahr)?(?:rad|rädern)|motorr\w+ )"""
@@ -69,7 +70,7 @@ _OWN_WAY = words(
     | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
     | fahrgemeinschaft\w* | (?:radeln|segeln)~(?:\w+~){{0,4}}(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
     | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
-    | eigener~achse
+    | eigener~achse | (?:{_ALONE})e~anreise
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
         (?: {_ALONE}|bahn|zug|pkw|flug|gesorgt|geregelt|\w*sache|nicht~kümmern
           | (?:regeln|organisieren|machen|übernehmen|kümmern)~wir )
@@ -78,7 +79,8 @@ _OWN_WAY = words(
 )
 _ANY_VEHICLE = words(
     r"""(?:eisen|regional|bundes|deutschen?~)?bahn|(?:regional|nacht)?z[uü]e?ge?|ice|railjet|flixtrain
-    | (?:privat|firmen|dienst)-?(?:wagen|autos?|pkws?)|pkws?|autos|bullis?|flug|flugzeug|flieger"""
+    | (?:privat|firmen|dienst)-?(?:wagen|autos?|pkws?)|pkws?|autos|bullis?|flug|flugzeug|flieger
+    | (?:kommen|reisen)~(?:\w+~)?(?:mit~dem|per)~(?!\w*(?:chor|verein|kurs|team|ganzen))\w+"""
 )
 _ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
 _TRAVELS = pattern(r"anreis|anfahrt|\bhin|\bab~|buchen|gebucht|ticket|selbst|selber|eigen|privat")

@@ -6,7 +6,7 @@ from orchestrator.intake.reader.counts import Count, read_personen
 from orchestrator.intake.reader.finding import Found, unsure
 from orchestrator.intake.reader.nouns import YOUNG
 from orchestrator.intake.reader.people import DROPS_OUT, People
-from orchestrator.intake.reader.rooms import ALL, SINGLE, rooms_for
+from orchestrator.intake.reader.rooms import ALL, HINT, SINGLE, rooms_for
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.sums import JOINS, PLUS
@@ -18,7 +18,7 @@ _RELATIVE = (" mehr", " weniger", " dazu", " zusaetzlich")
 _UNCHANGED = words(r"ändert~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)")
 _MOVES = words(
     r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|angeschlossen|begleite[nt]~uns|hinzu~komm\w+
-    | bleib(?:t|en)~(?:da|hier|daheim|zu~hause) | bekommen~noch~\d+
+    | bleib(?:t|en)~(?:da|hier|daheim|zu~hause) | bekommen~noch~\d+ | (?:weitere|neue)\w?~.*\b(?:dabei|mit)(?=\W*$|,)
     | (?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}(?:auch|noch|nicht|doch)~(?:mehr~)?mit(?=\W*$)"""
 )
 _TOPIC = words(
@@ -48,7 +48,7 @@ _FEWER = words(
 )
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
 _SAME_ROOMS = words(r"bleib\w+|ändert|unverändert|liegen|erdgeschoss|ruhig\w*|übernimmt|hat\W*$")
-_ROOMS = words(r"einzelzimmer|getrennte~zimmer|zimmer(?=~teilen)")
+_ROOMS = pattern(rf"\beinzelzimmer\b|zimmer(?=~teilen)|{HINT.pattern}")
 _RIGHT = pattern(r"\D*(?:richtig~sind|es~sind|wir~brauchen|reichen)~(?:[a-z]+~){0,2}(\d+)(?!~?\w)")
 
 _Step = tuple[People, int]
@@ -65,13 +65,22 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
     for match, hit in find(_BY, part):
         by = int(match["number"]) if match["number"].isdigit() else 1
         return _moved(old, by if match["up"] else -by, (hit,), True)
-    if any(find(_UNCHANGED, part)) or (steps and not step):
+    if any("zimmer" not in hit.clause for _, hit in find(_UNCHANGED, part)) or (steps and not step):
         return None
     if not steps:
         hints = [hit for _, hit in find(_MOVES, changes.statements(part)) if not in_passing(hit)]
-        return unsure(Found(old, (hints[0],))) if hints else changes.unread(part, _TOPIC, old)
+        return _hinted(hints[0], mentions, old) if hints else changes.unread(part, _TOPIC, old)
     unclear = any(map(_is_unclear, stepped)) or (step < 0 and any(find(_REPLACED, part)))
     return _moved(old, step, tuple(mention.hit for mention in stepped), not unclear)
+
+
+def _hinted(hint: Hit, mentions: list[People], old: Count) -> Found[Count]:
+    """„Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder“: the sentence counts them."""
+    own = [m for m in mentions if m.hit.sentence is hint.sentence and not (m.dependent or m.guess)]
+    if not (number := sum(mention.number or 0 for mention in own)):
+        return unsure(Found(old, (hint,)))
+    joins = hint.text.startswith(("weitere", "neue", "zuwachs", "bekommen", "angeschl", "nachgem"))
+    return _moved(old, number if joins else -number, (hint,), joins and number < old[0] / 2)
 
 
 def _is_unclear(mention: People) -> bool:

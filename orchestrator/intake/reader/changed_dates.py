@@ -29,6 +29,7 @@ _ARRIVAL = words(r"anreis\w+|anzureisen|(?:an)?kommen|ankunft|hin(?:fahr\w+)?|lo
 _RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|ab(?=\W*$)")
 _END_STAYS = pattern(r"\b(?:abreise|rück|heim|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unver|wie~[gbv])")
 _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh|ausweich|umbuch)\w*|alles|ganze\w?|\w*termin")
+_ORDER = words(r"(?:um(?:buch|schreib|plan|stell)|verschieb|verleg|änder)e?n")
 _TRIP = words(r"\w*fahr\w+|\w*reis\w+|zeitraum|wochenende|dat(?:um|en)|bleiben|kommen|verlänger\w+")
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis|a[nb]reise|(?:ab|rück)fahrt")
 _BUSINESS = words(
@@ -42,6 +43,15 @@ _TOPIC = words(
 
 
 def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
+    found = _proposed(part, old)
+    if isinstance(found, Found) and found.rivals and found.hits[0].sentence.text[-1] == "?":
+        # „Geht auch der 11. bis 13.? Dann bitte umbuchen.“
+        following = next((s.text for s in part if s.start > found.hits[0].sentence.start), "")
+        return found.rivals[0] if "bitte" in following and _ORDER.search(following) else found
+    return found
+
+
+def _proposed(part: Part, old: Period) -> Found[Period] | Missing | None:
     """Dates that are spelled out win over „eine Woche später“, which they usually explain."""
     calendar, named, shifted = calendar_of(part, old[0]), roles(part), _shifted(part, old)
     for first, last in reversed(named.ranges):
@@ -56,7 +66,7 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
         clear = ours and said and not of_others(hit) and " oder " not in hit.sentence.text
         if isinstance(period, Missing):
             return period if clear else unsure(Found(old, period.hits))
-        if _is_ordered(part, hit) or (shifted and shifted.value == period.value):
+        if shifted and shifted.value == period.value:
             return period
         if ours or period.value[0] > hit.sentence.received + SOON:
             return changed(old, period, clear)
@@ -67,12 +77,6 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
     if ends and shifted and any(ends.value[i] not in (old[i], shifted.value[i]) for i in (0, 1)):
         return ends
     return shifted or ends or _resized(nights, old) or changes.unread(part, _TOPIC, old)
-
-
-def _is_ordered(part: Part, hit: Hit) -> bool:
-    """„Geht auch der 11. bis 13.? Dann bitte umbuchen.“"""
-    following = next((s.text for s in part if s.start > hit.sentence.start), "")
-    return hit.sentence.text[-1] == "?" and "bitte" in following and bool(_WHOLE.search(following))
 
 
 def _aside(hit: Hit) -> bool:
@@ -92,6 +96,7 @@ def _ends(
 ) -> Found[Period] | None:
     """„Anreise schon am 10.“, „erst am Montag heim“, „auf den 18. Juni verschieben“."""
     moves = [day for day in named.loose if day.hit.lead.endswith(("auf den ", "auf ", "neu "))]
+    moves = moves or [d for d in named.loose if old[0] == old[1] and not of_others(d.hit)]
     unnamed = (day for day in named.weekdays + named.loose if _OTHER_DAY.search(day.hit.lead))
     firsts = moves + [day for day in unnamed if _is_the_trip(day.hit)] + named.firsts
     days, hits, clear = list(old), list[Hit](), True

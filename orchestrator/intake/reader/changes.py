@@ -40,7 +40,7 @@ _POLITE = pattern(
 )
 _TAKEN_BACK = pattern(
     r"""\b(?:aber|jedoch|allerdings)~(?:\w+~){0,3}(?:nicht|doch|verworfen|überstimmt)\b
-    | \blassen~(?:es|das) | \bbetrifft~uns~nicht | (?:wollen|möchten)~wir~(?:doch~)?nicht"""
+    | \blassen~(?:es|das) | \bbetrifft~(?:\w+~){1,3}nicht | (?:wollen|möchten)~wir~(?:doch~)?nicht"""
 )
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
@@ -53,10 +53,12 @@ _NO_COACH = words(
 )
 _WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
 _AT_ISSUE = words(
-    rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|absag\w+|gleiche~wochentage
+    rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|absag\w+
     | mehr|weniger|minus|dazu|weg|anders|später|früher|werden|nur|getrennte|gehen"""
 )
-_STAYS = words(r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich|nichts|passt(?!.*nicht)")
+_STAYS = words(
+    r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~wochent)\w*|nichts|passt(?!.*nicht)"
+)
 _BECOMES = pattern(r"\b(?:es~wird|wird~es)~(?:\w+~){0,2}$")
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
@@ -98,7 +100,8 @@ def unread(part: Part, topic: re.Pattern[str], old: T) -> Found[T] | None:
 
 def answers(part: Part) -> Part:
     """The sentences that may fill a missing field: not those about the writer's own doings."""
-    return [s for s in part if not _ANOTHER_TRIP.search(s.text) or "wir" in s.text.split()]
+    ours = (s for s in part if not _ANOTHER_TRIP.search(s.text) or "wir" in s.text.split())
+    return [sentence for sentence in ours if not _TAKEN_BACK.search(sentence.text)]
 
 
 def statements(part: Part) -> Part:

@@ -179,6 +179,8 @@ def _from_days(
     first = _one(_read(calendar, firsts, None)) or known.anreise
     if isinstance(first, Missing):
         return Termin(first, naechte=length)
+    if len(loose) > 1 and length and not length.value:
+        nights = length = None  # a day trip within an itinerary
     ends = _read(calendar, lasts, first) or ([] if nights else _read(calendar, loose, first)[-1:])
     last = _one(ends[::-1]) or (nights if isinstance(nights, Missing) else known.abreise)
     if isinstance(last, Missing):

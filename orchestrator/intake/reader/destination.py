@@ -48,7 +48,7 @@ SIDE_TRIP = words(
     r"""(?:tages)?ausflug|abstecher|tagestour|unterwegs|(?:rück|hin|heim)weg|zwischenstopp
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
-_HOME = pattern(r"\b(?:aus|ab|\d{5}|ort:)~(?:\w+[ -])?$")
+_HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$")
 _TOPIC = pattern(r"(?:träum|schwärm|nähe).*\bvo[nm]~$")
 _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
 _UNDECIDED = pattern(
@@ -69,7 +69,7 @@ _ELSEWHERE = pattern(
 )
 _NO_PLACE = pattern(
     rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
-        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch)
+        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe|gegend)
     | (?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten|{"|".join(MONTHS + WEEKDAYS)}|hause?"""
 )
 

@@ -11,6 +11,7 @@ from orchestrator.trip.anfrage import Ziel
 
 _WORD = re.compile(r"[a-z]+|\d+")
 _ENDING = re.compile(r"(?<=...e)[mnrs](?= )")  # „in der Sächsischen Schweiz“
+_ALSO_VERBS = ("waren", "essen", "baden", "bergen", "giessen", "singen", "siegen", "weiden")
 _SIGHT = pattern(
     r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|burg|schloss|oper|museen)\b"
 )
@@ -63,7 +64,8 @@ class Gazetteer:
             for length in range(self._longest if token[0][:4] in self._firsts else 1, 0, -1):
                 phrase = tokens[index : index + length]
                 hit = Hit(sentence, token.start(), phrase[-1].end())
-                if place := self._match(" ".join(word[0] for word in phrase), hit):
+                place = self._match(" ".join(word[0] for word in phrase), hit)
+                if place and (hit.text not in _ALSO_VERBS or sentence.is_place(hit.start, hit.end)):
                     yield place, hit
                     taken = index + len(phrase)
                     break

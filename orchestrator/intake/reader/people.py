@@ -39,7 +39,7 @@ _MENTION = pattern(
     | \b(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
     | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~))(?P<escort>ich)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
-        (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
+        (?=~?(?:$|[.,;()!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
     | nach|vom
             | möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?<=außer~)(?P<besides>mir)
@@ -59,11 +59,13 @@ _STATED = pattern(
     rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
         | kalkulieren|rechne~ich|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
         | umfasst|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|sondern|mit~mir
-        | bleiben(?=~$)|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
+        | schätze|gehen~(?:sie|wir)~(?:bitte~)?von|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb|jetzt|nun|also))*:?~{_ABOUT}
     (?:zwischen~)?$"""
 )
-_RESTATED = pattern(r"(?:^~?also|\b(?:sorry|nein|nee|quatsch|korrektur|pardon|meinte)[,:]?)~$")
+_RESTATED = pattern(
+    r"(?:^~?(?:also|bleiben)|\b(?:sorry|nein|nee|quatsch|korrektur|pardon|meinte)[,:]?)~$"
+)
 _TAKE_PART = pattern(
     r"""~(?:[a-z]+~){0,4}(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|(?:an)?gemeldet
     | zugesagt|eingetragen|auf~der~liste)\b"""
@@ -90,7 +92,7 @@ _OTHER_UNIT = pattern(
 )
 _COUNT_FOLLOWS = pattern(r"\b(?:wir~sind|sind~wir|plus)~(?:zwischen~)?$")
 _NO_COUNT = pattern(
-    r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b
+    r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*(?!.*noch)|\w*nummer|budget|preis|\w+wahl)\b
       | \w*zimmer).{0,25}$
     | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird
     | goldene\w?|zum
@@ -189,7 +191,8 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     of_class = most >= 5 and bool(_CLASS.search(hit.before))
     stated |= not noun and bool(_RESTATED.search(hit.lead) and not hit.tail.strip(" .!,"))
     if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
-        if most > 2100 or _OTHER_UNIT.match(hit.after):
+        full_stop = stated and "sind" in hit.lead and re.match(r"\. (?!bis|klass)[a-z]", hit.after)
+        if most > 2100 or (_OTHER_UNIT.match(hit.after) and not full_stop):
             return None
         if (label := _label(hit)) is not None and (not noun or whole.after.startswith(":")):
             whole, noun, stated = hit, label, not label or bool(nouns.EVERYONE.fullmatch(label))

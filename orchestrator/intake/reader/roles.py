@@ -50,7 +50,7 @@ _DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bit
 _OFFER = words(
     r"angebot\w*|preis\w*|info\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden"
 )
-_STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
+_STAYING = words(r"bleiben|verläng\w+|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
 _BEFORE_A_DAY = pattern(r"(?:\b(?:am|zum|de[mn]|bis|ab|a[nb]reise)|(?:reise|fahrt):)~$")
 
 

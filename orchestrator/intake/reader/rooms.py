@@ -19,7 +19,7 @@ SINGLE = pattern(
       | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,} | (?:ihr|sein)~eigenes\W*$
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|kammer)
       | zimmer~(?:\w+~)?(?:für~(?:[sm]ich|uns(?=\W*$)|(?:eine|1)~person)|alleine?|nicht~teilen)
-      | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
+      | (?:allein|einzeln)e?~(?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:\w+~)?
         (?:alleine?|einzeln|solo|für~sich)(?!~(?:aus|auf|an|be|ab)\w*en\b)
       | (?<=[ernt]~)einzeln(?=\W*$|[,;)]) )(?![a-z])"""
@@ -41,6 +41,7 @@ _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)
 _THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
 _ALL = words(r"alle[ns]?|jede[rmn]?|nur|durchweg|aus\w+(?:lich|los)|sämtlich\w*|unterbringung")
+_ALL_OF_THEM = words(r"alle|durchweg|aus\w+(?:lich|los)")
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
@@ -54,7 +55,7 @@ _FURTHER = pattern(
 _ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines)(?=\W*$|~haben)")
 _TOO = words(r"auch|ebenfalls|weitere\w?|zusätzlich\w*")
 _THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\($")
-_HINT = pattern(
+HINT = pattern(
     r"""einzel(?![nhprtf]|zimmer(?!.*diesmal)|ka|ko[sn]|ab|an) | allein(?:steh|reis|schl) | schnarch
     | \bsingle\b | \d~?x~?1\b | (?:nicht~i\w+|kein)~doppelzimmer
     | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
@@ -109,7 +110,7 @@ def read_einzelzimmer(
 
 def _unread(part: Part, personen: int | None) -> Found[int] | None:
     """A doubt where the words or the sums point to single rooms that were not found."""
-    for _, hit in find(_HINT, part):
+    for _, hit in find(HINT, part):
         if not hit.past or "diesmal" in hit.after:
             return unsure(Found(0, (hit,)))
     if (beds := read_beds(part)) and personen and personen / 2 < beds.value < personen:
@@ -156,10 +157,10 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
     """„Die Lehrkräfte je ein Einzelzimmer“, „alle im Einzelzimmer“, „drei Dozenten (EZ)“."""
     text, each = for_whom or lead, _EACH.search(lead + for_whom) or " alle " in f" {lead}"
     sizes, earlier = list(_sizes(text, groups)), list(_sizes(said.before[-40:], groups))[-1:]
-    if _ALL.search(lead + for_whom) and (not sizes or " alle " in f" {lead[-20:]}"):
+    if _ALL.search(lead + for_whom) and (not sizes or _ALL_OF_THEM.search(lead[-20:])):
         # „4 Lehrer, jeder im Einzelzimmer“ may mean only those.
-        staff = any(COMPANION.fullmatch(word.strip(",")) for word in said.before.split()[-1:])
-        values = [*earlier * staff, ALL]
+        staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1])
+        values = [sum(_sizes(said.before[-22:], groups)), ALL] if staff and lead[0] in " (" else [ALL]
     elif _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
         values = earlier
     elif _ONE.search(lead) and not (each or lead.strip()[0].isdigit()) and sizes != [1, 1]:

@@ -70,12 +70,19 @@ class Sentence:
     @cached_property
     def tenses(self) -> list[tuple[int, bool]]:
         """Where the words stand that tell of the past (true) or of this trip (false)."""
-        cues = [(cue.start(), bool(cue["past"])) for cue in _TENSE.finditer(self.text)]
+        said = (cue for cue in _TENSE.finditer(self.text) if not self.is_place(*cue.span()))
+        cues = [(cue.start(), bool(cue["past"])) for cue in said]
         # Mail from late in a year can only mean that year's trip as a past one.
         this_season = self.received.year + (self.received.month > 10)
         cues += [(year.start(), int(year[1]) < this_season) for year in _YEAR.finditer(self.text)]
         cues.sort()
         return cues if any(past for _, past in cues) else []
+
+    def is_place(self, start: int, end: int) -> bool:
+        """Tells the town of Waren from the verb."""
+        hit = Hit(self, start, end)
+        named = hit.capitalised or hit.before.endswith(("nach ", " in ", "auf ", ": "))
+        return hit.text in self.places and named
 
     @property
     def whole(self) -> "Hit":

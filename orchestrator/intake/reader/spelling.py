@@ -110,7 +110,8 @@ _ABBREVIATIONS = _table(
     plus: zzgl; insgesamt: insg insges; mindestens: mind; nächte: übern ün; evtl: evtl evt ggf;
     bzw: bzw; nr: nr; tel: tel; st: st; dr: dr; prof: prof; str: str; anzahl: anz; oder: od;
     vom: v; bis: b; und: u;
-    mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
+    mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr;
+    sächsische: sächs; fränkische: fränk; bayerische: bayr; lüneburger: lüneb"""
 )
 _VARIANTS = _table(
     """januar: jänner; februar: feber; märz: marz; april: aprill; juni: juno; juli: julei;

@@ -17,7 +17,7 @@ PLUS = pattern(
 JOINS = words(
     r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|begleite[nt]
     | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und|~\()|dabei|zugesagt
-        | angemeldet)|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+|n(?:ach|euan)(?:ge)?meld\w+"""
+        | angemeldet)|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ssen|n(?:ach|euan)(?:ge)?meld\w+"""
 )
 SPECIAL_NEED = words(r"\w*zimmer\w*|einzeln?|allein|roll(?:stuhl|ator)\w*|eingeschränkt|zu~fuß")
 _AND = pattern(
@@ -71,7 +71,7 @@ class Sum:
     def is_pool(self) -> bool:
         """„Wir haben 52 Mitglieder“: perhaps only some of them travel."""
         first = self.summands[0]
-        large = (first.number or 0) > 80 and first.noun.startswith(("mitglied", "beschaeftigt"))
+        large = (first.number or 0) > (80 if first.noun.startswith("mitglied") else 120)
         large = large and not (first.stated or _COMES.search(first.hit.tail))
         return bool(large or _POOL.search(first.hit.lead)) and not (first.everyone or _young(first))
 
@@ -157,7 +157,10 @@ def _link(so_far: Sum, mention: People) -> _Link:
     gap = last.hit.gap(hit) or ""
     between = gap.rsplit(")", 1)[-1][-60:] if gap else hit.before[-60:]
     listed = bool(gap and len(between) < 30 and _AND.search(between))
-    need = bool(SPECIAL_NEED.search(hit.clause) or of_activity(hit)) and not mention.stated
+    need = (
+        bool(SPECIAL_NEED.search(hit.clause.split("(")[0]) or of_activity(hit))
+        and not mention.stated
+    )
     joins = JOINS.search(hit.tail[:35]) or (between.endswith(" noch ") and _COMES.search(hit.tail))
     on_top = gap and _ON_TOP_OF.search(last.hit.before)
     plus = bool(PLUS.search(between[-30:]) or on_top or (joins and not mention.stated))

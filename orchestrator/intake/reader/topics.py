@@ -24,7 +24,8 @@ _FOR = pattern(
 _THE_TRIP = pattern(
     rf"""\w*(?: fahrt | reise | tour | ausflug | aufenthalt | termin | zeit(?:raum)? | dauer | tage?
         | woche(?:nende)? | nacht | gruppe | klasse | zahl | liste | angebot | preis | bus | hotel
-        | unterkunft | herberge | zimmer | planung | kalkulation | insel | stadt | anfrage )n?
+        | unterkunft | herberge | zimmer | planung | kalkulation | insel | stadt | anfrage
+        | exkursion | freizeit | klausur | lager )n?
     | {"|".join(MONTHS + WEEKDAYS)} | glück|teil|beispiel|schluss|ganze|alte|bahn|beiden|ziel
     | mehrheit|vorstand|schulleitung|sie|ihnen|ihr|daten|datum|start|beginn|ende|ankunft|bitte|\w*änderung|wir|nächte"""
 )
@@ -38,7 +39,8 @@ _SOME = pattern(
 
 def of_activity(hit: Hit) -> bool:
     """The clause names an item of the programme, a meal or a payment."""
-    return bool(_ACTIVITY.search(hit.clause))
+    own = hit.lead.rsplit(" und ", 1)[-1] + hit.text + hit.tail.split(" und ")[0]
+    return bool(_ACTIVITY.search(own))
 
 
 def of_occasion(hit: Hit) -> bool:
