@@ -108,6 +108,13 @@ def test_the_destinations_are_those_passed_in(text, ziel):
     assert reading(text, ziele=ziele).ziel == ziel
 
 
+def test_a_town_is_told_from_the_verb_that_it_looks_like():
+    ziele = [Ziel(name="Müritz", orte=("Waren",)), Ziel(name="Prag")]
+
+    assert reading("Quartier in Waren vom 11. bis 14. Juni.", ziele=ziele).abreise.day == 14
+    assert reading("Da wir brav waren, geht es nun nach Prag.", ziele=ziele).pruefen == {}
+
+
 def test_belege_point_at_the_words_as_written():
     texts = ["Schöne Grüße! Nach Rügen,  vom 11. bis 14. März.", "Wir sind dreißig Leute."]
 

@@ -100,6 +100,16 @@ def lesung(text, bisher=STANDS):
         ("Das Hotel muss bitte barrierefrei sein.", {"barrierefrei": True}),
         ("Der Bus soll uns bitte in Itzehoe abholen.", {"abholort": "Itzehoe"}),
         ("Das Hotel buchen wir nun selbst.", {"unterkunft": False}),
+        ("Wir fahren nach Lübeck.", {"ziel": "Lübeck"}),
+        ("Update nach der Umfrage: 27 Zusagen.", {"personen": 27}),
+        ("Unser Bass hat sich samt Gattin nachgemeldet. Das sind zwei mehr.", {"personen": 32}),
+        ("Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder.", {"personen": 34}),
+        ("Drei Absagen, an den Einzelzimmern ändert sich nichts.", {"personen": 27}),
+        ("Es sind also zwei Einzelzimmer weniger.", {"einzelzimmer": 4}),
+        ("Wir nehmen das Wochenende danach.", {"anreise": june(18), "abreise": june(21)}),
+        ("Geht 18.-21.6.? Dann bitte umbuchen.", {"anreise": june(18), "abreise": june(21)}),
+        ("Wir kürzen um eine Nacht und kommen erst am 12.6.", {"anreise": june(12)}),
+        ("Wir reisen bereits am Sonntag, 13. Juni, ab.", {"abreise": june(13)}),
     ],
 )
 def test_a_clear_statement_changes_just_what_it_names(text, werte):
@@ -144,6 +154,14 @@ def test_a_clear_statement_changes_just_what_it_names(text, werte):
         "Am Samstag bräuchten wir das Frühstück um 6:30.",
         "Bitte denken Sie an Stauraum für drei Rollatoren.",
         "Ich sammle von jedem 100 Euro ein.",
+        "In die Therme wollen jetzt 18 Leute.",
+        "Wir fahren doch lieber mit der Bahn auf den Berg.",
+        "Bitte schicken Sie das Angebot jetzt an meine neue Adresse nach Hamburg.",
+        "Onkel Veit hängt privat noch drei Tage an.",
+        "Das Bergwerk verschieben wir auf den 13. Juni.",
+        "Eine Woche später wäre billiger, geht bei uns aber nicht.",
+        "Ein Schüler fällt aus, ein anderer rückt nach.",
+        "Zwei von uns reisen anschließend weiter.",
         "Danke!\n\nAm 21.12.2026 schrieb Gesine:\n> Wir sind jetzt 44 und wollen nach Oslo.",
         "Danke!\n\n" + HEADER + "Wir sind jetzt 44.",
     ],
@@ -169,6 +187,33 @@ def test_what_may_be_a_change_leaves_the_value_and_asks_the_clerk(text, feld, ot
     assert str(kept.werte[feld]) == str(getattr(STANDS, feld))
     assert candidate.werte[feld] == other
     assert candidate.zitat in text
+
+
+@pytest.mark.parametrize(
+    ("text", "feld"),
+    [
+        ("Wir müssen den Termin leider verschieben, ich melde mich.", "anreise"),
+        ("Wir verschieben um einen Monat.", "anreise"),
+        ("Es kommen noch ein paar Leute dazu.", "personen"),
+        ("Ein Doppelzimmer fällt weg, Meiers können nicht.", "personen"),
+        ("Ein Ehepaar möchte getrennte Zimmer.", "einzelzimmer"),
+        ("Wir möchten doch lieber nach Rom.", "ziel"),
+    ],
+)
+def test_a_change_that_cannot_be_read_reaches_the_clerk(text, feld):
+    gelesen = lesung(text)
+
+    assert gelesen.werte == {}
+    assert gelesen.pruefen[feld][0].zitat in text
+
+
+def test_two_new_destinations_are_asked_about_and_the_answer_settles_it():
+    choice = "Wir möchten doch lieber nach Oslo oder nach Lübeck fahren."
+
+    asked = reading(COMPLETE, choice)
+
+    assert (asked.fehlend, "mehr als ein" in asked.zweifel["ziel"]) == (["ziel"], True)
+    assert reading(COMPLETE, choice, "Wir fahren nach Oslo.").ziel == "Oslo"
 
 
 NO_COUNT = "Sylt vom 11. bis 14. Juni."

@@ -32,10 +32,32 @@ from tests.reader.support import COMPLETE, reading
         ("Wir sind 20 Personen. PS: Unser Hotel hat abgesagt.", 20),
         ("Zwei Klassen mit je 20 Schülern und 4 Lehrer", 44),
         ("30 Sänger, Männer und Frauen", 30),
+        ("Drei Klassen (21, 22 und 18 Azubis) und fünf Lehrer", 66),
+        ("6a: 26 Kinder\n6c: 28 Kinder\npro Klasse zwei Begleitungen", 58),
+        ("Zimmerbedarf: 18 Doppel, 8 Einzel.", 44),
     ],
 )
 def test_people_are_counted(text, personen):
     assert reading(text).personen == personen
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Etwa 20 Leute möchten am Sonntag in die Therme.",
+        "Zum Abendessen kommen noch 6 Gäste dazu.",
+        "Wir brauchen einen Raum für 40 Personen.",
+        "Zwei Personen steigen erst in Kassel zu.",
+        "Mit der Bahn wollen wir auf den Berg fahren.",
+        "Vom 4. bis 15. Januar ist das Sekretariat nicht besetzt.",
+        "Oslo kennen alle schon.",
+    ],
+)
+def test_the_programme_and_other_business_move_and_doubt_nothing(text):
+    anfrage = reading(f"{COMPLETE} {text}")
+
+    assert (anfrage.ziel, anfrage.anreise) == ("Sylt", date(2027, 6, 11))
+    assert (anfrage.personen, anfrage.bus, anfrage.pruefen) == (30, None, {})
 
 
 @pytest.mark.parametrize("words", ["35 bis 40", "35-40", "zwischen 35 und 40"])
@@ -103,6 +125,10 @@ def test_single_rooms(text, einzelzimmer):
         ("Am zweiten Freitag im Juni für zwei Nächte.", date(2027, 6, 11)),
         ("Anreise an Mariä Himmelfahrt, 3 Nächte.", date(2027, 8, 15)),
         ("11. bis 13. Juni. Die Ferien beginnen am 1. Juli.", date(2027, 6, 11)),
+        ("Woche nach Pfingsten, Mo-Fr", date(2027, 5, 17)),
+        ("Am Wochenende nach Ostern, Freitag bis Sonntag.", date(2027, 4, 2)),
+        ("Am zweiten Adventswochenende, Freitag bis Sonntag.", date(2027, 12, 3)),
+        ("In der Woche nach Pfingsten.", None),
         ("In der Woche nach dem 11. Juni, drei Nächte.", None),
     ],
 )
@@ -119,6 +145,10 @@ def test_words_beside_a_date_are_read_or_asked(text, anreise):
         ("Zwei Klassen mit je 20 Schülern und je zwei Lehrern", "personen"),
         ("18 Damen und genauso viele Herren", "personen"),
         ("20 Personen, alle im Einzelzimmer bis auf ein Ehepaar", "einzelzimmer"),
+        ("30 Personen, 12 Doppelzimmer.", "einzelzimmer"),
+        ("30 Personen. Vier Einzelzimmer, dazu eines für mich.", "einzelzimmer"),
+        ("Neun Paare, drei davon mit je einem Kind.", "personen"),
+        ("Gefahren werden wir vom Busunternehmen meines Schwagers.", "bus"),
         ("11. bis 13. Juni. Pardon, ich meinte Juli.", "anreise"),
         ("Das Wochenende 12./13. Juni, Anreise schon am Freitag.", "anreise"),
         ("Wir möchten nach Sylt. Rügen käme ebenfalls in Frage.", "ziel"),
@@ -149,6 +179,8 @@ def test_a_negation_reaches_only_what_it_governs(text, bus):
     [
         "Ziel -> Sylt\nHin -> 11.6.\nZurück -> 14.6.\nLeute -> 30\nEZ -> 3\nBus -> nein",
         "Ziel\tSylt\nVon\t11.6.\nBis\t14.6.\nPersonen\t30\nEinzelzimmer\t3\nBus\tnein",
+        "Ziel | Von | Bis | Personen | EZ | Bus\n--|--\nSylt | 11.6. | 14.6. | 30 | 3 | nein",
+        "Ziel;Termin;Teilnehmer;Einzelzimmer;Bus\nSylt;11.-14.6.;30;3;nein",
         f"{COMPLETE}\n> Einzelzimmer?\n3\n> Brauchen Sie einen Bus?\nNein",
     ],
 )

@@ -1,7 +1,8 @@
 """Reads German enquiries and replies by rules. A field is read, missing, or read but in doubt.
 
 `reading` asks one module for each field. Each returns a `finding`, which `checks` holds against
-the others and `outcome` turns into a `Lesung`. All work on the `sentences` that `layout` cuts.
+the others and `outcome` turns into a `Lesung`. All work on the `sentences` that `layout` cuts,
+and ask `topics` whether a clause is about the whole trip.
 
     field             module       builds on                       in a reply
     ziel, ort         destination  gazetteer                       changes

@@ -26,29 +26,25 @@ _NO_BEFORE = pattern(
 _NO_AFTER = words(
     r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
         | ~(?!nötig|dabei|enthalten)\w+~sein)
-    | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf))
-    | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | streichen | gestrichen
-    | weglassen | verzichten | sparen | absehen | (?:sehen~wir~)ab | (?:he)?raus\w*
-    | (?:fällt|kann|bitte|sie|wir)~(?:\w+~)?weg
+    | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf)) | (?:fällt|kann|bitte|sie)~weg
+    | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | gestrichen
+    | streichen | weglassen | verzichten | sparen | absehen | sehen~wir~ab | (?:he)?raus\w*
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
-    | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden))
-    | (?<=^~)(?:des|der|vom)~(?:vereins?|gemeinde|firma|feuerwehr|schule)
-    | kümmern~wir | haben~wir(?!~(?:noch~)?(?:nicht|kein))
+    | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
+    | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
 )
-_NO_IN_LEAD = words(
-    r"verzichten|erübrigt|entfällt|streich\w+|stornier\w+|sparen|stellt~uns|leiht|(?:park|stell)platz"
-)
+_NO_IN_LEAD = words(r"(?:verzicht|erübrig|entfäll|streich|stornier|spar)(?:t|en)|stellt~uns|leiht")
+_NO_ANSWER = pattern(r",~(?:den~)?brauchen~wir~nicht|[: ]+[0n-]$")
 _INDISPENSABLE = words(
     r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|käm|könn|klappt|wird).*\b(?:nichts?|nix))
     | (?:nicht|keinesfalls|keinen~fall|ungern)~(?:\w+~){0,3}(?:verzichten|fehlen|vergessen)
     | bus\w*:?~ja | haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht) | keinen~eigenen"""
 )
-_VEHICLE = r"""
-    (?: (?:regional|bundes|eisen|s-)?bahn|\w*express|(?:regional|nacht|sonder|auto)?zug|ice?|db|regio
-    | flixtrain|schiene|(?:flix|linien|fern)bus|flug\w*|flieger
-      | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|bullis?|vans?
-      | wohnmobil\w*|(?:fahr)?(?:rad|rädern)|motorr\w+ )"""
+_VEHICLE = r"""(?: (?:regional|bundes|eisen|s-)?bahn|\w*express|(?:regional|nacht|sonder|auto)?zug
+    | ice?|db|regio|railjet|flixtrain|schiene|(?:flix|linien|fern)bus|flug(?:zeug)?|flieger
+    | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|wohnmobil\w*
+    | bullis?|vans?|motorr\w+|(?:fahr)?(?:rad|rädern) )"""
 _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
 _REQUESTED = words(
     r"""(?:mit|per|im|inkl|samt|plus|ihre?[mn]?|eure?[mn]?)~(?:\w+~)?\w*bus\w* | bitte\w* | ja | ab
@@ -56,19 +52,17 @@ _REQUESTED = words(
     | von~(?:ihnen|euch) | \w*biete\w+ | \w*kalkul\w+"""
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
-_AGAINST = words(
-    r"nicht|kein\w*|selbst|selber|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+"
-)
+_AGAINST = words(r"nicht|kein\w*|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+")
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")
 _OWN_WAY = words(
     rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
     | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
-    | kommen~mit~de[mr]~(?:fähre|schiff)
+    | kommen~mit~de[mr]~(?:fähre|schiff) | treffen~uns~(?:\w+~)?vor~ort
     | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten|card) | (?:deutschland|gruppen)tickets?
     | (?:wir|gruppe)~(?:\w+~){{0,5}}flieg(?:en|t) | fliegen~wir | ^fliegen | flüge
     | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
-    | fahrgemeinschaft\w* | (?:radeln|segeln)~(?:\w+~){{0,4}}(?:hin|selbst) | treffen~uns~(?:\w+~)?vor~ort
+    | fahrgemeinschaft\w* | (?:radeln|segeln)~(?:\w+~){{0,4}}(?:hin|selbst)
     | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
     | eigener~achse | (?:{_ALONE})e~anreise
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
@@ -77,17 +71,10 @@ _OWN_WAY = words(
     | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
     | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
 )
-_ANY_VEHICLE = words(
-    r"""(?:eisen|regional|bundes|deutschen?~)?bahn|(?:regional|nacht)?z[uü]e?ge?|ice|railjet|flixtrain
-    | (?:privat|firmen|dienst)-?(?:wagen|autos?|pkws?)|pkws?|autos|bullis?|flug|flugzeug|flieger
-    | (?:kommen|reisen)~(?:\w+~)?(?:mit~dem|per)~(?!\w*(?:chor|verein|kurs|team|ganzen))\w+"""
-)
-_ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
-_TRAVELS = pattern(r"anreis|anfahrt|\bhin|\bab~|buchen|gebucht|ticket|selbst|selber|eigen|privat")
+_ANY_VEHICLE = words(rf"(?!rad|wagen|db){_VEHICLE}|(?:kommen|reisen)~(?:mit~dem|per)~\w+")
 _JOURNEY = pattern(r"anreis|anfahrt|\breisen\b|\bkommen\b|\bhin\b|\bab~[a-z]|\d\.~?(?:\d|[a-z])")
-_ONE_DAY = words(
-    rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|r?auf(?=\W*$)|hinauf|hoch|am~hotel"
-)
+_ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
+_ONE_DAY = words(rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|hinauf|hoch|am~hotel")
 _PICKUP = words(
     r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
@@ -100,12 +87,8 @@ _PICKUP = words(
 def read_bus(part: Part) -> Found[bool] | None:
     """A word on the coach beats another way to travel, unless the coach is named in passing."""
     body = [sentence for sentence in part if not sentence.signature]
-    mentions = [
-        hit
-        for _, hit in find(BUS, body)
-        if (not hit.past or "wieder" in hit.after)
-        and hit.sentence.text.rstrip(":? ") != hit.sentence.label
-    ]
+    asked = (sentence for sentence in body if sentence.text.rstrip(":? ") != sentence.label)
+    mentions = [hit for _, hit in find(BUS, asked) if not hit.past or "wieder" in hit.after]
     said = [Found(not _refused(h), (h,)) for h in mentions if not _UNDECIDED.search(h.clause)]
     own_way = [Found(False, (hit,)) for hit in _affirmed(_OWN_WAY, body)][:1]
     if firm := [found for found in said if not on_site(found)]:
@@ -115,8 +98,8 @@ def read_bus(part: Part) -> Found[bool] | None:
         chosen = (refusals[-1:] or requests or arrivals or firm)[0]
         chosen = firm[-1] if firm[-1].hits[0].sentence.corrects else chosen
         chosen = against(chosen, (*refusals, *requests, *arrivals, firm[0]))
-        unclear = not (refusals or requests) and _AGAINST.search(chosen.hits[0].sentence.text)
-        return unsure(chosen) if unclear or (own_way and not (refusals or requests)) else chosen
+        against_it = own_way or _AGAINST.search(chosen.hits[0].sentence.text)
+        return unsure(chosen) if against_it and not (refusals or requests) else chosen
     if mentions:
         # A coach on one day of the programme may or may not be one for the trip.
         hinted = [unsure(Found(True, found.hits)) for found in said]
@@ -124,30 +107,23 @@ def read_bus(part: Part) -> Found[bool] | None:
     if implied := own_way + [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]:
         return against(implied[0], implied)
     # Whatever the wording, a train or a car in a text without a coach may be how they come.
-    for hit in _affirmed(_ANY_VEHICLE, body):
-        found = Found(False, (hit,))
-        return found if _TRAVELS.search(hit.sentence.text) else unsure(found)
-    return None
+    return next((unsure(Found(False, (hit,))) for hit in _affirmed(_ANY_VEHICLE, body)), None)
 
 
 def on_site(said: Found[bool]) -> bool:
     """„Kaffee im Bus“ and „am Sonntag ohne Bus“ do not say whether the trip has a coach."""
     hit = said.hits[0]
-    if not said.value and _ONE_DAY.search(hit.clause) and not _JOURNEY.search(hit.clause):
-        return True
-    ride = hit.before.endswith((" im ", " dem ")) or "rundfahrt" in hit.text
-    return ride and of_activity(hit) and not _JOURNEY.search(hit.clause)
+    ride = (hit.before.endswith((" im ", " dem ")) or "rundfahrt" in hit.text) and of_activity(hit)
+    day_off = not said.value and _ONE_DAY.search(hit.clause)
+    return bool(ride or day_off) and not _JOURNEY.search(hit.clause)
 
 
 def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:
     """Where the words say how the group gets there, and not how it goes on an outing."""
     hits = (hit for _, hit in find(phrase, body) if not (hit.past or rejected(hit)))
-    return [
-        hit
-        for hit in hits
-        if "nicht " not in hit.lead[-12:] and not of_some(hit)
-        if _JOURNEY.search(hit.clause) or not (of_occasion(hit) or _ONE_DAY.search(hit.clause))
-    ]
+    ours = (hit for hit in hits if "nicht " not in hit.lead[-12:] and not of_some(hit))
+    there = ((hit, of_occasion(hit) or _ONE_DAY.search(hit.clause)) for hit in ours)
+    return [hit for hit, outing in there if not outing or _JOURNEY.search(hit.clause)]
 
 
 def _refused(hit: Hit) -> bool:
@@ -157,10 +133,5 @@ def _refused(hit: Hit) -> bool:
     # In „einschließlich Bus nicht drin“, or in a question, the negation is not about the coach.
     if _INCLUDED.search(hit.before) or (hit.tail.endswith("?") and not hit.sentence.label):
         tail = ""
-    return bool(
-        _NO_BEFORE.search(hit.before)
-        or _NO_AFTER.search(tail)
-        or hit.after.startswith((", den brauchen wir nicht", ", brauchen wir nicht"))
-        or _NO_IN_LEAD.search(hit.lead)
-        or hit.after.strip(": ") in ("0", "n", "-")
-    )
+    before = _NO_BEFORE.search(hit.before) or _NO_IN_LEAD.search(hit.lead)
+    return bool(before or _NO_AFTER.search(tail) or _NO_ANSWER.match(hit.after))

@@ -18,7 +18,8 @@ _RELATIVE = (" mehr", " weniger", " dazu", " zusaetzlich")
 _UNCHANGED = words(r"ändert~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)")
 _MOVES = words(
     r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|angeschlossen|begleite[nt]~uns|hinzu~komm\w+
-    | bleib(?:t|en)~(?:da|hier|daheim|zu~hause) | bekommen~noch~\d+ | (?:weitere|neue)\w?~.*\b(?:dabei|mit)(?=\W*$|,)
+    | bleib(?:t|en)~(?:da|hier|daheim|zu~hause) | bekommen~noch~\d+
+    | (?:weitere|neue)\w?~.*\b(?:dabei|mit)(?=\W*$|,)
     | (?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}(?:auch|noch|nicht|doch)~(?:mehr~)?mit(?=\W*$)"""
 )
 _TOPIC = words(
@@ -75,7 +76,7 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
 
 
 def _hinted(hint: Hit, mentions: list[People], old: Count) -> Found[Count]:
-    """„Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder“: the sentence counts them."""
+    """„Eine weitere Familie ist dabei, vier Personen“: the sentence says how many."""
     own = [m for m in mentions if m.hit.sentence is hint.sentence and not (m.dependent or m.guess)]
     if not (number := sum(mention.number or 0 for mention in own)):
         return unsure(Found(old, (hint,)))

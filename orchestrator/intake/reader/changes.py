@@ -40,7 +40,7 @@ _POLITE = pattern(
 )
 _TAKEN_BACK = pattern(
     r"""\b(?:aber|jedoch|allerdings)~(?:\w+~){0,3}(?:nicht|doch|verworfen|überstimmt)\b
-    | \blassen~(?:es|das) | \bbetrifft~(?:\w+~){1,3}nicht | (?:wollen|möchten)~wir~(?:doch~)?nicht"""
+    | \blassen~(?:es|das) | \bbetrifft~(?:\w+~){1,3}nicht | (?:wollen|möchten)~wir~nicht"""
 )
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
@@ -154,10 +154,10 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
         ours = said.value or not of_some(hit)
         if said.value:
             wanted = ASKS.search(text) or CHANGE.search(text) or len(text) < 15
-            clear = wanted and COACH.search(text) and "unser bus" not in text
+            clear = bool(wanted and COACH.search(text)) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
-            clear = declined and (COACH.search(text) or _WE_TRAVEL.search(text))
+            clear = bool(declined and (COACH.search(text) or _WE_TRAVEL.search(text)))
         if clear or not text.endswith("?"):
             findings.append(changed(old, Found(said.value, said.hits), clear and ours))
     return min(findings, key=lambda found: len(found.rivals), default=None)

@@ -25,13 +25,14 @@ _MAY_CHANGE = words(
     r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:(?!nehmen)\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
-    | weitere~folgen | etliche | kommen~noch
+    | (?<=^~)und~ich | weitere~folgen | etliche | kommen~noch
     | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
     | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
 _ARITHMETIC = pattern(r"\b(?:bis~auf~|je~(?:\d+|ein\w*)~(?:kind|erwachs)|hälfte~mit\b)(?!.*zimmer)")
-_FINAL = words(r"statt~\d+|sorry|korrektur|richtig|^~?(?:also|macht|bleiben|damit|somit)")
+_TAKES_ALONG = pattern(r"\bich~(?!.*\bwir\b).*\b(?:mit|meinen?)~$")  # and is the writer counted?
+_FINAL = pattern(r"^~?(?:also|macht|bleiben|damit|somit)\b")
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
     (?!~(?:der~|an~)?\w*zimmer),?~(?:\w+,?~){0,9}
@@ -46,9 +47,7 @@ _LIMITS = pattern(
 def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing | None:
     sums = [s for s in as_sums(mentions) if _may_be_the_group(s)]
     beds = read_beds(part)
-    by_beds = (
-        Found((beds.value, beds.value), beds.hits) if beds and beds.value >= MIN_GROUP else None
-    )
+    by_beds = Found((beds.value, beds.value), beds.hits) if beds else None
     if not sums:
         return by_beds
     chosen = max(sums, key=_rank)
@@ -109,7 +108,7 @@ def _corrects(candidate: Sum) -> bool:
 
 def _could_be_it(other: Sum, chosen: Sum) -> bool:
     """A much smaller number is some of the group, and so are parts that fall short of a total."""
-    if other.is_pool or _is_superseded(other, chosen):
+    if other.is_pool:
         return False
     first, said = other.summands[0], chosen.summands[0].hit
     if first.guess and (first.hit.sentence is said.sentence or first.hit.sentence.corrects):
@@ -117,13 +116,6 @@ def _could_be_it(other: Sum, chosen: Sum) -> bool:
     if chosen.is_total and not other.is_total:
         return other.size > chosen.size and not first.guess
     return other.size >= chosen.size / 2 or (first.stated and other.size >= MIN_GROUP)
-
-
-def _is_superseded(other: Sum, chosen: Sum) -> bool:
-    """A later total that says it corrects, or sums up, leaves no doubt about an earlier count."""
-    first = chosen.summands[0]
-    later = first.hit.span > other.summands[0].hit.span
-    return later and first.stated and bool(_FINAL.search(first.hit.lead + first.hit.tail))
 
 
 def _added(summands: list[People]) -> Found[Count]:
@@ -138,11 +130,13 @@ def _is_open(part: Part, chosen: Sum) -> bool:
     if any(mention.number is None for mention in chosen.summands):
         return True
     unescorted = all(YOUNG.fullmatch(mention.noun) for mention in chosen.summands)
+    alone = len(chosen.summands) == 1 and first.noun not in ("", "personen", "leute")
     later = (s.whole for s in part if s.start > last.sentence.start)
     following = next(("" if of_occasion(hit) else hit.text for hit in later), "")
     return bool(
         unescorted
         or chosen.is_pool
+        or (_TAKES_ALONG.search(first.hit.before) and alone)
         or (chosen.size < 2 * MIN_GROUP and not (first.stated or first.everyone))
         or (first.guess and not (first.noun or first.stated))
         or (_BOUND.search(first.hit.lead) and not first.spread)

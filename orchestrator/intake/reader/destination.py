@@ -22,8 +22,8 @@ _TOWARDS = pattern(
     ~*(?:(?:die|der|das|insel|schönen?|\w*stadt|\w*bad)~)*$"""
 )
 _ORIGIN_BEFORE = pattern(
-    r"""(?: \b(?:aus(?:~de[mr])?|ab|(?<!gegend~)(?<!umgebung~)von|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
-      | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
+    r"""(?: \b(?:aus(?:~de[mr])?|ab|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
+      | (?<!gegend~)(?<!nähe~)(?<!träumen~)\bvon | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
@@ -49,12 +49,10 @@ SIDE_TRIP = words(
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
 _HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$")
-_TOPIC = pattern(r"(?:träum|schwärm|nähe).*\bvo[nm]~$")
 _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
-_THERE_AGAIN = words(r"dort(?:hin)?|dahin|wieder~hin|(?:gleiche[sn]?|\w*selben?)~(?:ziel|ort)")
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
 _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
@@ -63,13 +61,13 @@ _IN_PLAY = words(
     rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)"
 )
 _ALSO = words(rf"{_OR}|auch|ebenfalls|ebenso|lieber|sonst|dann|danach|anschließend|nächte|betreff")
-_ANOTHER_TIME = words(r"übernächst\w+|(?:andere?s?|nächstes)~mal|heben|aufheben|verloren|andermal")
 _ELSEWHERE = pattern(
-    rf"(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"
+    rf"""(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)
+    ~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"""
 )
 _NO_PLACE = pattern(
     rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
-        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe|gegend)
+        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe)
     | (?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten|{"|".join(MONTHS + WEEKDAYS)}|hause?"""
 )
 
@@ -86,15 +84,9 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         return Missing(_OPEN, (undecided[1],))
     if not wanted:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
-        homes = [
-            f
-            for f in named
-            if not (foreign or _HOME.search(f.hits[0].before) or rejected(f.hits[0]))
-        ]
-        again = any(not hit.past for _, hit in find(_THERE_AGAIN, body))
-        if possible := [found for found in homes if again or not found.hits[0].past]:
-            found = against(possible[-1], possible)
-            return found if _TOPIC.search(found.hits[0].lead) else unsure(found)
+        homes = [f for f in named if not (_HOME.search(f.hits[0].before) or rejected(f.hits[0]))]
+        if not foreign and (possible := [found for found in homes if not found.hits[0].past]):
+            return unsure(against(possible[-1], possible))
         return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
     if choice := _choice(wanted, ours):
         return Missing(_SEVERAL, choice)
@@ -110,9 +102,8 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
 
 
 def _could_be_meant(hit: Hit) -> bool:
-    if _ANOTHER_TIME.search(hit.clause) or of_some(hit) or of_activity(hit):
-        return hit.sentence.corrects
-    return is_aimed(hit) or hit.sentence.corrects or bool(_ALSO.search(hit.sentence.text))
+    goal = is_aimed(hit) or _ALSO.search(hit.sentence.text)
+    return hit.sentence.corrects or (bool(goal) and not (of_some(hit) or of_activity(hit)))
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
@@ -126,11 +117,8 @@ def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
 
 
 def is_wanted(hit: Hit) -> bool:
-    origin = (
-        _ORIGIN_BEFORE.search(hit.before)
-        or _ORIGIN_AFTER.match(hit.after)
-        or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
-    )
+    origin = _ORIGIN_BEFORE.search(hit.before) or _ORIGIN_AFTER.match(hit.after)
+    origin = origin or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
     return not (hit.past or rejected(hit) or (origin and not is_aimed(hit)))
 
 

@@ -1,7 +1,6 @@
 """Gives every form one layout, „label: value“, whatever its boxes, numbering and separators."""
 
 import re
-from itertools import accumulate, chain
 
 from orchestrator.intake.reader.spelling import Plain, plain
 
@@ -25,38 +24,32 @@ _SEPARATOR = rf"""^(?P<label>[-*•> ]{{0,8}}
 _TABLE = r"^(?=([^\n\d]{5,300})\n(?:[-|:+= ]{3,300}\n)?([^\n]{3,300})$)"
 _CELL = re.compile(r"[^|;\s]+(?: [^|;\s]+)*")
 # „> Wie viele Personen?“, with the answer on the next line
-_ANSWERED = r"^(>[ ]?)([^\n>?]{3,60})\?([ ]{0,3}\n{1,2})(?=[^>\n]{1,80}$)"
+_ANSWERED = r"(?m)^(>[ ]?)([^\n>?]{3,60})\?([ ]{0,3}\n{1,2})(?=[^>\n]{1,80}$)"
 
 
 def as_form(text: str) -> Plain:
     """The plain text, whose origins point into `text`."""
-    places = _by_column(text)
-    form = "".join(text[place] if isinstance(place, int) else place for place in places)
+    form, places = _by_column(text)
     for blanked in _BLANKED:  # every step keeps the length
         form = re.sub(blanked, lambda match: " " * len(match[0]), form, flags=_FLAGS)
     if [match["number"] for match in re.finditer(_NUMBERING, form, _FLAGS)][:3] == ["1", "2", "3"]:
         form = re.sub(_NUMBERING, lambda match: "-".rjust(len(match[0])), form, flags=_FLAGS)
-    form = re.sub(
-        _SEPARATOR, lambda m: m["label"] + ":".ljust(len(m["separator"])), form, flags=_FLAGS
-    )
-    form = re.sub(
-        _ANSWERED, lambda m: " " * len(m[1]) + m[2] + ":" + " " * len(m[3]), form, flags=_FLAGS
-    )
+    form = re.compile(_SEPARATOR, _FLAGS).sub(lambda m: m[1] + ":".ljust(len(m[2])), form)
+    form = re.sub(_ANSWERED, lambda m: " " * len(m[1]) + m[2] + ":" + " " * len(m[3]), form)
     spelled = plain(form)
-    at = list(accumulate(places, lambda last, place: place if isinstance(place, int) else last))
-    origins = [(int(at[start]), int(at[end - 1]) + 1) for start, end in spelled.origins]
+    origins = [(places[start], places[end - 1] + 1) for start, end in spelled.origins]
     return Plain(text, spelled.text, origins)
 
 
-def _by_column(text: str) -> list[int | str]:
-    """The places of the text, in an order that makes a table of one row a field a line."""
+def _by_column(text: str) -> tuple[str, list[int]]:
+    """The text with a table of one row as a field a line, and where each character stood."""
     for table in re.finditer(_TABLE, text, re.MULTILINE):
         heads, cells = (list(_CELL.finditer(text, *table.span(row))) for row in (1, 2))
         named = sum(bool(re.fullmatch(FIELD_NAME, head[0], _FLAGS)) for head in heads)
         if len(heads) == len(cells) and named > max(1, len(heads) / 2):
-            rows = (
-                [*range(*a.span()), *": ", *range(*b.span()), "\n"]
-                for a, b in zip(heads, cells, strict=True)
-            )
-            return [*range(table.start()), *chain(*rows), *range(table.end(2), len(text))]
-    return list(range(len(text)))
+            form, places = text[: table.start()], list(range(table.start()))
+            for head, cell in zip(heads, cells, strict=True):
+                form += f"{head[0]}: {cell[0]}\n"
+                places += [*range(head.start(), head.end() + 2), *range(*cell.span()), cell.start()]
+            return form + text[table.end(2) :], places + list(range(table.end(2), len(text)))
+    return text, list(range(len(text)))

@@ -12,9 +12,7 @@ from orchestrator.trip.anfrage import Ziel
 _WORD = re.compile(r"[a-z]+|\d+")
 _ENDING = re.compile(r"(?<=...e)[mnrs](?= )")  # „in der Sächsischen Schweiz“
 _ALSO_VERBS = ("waren", "essen", "baden", "bergen", "giessen", "singen", "siegen", "weiden")
-_SIGHT = pattern(
-    r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|burg|schloss|oper|museen)\b"
-)
+_SIGHT = pattern(r"~(?:\w+stadt|hafen\w*|city|\w+markt|dom|burg|schloss|oper|museen)\b")
 _TRIP = pattern(
     r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
       | angebot|tal|region|gebiet|raum)|s)$

@@ -75,8 +75,8 @@ def _implied(part: Part) -> Found[int] | None:
 
 def _is_stay(hit: Hit) -> bool:
     aside = _NO_STAY_BEFORE.search(hit.before) or _NO_STAY_AFTER.match(hit.after)
-    aside = aside or (of_activity(hit) and not _LODGES.search(hit.clause))
-    return not (aside or hit.past or hit.sentence.signature or rejected(hit))
+    outing = of_activity(hit) and not _LODGES.search(hit.clause)
+    return not (aside or outing or hit.past or hit.sentence.signature or rejected(hit))
 
 
 def _nights(match: re.Match[str], hit: Hit) -> Found[int] | Missing:

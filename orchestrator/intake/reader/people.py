@@ -20,10 +20,10 @@ DROPS_OUT = words(
     | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim)"""
 )
 
-_ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich
-    | jetzt?|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile
-    | bloß|no|fix|übrigens|tatsächlich|definitiv|also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|sicher|am~ende|bitte
-    | endgültig|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
+_ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich|bitte
+    | jetzt?|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile|bloß|no
+    | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|fix|sicher|am~ende|übrigens
+    | endgültig|tatsächlich|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
 _GENDERED = r"(?:[*:_/]-?innen)?"
 _MENTION = pattern(
     rf"""(?P<groups>{NUMBER}(?!\.)|\b(?:\w+~)?beiden)~?
@@ -37,17 +37,16 @@ _MENTION = pattern(
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr)
         (?P<both>~beiden)?(?=~)
     | \b(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
-    | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~))(?P<escort>ich)\b
+    | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~)|(?<=außer~))(?P<escort>ich|mir)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
         (?=~?(?:$|[.,;()!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
-    | nach|vom
-            | möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
-    | (?<=außer~)(?P<besides>mir)
+            | nach|vom|möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|einige|etliche|mehrere|ihre\w?)
         | (?:da|hin)zu~komm(?:en|t) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
 _WORD = pattern(rf"~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_ALONE = pattern(r"(?:ca~)?\d+(?:~?(?:-|bis)~?\d+)?\W*$")  # a bare answer
 _LAST_WORD = pattern(r"\b[a-z]+~$")
 _LISTS = pattern(r"(?:,|~und)~(?:[a-z]+~){1,2}\d\d?\b")  # „Sopran 12, Alt 10“
 _ALSO = pattern(r"~und~([a-z]+)")
@@ -56,16 +55,14 @@ _ADJECTIVE = pattern(
     r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
 _STATED = pattern(
-    rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
-        | kalkulieren|rechne~ich|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
-        | umfasst|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|sondern|mit~mir
-        | schätze|gehen~(?:sie|wir)~(?:bitte~)?von|(?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
-    (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb|jetzt|nun|also))*:?~{_ABOUT}
-    (?:zwischen~)?$"""
+    rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht
+        | rechnen|planen|kalkulieren|rechne~ich|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|umfasst
+        | gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf|sondern|mit~mir
+        | fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)
+        | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
+    (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb))*:?~{_ABOUT}(?:zwischen~)?$"""
 )
-_RESTATED = pattern(
-    r"(?:^~?(?:also|bleiben)|\b(?:sorry|nein|nee|quatsch|korrektur|pardon|meinte)[,:]?)~$"
-)
+_RESTATED = pattern(r"(?:^~?(?:also|bleiben)|\b(?:sorry|nein|nee|quatsch|korrektur|meinte)[,:]?)~$")
 _TAKE_PART = pattern(
     r"""~(?:[a-z]+~){0,4}(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|(?:an)?gemeldet
     | zugesagt|eingetragen|auf~der~liste)\b"""
@@ -95,8 +92,7 @@ _NO_COUNT = pattern(
     r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*(?!.*noch)|\w*nummer|budget|preis|\w+wahl)\b
       | \w*zimmer).{0,25}$
     | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird
-    | goldene\w?|zum
-        |den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
+        | goldene\w?|zum|den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
 )
 
 
@@ -129,9 +125,8 @@ def people(part: Part) -> Iterator[People]:
             continue  # „der Herr Pfarrer“ is one person
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
         # „Ohne mich“ and „2 können nicht“ are negations that change the count.
-        changes = found and (
-            found.noun == "ich" or DROPS_OUT.search(hit.tail) or "streich" in hit.lead
-        )
+        leaves = DROPS_OUT.search(hit.tail) or "streich" in hit.lead
+        changes = found and (found.noun == "ich" or leaves)
         if found and not found.hit.past and (changes or not rejected(found.hit)):
             end = 0 if found.number is None else found.hit.span[1]
             yield found
@@ -160,7 +155,7 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
 
 
 def _named(match: re.Match[str], hit: Hit) -> People | None:
-    if match["writer"] or match["besides"] or match["escort"]:
+    if match["writer"] or match["escort"]:
         return People(hit, 2 if "beide" in hit.text else 1, "ich", dependent=True)
     noun, whole = _noun(hit)
     article = match["article"] or ""
@@ -202,7 +197,7 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
             noun = "schueler"
         elif _NO_COUNT.search(hit.lead) and not _COUNT_FOLLOWS.search(hit.lead):
             return None
-        elif noun or not (stated or _TAKE_PART.match(hit.tail) or _is_all(hit)):
+        elif noun or not (stated or _TAKE_PART.match(hit.tail) or _ALONE.match(hit.sentence.text)):
             named = not noun and _follows_a_name(hit) and not _LISTS.match(hit.after)
             guess = People(whole, number, noun, most - number, stated, guess=True)
             return None if named or most > 300 else guess
@@ -211,11 +206,6 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         whole = Hit(hit.sentence, whole.start, whole.end + also.end())
     each = 2 if nouns.COUPLE.fullmatch(noun) else 1
     return People(whole, number * each, noun, (most - number) * each, stated, of_class=of_class)
-
-
-def _is_all(hit: Hit) -> bool:
-    """A bare answer: „28“."""
-    return hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
 
 
 def _follows_a_name(hit: Hit) -> bool:

@@ -42,14 +42,10 @@ _OTHER_BUSINESS = words(
     | geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
     | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
 )
-_TRAVEL = words(
-    r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
-)
+_TRAVEL = words(r"\w*fahr(?:t|en)|\w*reisen?|\w*termin|zeitraum|nach|möchten|wollen|ausflug|geht")
 _SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has its own date
 _DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
-_OFFER = words(
-    r"angebot\w*|preis\w*|info\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden"
-)
+_OFFER = words(r"(?:angebot|preis|info)\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden")
 _STAYING = words(r"bleiben|verläng\w+|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
 _BEFORE_A_DAY = pattern(r"(?:\b(?:am|zum|de[mn]|bis|ab|a[nb]reise)|(?:reise|fahrt):)~$")
 

@@ -19,7 +19,7 @@ SINGLE = pattern(
       | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,} | (?:ihr|sein)~eigenes\W*$
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|kammer)
       | zimmer~(?:\w+~)?(?:für~(?:[sm]ich|uns(?=\W*$)|(?:eine|1)~person)|alleine?|nicht~teilen)
-      | (?:allein|einzeln)e?~(?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
+      | (?:allein|einzeln)e?~(?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:\w+~)?
         (?:alleine?|einzeln|solo|für~sich)(?!~(?:aus|auf|an|be|ab)\w*en\b)
       | (?<=[ernt]~)einzeln(?=\W*$|[,;)]) )(?![a-z])"""
@@ -159,8 +159,8 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
     sizes, earlier = list(_sizes(text, groups)), list(_sizes(said.before[-40:], groups))[-1:]
     if _ALL.search(lead + for_whom) and (not sizes or _ALL_OF_THEM.search(lead[-20:])):
         # „4 Lehrer, jeder im Einzelzimmer“ may mean only those.
-        staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1])
-        values = [sum(_sizes(said.before[-22:], groups)), ALL] if staff and lead[0] in " (" else [ALL]
+        staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1]) and not sizes
+        values = [sum(_sizes(said.before[-22:], groups)), ALL] if staff else [ALL]
     elif _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
         values = earlier
     elif _ONE.search(lead) and not (each or lead.strip()[0].isdigit()) and sizes != [1, 1]:
@@ -202,7 +202,8 @@ def read_beds(part: Part) -> Found[int] | None:
     open_ended = any(_REST.search(hit.after) or _RANGE.search(hit.before) for _, hit in rooms)
     if set(kinds) <= {"einzel"} or len(set(kinds)) < len(kinds) or open_ended:
         return None
-    return Found(sum(_beds(match) for match, _ in rooms), tuple(hit for _, hit in rooms))
+    beds = sum(_beds(match) for match, _ in rooms)
+    return Found(beds, tuple(hit for _, hit in rooms)) if beds > 4 else None
 
 
 def _beds(rooms: re.Match[str]) -> int:

@@ -34,9 +34,7 @@ _YEAR = pattern(
     r"""(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~)|(?<=die~)|(?<=wir~)im~(?!nov|dez)[a-z]+~
         | \((?=\d+\)))(20\d\d)(?=~(?!euro|gegr)[a-z]|\))"""
 )
-_ONGOING = words(
-    r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen"
-)
+_ONGOING = words(r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also")
 _STILL_TRUE = words(
     r"""gedacht|überlegt|vorgestellt|vorgenommen|ausgeguckt|ausgesucht|beschlossen
     | ihnen~(?:\w+~){1,4}(?:genannt|gemeldet|mitgeteilt)
@@ -128,16 +126,13 @@ class Hit:
     @property
     def lead(self) -> str:
         """The last words of the clause up to here."""
-        return self.sentence.text[
-            max(self.sentence.breaks[self._clause], self.start - 80) : self.start
-        ]
+        start = max(self.sentence.breaks[self._clause], self.start - 80)
+        return self.sentence.text[start : self.start]
 
     @property
     def tail(self) -> str:
-        breaks = self.sentence.breaks
-        return self.sentence.text[
-            self.end : min(breaks[bisect_left(breaks, self.end)], self.end + 80)
-        ]
+        end = self.sentence.breaks[bisect_left(self.sentence.breaks, self.end)]
+        return self.sentence.text[self.end : min(end, self.end + 80)]
 
     @property
     def clause(self) -> str:
@@ -151,18 +146,16 @@ class Hit:
         if self.text.endswith(str(self.sentence.received.year + 1)):
             return False  # „der einzige freie Termin war der 11. bis 14. Juni“ of next year
         start, end = self.sentence.breaks[self._clause : self._clause + 2]
-        before = [(at, past) for at, past in self.sentence.tenses if at < self.start]
         after = [past for at, past in self.sentence.tenses if self.start <= at < end]
-        if before and before[-1][0] >= start and not self._follows_colon(before[-1][0]):
+        # „Ich hatte etwas vergessen: wir sind 19“ starts afresh, „Letztes Jahr: Sylt“ does not.
+        colon = self.sentence.text.rfind(": ", 24, self.start)
+        before = [(at, past) for at, past in self.sentence.tenses if colon < at < self.start]
+        if before and before[-1][0] >= start:
             return before[-1][1]
         if after:
             return after[0]
-        carried = bool(before) and before[-1][1] and not self._follows_colon(before[-1][0])
+        carried = bool(before) and before[-1][1]
         return carried and not _ONGOING.search(self.clause)
-
-    def _follows_colon(self, position: int) -> bool:
-        """„Ich hatte etwas vergessen: wir sind 19“ starts afresh, „Letztes Jahr: Sylt“ does not."""
-        return ": " in self.sentence.text[max(position, 24) : self.start]
 
     @property
     def _clause(self) -> int:
@@ -170,9 +163,8 @@ class Hit:
 
     def gap(self, later: "Hit") -> str | None:
         """The text up to a later hit in the same sentence."""
-        return (
-            self.sentence.text[self.end : later.start] if later.sentence is self.sentence else None
-        )
+        same = later.sentence is self.sentence
+        return self.sentence.text[self.end : later.start] if same else None
 
     def through(self, other: "Hit") -> "Hit":
         if other.sentence is not self.sentence:

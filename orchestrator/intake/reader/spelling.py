@@ -128,12 +128,6 @@ _VARIANTS = _table(
     kopenhagen: copenhagen københavn; hamburg: hh"""
 )
 _NO_TYPOS = ("teilnehmen", "ehepaar")
-_SWAPPED = {
-    word[:i] + word[i + 1] + word[i] + word[i + 2 :]: word
-    for word in (*MONTHS, *WEEKDAYS, "naechte", "leute")
-    if len(word) > 3
-    for i in range(1, len(word) - 1)
-}
 # Long words only: a short one is a slip away from too many others.
 _TYPOS = Typos(
     fold(
@@ -150,8 +144,6 @@ def _respell(word: str) -> str:
         return _NUMBERS[word]
     if word.endswith("mal") and word[:-3] in _NUMBERS:
         return f"{_NUMBERS[word[:-3]]} mal"
-    if word in _SWAPPED:
-        return _SWAPPED[word]
     if len(word) >= 7 and word not in _VARIANTS and word not in _NO_TYPOS:
         word = _TYPOS.correct(word) or word
     return _VARIANTS.get(word, word)

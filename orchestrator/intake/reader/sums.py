@@ -37,9 +37,7 @@ _COUNTED = words(
     r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen
     | inkl(?=\W*$)) | (?<=^~)(?:davon|von~uns|von~ihnen) | schon~(?:mit~)?(?:dabei|drin)"""
 )
-_PER = pattern(
-    r"\b(?:pro|(?<!mit~)(?<!und~)(?:je|jeweils)|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|zu|a))~$"
-)
+_PER = pattern(r"\b(?:pro|(?<!mit~|und~)je(?:weils)?|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|a))~$")
 _PER_CLASS = pattern(r"\b(?:je|jeweils|(?:pro|je)~(?:klasse|kurs|gruppe))~$")
 _POOL = pattern(
     r"""(?:^~?von|\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|beschäftigt|wir~haben))~

@@ -22,12 +22,12 @@ _FOR = pattern(
     ~(?P<noun>[a-z]+)(?=~(?P<next>[a-z]+)|)"""
 )
 _THE_TRIP = pattern(
-    rf"""\w*(?: fahrt | reise | tour | ausflug | aufenthalt | termin | zeit(?:raum)? | dauer | tage?
-        | woche(?:nende)? | nacht | gruppe | klasse | zahl | liste | angebot | preis | bus | hotel
-        | unterkunft | herberge | zimmer | planung | kalkulation | insel | stadt | anfrage
-        | exkursion | freizeit | klausur | lager )n?
-    | {"|".join(MONTHS + WEEKDAYS)} | glück|teil|beispiel|schluss|ganze|alte|bahn|beiden|ziel
-    | mehrheit|vorstand|schulleitung|sie|ihnen|ihr|daten|datum|start|beginn|ende|ankunft|bitte|\w*änderung|wir|nächte"""
+    rf"""\w*(?: fahrt | reise | tour | ausflug | aufenthalt | exkursion | freizeit | klausur | lager
+        | termin | zeit(?:raum)? | dauer | tage? | woche(?:nende)? | nacht | nächte | dat(?:um|en)
+        | gruppe | klasse | zahl | liste | angebot | anfrage | preis | planung | kalkulation | bus
+        | hotel | unterkunft | herberge | zimmer | insel | stadt | änderung | ziel )n?
+    | {"|".join(MONTHS + WEEKDAYS)} | start|beginn|ende|ankunft|bahn|mehrheit|vorstand|schulleitung
+    | glück|teil|beispiel|schluss|ganze|alte|beiden|sie|ihnen|ihr|bitte|wir"""
 )
 _REASON = pattern(r"\b(?:wegen|aufgrund|nach|laut|dank|mit|ohne)~(?:(?:de|eine|unsere)[mrs]~)?\w+")
 _SOME = pattern(
@@ -70,10 +70,10 @@ def of_others(hit: Hit) -> bool:
     return of_some(hit) or any(not _is_the_trip(noun, hit) for noun in named[-1:])
 
 
-def _is_the_trip(noun: str, hit: Hit) -> bool:
-    return bool(_THE_TRIP.fullmatch(noun)) or noun in hit.sentence.places
-
-
 def of_some(hit: Hit) -> bool:
     """The clause speaks of a few people: „Herr Ott kommt mit dem Zug nach“."""
     return bool(_SOME.search(hit.lead.rsplit(": ", 1)[-1]))
+
+
+def _is_the_trip(noun: str, hit: Hit) -> bool:
+    return bool(_THE_TRIP.fullmatch(noun)) or noun in hit.sentence.places
