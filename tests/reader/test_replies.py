@@ -106,6 +106,8 @@ def lesung(text, bisher=STANDS):
         ("Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder.", {"personen": 34}),
         ("Drei Absagen, an den Einzelzimmern ändert sich nichts.", {"personen": 27}),
         ("Es sind also zwei Einzelzimmer weniger.", {"einzelzimmer": 4}),
+        ("Wegen einer Sitzung eine Woche später.", {"anreise": june(18), "abreise": june(21)}),
+        ("Bitte vier statt drei Nächte, bei gleicher Anreise.", {"abreise": june(15)}),
         ("Wir nehmen das Wochenende danach.", {"anreise": june(18), "abreise": june(21)}),
         ("Geht 18.-21.6.? Dann bitte umbuchen.", {"anreise": june(18), "abreise": june(21)}),
         ("Wir kürzen um eine Nacht und kommen erst am 12.6.", {"anreise": june(12)}),

@@ -109,6 +109,7 @@ def test_the_beleg_for_single_rooms_has_their_number(words):
     [
         ("8 Doppelzimmer, der Rest Einzelzimmer", 4),
         ("alle im Einzelzimmer", 20),
+        ("20 Zimmer", 20),
         ("die Hälfte davon im Einzelzimmer", 10),
         ("der Bedarf an Einzelzimmern liegt bei sieben.", 7),
         ("an den Einzelzimmern ändert sich nichts.", 0),
@@ -167,6 +168,7 @@ def test_what_the_rules_cannot_follow_goes_to_the_clerk(text, feld):
         ("Der Bus muss nicht luxuriös sein.", True),
         ("Der Bus darf nicht fehlen.", True),
         ("Bus? Brauchen wir nicht.", False),
+        ("Für unseren Kreis organisiere ich eine Bahnreise.", False),
         ("Ein Hotel nahe einer Bushaltestelle in Putbus", None),
     ],
 )

@@ -59,7 +59,7 @@ _OWN_WAY = words(
     rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
     | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
     | kommen~mit~de[mr]~(?:fähre|schiff) | treffen~uns~(?:\w+~)?vor~ort
-    | (?:bahn|zug)(?:anreise|fahrt|tickets|fahrkarten|card) | (?:deutschland|gruppen)tickets?
+    | (?:bahn|zug|flug)(?:(?:an)?reise|fahrt|tickets|fahrkarten) | (?:deutschland|gruppen)tickets?
     | (?:wir|gruppe)~(?:\w+~){{0,5}}flieg(?:en|t) | fliegen~wir | ^fliegen | flüge
     | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
     | fahrgemeinschaft\w* | (?:radeln|segeln)~(?:\w+~){{0,4}}(?:hin|selbst)
@@ -71,8 +71,8 @@ _OWN_WAY = words(
     | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
     | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
 )
-_ANY_VEHICLE = words(rf"(?!rad|wagen|db){_VEHICLE}|(?:kommen|reisen)~(?:mit~dem|per)~\w+")
-_JOURNEY = pattern(r"anreis|anfahrt|\breisen\b|\bkommen\b|\bhin\b|\bab~[a-z]|\d\.~?(?:\d|[a-z])")
+_ANY_VEHICLE = words(rf"(?!rad|wagen|db|van){_VEHICLE}|(?:kommen|reisen)~(?:mit~dem|per)~\w+")
+_JOURNEY = pattern(r"an(?:reis|fahrt|kunft)|\b(?:reis|komm)en\b|\bhin\b|\bab~[a-z]|\d\.~?\w")
 _ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
 _ONE_DAY = words(rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|hinauf|hoch|am~hotel")
 _PICKUP = words(
@@ -121,9 +121,13 @@ def on_site(said: Found[bool]) -> bool:
 def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:
     """Where the words say how the group gets there, and not how it goes on an outing."""
     hits = (hit for _, hit in find(phrase, body) if not (hit.past or rejected(hit)))
-    ours = (hit for hit in hits if "nicht " not in hit.lead[-12:] and not of_some(hit))
-    there = ((hit, of_occasion(hit) or _ONE_DAY.search(hit.clause)) for hit in ours)
-    return [hit for hit, outing in there if not outing or _JOURNEY.search(hit.clause)]
+    return [hit for hit in hits if "nicht " not in hit.lead[-12:] and _is_the_journey(hit)]
+
+
+def _is_the_journey(hit: Hit) -> bool:
+    outing = of_occasion(hit) or _ONE_DAY.search(hit.clause)
+    aside = of_some(hit) or (outing and not _JOURNEY.search(hit.clause))
+    return hit.text.endswith("reise") or not aside
 
 
 def _refused(hit: Hit) -> bool:

@@ -23,7 +23,7 @@ _MOVES = words(
     | (?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}(?:auch|noch|nicht|doch)~(?:mehr~)?mit(?=\W*$)"""
 )
 _TOPIC = words(
-    r"""(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|wir~sind|sind~wir
+    r"""(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|liste|wir~sind|sind~wir
     | doppelzimmer(?=.*(?:dazu|weg|mehr|weniger))"""
 )
 _GROUP = words(
@@ -112,13 +112,14 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         if not first.stated and (of_occasion(hit) or (first.guess and first.noun)):
             continue
         cued = announced(hit) or hit.lead.endswith(("auf ", ": ", "genau ", " nur ", "stand "))
+        cued |= hit.tail.startswith((" fix", " fest"))
         # A clause that holds little but the number is about the group, too.
         bare = len(hit.lead.rsplit(":")[-1] + parts[-1].hit.tail) < 16 and (cued or len(text) < 15)
         ours = first.stated or instead or bare or _GROUP.search(text)
         said = first.stated or cued or bare or (ASKS.search(text) and not first.guess)
         some = pupils or (sentence.label and len(parts) == 1 and first.noun and not first.everyone)
         plausible = announced(hit) or old[0] / 2 < total.value[0] < 2 * old[1]
-        if ours or cued:
+        if ours or cued or (first.everyone and first.noun and total.value != old):
             clear = ours and said and plausible and not (some or of_occasion(hit))
             return changed(old, Found(total.value, total.hits), clear)
     return None
@@ -186,7 +187,7 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
     elif fewer and not counted and " alle " in hit.clause:
         number, sure = 0, True
     more = _MORE.search(hit.clause) or JOINS.search(hit.tail) or 0 < number <= moved
-    relative = hit.after.startswith(_RELATIVE) or "weitere" in said.text
+    relative = said.after.startswith(_RELATIVE) or "weitere" in said.text
     in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
         clear = announced(hit) or asked or in_all or len(hit.sentence.text) < 25

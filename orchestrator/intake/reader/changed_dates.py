@@ -11,13 +11,13 @@ from orchestrator.intake.reader.finding import Found, Missing, rejected, unsure
 from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
-from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
 from orchestrator.intake.reader.topics import of_occasion, of_others
 
 _SHIFT = pattern(
     r"""\b(?P<count>\d\d?|eine?n?|d(?:en|ie|as)(?=~\w+~da(?:nach|vor|rauf)|~letzte~nacht))
     ~(?:(?P<more>weitere|zusätzliche)n?~|\w+en?~)?
-    (?P<unit>tage?|nacht|nächte|übernachtung|wochen?|wochenende)\b"""
+    (?P<unit>tage?|nacht|nächte|übernachtung|woche(?:n|nende)?|\w+tag(?=~da(?:nach|rauf)))\b"""
 )
 _WAY = words(
     r"""(?P<earlier>früher|eher|vorher|(?:da)?vor(?=\W*$)|vor(?:verleg|z|gez)\w+|nach~vorne?)
@@ -102,7 +102,7 @@ def _ends(
     days, hits, clear = list(old), list[Hit](), True
     for end, candidates in enumerate((firsts, named.lasts)):
         for day in [day for day in candidates if not _aside(day.hit)][-1:]:
-            hit, dated = day.hit, calendar.single(day) if day.month else None
+            hit, dated = day.hit, calendar.single(day) if day.month or day.holiday else None
             to = dated.value if isinstance(dated, Found) else _near(day, old[end])
             if to != old[end] and (day in moves or _is_the_trip(hit)):
                 said = announced(hit) or _OTHER_DAY.search(hit.lead) or WE_GO.search(hit.lead)
@@ -134,8 +134,9 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
         new_length = hit.lead.endswith("auf ") and not hit.text.startswith("d")
         if not direction or _aside(hit) or rejected(hit) or new_length:
             continue
-        weeks = match["unit"].startswith("woche")
+        weeks = match["unit"].startswith(("woche", WEEKDAYS[old[0].weekday()]))
         step = timedelta((int(match["count"]) if match["count"].isdigit() else 1) * (1 + 6 * weeks))
+        counted = weeks or match["unit"] not in WEEKDAYS
         step *= -1 if direction in ("earlier", "shorter") else 1
         arrival, back = _ARRIVAL.search(clause), _RETURN.search(clause)
         only_arrival = arrival and not (back or weeks or _WHOLE.search(clause))
@@ -146,7 +147,7 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
             period = (old[0] + step, old[1])
         else:
             period = (old[0] if back and not arrival else old[0] + step, old[1] + step)
-        return changed(old, Found(period, (hit,)), _of_us_all(hit))
+        return changed(old, Found(period, (hit,)), _of_us_all(hit) and counted)
     return None
 
 

@@ -13,14 +13,14 @@ from orchestrator.intake.reader.finding import Found, Missing, against, unsure
 from orchestrator.intake.reader.gazetteer import Gazetteer
 from orchestrator.intake.reader.sentences import Hit, Part, Sentence, find
 from orchestrator.intake.reader.spelling import pattern, words
-from orchestrator.intake.reader.topics import of_activity, of_occasion, of_others, of_some
+from orchestrator.intake.reader.topics import REASON, of_activity, of_occasion, of_others, of_some
 
 T = TypeVar("T")
 
 CHANGE = words(
     r"""(?:an)?statt\w*|anstelle|sondern|doch|lieber|jetzt?|nun|nunmehr|inzwischen|mittlerweile
     | nur~noch|neue?[nrs]?|endgültig\w*|final|\w*(?:änder|schieb|schob|verleg|kürz)\w+|wechsel\w*
-    | (?:ausweich|schwenk|vor(?:zu)?zieh|verlänger|erhöh|reduzier|korr)\w+|richtig~(?:ist|sind)
+    | (?:(?:aus)?weich|rutsch|schwenk|vor(?:zu)?zieh|verlänger|erhöh|reduzier|korr)\w+
     | um(?:ge)?(?:buch|plan|stell|entsch|disp|schreib)\w+|entschieden|beschlossen|geeinigt"""
 )
 ASKS = words(
@@ -45,7 +45,7 @@ _TAKEN_BACK = pattern(
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
     | urlaub|kur|andere~klasse|konkurrenz\w*|nachbarverein\w*|ich~bin|bin~ich|wohn[et]|lebe|lebt
-    | (?<!nach~de[mr]~)(?:\w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*schuss))"""
+    | \w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*ausschuss)"""
 )
 _NO_COACH = words(
     r"""kein\w*|ohne|nicht|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weglassen|hinfällig
@@ -54,7 +54,7 @@ _NO_COACH = words(
 _WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
 _AT_ISSUE = words(
     rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|absag\w+
-    | mehr|weniger|minus|dazu|weg|anders|später|früher|werden|nur|getrennte|gehen"""
+    | mehr|weniger|länger|minus|dazu|weg|anders|später|früher|werden|nur|getrennte|gehen"""
 )
 _STAYS = words(
     r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~wochent)\w*|nichts|passt(?!.*nicht)"
@@ -72,7 +72,7 @@ def supposes(sentence: Sentence) -> bool:
 
 def in_passing(hit: Hit) -> bool:
     """Of another trip, a meeting, or an item of the programme."""
-    another = _ANOTHER_TRIP.search(hit.clause) or of_activity(hit)
+    another = _ANOTHER_TRIP.search(REASON.sub("", hit.clause)) or of_activity(hit)
     return hit.sentence.signature or hit.past or bool(another)
 
 
@@ -92,7 +92,7 @@ def changed(old: T, new: Found[T], clear: object) -> Found[T]:
 def unread(part: Part, topic: re.Pattern[str], old: T) -> Found[T] | None:
     """A doubt where a sentence speaks of a field and of change, but no new value was found."""
     for _, hit in find(topic, statements(part)):
-        wanted = _AT_ISSUE.search(hit.clause) and not _STAYS.search(hit.sentence.text)
+        wanted = _AT_ISSUE.search(hit.clause) and not _STAYS.search(hit.clause)
         if wanted and not (in_passing(hit) or of_occasion(hit)):
             return unsure(Found(old, (hit,)))
     return None
@@ -153,7 +153,7 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
             continue
         ours = said.value or not of_some(hit)
         if said.value:
-            wanted = ASKS.search(text) or CHANGE.search(text) or len(text) < 15
+            wanted = ASKS.search(text) or announced(hit) or len(text) < 15 or "von ihnen" in text
             clear = bool(wanted and COACH.search(text)) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None

@@ -75,7 +75,12 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
         return next(rival for rival in rivals if rival.value == by_beds.value)
     # Double rooms alone may be only those of the couples.
     complete = beds and (beds.value > found.value[1] or any("einzel" in h.text for h in beds.hits))
-    found = against(found, [*rivals, *([by_beds] if by_beds and complete else [])])
+    if by_beds and complete:
+        rivals.append(by_beds)
+        # Those who invite the others often forget to count themselves.
+        if 0 < by_beds.value[0] - found.value[1] <= 2:
+            return against(by_beds, [found, *rivals])
+    found = against(found, rivals)
     return unsure(found) if _is_open(part, chosen) else found
 
 

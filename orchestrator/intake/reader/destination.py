@@ -53,6 +53,7 @@ _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
+_SOMEWHERE_NEW = words(r"andere[sn]?~(?:insel|ziel|stadt|gegend|region)|woanders\w*|e?t?was~neues")
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
 _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
@@ -98,6 +99,7 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     chosen = against(chosen, [f for f in wanted if not aimed or _could_be_meant(f.hits[0])])
     # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.
     in_play = len(wanted) == 1 and _IN_PLAY.search(said.lead[-15:].replace(" oder um ", " "))
+    rival |= not aimed and any(find(_SOMEWHERE_NEW, body))
     return unsure(chosen) if rival or in_play else chosen
 
 

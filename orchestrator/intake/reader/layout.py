@@ -171,6 +171,8 @@ def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
     if _ORDINAL.search(before):
         ranks = _BEFORE_ORDINAL.search(line[max(0, stop.start() - 14) : stop.start()])
         return capital and bool(_OPENER.match(stop[1]) or not (ranks or _RANKED.match(stop[1])))
+    if "." not in before:
+        return not stop[1].startswith("kw")
     # After „6.8.“, a capital may just be the next noun.
     return capital and not (
         _RANKED.match(stop[1]) or stop[1].startswith(("anreise,", "abreise.", "abreise,"))

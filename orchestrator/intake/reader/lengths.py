@@ -13,7 +13,7 @@ _SPELLED = ("zwei", "drei", "vier", "fuenf", "sechs", "sieben", "acht", "neun", 
 _LENGTH = pattern(
     rf"""(?<![\w.])(?<!\d:)(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
         (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
-        (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~)?
+        (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~|statt~\d+~)?
         (?: nächte | nacht | (?:hotel)?übernacht(?:ung|ungen|en) | üf?
           | (?P<days>tage|tägig\w*|(?<=\d[- ])tages-?(?:fahrt|reise|tour)\w*)
           | (?P<weeks>wochen?|wöchig\w*) )\b
@@ -37,9 +37,9 @@ _DAY_TRIP = words(
 _HOME_AT_NIGHT = pattern(
     r"""(?:abend\w*|spät|nachts|\d~uhr|gegen~\d+)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
     | (?:rück(?:kehr|fahrt|kunft)|zurück|heimfahrt):?~(?:\w+~){0,2}(?:\d[\d:.]*~uhr|abend|\d+:)
-    | \b(?:einen|1)~(?:\w+en~)?tag~(?:lang|i[mn]s?|ans?|auf|nach)\b"""
+    | \b(?:einen|1)~(?:\w+en~)?tag~(?:lang|i[mn]s?|ans?|auf|nach)\b | \d\.~hin~und~zurück"""
 )
-_SLEEPS = pattern(r"zimmer|hotel|unterkunft|übernacht|nächte|pension|herberge|wochenende|quartier")
+_SLEEPS = pattern(r"zimmer|(?<!kein~)hotel|unterkunft|übernacht|nächte|pension|herberge|wochenend")
 _LODGES = pattern(r"nächte|übernacht|\d\.")
 _BACK = pattern(r"\b(?:zurück|rück\w+|abreis|heim)")
 _BACK_LATER = pattern(

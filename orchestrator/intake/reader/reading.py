@@ -9,7 +9,7 @@ from orchestrator.intake.reader.changed_counts import changed_einzelzimmer, chan
 from orchestrator.intake.reader.changed_dates import changed_termin
 from orchestrator.intake.reader.checks import checked
 from orchestrator.intake.reader.counts import read_personen
-from orchestrator.intake.reader.dates import Termin, read_termin
+from orchestrator.intake.reader.dates import SOON, Termin, read_termin
 from orchestrator.intake.reader.destination import HOUSE, read_ort, read_ziel
 from orchestrator.intake.reader.finding import Findings, Found, Missing
 from orchestrator.intake.reader.gazetteer import Gazetteer, gazetteer
@@ -75,6 +75,9 @@ def _dates(part: Part, bisher: Anfrage, reply: bool) -> tuple[Findings, Vorgemer
         return {"termin": None}, kept
     anreise, abreise = (Found(day) if day else None for day in (first, last))
     termin = read_termin(part, Termin(None, anreise, abreise, nights, kept.termine))
+    soon = min(first or date.min, part[0].received + SOON)
+    if reply and isinstance(termin.period, Found) and termin.period.value[0] < soon:
+        return {"termin": None}, kept  # the writer is away then
     naechte = termin.naechte.value if termin.naechte else None
     kept = kept.model_copy(update={"naechte": naechte, "termine": termin.choices})
     return {"termin": termin.period, "anreise": termin.anreise, "abreise": termin.abreise}, kept

@@ -35,7 +35,7 @@ _NUMBER_AFTER = pattern(
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))
     | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?
     (?<!\bam|\bzu)(?<!\bvo[mn])~(?P<later>{NUMBER})
-    (?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte))"""
+    (?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte|mehr|weniger))"""
 )
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
 _THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
@@ -68,6 +68,7 @@ _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
     (?:~(?!und)(?P<noun>[a-z]+))? | \b(?P<word>[a-z]+)"""
 )
+_PLAIN_ROOMS = pattern(rf"({NUMBER})~(?:hotel)?zimmer\b")
 _ESCORT = pattern(rf"{COMPANION.pattern}|ich")
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
 _KIND = r"einzel|doppel|(?:drei|vier|fünf|sechs|[2-8]-?)(?:bett|er)-?"
@@ -113,6 +114,10 @@ def _unread(part: Part, personen: int | None) -> Found[int] | None:
     for _, hit in find(HINT, part):
         if not hit.past or "diesmal" in hit.after:
             return unsure(Found(0, (hit,)))
+    for match, hit in find(_PLAIN_ROOMS, part):
+        if personen and personen < 2 * int(match[1]) - 1 < 2 * personen and not hit.past:
+            found = Found(2 * int(match[1]) - personen, (hit,))  # if the others are double rooms
+            return found if found.value == personen else unsure(found)
     if (beds := read_beds(part)) and personen and personen / 2 < beds.value < personen:
         return against(Found(0, beds.hits), [Found(personen - beds.value, beds.hits)])
     return None
@@ -163,7 +168,11 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
         values = [sum(_sizes(said.before[-22:], groups)), ALL] if staff else [ALL]
     elif _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
         values = earlier
-    elif _ONE.search(lead) and not (each or lead.strip()[0].isdigit()) and sizes != [1, 1]:
+    elif (
+        _ONE.search(lead)
+        and not (each or lead.removeprefix(" von denen").strip()[0].isdigit())
+        and sizes != [1, 1]
+    ):
         values = [1, *(size for size in sizes or earlier * (lead != " ein ") if 0 < size < 13)]
     elif not sizes:
         values = [*earlier, 0]

@@ -15,9 +15,9 @@ PLUS = pattern(
     | zudem|begleitet|begleiten|stoßen|stößt|gesell\w+~sich|überdies|ferner)\b"""
 )
 JOINS = words(
-    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|begleite[nt]
+    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als~\d)|weitere\w?|begleite[nt]
     | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und|~\()|dabei|zugesagt
-        | angemeldet)|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ssen|n(?:ach|euan)(?:ge)?meld\w+"""
+        | angemeldet)|rücken~nach|schließ\w+~sich|an(?:ge)?schl[io]e?ssen|n(?:ach|euan)\w*meld\w+"""
 )
 SPECIAL_NEED = words(r"\w*zimmer\w*|einzeln?|allein|roll(?:stuhl|ator)\w*|eingeschränkt|zu~fuß")
 _AND = pattern(

@@ -23,13 +23,13 @@ _FOR = pattern(
 )
 _THE_TRIP = pattern(
     rf"""\w*(?: fahrt | reise | tour | ausflug | aufenthalt | exkursion | freizeit | klausur | lager
-        | termin | zeit(?:raum)? | dauer | tage? | woche(?:nende)? | nacht | nächte | dat(?:um|en)
-        | gruppe | klasse | zahl | liste | angebot | anfrage | preis | planung | kalkulation | bus
-        | hotel | unterkunft | herberge | zimmer | insel | stadt | änderung | ziel )n?
+        | tagung | termin | zeit(?:raum)? | dauer | tage? | woche(?:nende)? | nacht | nächte | datum
+        | daten | gruppe | klasse | zahl | liste | angebot | anfrage | preis | planung | kalkulation
+        | bus | hotel | unterkunft | herberge | zimmer | insel | stadt | änderung | ziel )n?
     | {"|".join(MONTHS + WEEKDAYS)} | start|beginn|ende|ankunft|bahn|mehrheit|vorstand|schulleitung
     | glück|teil|beispiel|schluss|ganze|alte|beiden|sie|ihnen|ihr|bitte|wir"""
 )
-_REASON = pattern(r"\b(?:wegen|aufgrund|nach|laut|dank|mit|ohne)~(?:(?:de|eine|unsere)[mrs]~)?\w+")
+REASON = pattern(r"\b(?:wegen|aufgrund|nach|laut|dank|mit|ohne)~(?:(?:de|eine|unsere)[mrs]~)?\w+")
 _SOME = pattern(
     r"""^(?!.*\b(?:wir|uns(?<!von~uns)|alle|\w*gruppe|sie|ihr|bitte)\b).*
     \b(?:ich|herr|frau|familie|einer|eine~von|einige|manche|wer|ehepaar|er|andere\w?)\b
@@ -63,7 +63,7 @@ def names_a_place(hit: Hit) -> bool:
 
 def of_others(hit: Hit) -> bool:
     """The clause has a subject of its own: „Onkel Veit bleibt länger“, „das Fest ist im Mai“."""
-    lead = _REASON.split(hit.lead.rsplit(": ", 1)[-1])[-1]
+    lead = REASON.split(hit.lead.rsplit(": ", 1)[-1])[-1]
     before = _WORD.finditer(hit.sentence.text, hit.start - len(lead), hit.start)
     nouns = (Hit(hit.sentence, *word.span()) for word in before)
     named = [n.text for n in nouns if n.capitalised and (n.start or is_people(n.text))]
@@ -72,7 +72,7 @@ def of_others(hit: Hit) -> bool:
 
 def of_some(hit: Hit) -> bool:
     """The clause speaks of a few people: „Herr Ott kommt mit dem Zug nach“."""
-    return bool(_SOME.search(hit.lead.rsplit(": ", 1)[-1]))
+    return bool(_SOME.search(REASON.sub("", hit.lead.rsplit(": ", 1)[-1])))
 
 
 def _is_the_trip(noun: str, hit: Hit) -> bool:
