@@ -127,3 +127,11 @@ async def test_a_correction_drops_the_prose_that_a_model_wrote_about_the_old_tri
     second = await revise(rig, first, korrektur={"ziel": "Oslo"})
 
     assert "auf nach Rügen" in first.entwurf.text and "Rügen" not in second.entwurf.text
+
+
+async def test_a_reply_with_two_new_destinations_gets_a_question_back(rig):
+    asked = await reply(rig, await rig.quote(), "Wir möchten doch lieber nach Sylt oder Lübeck.")
+    answered = await reply(rig, asked, "Wir fahren nach Sylt.")
+
+    assert (asked.status, asked.entwurf.anfrage.ziel) == ("needs_info", None)
+    assert (answered.status, answered.entwurf.anfrage.ziel) == ("drafted", "Sylt")
