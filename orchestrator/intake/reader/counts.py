@@ -7,32 +7,41 @@ from orchestrator.intake.reader.rooms import read_beds
 from orchestrator.intake.reader.sentences import Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.sums import MIN_GROUP, SPECIAL_NEED, Sum, as_sums
+from orchestrator.intake.reader.topics import of_occasion
 
 Count = tuple[int, int]
 """The least and the most people. They differ only in a range."""
 
 _INCOMPLETE = "Aus Ihrer Nachricht geht nicht hervor, wie viele Personen insgesamt mitreisen."
+_SEVERAL = "Sie nennen mehr als eine mögliche Personenzahl."
 _MAX_SUMS = 20
 
 _BOUND = pattern(
     r"""\b(?:mindestens|wenigstens|max\w*|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter|bisher
     | bislang|mitte|fass(?:en|t)|eingeladen|vielleicht)~(?:\w+~)?$ | fahrer\b"""
 )
+_NOT_YET = pattern(r"eingeladen|\b(?:mit|inkl)~(?:\w+~)?(?:bus)?fahrer")
 _MAY_CHANGE = words(
-    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:\w+~){0,6}
+    r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:(?!nehmen)\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
-    | weitere~folgen | etliche | kommen~noch
+    | (?<=^~)und~ich | weitere~folgen | etliche | kommen~noch
     | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
     | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
+_ARITHMETIC = pattern(r"\b(?:bis~auf~|je~(?:\d+|ein\w*)~(?:kind|erwachs)|hälfte~mit\b)(?!.*zimmer)")
+_TAKES_ALONG = pattern(r"\bich~(?!.*\bwir\b).*\b(?:mit|meinen?)~$")  # and is the writer counted?
+_FINAL = pattern(r"^~?(?:also|macht|bleiben|damit|somit)\b")
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
     (?!~(?:der~|an~)?\w*zimmer),?~(?:\w+,?~){0,9}
     (?:noch~nicht|wir~noch|offen|unklar|ungewiss|folgt|erst~(?:im|nach|ende|mitte|anfang))"""
 )
-_WITH_DRIVER = pattern(r",?~\(?(?:inkl|mit|samt)~(?:de[mrs]~|ihre[ms]~)?(?:bus)?fahrer\b")
+_LIMITS = pattern(
+    r"""\b(?:mindestens|wenigstens|sicher|fest)~(?:[a-z]+~){0,3}(\d+)\b\D{0,50}
+    \b(?:höchstens|max\w*|mehr~als|bis~zu)~(?:[a-z]+~){0,3}(\d+)\b(?!~?(?:€|euro))"""
+)
 
 
 def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing | None:
@@ -43,6 +52,11 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
         return by_beds
     chosen = max(sums, key=_rank)
     found = _added(chosen.summands)
+    if any(mention.spread > 2 and " oder " in mention.hit.text for mention in chosen.summands):
+        return Missing(_SEVERAL, found.hits)
+    for match, hit in find(_LIMITS, part):
+        if found.value[0] in (span := (int(match[1]), int(match[2]))) and span[0] < span[1]:
+            return Found(span, (hit,))
     weak = chosen.is_pool or chosen.summands[0].guess
     if by_beds and (weak or by_beds.value == found.value):
         return by_beds if weak else found
@@ -57,7 +71,16 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
     if not chosen.is_total and not any(COMPANION.fullmatch(m.noun) for m in chosen.summands):
         staff = [m for m in mentions if COMPANION.fullmatch(m.noun) and not m.dependent]
         rivals += [_added([*chosen.summands, mention]) for mention in staff[:1]]
-    found = against(found, [*rivals, *([by_beds] if by_beds else [])])
+    if by_beds and by_beds.value in [rival.value for rival in rivals] and not _corrects(chosen):
+        return next(rival for rival in rivals if rival.value == by_beds.value)
+    # Double rooms alone may be only those of the couples.
+    complete = beds and (beds.value > found.value[1] or any("einzel" in h.text for h in beds.hits))
+    if by_beds and complete:
+        rivals.append(by_beds)
+        # Those who invite the others often forget to count themselves.
+        if 0 < by_beds.value[0] - found.value[1] <= 2:
+            return against(by_beds, [found, *rivals])
+    found = against(found, rivals)
     return unsure(found) if _is_open(part, chosen) else found
 
 
@@ -70,17 +93,22 @@ def _may_be_the_group(candidate: Sum) -> bool:
 def _rank(candidate: Sum) -> tuple[int, ...]:
     first = candidate.summands[0]
     sure = not all(m.guess for m in candidate.summands) or first.stated
-    corrects = first.hit.sentence.corrects and (first.stated or candidate.is_total)
-    corrects = corrects and "zimmer" not in first.hit.lead
     return (
         candidate.size >= MIN_GROUP,
-        not candidate.is_pool,
+        not (candidate.is_pool or _NOT_YET.search(first.hit.lead)),
         sure and (first.stated or not SPECIAL_NEED.search(first.hit.tail[:20])),
-        first.hit.span[0] if corrects else -1,
+        first.hit.span[0] if _corrects(candidate) else -1,
         candidate.is_total,
         first.stated,
         candidate.size,
     )
+
+
+def _corrects(candidate: Sum) -> bool:
+    first = candidate.summands[0]
+    said = first.hit.sentence.corrects or (first.stated and _FINAL.search(first.hit.lead))
+    about_rooms = "zimmer" in first.hit.before[-40:] and not first.noun
+    return bool(said and (first.stated or candidate.is_total) and not about_rooms)
 
 
 def _could_be_it(other: Sum, chosen: Sum) -> bool:
@@ -97,7 +125,6 @@ def _could_be_it(other: Sum, chosen: Sum) -> bool:
 
 def _added(summands: list[People]) -> Found[Count]:
     least = sum(mention.number or 0 for mention in summands)
-    least -= bool(_WITH_DRIVER.match(summands[-1].hit.after))
     most = least + sum(mention.spread for mention in summands)
     return Found((least, most), tuple(mention.hit for mention in summands))
 
@@ -107,16 +134,18 @@ def _is_open(part: Part, chosen: Sum) -> bool:
     first, last = chosen.summands[0], chosen.summands[-1].hit
     if any(mention.number is None for mention in chosen.summands):
         return True
-    if first.spread:
-        return False
     unescorted = all(YOUNG.fullmatch(mention.noun) for mention in chosen.summands)
-    following = next((s.text for s in part if s.start > last.sentence.start), "")
+    alone = len(chosen.summands) == 1 and first.noun not in ("", "personen", "leute")
+    later = (s.whole for s in part if s.start > last.sentence.start)
+    following = next(("" if of_occasion(hit) else hit.text for hit in later), "")
     return bool(
         unescorted
         or chosen.is_pool
+        or (_TAKES_ALONG.search(first.hit.before) and alone)
         or (chosen.size < 2 * MIN_GROUP and not (first.stated or first.everyone))
         or (first.guess and not (first.noun or first.stated))
-        or _BOUND.search(first.hit.lead)
+        or (_BOUND.search(first.hit.lead) and not first.spread)
+        or any(_ARITHMETIC.search(m.hit.text + m.hit.after[:30]) for m in chosen.summands[:9])
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")
-        or any(find(_STILL_OPEN, part))
+        or any(not of_occasion(hit) for _, hit in find(_STILL_OPEN, part))
     )

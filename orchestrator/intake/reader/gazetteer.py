@@ -11,7 +11,8 @@ from orchestrator.trip.anfrage import Ziel
 
 _WORD = re.compile(r"[a-z]+|\d+")
 _ENDING = re.compile(r"(?<=...e)[mnrs](?= )")  # „in der Sächsischen Schweiz“
-_SIGHT = pattern(r"~(?:altstadt|innenstadt|hafen(?:geburtstag)?|city|\w+markt|dom|oper|museen)\b")
+_ALSO_VERBS = ("waren", "essen", "baden", "bergen", "giessen", "singen", "siegen", "weiden")
+_SIGHT = pattern(r"~(?:\w+stadt|hafen\w*|city|\w+markt|dom|burg|schloss|oper|museen)\b")
 _TRIP = pattern(
     r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
       | angebot|tal|region|gebiet|raum)|s)$
@@ -46,6 +47,7 @@ class Gazetteer:
             self._places[re.sub("([aou])e", r"\1", key)] = self._places[key] = place
         self._longest = max((key.count(" ") + 1 for key in self._places), default=0)
         self._firsts = {key.split(" ")[0][:4] for key in self._places}
+        self.words = frozenset(word for key in self._places for word in key.split(" "))
         self._typos = Typos(key for key in self._places if len(key) > 3)
 
     def lookup(self, name: str) -> Place | None:
@@ -60,7 +62,8 @@ class Gazetteer:
             for length in range(self._longest if token[0][:4] in self._firsts else 1, 0, -1):
                 phrase = tokens[index : index + length]
                 hit = Hit(sentence, token.start(), phrase[-1].end())
-                if place := self._match(" ".join(word[0] for word in phrase), hit):
+                place = self._match(" ".join(word[0] for word in phrase), hit)
+                if place and (hit.text not in _ALSO_VERBS or sentence.is_place(hit.start, hit.end)):
                     yield place, hit
                     taken = index + len(phrase)
                     break

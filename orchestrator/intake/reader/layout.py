@@ -5,7 +5,7 @@ reading time linear, whatever the text.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import date
 
 from orchestrator.intake.reader.forms import FIELD_NAME, as_form
@@ -54,7 +54,6 @@ _RANKED = words(
 _ANSWER = pattern(
     r"(?:\d|(?:ja|nein|nee|nö|keine?n?|brauchen~wir|haben~wir)\b)[^.!?]{0,20}(?:[.!]|$)"
 )
-_INITIAL = pattern(r"(?<![a-z0-9])[a-z]$")
 _OPENER = words(
     r"""wir|ich|sie|es|da[sz]?u?|die|der|den|ein\w{0,2}|bitte|bus|davon|unser\w*|für|mit|alle|und
     | könn\w+|anreise|abreise|danke|ziel|termin|am|vom|wie|was|kein\w*"""
@@ -66,7 +65,7 @@ _CORRECTION = words(
     | richtig~(?:ist|sind)|(?:ist|sind)~richtig|es~gilt|maßgeblich|streich(?:t|en|e)
     | vertan|vertippt|verschrieben|verzählt|verrechnet|verwechselt|\w*fehler|irrtum|versehen\w*
     | falsch\w*|zahlendreher|oben~(?:ist|steht)|überholt|hinfällig|veraltet
-    | geändert|änder(?:ung|n|t)|verschieb\w+|verschoben|verleg(?:t|en)|neuer~termin|also~vom
+    | geändert|\w*änder(?:ung|n|t)|verschieb\w+|verschoben|verleg(?:t|en)|neuer~termin|also~vom
     | (?<!nicht~)entschieden~haben|gewonnen~hat|umentschieden|umdisponier\w+|schwenken
     | (?:zu|ab)gesagt|erhöh\w+|reduzier\w+
     | stattdessen|doch(?!~(?:bitte|mal|gern))|sondern|diesmal|womit
@@ -75,7 +74,7 @@ _CORRECTION = words(
 _BARE_LABEL = pattern(rf"{FIELD_NAME}[ *?]*")
 
 
-def split(text: str, received: date) -> tuple[Part, Part]:
+def split(text: str, received: date, places: Container[str] = ()) -> tuple[Part, Part]:
     """The sentences quoted from earlier mail, and the writer's own."""
     source = as_form(text)
     quoted: Part = []
@@ -87,9 +86,8 @@ def split(text: str, received: date) -> tuple[Part, Part]:
                 signature, postscript = False, True
             correction = bool(_CORRECTION.search(sentence))
             corrects = correction or announced or (postscript and not is_quoted)
-            (quoted if is_quoted else own).append(
-                Sentence(source, offset, sentence, signature and not is_quoted, received, corrects)
-            )
+            signed, part = signature and not is_quoted, quoted if is_quoted else own
+            part.append(Sentence(source, offset, sentence, signed, received, corrects, places))
             announced = correction
             # „Grüße aus Kiel!“ as an opening is no closing.
             signature |= not is_quoted and len(own) > 2 and bool(closing(sentence))
@@ -164,16 +162,12 @@ def _ends(source: Plain, start: int, line: str, stop: re.Match[str]) -> bool:
     capital = source.original[source.origins[start + stop.end()][0]].isupper()
     if stop[0].startswith("?") and _ANSWER.match(line, stop.end()):
         return False  # a question with its short answer
-    if stop[0].startswith(".)"):
-        return capital
     if not stop[0].startswith(". ") or re.search(r"\d{4}$", before):
         return True
-    if _INITIAL.search(before) or (before.endswith(" so") and stop[1][0].isdigit()):
+    if re.search(r"(?<![a-z0-9])[a-z]$", before):  # an initial
         return False
     if not source.original[source.origins[start + stop.start() - 1][0]].isdigit():
         return True
-    if stop[1].endswith(":") and capital and not _RANKED.match(stop[1]):
-        return True  # the next field of a form
     if _ORDINAL.search(before):
         ranks = _BEFORE_ORDINAL.search(line[max(0, stop.start() - 14) : stop.start()])
         return capital and bool(_OPENER.match(stop[1]) or not (ranks or _RANKED.match(stop[1])))

@@ -5,14 +5,15 @@ import re
 from orchestrator.intake.reader.finding import Found, Missing, latest, rejected
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.topics import of_activity
 
 _OPEN = "Die Reisedauer steht nach Ihrer Nachricht noch nicht fest."
 
 _SPELLED = ("zwei", "drei", "vier", "fuenf", "sechs", "sieben", "acht", "neun", "zehn")
 _LENGTH = pattern(
-    rf"""(?<![\w.])(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
+    rf"""(?<![\w.])(?<!\d:)(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
         (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
-        (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~)?
+        (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~|statt~\d+~)?
         (?: nächte | nacht | (?:hotel)?übernacht(?:ung|ungen|en) | üf?
           | (?P<days>tage|tägig\w*|(?<=\d[- ])tages-?(?:fahrt|reise|tour)\w*)
           | (?P<weeks>wochen?|wöchig\w*) )\b
@@ -30,12 +31,19 @@ _NO_STAY_AFTER = pattern(
 _BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
 _DAY_TRIP = words(
     r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*|(?:ohne|keine)~übernachtung
-    | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~einen~tag|ganztagesfahrt
-    | (?:abends|am~abend)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)"""
+    | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~(?:einen|1|der~eine)~tag|ganztagesfahrt
+    | übernachtet~wird~nicht"""
 )
+_HOME_AT_NIGHT = pattern(
+    r"""(?:abend\w*|spät|nachts|\d~uhr|gegen~\d+)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
+    | (?:rück(?:kehr|fahrt|kunft)|zurück|heimfahrt):?~(?:\w+~){0,2}(?:\d[\d:.]*~uhr|abend|\d+:)
+    | \b(?:einen|1)~(?:\w+en~)?tag~(?:lang|i[mn]s?|ans?|auf|nach)\b | \d\.~hin~und~zurück"""
+)
+_SLEEPS = pattern(r"zimmer|(?<!kein~)hotel|unterkunft|übernacht|nächte|pension|herberge|wochenend")
+_LODGES = pattern(r"nächte|übernacht|\d\.")
+_BACK = pattern(r"\b(?:zurück|rück\w+|abreis|heim)")
 _BACK_LATER = pattern(
-    r"""^(?=.*\b(?:zurück|rück\w+|abreis|heim)).*?\b(?:(?:nächsten|folgenden)~(?:tag|morgen)
-    | folgetag
+    r"""\b(?:(?:nächsten|folgenden)~(?:tag|morgen) | folgetag
     | (?:(?P<days>\d\d?)~(?:tage|nächte)|eine~(?P<week>woche)|tags?)~(?:später|danach|darauf))"""
 )
 
@@ -57,15 +65,18 @@ def is_rough(hit: Hit) -> bool:
 
 
 def _implied(part: Part) -> Found[int] | None:
-    for match, hit in find(_BACK_LATER, part):
+    for match, hit in find(_BACK_LATER, (s for s in part if _BACK.search(s.text))):
         return Found(7 if match["week"] else int(match["days"] or 1), (hit,))
-    day_trips = (hit for _, hit in find(_DAY_TRIP, part) if not (hit.past or rejected(hit)))
+    # Those who are home at night and name no bed are on a day trip, too.
+    said = [*find(_DAY_TRIP, part), *find(_HOME_AT_NIGHT, () if any(find(_SLEEPS, part)) else part)]
+    day_trips = (hit for _, hit in said if not (hit.past or rejected(hit)))
     return next((Found(0, (hit,)) for hit in day_trips), None)
 
 
 def _is_stay(hit: Hit) -> bool:
     aside = _NO_STAY_BEFORE.search(hit.before) or _NO_STAY_AFTER.match(hit.after)
-    return not (aside or hit.past or hit.sentence.signature or rejected(hit))
+    outing = of_activity(hit) and not _LODGES.search(hit.clause)
+    return not (aside or outing or hit.past or hit.sentence.signature or rejected(hit))
 
 
 def _nights(match: re.Match[str], hit: Hit) -> Found[int] | Missing:

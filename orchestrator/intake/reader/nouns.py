@@ -7,23 +7,24 @@ from orchestrator.intake.reader.spelling import pattern
 EVERYONE = pattern(
     r"""person(?:en)? | p | leute | (?:reise)?teilnehme(?:r|rn|nde|nden|rinnen) | gästen?
     | (?:mit)?reisenden? | mann | köpfe?n? | nasen | menschen | mitfahre\w* | anmeldungen
-    | (?:zu|ab)sagen | (?:nach|ab)meldungen | figuren | seelen | hanseln? | people"""
+    | (?:zu|ab)sagen | (?:nach|ab|neuan)meldungen | figuren | seelen | hanseln? | people"""
 )
 COMPANION = pattern(
     r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w* | \w*leitung
     | \w*(?:betreu|trainer|leiter|pädagog|pfleger)\w* | \w*arbeiterin | chefs? | chefin
     | (?:dirigent|pastor|pfarrer|diakon|erzieher|aufsicht|teamer|coach|referendar)\w*
     | (?:dozent|professor|physio|assisten|ehefrau|ehemänner|angehörige)\w* | kantor(?:in)?
-    | (?:ehe|lebens)?partner(?:n|in|innen)? | ehemann | eltern(?:teile?n?)? | anhang"""
+    | (?:ehe|lebens)?partner(?:n|in|innen)? | ehemann | eltern(?:teile?n?)? | anhang
+    | v[aä]e?tern? | m[uü]e?ttern?"""
 )
 YOUNG = pattern(r"\w*schüler\w*|\w*kind(?:er|ern)?|kids|jugendliche\w*|konfi\w*|mädchen|jungen")
 COUPLE = pattern(r"\w*paar(?:en?)?|\w*pärchen")
 _DRIVER = pattern(r"(?:bus|reisebus)?fahrer(?:in|n|s)?|chauffeur\w*")
-PLACES = pattern(r"betten|(?:schlaf)?plätzen?")  # may stand for the people in them
+PLACES = ("betten", "plaetze", "plaetzen")  # may stand for the people in them
 _THING = pattern(
     r"""\w*(?:zimmer|bett|betten|räume?n?|raum|plätzen?|sterne?n?|hotels?|häuser|wohnungen
         | tage?|nächte|nacht|jahre?n?|wochen?|wochenenden?|monate?n?|stunden|minuten|uhr|termine?
-        | bus|busse|autos|pkws?|wagen|fahrzeuge?n?|räder|rädern|bikes|maschinen|boote?n?|sitze?r?
+        | bus|bussen?|autos|pkws?|wagen|fahrzeuge?n?|rädern?|bikes|maschinen|boote?n?|sitze?r?n?
         | hunde?n?|pferde?n?|koffer|taschen|instrumente?n?|rollstühle?n?|rollatoren|kisten|kästen
         | gitarren|pauken|trommeln|konzerte|auftritte|ausflüge|zelte|anhänger
         | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|(?<!spr)ungen
@@ -40,7 +41,7 @@ _OTHER = pattern(
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
     | \w*zahler | ermäßigte | (?:steuer|ob|tor|kamera|haupt)mann
     | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | sozias | ausbilder\w*
-    | \w*arzt | ärzte\w* | \w*meister | \w*fans
+    | wirt(?:in)? | \w*arzt | ärzte\w* | \w*meister | \w*fans
     | (?:erwachsen|angestellt|auszubildend|beschäftigt|bekannt|verwandt)e\w*
     | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
     | \w*(?:mitglieder|brüder|schwestern|gäste)\w* | \w{3,}(?:leute|personen|freunden?)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -18,7 +18,7 @@ _CLAUSE_BREAK = pattern(
 _TENSE = words(
     r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
         (?: war(?:en|st)?|hatten?|fuhren|gewesen|ging~es|gings
-          | damals|zuletzt|ursprünglich|seinerzeit
+          | damals|zuletzt|ursprünglich\w*|seinerzeit
           | (?:letzt|vorig|vergangen|vorletzt)\w+~
             (?:jahr|mal|sommer|herbst|frühjahr|winter|\w*(?:fahrt|reise|tour|ausflug))(?!tag)\w*
           | vorjahr\w*|vor~\d+~jahren|im~(?:letzten|vergangenen)~[a-z]+
@@ -30,17 +30,15 @@ _TENSE = words(
         | daher|deshalb|deswegen|darum
         | möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen|suchen|hätten|wären?)"""
 )
-_OPENING_YEAR = pattern(
-    r"""(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~)|(?<=wir~)im~(?!nov|dez)[a-z]+~)
-    (20\d\d)(?=~(?!euro)[a-z])"""
+_YEAR = pattern(
+    r"""(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~)|(?<=die~)|(?<=wir~)im~(?!nov|dez)[a-z]+~
+        | \((?=\d+\)))(20\d\d)(?=~(?!euro|gegr)[a-z]|\))"""
 )
-_ONGOING = words(
-    r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also|\d+~personen"
-)
+_ONGOING = words(r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|kommen|gerne?|für|termin|also")
 _STILL_TRUE = words(
     r"""gedacht|überlegt|vorgestellt|vorgenommen|ausgeguckt|ausgesucht|beschlossen
     | ihnen~(?:\w+~){1,4}(?:genannt|gemeldet|mitgeteilt)
-    | vorschlag|sieger|favorit|noch~nie|noch~nicht"""
+    | vergessen|vorschlag|sieger|favorit|noch~nie|noch~nicht"""
 )
 
 
@@ -54,6 +52,8 @@ class Sentence:
     received: date
     corrects: bool
     """It or the sentence before it says that something has changed."""
+    places: Container[str] = ()
+    """The words in the names of the places that we serve."""
 
     @cached_property
     def label(self) -> str:
@@ -68,14 +68,19 @@ class Sentence:
     @cached_property
     def tenses(self) -> list[tuple[int, bool]]:
         """Where the words stand that tell of the past (true) or of this trip (false)."""
-        cues = [(cue.start(), bool(cue["past"])) for cue in _TENSE.finditer(self.text)]
+        said = (cue for cue in _TENSE.finditer(self.text) if not self.is_place(*cue.span()))
+        cues = [(cue.start(), bool(cue["past"])) for cue in said]
         # Mail from late in a year can only mean that year's trip as a past one.
         this_season = self.received.year + (self.received.month > 10)
-        cues += [
-            (year.start(), int(year[1]) < this_season) for year in _OPENING_YEAR.finditer(self.text)
-        ]
+        cues += [(year.start(), int(year[1]) < this_season) for year in _YEAR.finditer(self.text)]
         cues.sort()
         return cues if any(past for _, past in cues) else []
+
+    def is_place(self, start: int, end: int) -> bool:
+        """Tells the town of Waren from the verb."""
+        hit = Hit(self, start, end)
+        named = hit.capitalised or hit.before.endswith(("nach ", " in ", "auf ", ": "))
+        return hit.text in self.places and named
 
     @property
     def whole(self) -> "Hit":
@@ -121,16 +126,13 @@ class Hit:
     @property
     def lead(self) -> str:
         """The last words of the clause up to here."""
-        return self.sentence.text[
-            max(self.sentence.breaks[self._clause], self.start - 80) : self.start
-        ]
+        start = max(self.sentence.breaks[self._clause], self.start - 80)
+        return self.sentence.text[start : self.start]
 
     @property
     def tail(self) -> str:
-        breaks = self.sentence.breaks
-        return self.sentence.text[
-            self.end : min(breaks[bisect_left(breaks, self.end)], self.end + 80)
-        ]
+        end = self.sentence.breaks[bisect_left(self.sentence.breaks, self.end)]
+        return self.sentence.text[self.end : min(end, self.end + 80)]
 
     @property
     def clause(self) -> str:
@@ -144,18 +146,16 @@ class Hit:
         if self.text.endswith(str(self.sentence.received.year + 1)):
             return False  # „der einzige freie Termin war der 11. bis 14. Juni“ of next year
         start, end = self.sentence.breaks[self._clause : self._clause + 2]
-        before = [(at, past) for at, past in self.sentence.tenses if at < self.start]
         after = [past for at, past in self.sentence.tenses if self.start <= at < end]
-        if before and before[-1][0] >= start and not self._follows_colon(before[-1][0]):
+        # „Ich hatte etwas vergessen: wir sind 19“ starts afresh, „Letztes Jahr: Sylt“ does not.
+        colon = self.sentence.text.rfind(": ", 24, self.start)
+        before = [(at, past) for at, past in self.sentence.tenses if colon < at < self.start]
+        if before and before[-1][0] >= start:
             return before[-1][1]
         if after:
             return after[0]
-        carried = bool(before) and before[-1][1] and not self._follows_colon(before[-1][0])
+        carried = bool(before) and before[-1][1]
         return carried and not _ONGOING.search(self.clause)
-
-    def _follows_colon(self, position: int) -> bool:
-        """„Ich hatte etwas vergessen: wir sind 19“ starts afresh, „Letztes Jahr: Sylt“ does not."""
-        return ": " in self.sentence.text[max(position, 24) : self.start]
 
     @property
     def _clause(self) -> int:
@@ -163,9 +163,8 @@ class Hit:
 
     def gap(self, later: "Hit") -> str | None:
         """The text up to a later hit in the same sentence."""
-        return (
-            self.sentence.text[self.end : later.start] if later.sentence is self.sentence else None
-        )
+        same = later.sentence is self.sentence
+        return self.sentence.text[self.end : later.start] if same else None
 
     def through(self, other: "Hit") -> "Hit":
         if other.sentence is not self.sentence:

@@ -21,7 +21,7 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": 
 _SIGNS = str.maketrans("‐‑‒–—−→×’`´„“”«»", '-------x\'\'\'"""""')
 _TOKEN = re.compile(
     r"""(?P<link>(?:https?://|www\.)\S+ | [\w.+-]{1,64}@[\w-]+\.[\w.-]*\w)
-    | \b(?i:(?<!paar[ ])(?:(?P<dozens>ein|zwei|drei|vier|fünf|\d)[ ])?
+    | \b(?i:(?<!paar[ ])(?<!halb[ ])(?:(?P<dozens>ein|zwei|drei|vier|fünf|\d)[ ])?
         (?P<half>halbes[ ])?(?P<dozen>dutzend))\b
     | (?P<word>[^\W\d_]+)(?P<dot>\.)? | (?P<space>[^\S\n]+)
     | (?P<thousands>(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d|\.\d)) | \d{1,20} | [\s\S]""",
@@ -110,7 +110,8 @@ _ABBREVIATIONS = _table(
     plus: zzgl; insgesamt: insg insges; mindestens: mind; nächte: übern ün; evtl: evtl evt ggf;
     bzw: bzw; nr: nr; tel: tel; st: st; dr: dr; prof: prof; str: str; anzahl: anz; oder: od;
     vom: v; bis: b; und: u;
-    mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr"""
+    mo: mo; di: di; mi: mi; do: do; fr: fr; sa: sa; voraussichtlich: vorauss vsl; gegr: gegr;
+    sächsische: sächs; fränkische: fränk; bayerische: bayr; lüneburger: lüneb"""
 )
 _VARIANTS = _table(
     """januar: jänner; februar: feber; märz: marz; april: aprill; juni: juno; juli: julei;
@@ -124,15 +125,9 @@ _VARIANTS = _table(
     nicht: nich net ned nit; keinen: keen koan koin; nein: false; ja: true;
     wir: wi mia mer; sind: sünd sin san samma; mit: met; für: fur; nach: noh; bis: bit bet;
     vom: vun; zurück: zruck retour; bus: buss reisecar car; halbpension: hp; vollpension: vp;
-    kopenhagen: copenhagen københavn; hamburg: hh"""
+    bayerischen: bayrischen; kopenhagen: copenhagen københavn; hamburg: hh"""
 )
 _NO_TYPOS = ("teilnehmen", "ehepaar")
-_SWAPPED = {
-    word[:i] + word[i + 1] + word[i] + word[i + 2 :]: word
-    for word in (*MONTHS, *WEEKDAYS, "naechte", "leute")
-    if len(word) > 3
-    for i in range(1, len(word) - 1)
-}
 # Long words only: a short one is a slip away from too many others.
 _TYPOS = Typos(
     fold(
@@ -149,8 +144,6 @@ def _respell(word: str) -> str:
         return _NUMBERS[word]
     if word.endswith("mal") and word[:-3] in _NUMBERS:
         return f"{_NUMBERS[word[:-3]]} mal"
-    if word in _SWAPPED:
-        return _SWAPPED[word]
     if len(word) >= 7 and word not in _VARIANTS and word not in _NO_TYPOS:
         word = _TYPOS.correct(word) or word
     return _VARIANTS.get(word, word)

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from orchestrator.intake.reader.nouns import COMPANION, YOUNG
 from orchestrator.intake.reader.people import DROPS_OUT, People
 from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.topics import of_activity, of_occasion
 
 MIN_GROUP = 5  # a smaller number that nothing explains is no head count
 
@@ -14,18 +15,14 @@ PLUS = pattern(
     | zudem|begleitet|begleiten|stoßen|stößt|gesell\w+~sich|überdies|ferner)\b"""
 )
 JOINS = words(
-    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als)|weitere\w?|nach(?:ge)?meld\w+
-    | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und)|dabei|zugesagt
-        | angemeldet)|begleite[nt]|schließ\w+~sich|an(?:zu|ge)?schl[io]e?ss\w+"""
+    r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als~\d)|weitere\w?|begleite[nt]
+    | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und|~\()|dabei|zugesagt
+        | angemeldet)|rücken~nach|schließ\w+~sich|an(?:ge)?schl[io]e?ssen|n(?:ach|euan)\w*meld\w+"""
 )
-SPECIAL_NEED = words(
-    r"""\w*zimmer\w*|einzeln?|allein|\w*vegetar\w*|vegan\w*|\w*allergi\w*|gluten\w*|laktose\w*
-    | rollstuhl|rollator\w*|gehbehindert\w*|eingeschränkt|zu~fuß|\w*führung|karten|tickets|tisch"""
-)
+SPECIAL_NEED = words(r"\w*zimmer\w*|einzeln?|allein|roll(?:stuhl|ator)\w*|eingeschränkt|zu~fuß")
 _AND = pattern(
     r"""(?:\b(?:und|mit|samt)|[,/;])~?
-    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?
-      | [ms]eine)~)*$"""
+    (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|[ms]eine)~)*$"""
 )
 _TOTAL = pattern(
     r"""(?<!mit~)(?<!und~)(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit
@@ -40,9 +37,8 @@ _COUNTED = words(
     r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen
     | inkl(?=\W*$)) | (?<=^~)(?:davon|von~uns|von~ihnen) | schon~(?:mit~)?(?:dabei|drin)"""
 )
-_PER = pattern(
-    r"\b(?:pro|(?<!mit~)(?<!und~)(?:je|jeweils)|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|zu|a))~$"
-)
+_PER = pattern(r"\b(?:pro|(?<!mit~|und~)je(?:weils)?|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|a))~$")
+_PER_CLASS = pattern(r"\b(?:je|jeweils|(?:pro|je)~(?:klasse|kurs|gruppe))~$")
 _POOL = pattern(
     r"""(?:^~?von|\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|beschäftigt|wir~haben))~
     (?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|knapp|mehr~als)~)*$"""
@@ -50,9 +46,7 @@ _POOL = pattern(
 _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
 _BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre)~mit~\d")
 _ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
-_HIRED = pattern(r"führer|reiseleit|fotograf")
 _ESCORTS = pattern(r"begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
-_ACTS = pattern(r"~(?!fährt|kommt|reist|begleitet|mit|samt|selbst)(?:[a-z]+t|will|kann|muss)\b")
 _COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|mit(?=\W*$)|\w*gemeldet")
 
 
@@ -75,7 +69,7 @@ class Sum:
     def is_pool(self) -> bool:
         """„Wir haben 52 Mitglieder“: perhaps only some of them travel."""
         first = self.summands[0]
-        large = (first.number or 0) > 80 and first.noun.startswith(("mitglied", "beschaeftigt"))
+        large = (first.number or 0) > (80 if first.noun.startswith("mitglied") else 120)
         large = large and not (first.stated or _COMES.search(first.hit.tail))
         return bool(large or _POOL.search(first.hit.lead)) and not (first.everyone or _young(first))
 
@@ -102,23 +96,36 @@ def as_sums(mentions: list[People]) -> list[Sum]:
             link = _Link.UNRELATED if mention.dependent else _Link.NEW
         elif not (link is _Link.AMONG and gap and _goes_on(gap, mention)):
             link = _link(sums[-1], mention)
+            if link is _Link.UNRELATED and _is_left_over(sums[-1], mention):
+                link = _Link.MAY_BE_AMONG
         if link is _Link.NEW:
             sums.append(Sum([*_leading(mentions[max(0, index - 4) : index], mention), mention]))
         elif link in (_Link.ADDS, _Link.MAY_ADD):
-            sums[-1].summands.append(_signed(mention, sums[-1].summands[-1]))
+            sums[-1].summands.append(_signed(mention, sums[-1]))
         if link in (_Link.MAY_ADD, _Link.MAY_BE_AMONG):
-            sums[-1].unclear.append(_signed(mention, mention))
+            sums[-1].unclear.append(_signed(mention, Sum([mention])))
     return sums
+
+
+def _is_left_over(so_far: Sum, mention: People) -> bool:
+    """People who are counted in the very sentence of a sum, for no reason that it gives."""
+    hit = mention.hit
+    explained = SPECIAL_NEED.search(hit.clause) or of_occasion(hit) or DROPS_OUT.search(hit.tail)
+    counted = mention.number and hit.sentence is so_far.summands[-1].hit.sentence
+    return bool(counted) and not (explained or (mention.guess and mention.noun))
 
 
 def _young(mention: People) -> bool:
     return bool(YOUNG.fullmatch(mention.noun))
 
 
-def _signed(mention: People, last: People) -> People:
+def _signed(mention: People, so_far: Sum) -> People:
     """With the number by which it changes the sum."""
     if mention.dependent and _EACH_BRINGS.search(mention.hit.before):
-        return replace(mention, number=last.number)
+        return replace(mention, number=so_far.summands[-1].number)
+    if _PER_CLASS.search(mention.hit.before) and mention.number:
+        classes = sum(other.of_class for other in so_far.summands[-9:])
+        return replace(mention, number=mention.number * max(1, classes))
     leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
     return replace(mention, number=-(mention.number or 0)) if leaves else mention
 
@@ -148,7 +155,10 @@ def _link(so_far: Sum, mention: People) -> _Link:
     gap = last.hit.gap(hit) or ""
     between = gap.rsplit(")", 1)[-1][-60:] if gap else hit.before[-60:]
     listed = bool(gap and len(between) < 30 and _AND.search(between))
-    need = bool(SPECIAL_NEED.search(hit.clause)) and not mention.stated
+    need = (
+        bool(SPECIAL_NEED.search(hit.clause.split("(")[0]) or of_activity(hit))
+        and not mention.stated
+    )
     joins = JOINS.search(hit.tail[:35]) or (between.endswith(" noch ") and _COMES.search(hit.tail))
     on_top = gap and _ON_TOP_OF.search(last.hit.before)
     plus = bool(PLUS.search(between[-30:]) or on_top or (joins and not mention.stated))
@@ -156,13 +166,17 @@ def _link(so_far: Sum, mention: People) -> _Link:
 
     if mention.of_class and last.of_class:
         return _Link.ADDS
+    if not gap and _is_beside(so_far, mention, plus):
+        return _Link.UNRELATED
     if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
         return _Link.NEW
     if DROPS_OUT.search(hit.tail) and number and (number < so_far.size / 2 or not mention.stated):
-        return _Link.MAY_BE_AMONG if last.hit.sentence.corrects else _Link.MAY_ADD
+        never_counted = mention.dependent and not hit.sentence.corrects
+        return _Link.MAY_BE_AMONG if last.hit.sentence.corrects or never_counted else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
-    if counted or _AMONG.search(between) or (_BREAKDOWN.fullmatch(gap) and number <= so_far.size):
+    breakdown = _BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins
+    if counted or breakdown or _AMONG.search(between):
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
@@ -174,11 +188,17 @@ def _link(so_far: Sum, mention: People) -> _Link:
     a_total = mention.everyone and (mention.stated or number >= so_far.size)
     if not (plus or (listed and not a_total and (not last.everyone or "und" in between))):
         return _of_unjoined(so_far, mention, listed, need)
-    if need and (len(between) > 8 or between.endswith("die ")) and not (gap and plus):
-        return _Link.MAY_BE_AMONG if "zimmer" in gap or not listed else _Link.UNRELATED
     may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
-    unknown = mention.guess and not (plus and mention.noun)
+    unknown = mention.guess and not (mention.noun and (plus or last.guess))
     return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
+
+
+def _is_beside(so_far: Sum, mention: People, plus: bool) -> bool:
+    """Once the group is counted, later sentences count those who wine, dine or board elsewhere."""
+    hit = mention.hit
+    counted = so_far.size >= 2 * MIN_GROUP and not (so_far.is_pool or so_far.summands[0].guess)
+    fewer = (mention.number or 0) < so_far.size and not (plus or hit.sentence.corrects)
+    return counted and (of_activity(hit) or "steig" in hit.clause or (fewer and of_occasion(hit)))
 
 
 def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Link:
@@ -203,14 +223,14 @@ def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Lin
 def _of_dependent(mention: People, last: People, between: str, listed: bool, plus: bool) -> _Link:
     """„Und ich“, „dazu unsere Chorleiterin“, „plus Begleitung“."""
     hit = mention.hit
-    close = listed and len(between) < 14 and not (_ACTS.match(hit.after) and "," in between)
+    close = listed and len(between) < 14 and not (between == ", " and hit.tail.endswith("t."))
     if mention.guess:  # „und eine Köchin“, but „und ein Kontrabass“
         item = close and mention.noun.endswith(("in", "er")) and not last.everyone
         return _Link.MAY_ADD if item else _Link.UNRELATED
     if _EACH_BRINGS.search(between):
-        return _Link.ADDS
+        return _Link.MAY_ADD if " je " in between else _Link.ADDS
     apart = last.hit.sentence is not hit.sentence and not _COMES.search(hit.clause)
-    if _HIRED.search(mention.noun) or (apart and not _ESCORTS.search(hit.clause)):
+    if (apart and not _ESCORTS.search(hit.clause)) or hit.lead.endswith("fuer "):
         return _Link.UNRELATED
     if mention.number is None:
         # „30 Sänger, Männer und Frauen“ only says who they are.
@@ -220,6 +240,8 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
     if (close and not (last.everyone and between == ", ")) or (plus and PLUS.search(between[-16:])):
         return _Link.ADDS
     if plus:
-        return _Link.MAY_ADD if len(between) < 40 else _Link.MAY_BE_AMONG
+        # After „30 Personen“, the husband who „ist auch dabei“ is more often one of them.
+        adds = "dazu" in hit.tail or "obendrauf" in hit.tail or not last.everyone
+        return _Link.MAY_ADD if len(between) < 40 and adds else _Link.MAY_BE_AMONG
     comes = _COMES.search(hit.tail[:30]) and not SPECIAL_NEED.search(hit.clause)
     return _Link.MAY_BE_AMONG if comes and mention.noun != "ich" else _Link.UNRELATED
