@@ -171,6 +171,7 @@ def refuses(text: str) -> bool:
 
 # What starts the next thing on a day's list.
 NEXT = pattern(
-    r"""(?:danach|anschließend|dann|vorher|später|im~anschluss|(?:\w+tag~?)?(?:abends?|(?:vor|nach)?mittags?)
-    | (?:am|zum)~(?:\w+en~)?(?:\w*tag|\w*abend|\w*morgen|abschluss)|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch)\b"""
+    r"""(?:danach|anschließend|dann|vorher|später|im~anschluss
+    | (?:\w+tag~?)?(?:abends?|(?:vor|nach)?mittags?)|(?:mon|diens|donners|frei|sams|sonn)tag
+    | mittwoch|(?:am|zum)~(?:\w+en~)?(?:\w*tag|\w*abend|\w*morgen|abschluss))\b"""
 )
