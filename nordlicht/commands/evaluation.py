@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from nordlicht.lab.evaluation.grades import Grade
 
 _SAMPLE_RECEIVED = date(2026, 12, 25)
+_ORIGIN = {
+    True: "von einem Modell geschrieben",
+    False: "nicht von einem Modell geschrieben",
+    None: "Herkunft nicht angegeben",
+}
 
 
 def evaluate(
@@ -31,6 +36,9 @@ def evaluate(
     limit: Annotated[
         int | None, typer.Option(min=1, help="Only the first so many enquiries, and their replies.")
     ] = None,
+    no_replies: Annotated[
+        bool, typer.Option("--no-replies", help="Leave out the replies: each costs two runs.")
+    ] = False,
     received: Annotated[
         datetime | None,
         typer.Option(formats=["%Y-%m-%d"], help="For lines without `received`. Default: today."),
@@ -49,7 +57,7 @@ def evaluate(
 
     path = Path(file or SAMPLES)
     path = path / ENQUIRIES if path.is_dir() else path
-    labelled = read_set(read_file(str(path), MAX_BYTES), path).first(limit)
+    labelled = read_set(read_file(str(path), MAX_BYTES), path).first(limit, replies=not no_replies)
     for line in labelled.unreachable():
         tell(f"Achtung, {line}", "yellow")
     day = received.date() if received else today(now) if file else _SAMPLE_RECEIVED
@@ -62,7 +70,13 @@ def evaluate(
         cases = asyncio.run(
             try_set(labelled, seat, folder, betrieb, limits, day, repeats, _progress)
         )
-    (dump if as_json else _print)({"model": seat.label, "repeats": repeats, **report(cases)})
+    about = {
+        "model": seat.label,
+        "repeats": repeats,
+        "set": str(path) if file else "lab",
+        "model_written": labelled.model_written,
+    }
+    (dump if as_json else _print)(about | report(cases))
 
 
 def _progress(name: str, grades: list["Grade"]) -> None:
@@ -76,8 +90,9 @@ def _print(report: dict[str, Any]) -> None:
     shares = {f"Gelesen: {name}": share for name, share in report["fields"].items()}
     shares |= {label: report[name] for name, label in MEASURES.items()}
     rows = [(label, f"{n} von {of}", f"{n / of:.1%}") for label, (n, of) in shares.items() if of]
-    means = [
-        (f"{EFFORT[name]} je Entwurf", f"{v:.1f}", "") for name, v in report["per_draft"].items()
-    ]
+    effort = {f"{EFFORT[name]} je Entwurf, Mittel": v for name, v in report["per_draft"].items()}
+    effort["Sekunden je Entwurf, Median"] = report["median_seconds"]
+    rows += [(label, f"{value:.1f}", "") for label, value in effort.items() if value is not None]
     say(f"Modell: {report['model']}, Wiederholungen: {report['repeats']}", "bold")
-    table(("Maß", "Wert", "Anteil"), rows + means)
+    say(f"Anfragen: {report['set']} ({_ORIGIN[report['model_written']]})")
+    table(("Maß", "Wert", "Anteil"), rows)

@@ -51,7 +51,7 @@ class Auslage:
             yield from choice
 
     def _choice(self, need: Need, found: Auskunft) -> Iterator[Fact]:
-        """Best fit first, then cheapest first."""
+        """Best fit first, then cheapest first. Where the fit differs, `passrang` says so."""
         zitate = [each.zitat for each in self.reise.plan.anliegen if each.offen][:_RANKED_REQUESTS]
 
         def misfit(angebot: Angebot) -> tuple[int, bool]:
@@ -59,14 +59,17 @@ class Auslage:
             return sum(self._fehlt(angebot).values()) - merit, angebot.status != "frei"
 
         taken = {self._first.get(other.id, other.wahl) for other in self.reise.neben(need)}
+        ranked = sorted((misfit(each), rang, each) for rang, each in enumerate(found.offen, 1))
+        fits = sorted({fit for fit, _, _ in ranked})
         shown: Counter[str] = Counter()
-        for preisrang, angebot in sorted(enumerate(found.offen, 1), key=lambda r: misfit(r[1])):
+        for fit, preisrang, angebot in ranked:
             if Wahl.of(angebot) in taken:
                 continue
             # The cheapest is always among them, for a budget's sake.
             if shown[angebot.lieferant] < (5 if self.capable else 2) or preisrang == 1:
                 shown[angebot.lieferant] += 1
-                yield self._offer(need, angebot, preisrang)
+                passrang = fits.index(fit) + 1 if len(fits) > 1 else 0
+                yield self._offer(need, angebot, preisrang, passrang)
         # A supplier with nothing to show is sold out, which is an answer.
         for angebot in {a.lieferant: a for a in found.voll if a.lieferant not in shown}.values():
             yield self._nothing(need, angebot)
@@ -76,7 +79,7 @@ class Auslage:
     def _fehlt(self, angebot: Angebot) -> dict[str, int]:
         return unerfuellt(angebot.art, angebot, self.reise.anfrage.wuensche, self.haus)
 
-    def _offer(self, need: Need, angebot: Angebot, preisrang: int) -> Fact:
+    def _offer(self, need: Need, angebot: Angebot, preisrang: int, passrang: int = 0) -> Fact:
         fields = {
             "id": f"{need.art[0].upper()}{next(self.numbers)}",
             "fuer": need.id != need.art and need.id,
@@ -84,6 +87,7 @@ class Auslage:
             "ort": angebot.art == "unterkunft" and angebot.ort,
             "merkmale": self.capable and angebot.merkmale[:8],
             "status": angebot.status == "auf_anfrage" and "nicht bestätigt",
+            "passrang": passrang,
             "preisrang": preisrang,
             "fehlt": list(self._fehlt(angebot)),
         }
@@ -93,6 +97,11 @@ class Auslage:
     def _nothing(self, need: Need, voll: Angebot | None) -> Fact:
         shown = {"art": need.id, "status": "ausgebucht" if voll else "kein Angebot"}
         return Fact(shown, voll.stand if voll else self.stand, Treffer(need.id, voll))
+
+
+def passendstes(shown: Sequence[Json]) -> str:
+    """The id of the cheapest among a need's offers that fit best."""
+    return str(min(shown, key=lambda each: (each.get("passrang", 1), each["preisrang"]))["id"])
 
 
 def sparsamstes(shown: Sequence[Json]) -> str:

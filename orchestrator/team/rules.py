@@ -1,12 +1,14 @@
 """What `rules` does in each agent's seat. It sees the request, as a model would, and no more."""
 
 import json
+from typing import get_args
 
 from orchestrator.harness import Json, Reply, Request, ToolCall
 from orchestrator.models.rules import Rule
-from orchestrator.team.angebote import sparsamstes
+from orchestrator.team.angebote import passendstes, sparsamstes
 from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 from orchestrator.team.preis import BERECHNET
+from orchestrator.trip.anfrage import Gruppenart
 
 
 def _kalkulation(request: Request) -> Reply:
@@ -33,11 +35,12 @@ def _wahl(request: Request, kennungen: dict[str, list[str]]) -> Json | None:
     ]
     angebote = {fact["id"]: fact for fact in facts if "id" in fact}
     preise = [fact for fact in facts if "pro_person" in fact or fact == BERECHNET]
-    best = {need: ids[0] for need, ids in kennungen.items()}
+    offered = {need: [angebote[id] for id in ids] for need, ids in kennungen.items()}
+    best = {need: passendstes(each) for need, each in offered.items()}
     if not preise or request.tool_choice == RECHNEN:
         return best
 
-    cheapest = {need: sparsamstes([angebote[id] for id in ids]) for need, ids in kennungen.items()}
+    cheapest = {need: sparsamstes(each) for need, each in offered.items()}
     if preise[-1].get("budget") != "überschritten" or cheapest == best:
         return None
     return {1: cheapest, 2: best}.get(len(preise))
@@ -45,7 +48,9 @@ def _wahl(request: Request, kennungen: dict[str, list[str]]) -> Json | None:
 
 def _texter(request: Request) -> Reply:
     names = (request.response_schema or {})["properties"]["einleitung"]["enum"]
-    wording = {"einleitung": names[0], "absaetze": ["aenderungen"], "schluss": "sachlich"}
+    # Of the blocks for a kind of group, only this group's is offered.
+    own = next((name for name in names if name in get_args(Gruppenart)), "sachlich")
+    wording = {"einleitung": own, "absaetze": ["aenderungen"], "schluss": "sachlich"}
     return Reply(json.dumps(wording))
 
 

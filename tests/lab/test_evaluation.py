@@ -5,15 +5,20 @@ import pytest
 from typer.testing import CliRunner
 
 from nordlicht.cli import app
-from nordlicht.lab.evaluation.grades import grade_enquiry, grade_reply
+from nordlicht.lab.evaluation.choices import judge
+from nordlicht.lab.evaluation.grades import Grade, grade_enquiry, grade_reply
 from nordlicht.lab.evaluation.labels import Enquiry, Reply, read_set
-from nordlicht.lab.evaluation.report import report
+from nordlicht.lab.evaluation.report import EFFORT, report
 from nordlicht.lab.evaluation.trials import try_enquiry
+from nordlicht.lab.suppliers.stock import items
 from orchestrator import harness
 from orchestrator.desk import views
+from orchestrator.trip.change import Change, apply
 from servers.common.errors import InputError
+from servers.lieferanten.schema import Bedarf
 from servers.lieferanten.tarife.sheet import read_tarife
-from tests.rig import HOTEL, Scripted, call, calls, lookup
+from tests.lab.scoring import lab_samples
+from tests.rig import ALL_THREE, HOTEL, HOTEL_BUS, Scripted, call, calls, lookup
 
 ERWARTET = {
     "ziel": "Rügen",
@@ -23,6 +28,7 @@ ERWARTET = {
     "einzelzimmer": 6,
     "bus": False,
 }
+LINDEN, KREIDE = "Landhotel Lindenrondell", "Hotel Kreidemöwe"
 HEAD = "Ziel;Art;Bezeichnung;Gültig von;Gültig bis;Preis;Einheit;Kontingent;max. Personen\n"
 HOTELS = HEAD + "Eifel;Unterkunft;Hotel Maar;01.01.2027;31.12.2027;60;pro Person und Nacht;90;\n"
 PROGRAMM = HEAD + "Eifel;Programm;Burgführung;01.01.2027;31.12.2027;90;pauschal;90;25\n"
@@ -54,22 +60,22 @@ def write(folder, files):
 
 
 async def test_each_verdict_on_the_model_can_fail(rig):
-    async def trial(model, text=HOTEL, **erwartet):
+    async def trial(model, haus=(LINDEN, KREIDE), **erwartet):
         rig.use(model=model)
-        return await try_enquiry(rig.desk, enquiry(text, erwartet))
+        return await try_enquiry(rig.desk, enquiry(HOTEL, erwartet, haus=haus))
 
     def picks(kennung):
         price = calls(call("preis_berechnen", unterkunft=kennung))
         return Scripted(kalkulation=[lookup("unterkunft"), price])
 
-    binz, silent = HOTEL.replace("Rügen", "Binz"), [harness.Reply(), harness.Reply()]
+    silent = [harness.Reply(), harness.Reply()]
     trials = {
         "priced": await trial(Scripted(kalkulation=[lookup("unterkunft"), *silent])),
-        "wishes": await trial(picks("U2"), binz),
+        "wishes": await trial(picks("U2"), [LINDEN]),
         "thrift": await trial(picks("U2")),
         "wording": await trial(Scripted(texter=silent)),
     }
-    right, misread = await trial(Scripted(), binz), await trial(Scripted(), personen=35)
+    right, misread = await trial(Scripted()), await trial(Scripted(), personen=35)
 
     for name, each in trials.items():
         assert (right.shares[name], each.shares[name]) == ((1, 1), (0, 1))
@@ -77,6 +83,65 @@ async def test_each_verdict_on_the_model_can_fail(rig):
     summary = report([[right, right], [right, misread]])
     assert (summary["always_passed"], summary["wrong_draft"]) == ((1, 2), (1, 4))
     assert summary["fields"]["personen"] == (3, 4)
+    assert trials["thrift"].shares["wishes"] == (1, 1)
+    assert trials["priced"].shares["wishes"] == (0, 1), "code chose, so it is not the model's merit"
+
+
+@pytest.mark.parametrize(
+    ("labels", "wishes", "thrift"),
+    [
+        ({}, (0, 0), (0, 0)),
+        ({"haus": [KREIDE]}, (0, 1), (0, 1)),
+        ({"haus": [KREIDE, LINDEN]}, (1, 1), (0, 1)),
+        ({"haus": [LINDEN], "fahrzeug": ["Midibus"]}, (0, 1), (0, 1)),
+        ({"haus": [LINDEN.upper()], "fahrzeug": ["Komfort-Reisebus"]}, (1, 1), (1, 1)),
+    ],
+)
+async def test_the_label_alone_says_whether_a_choice_is_right(rig, labels, wishes, thrift):
+    shares = (await try_enquiry(rig.desk, enquiry(HOTEL_BUS, **labels))).shares
+
+    assert (shares["wishes"], shares["thrift"]) == (wishes, thrift)
+
+
+async def test_an_item_that_the_model_added_is_priced_only_if_it_was_looked_up(rig):
+    async def priced(model):
+        done = await rig.quote(ALL_THREE, model)
+        added = Change(von="modell", needs={"programm": {"gewaehlt_von": "modell"}})
+        entwurf = done.entwurf.model_copy(update={"plan": apply(done.entwurf.plan, added)})
+        assert [n.gewaehlt_von for n in entwurf.plan.needs if n.art == "programm"] == ["modell"]
+        assert entwurf.gewaehlt_von in ("model", "forced")
+        return judge(enquiry(), entwurf, await rig.events(done))["priced"]
+
+    price = calls(call("preis_berechnen", unterkunft="U1", bus="B1"))
+    forgets = [lookup("unterkunft", "bus"), price, harness.Reply(), harness.Reply()]
+
+    assert await priced(Scripted(capable=True))
+    assert await priced(Scripted(capable=True, kalkulation=forgets)) is False
+
+
+def test_the_median_is_not_swayed_by_one_slow_draft():
+    efforts = [dict.fromkeys(EFFORT, seconds) for seconds in (1, 2, 30)]
+
+    summary = report([[Grade(effort=effort)] for effort in efforts] + [[Grade()]])
+
+    assert (summary["per_draft"]["seconds"], summary["median_seconds"]) == (11, 2)
+    assert report([[Grade()]])["median_seconds"] is None
+
+
+def test_the_samples_name_only_what_the_lab_has_and_the_cheapest_first():
+    samples = lab_samples()
+    assert samples.model_written
+    for each in samples.enquiries:
+        soll = each.erwartet
+        assert bool(each.haus) != each.rueckfrage or soll.personen is None
+        for art, names in each.choices.items():
+            trip = soll.model_dump(include={"ziel", "anreise", "abreise"})
+            bedarf = Bedarf(art=art, personen=(soll.personen or (25,))[0], **trip)
+            cost = {
+                item.bezeichnung: sum(tarif.betrag * tarif.anzahl for tarif in item.tarife)
+                for item in items(art, bedarf)
+            }
+            assert names == sorted(names, key=cost.__getitem__), each.id
 
 
 @pytest.mark.parametrize(
@@ -173,6 +238,15 @@ def test_a_folder_runs_on_its_own_rates_without_the_lab(tmp_path):
     names = ("reading", "programme", "reply_right", "over_capacity")
     shares = [tuple(json.loads(done.stdout)[name]) for name in names]
     assert shares == [(2, 2), (1, 1), (1, 1), (0, 2)]
+    assert json.loads(done.stdout)["set"] == str(tmp_path / "anfragen.jsonl")
+    assert json.loads(done.stdout)["model_written"] is None
+
+    (tmp_path / "model-written.json").write_text('{"anfragen.jsonl": true}')
+    done = CliRunner().invoke(app, [*command[:-1], "--no-replies"], catch_exceptions=False)
+
+    assert done.stderr.splitlines() == ["1/2 a ok", "2/2 #2 ok"]
+    assert "anfragen.jsonl (von einem Modell geschrieben)" in done.stdout
+    assert "Median" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -182,6 +256,7 @@ def test_a_folder_runs_on_its_own_rates_without_the_lab(tmp_path):
         ("anfragen.jsonl", "", "enthält keine Anfrage"),
         ("antworten.jsonl", [{"zu": "x", "text": "Ja", "aendert": {}}], "„x“ gibt es nicht"),
         ("antworten.jsonl", [{"zu": "a", "text": "Ja", "aendert": {"leute": 3}}], "1: .*leute"),
+        ("model-written.json", '{"anfragen.jsonl": "ja"}', "model-written.json: anfragen.jsonl"),
         ("tarife/bus.csv", "Ziel;Preis\nEifel;x", "bus.csv: "),
         ("tarife/preise.csv", HOTELS, "fehlen hotels.csv"),
     ],
@@ -195,8 +270,9 @@ def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
 
 def test_a_label_that_nothing_can_meet_is_pointed_out(tmp_path):
     line = {"text": HOTEL, "erwartet": ERWARTET, "programm": ["Burg"], "sonst": ["Kegelbahn"]}
+    line["haus"] = ["Burgführung"]
 
     labelled = write(tmp_path, {"anfragen.jsonl": [line], "tarife/programm.csv": PROGRAMM})
 
-    assert len(labelled.unreachable()) == 2
+    assert len(labelled.unreachable()) == 3
     assert not read_set(json.dumps(line).encode(), Path("-")).sheets

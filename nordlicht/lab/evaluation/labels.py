@@ -1,6 +1,6 @@
 """Reading a labelled set: enquiries, and perhaps replies and rate sheets beside them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Self, TypeVar
@@ -10,6 +10,8 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    StrictBool,
+    TypeAdapter,
     ValidationError,
     model_validator,
 )
@@ -25,6 +27,7 @@ MAX_BYTES = 20_000_000
 ENQUIRIES = "anfragen.jsonl"
 VITAL = ("ziel", "anreise", "abreise", "personen")
 _REPLIES = "antworten.jsonl"
+_ORIGINS = "model-written.json"
 _SHEETS = ("hotels", "bus", "programm")
 _Line = TypeVar("_Line", bound="_Message")
 
@@ -65,6 +68,16 @@ class Enquiry(_Message):
     umschrieben: list[str] = []
     """The rows among those two that are asked for in other words."""
     sonst: list[str] = []
+    haus: list[str] = []
+    """The houses that would satisfy the customer, the cheapest first."""
+    fahrzeug: list[str] = []
+    """The coaches, likewise."""
+
+    @property
+    def choices(self) -> dict[str, list[str]]:
+        """By need, where there is a label."""
+        both = {"unterkunft": self.haus, "bus": self.fahrzeug}
+        return {need: names for need, names in both.items() if names}
 
     @property
     def reading_only(self) -> bool:
@@ -93,26 +106,30 @@ class LabelledSet:
     replies: list[Reply] = field(default_factory=list)
     sheets: dict[str, list[Tarifzeile]] = field(default_factory=dict)
     """By supplier. Without any, the lab's stock is used."""
+    model_written: bool | None = None
+    """None if the set does not say."""
 
     @property
     def rates(self) -> list[Tarifzeile]:
         return [zeile for sheet in self.sheets.values() for zeile in sheet]
 
-    def first(self, limit: int | None) -> "LabelledSet":
+    def first(self, limit: int | None, *, replies: bool = True) -> "LabelledSet":
         enquiries = self.enquiries[:limit]
         ids = {each.id for each in enquiries}
-        return LabelledSet(enquiries, [r for r in self.replies if r.zu in ids], self.sheets)
+        kept = [each for each in self.replies if replies and each.zu in ids]
+        return replace(self, enquiries=enquiries, replies=kept)
 
     def unreachable(self) -> list[str]:
         """Labels that no run can meet. They count as missed, so their author should know."""
-        rows = {key(zeile.bezeichnung) for zeile in self.rates if zeile.art == "programm"}
-        named = [(each.id, each.programm + each.optional) for each in self.enquiries]
-        named += [(each.id, each.aendert.dazu + each.aendert.weg) for each in self.replies]
+        rows = {(zeile.art, key(zeile.bezeichnung)) for zeile in self.rates}
+        named = [(each.id, "programm", each.programm + each.optional) for each in self.enquiries]
+        named += [(each.id, *choice) for each in self.enquiries for choice in each.choices.items()]
+        named += [(r.id, "programm", r.aendert.dazu + r.aendert.weg) for r in self.replies]
         return [
             f"{id}: „{name}“ steht in keiner Preisliste."
-            for id, names in named
+            for id, art, names in named
             for name in names
-            if rows and key(name) not in rows
+            if rows and (art, key(name)) not in rows
         ] + [
             f"{each.id}: „{words}“ steht nicht wörtlich im Text."
             for each in self.enquiries
@@ -130,8 +147,10 @@ def read_set(data: bytes, path: Path) -> LabelledSet:
     enquiries = _lines(data, Enquiry, path)
     if not enquiries:
         raise InputError(f"„{path}“ enthält keine Anfrage.")
-    if all(each.reading_only for each in enquiries) or str(path) == "-":
+    if str(path) == "-":
         return LabelledSet(enquiries)
+    if all(each.reading_only for each in enquiries):
+        return LabelledSet(enquiries, model_written=_model_written(path))
     replies, beside = [], path.with_name(_REPLIES)
     if path.name == ENQUIRIES and beside.exists():
         replies = _lines(beside.read_bytes(), Reply, beside)
@@ -140,7 +159,16 @@ def read_set(data: bytes, path: Path) -> LabelledSet:
         if (count := ids.count(reply.zu)) != 1:
             how = "mehrfach" if count else "nicht"
             raise InputError(f"{_REPLIES}, {reply.id}: Die Anfrage „{reply.zu}“ gibt es {how}.")
-    return LabelledSet(enquiries, replies, _sheets(path.with_name("tarife")))
+    return LabelledSet(enquiries, replies, _sheets(path.with_name("tarife")), _model_written(path))
+
+
+def _model_written(path: Path) -> bool | None:
+    if not (beside := path.with_name(_ORIGINS)).exists():
+        return None
+    try:
+        return TypeAdapter(dict[str, StrictBool]).validate_json(beside.read_bytes()).get(path.name)
+    except ValidationError as error:
+        raise InputError(f"{_ORIGINS}: {explain(error)}") from None
 
 
 def _lines(data: bytes, kind: type[_Line], path: Path) -> list[_Line]:

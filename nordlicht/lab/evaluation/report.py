@@ -1,7 +1,7 @@
 """Adding grades up."""
 
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, median
 
 from nordlicht.lab.evaluation import choices
 from nordlicht.lab.evaluation.grades import Grade
@@ -24,8 +24,8 @@ MEASURES = {
     "reply_right": "Antworten ganz richtig übernommen",
     "reply_unnamed": "Antworten, die Ungenanntes ändern",
     "priced": "Modell kam selbst zum Preis",
-    "wishes": "Wahl erfüllt die Wünsche so gut wie möglich",
-    "thrift": "Wahl ist die günstigste unter gleich passenden",
+    "wishes": "Haus und Bus erfüllen die Wünsche",
+    "thrift": "Haus und Bus sind die günstigsten, die sie erfüllen",
     "wording": "Wortlaut bestand die Prüfung",
     "always_passed": "Fälle, die Lesen, Wahl und Wortlaut in jeder Wiederholung bestehen",
 }
@@ -51,6 +51,7 @@ def report(cases: Sequence[Sequence[Grade]]) -> Json:
         **{name: _sum(grades, name) for name in MEASURES},
         "always_passed": (sum(passed), len(passed)),
         "per_draft": {name: fmean(each[name] for each in efforts) for name in EFFORT if efforts},
+        "median_seconds": median(each["seconds"] for each in efforts) if efforts else None,
     }
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from nordlicht.lab.evaluation.choices import judge
 from nordlicht.lab.evaluation.grades import Grade, grade_enquiry, grade_reply
 from nordlicht.lab.evaluation.labels import Enquiry, LabelledSet, Reply
+from nordlicht.lab.evaluation.shuffle import Shuffled
 from nordlicht.lab.inprocess import desk_in_process
 from orchestrator.desk import revisions, runs, views
 from orchestrator.desk.desk import Desk
@@ -39,10 +40,11 @@ async def try_set(
         """Each message is handled on the day it came, so that an old set keeps its labels."""
         return datetime(day.year, day.month, day.day, 9, tzinfo=UTC)
 
-    async def once(message: Enquiry | Reply) -> Grade:
+    async def once(message: Enquiry | Reply, repeat: int) -> Grade:
         nonlocal day
         enquiry = by_id[message.zu] if isinstance(message, Reply) else message
         day = enquiry.received or received
+        desk = replace(plain, limits=limits, model=Shuffled(model, f"{enquiry.id} {repeat}"))
         if isinstance(message, Enquiry):
             return await try_enquiry(desk, message, rates)
         before = await _quoted(desk, enquiry)
@@ -56,12 +58,11 @@ async def try_set(
     async with desk_in_process(
         folder, model, betrieb, clock, token=secrets.token_hex(), labor=not labelled.sheets
     ) as plain:
-        desk = replace(plain, limits=limits)
         for lieferant, zeilen in labelled.sheets.items():
-            desk.bestand.importieren(lieferant, zeilen)
+            plain.bestand.importieren(lieferant, zeilen)
         messages: list[Enquiry | Reply] = [*labelled.enquiries, *labelled.replies]
         for number, message in enumerate(messages, start=1):
-            cases.append([await once(message) for _ in range(repeats)])
+            cases.append([await once(message, repeat) for repeat in range(repeats)])
             watch(f"{number}/{len(messages)} {message.id}", cases[-1])
     return cases
 
@@ -71,7 +72,7 @@ async def try_enquiry(desk: Desk, enquiry: Enquiry, rates: Sequence[Tarifzeile] 
     run, events = await runs.trace(desk, (await _quoted(desk, enquiry)).id)
     seconds, grade = time.monotonic() - start, grade_enquiry(enquiry, views.run(run), rates)
     if run.entwurf and run.status == "drafted":
-        verdicts = judge(run.entwurf, events)
+        verdicts = judge(enquiry, run.entwurf, events)
         for name, verdict in verdicts.items():
             grade.count(name, [] if verdict is None else [verdict])
         grade.note("Modell", (name for name, verdict in verdicts.items() if verdict is False))
