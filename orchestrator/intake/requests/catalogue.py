@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import pairwise
 from typing import Literal
 
 from orchestrator.intake.reader.spelling import pattern, plain, words
@@ -13,9 +12,9 @@ from orchestrator.intake.requests.compounds import Piece, core, key, pieces, ste
 from orchestrator.intake.requests.vocabulary import kind
 from servers.lieferanten.schema import Angebot
 
-Role = Literal["head", "detail", "place"]
+Role = Literal["head", "detail", "place", "region"]
 
-_DETAILS = words(r"mit|inkl|ohne|für|nach|ab|zu[mr]?|[ai]m|in|auf|durch|über|\d+")
+_DETAILS = words(r"mit|inkl|ohne|für|nach|ab|beim?|zu[mr]?|[ai]m|in|auf|durch|über|\d+")
 _ADJECTIVE = pattern(r"\w*(?:isch|lich|ig|^ge\w+t)(?:e[mnrs]?)?")
 
 
@@ -50,7 +49,6 @@ class Overlap:
     head: str
     """The head word that they say most of, or nothing."""
     share: float
-    side: Literal["front", "end", "middle"]
 
     @property
     def whole(self) -> bool:
@@ -69,8 +67,6 @@ class Catalogue:
             for a in angebote
             for text in (a.bezeichnung, *a.stichworte, *(m for m in a.merkmale if m in own))
         ]
-        self.neighbours = {pair for name in names for pair in pairwise(name.words[: name.size])}
-        self._endings = " ".join({word for name in names for word in name.words}) + " "
         self._by_trigram: dict[str, dict[Name, None]] = defaultdict(dict)
         for name in names:
             for word in name.words:
@@ -87,7 +83,8 @@ class Catalogue:
         if "head" not in own.values():
             # „Ausflug nach Lehde“ has nothing else to be known by, so it takes all of that.
             own = {word: role if word.isdigit() else "head" for word, role in own.items()}
-        other: dict[str, Role] = dict.fromkeys((*_keys(angebot.ort), *self.ziel), "place")
+        other: dict[str, Role] = dict.fromkeys(self.ziel, "region")
+        other |= dict.fromkeys(_keys(angebot.ort), "place")
         for more in (angebot.bezeichnung, *angebot.merkmale, *angebot.stichworte):
             other |= {word: "detail" for word, _ in _terms(more) if word not in other}
         terms = own | {word: role for word, role in other.items() if word not in own}
@@ -99,19 +96,8 @@ class Catalogue:
         if len(text) > 60 or (len(text) < 3 and not text.isdigit()):
             return {}
         near = self._by_trigram.get(text[:3], {}) | self._by_trigram.get(text[-7:][:3], {})
-        found = {name: pieces(text, name.words) or self._variant(text, name) for name in near}
+        found = {name: pieces(text, name.words) for name in near}
         return {name: parts for name, parts in found.items() if parts}
-
-    def _variant(self, text: str, name: Name) -> tuple[Piece, ...]:
-        """A long word with another front, or with an ending that the catalogue has elsewhere."""
-        for number, word in enumerate(name.words[: name.size]):
-            if len(word) > 9 and text.endswith(word):
-                return ((number, 0, len(word)),)
-            shared = next((n for n in range(len(word), 7, -1) if text.startswith(word[:n])), 0)
-            tail = text[shared:].removeprefix("s")
-            if shared and len(tail) > 5 and f"{tail} " in self._endings:
-                return ((number, 0, shared),)
-        return ()
 
     def _overlap(self, name: Name, said: tuple[str, ...]) -> Overlap:
         covered: list[set[int]] = [set() for _ in name.words]
@@ -120,16 +106,15 @@ class Catalogue:
                 covered[number].update(range(start, end))
         terms = list(zip(name.words, name.roles, covered, strict=True))
         heads = [(_share(word, at), word, at) for word, role, at in terms if role == "head"]
-        share, head, letters = max(heads, key=lambda term: term[0], default=(0.0, "", set[int]()))
+        share, head = max((h[:2] for h in heads), key=lambda h: h[0], default=(0.0, ""))
         return Overlap(
             score=sum(self._weight(*term) for term in terms),
-            letters=sum(len(at) for _, role, at in terms if role != "place"),
+            letters=sum(len(at) for _, role, at in terms if role in ("head", "detail")),
             missing=tuple(word for part, word, _ in heads if part <= 0.8),
             bare=any(len(at) < len(stem(word)) - 3 for _, word, at in heads),
             placed=any(at for _, role, at in terms[: name.size] if role == "place"),
             head=head if any(at for _, _, at in heads) else "",
             share=share,
-            side="end" if len(stem(head)) - 1 in letters else "front" if 0 in letters else "middle",
         )
 
     def _weight(self, word: str, role: Role, covered: set[int]) -> float:
@@ -138,10 +123,10 @@ class Catalogue:
         said = sum(at < size for at in covered)
         if role == "head":
             return said - (size - said) / 2
-        if said:
-            return 6 if word.isdigit() or role == "place" else said
         if role == "place":
-            return word in self._ort and word not in self.ziel
+            return 6 if said > size * 0.8 else word in self._ort and word not in self.ziel
+        if said and role == "detail":
+            return 6 if word.isdigit() else said
         return -(stem(word) in ("gros", "gross"))  # who means the big one says so
 
 
