@@ -1,253 +1,188 @@
-"""A workbook's visible sheets, streamed from its XML.
+"""A workbook's visible sheets, as openpyxl's readers give them row by row.
 
-openpyxl's streaming mode takes a formula that was never calculated, and the lower cells of a
-merged range, for empty cells. That would silently drop an allotment or a supplement.
+`load_workbook` would not do. It tells a formula from its result only by loading twice, and
+finds merged cells only with every cell in memory.
 """
 
 import io
-import posixpath
-import zipfile
-import zlib
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
-from xml.parsers import expat
+from typing import Any
+from xml.etree.ElementTree import Element, fromstring, iterparse
 
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
+from openpyxl.reader.strings import read_string_table
+from openpyxl.reader.workbook import WorkbookParser
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
-from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
 
 from servers.common.cells import Cell, Grid, Number, Unreadable
+from servers.common.errors import InputError
+from servers.common.package import Package
 from servers.sheets.schema import HEADER_WITHIN, MAX_COLUMNS, MAX_ROWS, TOO_LONG, refusal
 
 MAX_UNPACKED = 128 * 2**20
 
-_Attributes = dict[str, str]
+_Rows = list[tuple[int, list[Cell]]]
 _LIMIT = MAX_ROWS + HEADER_WITHIN
 _MAX_ELEMENTS = 200_000
-_LONGEST_TEXT = 32_767  # that Excel allows in a cell
 _LAST_SERIAL = 2_958_466
-_UNCALCULATED = Unreadable("Die Formel hat kein Ergebnis. Bitte in Excel öffnen und speichern.")
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    expat.ExpatError,
-    ArithmeticError,
-    EOFError,
-    LookupError,
-    RuntimeError,
-    ValueError,
+_UNCALCULATED = Unreadable(
+    "Die Formel hat kein berechnetes Ergebnis. Bitte in Excel öffnen und speichern."
 )
-_LOCAL_DATES = {*range(27, 37), *range(50, 59)}
-# These built-in formats show the currency of whichever computer opens the file.
-_LOCAL_MONEY = {*range(5, 9), 42, 44}
+_CODES = (
+    BUILTIN_FORMATS
+    # These built-in formats show the currency of whichever computer opens the file.
+    | dict.fromkeys((*range(5, 9), 42, 44), "0.00")
+    | dict.fromkeys((*range(27, 37), *range(50, 59)), "yyyy-mm-dd")
+)
 
 
 def read_xlsx(data: bytes) -> list[Grid]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # zipfile never unpacks more than an entry declares.
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED:
-                raise refusal(f"Die Arbeitsmappe ist entpackt größer als {MAX_UNPACKED >> 20} MB.")
-            if "xl/workbook.xml" not in archive.namelist():
-                raise refusal("Das ist keine xlsx-Datei. Bitte als .xlsx oder .csv speichern.")
-            return _read(archive)
-    except _DAMAGE:
+        with Package(data, MAX_UNPACKED, _MAX_ELEMENTS) as package:
+            return _Workbook(package).grids()
+    except InputError as error:
+        raise refusal(str(error)) from None
+    except Exception:  # On a damaged file, openpyxl raises nearly anything.
         raise refusal("Die Arbeitsmappe ist beschädigt. Bitte neu speichern.") from None
 
 
-def _read(archive: zipfile.ZipFile) -> list[Grid]:
-    book = _elements(archive, "xl/workbook.xml")
-    links = [a for name, a in _elements(archive, "xl/_rels/workbook.xml.rels") if "Id" in a]
-    paths = {a["Id"]: posixpath.normpath(posixpath.join("/xl", a["Target"]))[1:] for a in links}
-    parts = {posixpath.basename(a["Type"]): paths[a["Id"]] for a in links}
-    sheets = {
-        paths[next(value for key, value in a.items() if key.endswith(":id"))]: a["name"]
-        for name, a in book
-        if name == "sheet" and a.get("state", "visible") == "visible"
-    }
-    if sum(_filled_rows(archive, path) for path in sheets) > _LIMIT:
-        raise refusal(TOO_LONG)
-    reader = _Reader(
-        _formats(archive, parts["styles"]) if "styles" in parts else [],
-        MAC_EPOCH if any(a.get("date1904") in ("1", "true") for _, a in book) else WINDOWS_EPOCH,
-    )
-    if "sharedStrings" in parts:
-        reader.read(archive, parts["sharedStrings"])
-    return [
-        Grid(name if len(sheets) > 1 else "", reader.read(archive, path), delimited=False)
-        for path, name in sheets.items()
-    ]
+class _Workbook:
+    def __init__(self, package: Package) -> None:
+        path = _parts(package, "_rels/.rels").get("officeDocument", "xl/workbook.xml")
+        root = fromstring(package.read(path)) if path in package and path[-4:] != ".bin" else None
+        if root is None or not root.tag.endswith("}workbook"):
+            raise InputError("Das ist keine xlsx-Datei. Bitte als .xlsx oder .csv speichern.")
+        # openpyxl takes this flag for set when it is absent.
+        flags = (each.get("fullCalcOnLoad") for each in root.iterfind("{*}calcPr"))
+        self._never_calculated = next(flags, None) in ("1", "true")
+        self._package, self._book = package, WorkbookParser(package, path, keep_links=False)
+        self._book.parse()
+        parts = _parts(package, get_rels_path(path))
+        self._formats = _formats(package.read(parts["styles"])) if "styles" in parts else []
+        self._strings = (
+            read_string_table(io.BytesIO(package.read(parts["sharedStrings"])))
+            if "sharedStrings" in parts
+            else []
+        )
+        self._value = lru_cache(maxsize=2**14)(self._convert)
+        self._filled = self._merged = 0
+
+    def grids(self) -> list[Grid]:
+        sheets = {
+            link.target: sheet.name
+            for sheet, link in self._book.find_sheets()
+            if sheet.state == "visible"
+        }
+        if sum(_filled_rows(self._package, path) for path in sheets) > _LIMIT:
+            raise InputError(TOO_LONG)
+        return [
+            Grid(name if len(sheets) > 1 else "", self._rows(path), delimited=False)
+            for path, name in sheets.items()
+        ]
+
+    def _rows(self, path: str) -> _Rows:
+        parser = WorkSheetParser(None, self._strings, data_only=True)
+        rows: _Rows = []
+        for _, element in iterparse(io.BytesIO(self._package.read(path))):
+            if element.tag == ROW_TAG:
+                number, parsed = parser.parse_row(element)
+                cells: list[Cell] = []
+                for column, cell in self._cells(element, parsed):
+                    _put(cells, column, cell)
+                if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+                    rows.append((number, cells))
+                    self._filled += 1
+                if self._filled > _LIMIT:
+                    raise InputError(TOO_LONG)
+                element.clear()
+                parser.row_dimensions.clear()
+            elif element.tag.endswith("}mergeCell"):
+                self._merge(rows, element.attrib["ref"])
+        return rows
+
+    def _cells(self, row: Element, parsed: list[Any]) -> Iterator[tuple[int, Cell]]:
+        for element, cell in zip(row, parsed, strict=True):
+            value, kind, column = cell["value"], cell["data_type"], cell["column"]
+            if column > MAX_COLUMNS:
+                continue
+            if not value and element.find(FORMULA_TAG) is not None:
+                # A program that cannot calculate writes no result, or 0 and asks Excel to do it.
+                if self._never_calculated or (value is None and kind != "str"):
+                    yield column, _UNCALCULATED
+                    continue
+            elif value is None and (text := "".join(element.itertext()).strip()):
+                value, kind = text, "s"  # it stands in another element than its type says
+            if value is not None:
+                yield column, self._value(value, kind, cell["style_id"] or 0)
+
+    def _convert(self, value: Any, kind: str, style: int) -> Cell:
+        match kind:
+            case "s":
+                return unescape(value)
+            case "b":
+                return "ja" if value else "nein"
+            case "e":
+                return Unreadable(f"Die Zelle zeigt den Fehler {value[:20]}.")
+            case "d" if isinstance(value, date):
+                return date(value.year, value.month, value.day)
+            case "d":
+                return str(value)
+        code = self._formats[style] if style < len(self._formats) else "General"
+        moment = from_excel(value, self._book.wb.epoch) if 1 <= value < _LAST_SERIAL else None
+        day = moment.date() if isinstance(moment, datetime) else None
+        if is_date_format(code):
+            return day or Unreadable("Die Zelle ist als Datum formatiert, enthält aber keines.")
+        # Excel calculates with 15 digits; the rest is the noise of binary fractions.
+        return Number(
+            Decimal(f"{value:.15g}"), code, day if day and day.year // 100 == 20 else None
+        )
+
+    def _merge(self, rows: _Rows, reference: str) -> None:
+        """A value merged downwards holds for each of its rows. One merged sideways is a title."""
+        first, _, last = reference.partition(":")
+        (top, column), (bottom, _) = map(coordinate_to_tuple, (first, last or first))
+        start, stop = (bisect_left(rows, n, key=lambda row: row[0]) for n in (top, bottom + 1))
+        self._merged += stop - start
+        if self._merged > _LIMIT * MAX_COLUMNS:
+            raise ValueError("merged ranges overlap")
+        if start < stop and rows[start][0] == top and column <= len(rows[start][1]):
+            for _, cells in rows[start + 1 : stop]:
+                _put(cells, column, rows[start][1][column - 1])
 
 
-def _filled_rows(archive: zipfile.ZipFile, path: str) -> int:
+def _parts(package: Package, path: str) -> dict[str, str]:
+    links = get_dependents(package, path) if path in package else []
+    return {link.Type.rpartition("/")[2]: link.target for link in links}
+
+
+def _filled_rows(package: Package, path: str) -> int:
     """A lower bound, taken without parsing so that an overlong sheet is refused at once."""
     count = 0
-    with archive.open(path) as part:
+    with package.open(path) as part:
         while chunk := part.read(2**20):
             count += sum(b"</v>" in row or b"</t>" in row for row in chunk.split(b"</row>")[:-1])
     return count
 
 
-def _parse(
-    archive: zipfile.ZipFile,
-    path: str,
-    start: Callable[[str, _Attributes], None],
-    end: Callable[[str], None] | None = None,
-    text: Callable[[str], None] | None = None,
-) -> None:
-    def doctype(*_: object) -> None:
-        raise ValueError("entities could expand past every limit")
-
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartDoctypeDeclHandler = doctype
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = text
-    with archive.open(path) as part:
-        while chunk := part.read(2**20):
-            parser.Parse(chunk)
-        parser.Parse(b"", True)
-
-
-def _elements(archive: zipfile.ZipFile, path: str) -> list[tuple[str, _Attributes]]:
-    found: list[tuple[str, _Attributes]] = []
-
-    def start(name: str, attributes: _Attributes) -> None:
-        found.append((_local(name), attributes))
-        if len(found) > _MAX_ELEMENTS:
-            raise refusal("Die Arbeitsmappe hat zu viele Formate. Bitte als .csv speichern.")
-
-    _parse(archive, path, start)
-    return found
-
-
-def _formats(archive: zipfile.ZipFile, path: str) -> list[str]:
-    """The number format of each cell style."""
-    codes = BUILTIN_FORMATS | dict.fromkeys(_LOCAL_MONEY, "0.00")
-    codes |= dict.fromkeys(_LOCAL_DATES, "yyyy-mm-dd")
-    formats: list[str] = []
-    section = ""
-    for name, attributes in _elements(archive, path):
-        if name in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
-            section = name
-        elif (section, name) == ("numFmts", "numFmt"):
-            codes[int(attributes["numFmtId"])] = attributes["formatCode"]
-        elif (section, name) == ("cellXfs", "xf"):
-            formats.append(codes.get(int(attributes.get("numFmtId", 0)), "General"))
-    return formats
-
-
-@lru_cache(maxsize=256)
-def _local(name: str) -> str:
-    return name.rpartition(":")[2]
-
-
-class _Reader:
-    """Reads the shared strings, then the sheets that refer to them."""
-
-    def __init__(self, formats: list[str], epoch: datetime) -> None:
-        self._formats = formats or ["General"]
-        self._epoch = epoch
-        self._strings: list[str] = []
-        self._value = lru_cache(maxsize=2**14)(self._convert)
-        self._rows: list[tuple[int, list[Cell]]] = []
-        self._cells: list[Cell] = []
-        self._attributes: _Attributes = {}
-        self._text = ""
-        self._number = self._column = self._filled = self._merged = 0
-        self._listening = self._formula = self._phonetic = False
-
-    def read(self, archive: zipfile.ZipFile, path: str) -> list[tuple[int, list[Cell]]]:
-        self._rows, self._number = [], 0
-        _parse(archive, path, self._start, self._end, self._characters)
-        return self._rows
-
-    def _start(self, name: str, attributes: _Attributes) -> None:
-        match _local(name):
-            case "c":
-                letters = attributes.get("r", "").rstrip("0123456789")
-                self._column = column_index_from_string(letters) if letters else self._column + 1
-                self._attributes, self._text, self._formula = attributes, "", False
-            case "v" | "t":
-                self._listening = not self._phonetic
-            case "row":
-                self._number = int(attributes.get("r", self._number + 1))
-                self._cells, self._column = [], 0
-            case "si":
-                self._text = ""
-            case "f":
-                self._formula = True
-            case "rPh":
-                self._phonetic = True
-            case "mergeCell":
-                self._merge(attributes["ref"])
-
-    def _characters(self, text: str) -> None:
-        if self._listening and len(self._text) <= _LONGEST_TEXT:
-            self._text += text
-
-    def _end(self, name: str) -> None:
-        self._listening = False
-        match _local(name):
-            case "c" if self._column <= MAX_COLUMNS:
-                kind = self._attributes.get("t", "n")
-                if self._text:
-                    cell = self._value(self._text, kind, self._attributes.get("s", "0"))
-                    _put(self._cells, self._column, cell)
-                elif self._formula and kind != "str":
-                    _put(self._cells, self._column, _UNCALCULATED)
-            case "row" if any(not isinstance(c, str) or c.strip() for c in self._cells):
-                self._rows.append((self._number, self._cells))
-                self._filled += 1
-                if self._filled > _LIMIT:
-                    raise refusal(TOO_LONG)
-            case "si":
-                self._strings.append(unescape(self._text))
-                if len(self._strings) > _LIMIT * 10:
-                    raise refusal("Die Arbeitsmappe enthält zu viele Texte. Bitte aufteilen.")
-            case "rPh":
-                self._phonetic = False
-
-    def _convert(self, text: str, kind: str, style: str) -> Cell:
-        match kind:
-            case "s":
-                return self._strings[int(text)]
-            case "inlineStr" | "str":
-                return unescape(text)
-            case "b":
-                return "ja" if text in ("1", "true") else "nein"
-            case "e":
-                return Unreadable(f"Die Zelle zeigt den Fehler {text[:20]}.")
-            case "d":
-                return date.fromisoformat(text[:10])
-        code, number = self._formats[int(style)], float(text)
-        moment = from_excel(number, self._epoch) if 1 <= number < _LAST_SERIAL else None
-        day = moment.date() if isinstance(moment, datetime) else None
-        if is_date_format(code):
-            return day or Unreadable("Die Zelle ist als Datum formatiert, enthält aber keines.")
-        # Excel calculates with 15 digits; the rest is the noise of binary fractions.
-        value = Decimal(f"{number:.15g}")
-        return Number(value, code, day if day and day.year // 100 == 20 else None)
-
-    def _merge(self, reference: str) -> None:
-        """A value merged downwards holds for each of its rows. One merged sideways is a title."""
-        first, _, last = reference.partition(":")
-        (top, column), (bottom, _) = map(coordinate_to_tuple, (first, last or first))
-        start, stop = (bisect_left(self._rows, n, key=lambda r: r[0]) for n in (top, bottom + 1))
-        self._merged += stop - start
-        if self._merged > _LIMIT * MAX_COLUMNS:
-            raise ValueError("merged ranges overlap")
-        if start < stop and self._rows[start][0] == top and column <= len(self._rows[start][1]):
-            for _, cells in self._rows[start + 1 : stop]:
-                _put(cells, column, self._rows[start][1][column - 1])
+def _formats(styles: bytes) -> list[str]:
+    """The number format of each cell style. openpyxl would refuse the file for one odd font."""
+    root = fromstring(styles)
+    codes = _CODES | {
+        int(each.attrib["numFmtId"]): each.attrib["formatCode"]
+        for each in root.iterfind("{*}numFmts/{*}numFmt")
+    }
+    used = (int(each.get("numFmtId", 0)) for each in root.iterfind("{*}cellXfs/{*}xf"))
+    return [codes.get(number, "General") for number in used]
 
 
 def _put(cells: list[Cell], column: int, cell: Cell) -> None:
-    if len(cells) < column:
-        cells.extend([""] * (column - len(cells)))
+    cells.extend([""] * (column - len(cells)))
     cells[column - 1] = cell

@@ -149,7 +149,8 @@ def test_shared_strings_with_runs_and_phonetic_hints():
         links = "xl/_rels/workbook.xml.rels"
         parts[links] = parts[links].replace(b"</Relationships>", link)
         parts["xl/texts.xml"] = (
-            b"<sst><si><r><t>R_x00FC_</t></r> <r><t>gen</t></r><rPh><t>x</t></rPh></si></sst>"
+            b'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si>'
+            b'<r><t>R_x00FC_</t></r> <r><t>gen</t></r><rPh sb="0" eb="1"><t>x</t></rPh></si></sst>'
         )
 
     assert read(saved(workbook(HEADER, ["Sylt", *CELLS[1:]]), change)) == [ROW]
@@ -170,6 +171,61 @@ def test_a_formula_counts_by_its_saved_result_and_is_refused_without_one():
     book = workbook(HEADER, [*CELLS[:3], "=4*10"])
     assert "Zeile 2, Spalte „Kontingent“: Die Formel" in str(refused(saved(book)))
     assert read(saved(book, replacing(b"</f>", b"</f><v>39.99999999999999999</v>"))) == [ROW]
+
+
+def test_a_result_of_zero_counts_only_if_the_workbook_was_calculated():
+    book = workbook(HEADER, [*CELLS[:3], "=4*0"])
+    zero = replacing(b"</f>", b"</f><v>0</v>")
+    assert "Zeile 2, Spalte „Kontingent“: Die Formel" in str(refused(saved(book, zero)))
+    book.calculation.fullCalcOnLoad = None
+    assert read(saved(book, zero)) == [ROW | {"kontingent": 0}]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        b't="inlineStr"><v>40</v><is><t>40</t></is>',
+        b't="n"><v>40</v><is><t>40</t></is>',
+        b't="inlineStr"><v>40</v>',
+        b"><is><t>40</t></is>",
+    ],
+)
+def test_a_value_is_read_once_wherever_it_stands(cell):
+    assert read(saved(workbook(HEADER, CELLS), replacing(b't="n"><v>40</v>', cell))) == [ROW]
+
+
+@pytest.mark.parametrize(
+    ("rename", "old", "new"),
+    [
+        (lambda name: name.replace("/", "\\"), b"", b""),
+        (str.upper, b"", b""),
+        (lambda name: name.replace("xl/", "mappe/"), b"xl/", b"mappe/"),
+        (lambda name: name.replace("workbook.", "mappe."), b"workbook.", b"mappe."),
+        (
+            str,
+            b"schemas.openxmlformats.org/spreadsheetml/2006",
+            b"purl.oclc.org/ooxml/spreadsheetml",
+        ),
+        (str, b'<family val="2"', b'<family val="34"'),
+    ],
+    ids=["backslashes", "capitals", "other folder", "other name", "strict", "odd font"],
+)
+def test_packages_as_other_programs_write_them(rename, old, new):
+    def change(parts):
+        for name in list(parts):
+            parts[rename(name)] = parts.pop(name).replace(old, new)
+
+    assert read(saved(workbook(HEADER, CELLS), change)) == [ROW]
+
+
+@pytest.mark.parametrize(
+    ("xml", "cause"),
+    [(b"<a>" * 101 + b"</a>" * 101, "100 Ebenen"), (b"<a/>" * 200_001, "zu viele")],
+    ids=["deep", "wide"],
+)
+def test_xml_that_would_fill_the_memory_is_refused(xml, cause):
+    change = replacing(b"<sheetData>", xml + b"<sheetData>")
+    assert cause in str(refused(saved(workbook(HEADER, CELLS), change)))
 
 
 def test_an_error_cell_matters_only_in_our_columns():
