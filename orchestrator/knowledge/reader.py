@@ -1,8 +1,6 @@
 """Markdown, text and PDF files, read into sections that say where they stand."""
 
-import io
 import json
-import logging
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -12,6 +10,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from orchestrator.knowledge import pdf
 from orchestrator.knowledge.cache import Cache
 from orchestrator.knowledge.sentences import Span
 from servers.common.errors import InputError
@@ -21,12 +20,8 @@ MAX_MEGABYTES = 50
 
 _SUFFIXES = (".md", ".markdown", ".txt", ".pdf")
 _MAX_HEADING = 150
-_SCAN = "Ein Scan braucht erst Texterkennung (OCR)."
 _FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
-# „Reise-\nleitung“ is one word, but „Hin-\nund Rückfahrt“ keeps its hyphen.
-_HYPHENATION = re.compile(r"(?<=[a-zäöüß])[-\xad] ?\n(?!(?:und|oder|bzw|sowie)\b)(?=[a-zäöüß])")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 
 @dataclass(frozen=True)
@@ -90,11 +85,11 @@ def _read(path: Path, name: str, cache: Cache, notes: list[str]) -> list[Section
         raise InputError(f"Die Datei lässt sich nicht öffnen ({error.strerror}).") from error
     if suffix == ".pdf" or data.startswith(b"%PDF-"):
         stored = cache.derived(
-            f"pdf {path.resolve()}", data, lambda: json.dumps(_pages(data)).encode()
+            f"pdf {path.resolve()}", data, lambda: json.dumps(pdf.pages(data)).encode()
         )
         pages: list[str] = json.loads(stored)
         if blank := sum(not page.strip() for page in pages):
-            notes.append(f"{name}: {blank} von {len(pages)} Seiten ohne Text. {_SCAN}")
+            notes.append(f"{name}: {blank} von {len(pages)} Seiten ohne Text. {pdf.SCAN}")
         return [
             Section(f"{name}, Seite {number}", "", page) for number, page in enumerate(pages, 1)
         ]
@@ -134,19 +129,3 @@ def _headings(text: str) -> Iterator[tuple[str, str, Span]]:
         prose = len(title) > _MAX_HEADING or (token.markup == "-" and title.endswith("."))
         if token.type == "heading_open" and token.map and not prose:
             yield token.tag, title, (token.map[0], token.map[1])
-
-
-def _pages(data: bytes) -> list[str]:
-    import pypdf
-
-    # pypdf logs every repair that it makes, in English.
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-    try:
-        texts = [page.extract_text() for page in pypdf.PdfReader(io.BytesIO(data)).pages]
-    except (pypdf.errors.FileNotDecryptedError, pypdf.errors.DependencyError) as error:
-        raise InputError("Das PDF ist verschlüsselt. Bitte ohne Passwort speichern.") from error
-    except Exception as error:  # On a damaged file, pypdf raises nearly anything.
-        raise InputError("Das PDF ist beschädigt und lässt sich nicht lesen.") from error
-    if not any(text.strip() for text in texts):
-        raise InputError(f"Das PDF enthält keinen Text. {_SCAN}")
-    return [normalise(_HYPHENATION.sub("", text)).translate(_LIGATURES) for text in texts]

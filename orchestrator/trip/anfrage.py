@@ -20,6 +20,21 @@ class Ziel(Wire):
     orte: tuple[str, ...] = ()
 
 
+class Anhang(Wire):
+    name: str
+    gelesen: bool = False
+    """Whether its text is part of the message's."""
+    grund: str | None = None
+    """Why it was not read."""
+
+
+class Weiterleitung(Wire):
+    """What a colleague wrote above a forward. It is for the clerk, and is not read."""
+
+    von: str
+    notiz: str
+
+
 class Nachricht(Wire):
     """One message from the customer: the enquiry or a later reply."""
 
@@ -31,6 +46,11 @@ class Nachricht(Wire):
     anzeigename: str | None = None
     """The name beside that address, unvetted."""
     message_id: str | None = None
+    references: tuple[str, ...] = ()
+    """The Message-IDs of the mails before it, oldest first."""
+    kopie: tuple[str, ...] = ()
+    anhaenge: tuple[Anhang, ...] = ()
+    weitergeleitet: tuple[Weiterleitung, ...] = ()
 
 
 class Beleg(Wire):
