@@ -21,6 +21,7 @@ from nordlicht.commands import (
     export,
     lessons,
     processes,
+    rates,
     revisions,
     runs,
 )
@@ -56,6 +57,8 @@ app.command("eval")(evaluation.evaluate)
 app.command()(documents.search)
 app.command()(documents.ask)
 app.add_typer(data.importing, name="import")
+app.add_typer(rates.rates, name="rates")
+app.add_typer(data.bookings, name="bookings")
 app.add_typer(approvals.approvals, name="approvals")
 app.add_typer(approvals.holds, name="holds")
 app.add_typer(cases.case, name="case")

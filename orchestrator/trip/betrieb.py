@@ -21,6 +21,9 @@ class Firma(Wire):
     email: str = ""
     abholort: str = Field(default="Hamburg", min_length=1)
     """Where the coach starts unless the customer says otherwise."""
+    logo: Path | None = None
+    mitarbeiter: dict[str, str] = {}
+    """The name that a letter shows, by the name of the token that made the draft."""
 
 
 class Preise(Wire):
@@ -47,6 +50,14 @@ class Bedingungen(Wire):
     einreise: str = ""
     ruecktritt: str = ""
     versicherung: str = ""
+    gueltigkeit: int = Field(default=14, ge=1, le=365)
+    """Days for which an offer is valid."""
+    anzahlung: Annotated[_Typed, Field(ge=0, lt=1)] | None = None
+    """The deposit as a share. Unset, it is 0.2, unless `zahlung` says in words how to pay."""
+    anzahlungsfrist: int = Field(default=7, ge=0, le=365)
+    """Days from the end of the offer's validity until the deposit is due."""
+    restzahlungsfrist: int = Field(default=30, ge=0, le=365)
+    """Days before the start by which the balance is due."""
     absagefrist: int = Field(default=21, ge=2)
     """Days before the start by which we cancel a trip that misses its minimum size."""
     formblatt: Path | None = None
@@ -54,10 +65,21 @@ class Bedingungen(Wire):
     """The terms in which answers to side questions are looked up."""
 
 
+class Bestaetigung(Wire):
+    """What Art. 250 §6 EGBGB adds to a confirmation and only the operator knows."""
+
+    absicherer: str = ""
+    kontakt: str = ""
+    minderjaehrige: str = ""
+    beschwerden: str = ""
+    streitbeilegung: str = ""
+
+
 class Betrieb(Wire):
     firma: Firma = Firma()
     preise: Preise = Preise()
     bedingungen: Bedingungen = Bedingungen()
+    bestaetigung: Bestaetigung = Bestaetigung()
     ziele: tuple[Ziel, ...] = ()
     optionstage: int = Field(default=7, ge=1)
     """How long a hold is asked for."""

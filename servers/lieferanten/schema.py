@@ -1,7 +1,8 @@
 """What goes over the wire to and from the `lieferanten` server."""
 
+from collections.abc import Sequence
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AwareDatetime, Field, model_validator
 
@@ -10,6 +11,16 @@ from servers.common.wire import Amount, Wire
 
 Art = Literal["unterkunft", "bus", "programm"]
 Einheit = Literal["pro_person_nacht", "pro_person", "pro_tag", "pauschal"]
+Preisbasis = Literal[Einheit, "pro_zimmer_nacht", "pro_km"]
+"""What a sheet may state. An offer has its price in an `Einheit`."""
+PREISBASEN: dict[Preisbasis, str] = {
+    "pro_person_nacht": "pro Person und Nacht",
+    "pro_zimmer_nacht": "pro Zimmer und Nacht",
+    "pro_person": "pro Person",
+    "pro_tag": "pro Tag",
+    "pro_km": "pro km",
+    "pauschal": "pauschal",
+}
 Grund = Literal["nicht_erreichbar", "zeit", "abgelehnt", "unlesbar", "zu_gross"]
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 
@@ -30,6 +41,10 @@ class Bedarf(Wire):
     """Der Vorgang, für den gefragt wird. Was für ihn vorreserviert ist, zählt als frei."""
     eintaegig: bool = False
     """Gebraucht wird einer der Tage, und welcher, ist offen. Es gilt der teuerste."""
+    km: int | None = Field(default=None, ge=1, le=100_000)
+    """Die ganze Strecke eines Busses, für einen Preis pro Kilometer."""
+    halbpension: bool = False
+    """Ein Haus, das sie gegen Zuschlag anbietet, rechnet diesen ein."""
 
     @model_validator(mode="after")
     def _stimmig(self) -> Self:
@@ -60,6 +75,8 @@ class Tarif(Wire):
     """Nächte bei pro_person_nacht, Tage bei pro_tag, sonst 1."""
     ez_zuschlag: Amount | None = None
     """Je Einzelzimmer, in derselben Einheit wie der Betrag. Leer heißt unbekannt."""
+    kinderpreis: Amount | None = None
+    """Statt des Betrags, für ein Kind bis zum Alter `kind_bis` des Angebots."""
 
 
 class Angebot(Wire):
@@ -94,6 +111,17 @@ class Angebot(Wire):
     """Für so viele Busse oder Führer zusammen gelten die Tarife."""
     anpassbar: bool = False
     """Der Lieferant kann Termin und Personenzahl einer Vorreservierung ändern."""
+    eigen: bool = False
+    """Aus den eigenen Preislisten. Das setzt der Server, nie ein Lieferant."""
+    pro_km: Amount | None = None
+    """Der Preis je Kilometer. Nennt der Bedarf keine Strecke, sind die Tarife leer."""
+    hp_zuschlag: Amount | None = None
+    """Je Person und Nacht. In den Tarifen steht er, wenn der Bedarf Halbpension verlangt."""
+    kurtaxe: Amount | None = None
+    """Je Person und Nacht, vor Ort zu zahlen. Sie steht nicht in den Tarifen."""
+    kind_bis: int | None = Field(default=None, ge=0, le=25)
+    warnung: str | None = Field(default=None, max_length=300)
+    """Was an einem eigenen Tarif auffällt, etwa ein Preis weit außerhalb seiner Art."""
 
 
 class Stoerung(Wire):
@@ -168,7 +196,7 @@ class Tarifzeile(Wire):
     bis: date
     """Der letzte Tag der Saison. Eine Nacht zählt zu dem Tag, an dem sie beginnt."""
     preis: Amount
-    einheit: Einheit
+    einheit: Preisbasis
     ort: str = ""
     ez_zuschlag: Amount | None = None
     kontingent: int | None = None
@@ -179,3 +207,91 @@ class Tarifzeile(Wire):
     merkmale: tuple[str, ...] = ()
     max_personen: int | None = None
     stichworte: tuple[str, ...] = ()
+    kurtaxe: Amount | None = None
+    hp_zuschlag: Amount | None = None
+    kinderpreis: Amount | None = None
+    kind_bis: int | None = None
+    beschreibung: str = ""
+
+
+class Preisliste(NamedTuple):
+    zeilen: Sequence[Tarifzeile]
+    ungenutzt: Sequence[str] = ()
+    """The titles of the columns that were not read."""
+
+
+class Auftrag(Wire):
+    """Ob neue Tarife gespeichert werden, und was an ihnen bestätigt ist."""
+
+    speichern: Literal["nie", "bestaetigt", "immer"] = "immer"
+    """bestaetigt: nur, wenn kein auffälliger Preis unbestätigt bleibt."""
+    preise: bool = False
+    """Die auffälligen Preise stimmen."""
+    kontingent: bool = False
+    """Was auch ein anderer Lieferant führt, hat hier ein zweites Kontingent."""
+
+
+class Vergleich(Wire):
+    """Eine neue Zeile neben der, die sie ersetzt."""
+
+    id: str
+    neu: Tarifzeile
+    alt: Tarifzeile | None
+    warnung: str | None
+
+
+class Bericht(Wire):
+    """Was ein Import oder eine Korrektur ändert."""
+
+    lieferant: str
+    gespeichert: bool
+    gelesen: int
+    geaendert: int
+    preise: int
+    """So viele Zeilen haben einen auffälligen Preis."""
+    doppelt: dict[str, int]
+    """Andere Lieferanten, und wie viele dieser Leistungen sie mit Kontingent führen."""
+    vergleiche: list[Vergleich]
+    """Höchstens 200: erst die auffälligen, dann die geänderten."""
+    hinweise: list[str]
+
+
+class Auswahl(Wire):
+    """Gespeicherte Tarife, auf die alles Genannte zutrifft."""
+
+    lieferant: str = ""
+    suche: str = ""
+    """Wörter aus Lieferant, Ziel, Ort, Art und Bezeichnung."""
+    offen: bool = False
+    """Nur die mit einer unbestätigten Warnung."""
+    ids: tuple[str, ...] = ()
+
+
+class Tarifstand(Wire):
+    """Eine gespeicherte Saison."""
+
+    id: str
+    lieferant: str
+    zeile: Tarifzeile
+    gehalten: int
+    """So viele Personen sind am vollsten Tag auf dem Kontingent vorreserviert."""
+    warnung: str | None
+
+
+class Tarifseite(Wire):
+    items: list[Tarifstand]
+    total: int
+
+
+class Liste(Wire):
+    """Die Tarife eines Lieferanten, gezählt."""
+
+    lieferant: str
+    zeilen: int
+    offen: int
+    ohne_kurs: list[str]
+
+
+class Loeschung(Wire):
+    zeilen: int
+    hinweise: list[str]
