@@ -19,6 +19,7 @@ from nordlicht.commands import (
     drill,
     evaluation,
     export,
+    inbox,
     lessons,
     processes,
     rates,
@@ -39,6 +40,7 @@ app.command()(demo.demo)
 app.command()(processes.up)
 app.command()(runs.quote)
 app.command()(runs.reply)
+app.command()(inbox.inbox)
 app.command()(revisions.revise)
 app.command()(revisions.offers)
 app.command()(revisions.confirm)

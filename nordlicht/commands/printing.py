@@ -25,6 +25,9 @@ def print_run(run: Run, as_json: bool = False, state: Path | None = None) -> Non
         tell()
         say(entwurf.text)
         tell()
+        if run.empfaenger:
+            tell(f"An: {run.empfaenger}" + f"; Kopie: {', '.join(run.kopie)}" * bool(run.kopie))
+        print_anhaenge(view)
         for position in view.positionen:
             _position(position)
         for note in (*entwurf.hinweise, *entwurf.einwaende):
@@ -42,6 +45,17 @@ def print_run(run: Run, as_json: bool = False, state: Path | None = None) -> Non
                     f"Freigabe {each.id} ist offen: {each.position} {ACTIONS[each.kind]}", "yellow"
                 )
     tell(f"Lauf {run.id} ({run.status}), Vorgang {run.case_id}", "dim")
+
+
+def print_anhaenge(run: views.Run) -> None:
+    for cover in run.weitergeleitet:
+        note = f" Die Notiz dazu ist nicht eingerechnet: „{' '.join(cover.notiz.split())}“"
+        tell(f"Weitergeleitet{f' von {cover.von}' * bool(cover.von)}.{note * bool(cover.notiz)}")
+    for each in run.anhaenge:
+        if each.gelesen:
+            tell(f"Anhang „{each.name}“ ist gelesen.")
+        else:
+            tell(f"Anhang „{each.name}“ ist nicht gelesen. {each.grund}", "yellow")
 
 
 def nachtrag(entwurf: Entwurf) -> str:

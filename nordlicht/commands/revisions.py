@@ -38,7 +38,7 @@ def revise(
             metavar="FIELD=VALUE",
             help="Set ziel, anreise, abreise, personen (35 or 35-40), einzelzimmer, bus, abholort, "
             "ort, verpflegung, mehrbett, barrierefrei, budget, budget_gesamt, buchung, name, "
-            "gruppe or empfaenger. That settles a doubt about it.",
+            "gruppe, empfaenger or kopie. That settles a doubt about it.",
         ),
     ] = None,
     clear: Annotated[

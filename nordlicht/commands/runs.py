@@ -42,11 +42,20 @@ def quote(
     holds: Annotated[bool, typer.Option("--holds", help="Let kalkulation propose holds.")] = False,
     received: _Received = None,
 ) -> None:
-    """Turn an enquiry (.txt or .eml) into a draft offer, or into a question back."""
-    nachricht = _nachricht(file, received)
-    from orchestrator.desk.runs import submit
+    """Turn an enquiry (mail, letter or text) into a draft offer, or into a question back."""
+    nachricht = load(file, received)
+    from orchestrator.desk import inbox, runs
 
-    make_run(state, model, as_json, lambda desk: submit(desk, nachricht, by=whoami(), holds=holds))
+    found: list[inbox.Match] = []
+
+    async def submit(desk: "Desk") -> "Run":
+        found.extend(await inbox.matches(desk, nachricht))
+        return await runs.submit(desk, nachricht, by=whoami(), holds=holds)
+
+    make_run(state, model, as_json, submit)
+    for each in found:
+        where = f"Vorgang {each.case.nummer}, Lauf {each.case.run_id}"
+        tell(f"Die Nachricht gehört vielleicht zu {where}. {inbox.GRUENDE[each.grund]}", "yellow")
 
 
 def reply(
@@ -58,7 +67,7 @@ def reply(
     received: _Received = None,
 ) -> None:
     """Continue a case with the customer's reply."""
-    nachricht = _nachricht(file, received)
+    nachricht = load(file, received)
     from orchestrator.desk import revisions
 
     made = make_run(
@@ -151,7 +160,7 @@ def _print(run: "Run", as_json: bool, state: Path) -> None:
     print_run(run, as_json, None if state == STATE else state)
 
 
-def _nachricht(file: str, received: datetime | None) -> "Nachricht":
+def load(file: str, received: datetime | None = None) -> "Nachricht":
     from orchestrator.intake.mail import MAX_BYTES, load_nachricht
     from servers.common.clock import now, today
 

@@ -26,6 +26,7 @@ _READERS: dict[str, Callable[[str, values.Notation], object]] = {
     **dict.fromkeys(("personen", "personen_bis"), values.whole(1, 1000)),
     **dict.fromkeys(("bus", "mehrbett", "barrierefrei", "option"), _YES_NO),
     **dict.fromkeys(("budget", "budget_gesamt", "betrag"), lambda text, _: _euros(text)),
+    "kopie": lambda text, _: re.findall(r"[^\s,;]+", text),
     "einzelzimmer": values.whole(0, 1000),
     "anliegen": values.whole(0, 100_000),
     "art": values.choice({art: art for art in ARTEN}),

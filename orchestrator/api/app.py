@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from orchestrator.api import approvals, cases, exports, problems, rates, runs
+from orchestrator.api import approvals, cases, exports, mails, problems, rates, runs
 from orchestrator.api.guard import BodyGuard
 from orchestrator.desk.desk import Desk
 
@@ -27,7 +27,7 @@ def build_api(desk: Desk) -> FastAPI:
     app.state.desk = desk
     app.add_middleware(BodyGuard)
     problems.install(app)
-    for routes in (runs, exports, approvals, cases, rates):
+    for routes in (runs, mails, exports, approvals, cases, rates):
         app.include_router(routes.router, responses={"4XX": _PROBLEM, 503: _PROBLEM})
 
     @app.get("/health", tags=["service"])

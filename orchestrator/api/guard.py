@@ -8,6 +8,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from orchestrator.api.problems import problem
 
 MAX_BODY = 1_000_000
+UPLOADS = "/api/mails"
+"""Takes a file, and bounds it itself once the token is checked."""
 
 
 class BodyGuard:
@@ -15,11 +17,12 @@ class BodyGuard:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not scope["path"].startswith("/api/"):
+        path = scope["path"] if scope["type"] == "http" else ""
+        if not path.startswith("/api/") or path == UPLOADS:
             await self._app(scope, receive, send)
             return
         try:
-            body = await _read(Request(scope, receive))
+            body = await read(Request(scope, receive), MAX_BODY)
         except ClientDisconnect:
             return
         if refusal := _refusal(body):
@@ -33,14 +36,14 @@ class BodyGuard:
         await self._app(scope, replay, send)
 
 
-async def _read(request: Request) -> bytes | None:
+async def read(request: Request, limit: int) -> bytes | None:
     """None as soon as the body is known to be too large."""
-    if int(request.headers.get("content-length", 0)) > MAX_BODY:
+    if int(request.headers.get("content-length", 0)) > limit:
         return None
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_BODY:
+        if len(body) > limit:
             return None
     return bytes(body)
 

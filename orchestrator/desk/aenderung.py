@@ -17,10 +17,14 @@ _Day = Annotated[date, Field(lt=date(2200, 1, 1))]
 _Size = Annotated[int, Field(ge=1, le=1000)]
 _Price = Annotated[Amount, Field(gt=0)]
 _Id = Annotated[str, Field(max_length=500)]
+_Address = Annotated[
+    str,
+    Field(max_length=200, pattern=r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[\w-]+(\.[\w-]+)+$"),
+]
 Leerbar = Literal[
     "ziel", "anreise", "abreise", "personen", "personen_bis", "einzelzimmer", "bus", "buchung",
     "abholort", "ort", "verpflegung", "budget", "budget_gesamt", "name", "gruppe", "empfaenger",
-    "anschrift", "kinder", "marge", "freiplaetze", "anrede",
+    "kopie", "anschrift", "kinder", "marge", "freiplaetze", "anrede",
 ]  # fmt: skip
 
 
@@ -51,12 +55,10 @@ class Korrektur(Wire):
     )
     """The age of each child among `personen`, for rates with children's prices."""
     anschrift: Annotated[_Prose, Field(max_length=300)] | None = None
-    empfaenger: str | None = Field(
-        default=None,
-        max_length=200,
-        pattern=r"^[A-Za-z0-9_+'-]+(\.[A-Za-z0-9_+'-]+)*@[\w-]+(\.[\w-]+)+$",
-    )
+    empfaenger: _Address | None = None
     """The e-mail address that the offer goes to."""
+    kopie: tuple[_Address, ...] | None = Field(default=None, max_length=50)
+    """Those who get it in copy, in place of those whom the customer had in copy."""
 
 
 class Zuschnitt(Wire):

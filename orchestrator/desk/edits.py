@@ -25,7 +25,7 @@ from servers.lieferanten.schema import Angebot, Tarif
 
 _TRIP = {"ziel", "anreise", "abreise", "personen", "einzelzimmer", "bus"}
 _TYPED = {"bezeichnung", "betrag", "einheit", "lieferant"}
-_EMPTY: Fields = {"einzelzimmer": 0, "kinder": ()}
+_EMPTY: Fields = {"einzelzimmer": 0, "kinder": (), "kopie": ()}
 _OWN_LINE = "eigene Zeile"
 _MAX_BETRAG = 10**9
 

@@ -227,6 +227,8 @@ def _render(
                 text,
                 attachments,
                 anfrage.empfaenger,
+                run.kopie,
+                run.case_id,
             )
             content = mail.as_bytes()
             if not mail["To"]:

@@ -124,6 +124,13 @@ class Run(RunSummary):
         senders = (each.absender for each in reversed(self.auftrag.nachrichten))
         return self.plan.anfrage.empfaenger or next(filter(None, senders), None)
 
+    @property
+    def kopie(self) -> tuple[str, ...]:
+        """Those whom the clerk has set, or else those whom that last message had in copy."""
+        theirs = (each.kopie for each in reversed(self.auftrag.nachrichten) if each.absender)
+        own, to = self.plan.anfrage.kopie, (self.empfaenger or "").lower()
+        return tuple(a for a in (next(theirs, ()) if own is None else own) if a.lower() != to)
+
     def hold(self, position: Position) -> Approval | None:
         return next((a for a in self.approvals if a.stands and a.covers(position)), None)
 

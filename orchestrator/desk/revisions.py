@@ -43,14 +43,16 @@ _ANLAESSE = {
 }
 
 
-async def reply(desk: Desk, run_id: str, nachricht: Nachricht, *, by: str) -> Run:
+async def reply(desk: Desk, run_id: str, nachricht: Nachricht, *more: Nachricht, by: str) -> Run:
     """The customer has written again. A message that the case has already makes no new run."""
     base = await runs.get(desk, run_id)
-    earlier = base.auftrag.nachrichten
-    if any(_same(each, nachricht) for each in earlier[: base.plan.gelesen]):
+    earlier, written = base.auftrag.nachrichten, (nachricht, *more)
+    if all(any(_same(each, one) for each in earlier[: base.plan.gelesen]) for one in written):
         await desk.database.read(require_newest, base)
         return base
-    new = () if any(_same(each, nachricht) for each in earlier) else (nachricht,)
+    new: tuple[Nachricht, ...] = ()
+    for one in written:
+        new += () if any(_same(each, one) for each in (*earlier, *new)) else (one,)
     if len(earlier) + len(new) > _MAX_MESSAGES:
         raise Conflict(f"Ein Vorgang fasst höchstens {_MAX_MESSAGES} Nachrichten.")
     return await _next(desk, base, Change(), "Antwort", by, new)

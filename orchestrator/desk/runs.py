@@ -26,7 +26,7 @@ async def submit(
 ) -> Run:
     """The first run of a new case. The same `key` from the same person gives the same run."""
     auftrag = Auftrag(nachrichten=(nachricht,), holds=holds)
-    digest = key and hashlib.sha256(f"{by}\n{key}".encode(errors="replace")).hexdigest()
+    digest = key and _digest(by, key)
 
     def create(connection: sa.Connection) -> Run:
         if digest:
@@ -49,6 +49,14 @@ async def submit(
         return add_run(connection, desk, run_id, case_id, 1, auftrag, "Anfrage", by, digest)
 
     return await start(desk, await desk.database.write(create))
+
+
+async def submitted(desk: Desk, by: str, key: str) -> bool:
+    return bool(await desk.database.read(runs.by_key, _digest(by, key)))
+
+
+def _digest(by: str, key: str) -> str:
+    return hashlib.sha256(f"{by}\n{key}".encode(errors="replace")).hexdigest()
 
 
 def add_run(
@@ -79,6 +87,8 @@ def add_run(
         idempotency_key=key or None,
         auftrag=auftrag.model_dump_json(),
     )
+    if ids := {each.message_id for each in auftrag.nachrichten if each.message_id}:
+        cases.add_mails(connection, case_id, ids)
     return load_run(connection, run_id)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import AliasPath, BaseModel, ConfigDict, Field
 
-from orchestrator.desk import records
+from orchestrator.desk import inbox, records
 from orchestrator.documents.bestellung import Anlass, Bestellung
 from orchestrator.trip.anfrage import Kandidat, Wuensche
 from orchestrator.trip.entwurf import Entwurf, Vorschlag
@@ -67,6 +67,23 @@ class Kunde(_View):
     """The age of each child."""
     empfaenger: str | None
     """The address that the offer goes to."""
+    kopie: list[str]
+
+
+class Anhang(_View):
+    nachricht: int
+    """The message that it came with. 0 is the enquiry."""
+    name: str
+    gelesen: bool
+    grund: str | None
+    """Why it was not read."""
+
+
+class Weiterleitung(_View):
+    nachricht: int
+    von: str
+    notiz: str
+    """What the colleague wrote above it. Nothing in it changes the trip."""
 
 
 class Position(_View):
@@ -209,6 +226,8 @@ class Run(RunSummary):
     kandidaten: dict[str, list[Kandidat]] = {}
     gesetzt_von: dict[str, Urheber] = {}
     kunde: Kunde | None = None
+    anhaenge: list[Anhang] = []
+    weitergeleitet: list[Weiterleitung] = []
     wuensche: Wuensche | None = None
     anliegen: list[Anliegen] = []
     """The requests that a position answers, and the open ones."""
@@ -249,6 +268,15 @@ class CaseSummary(_View):
     accepted_run_id: str | None
 
 
+class Proposal(_View):
+    """A case that a mail may belong to."""
+
+    case: CaseSummary
+    grund: inbox.Grund
+    """The case has this very mail, the mail's headers name one of the case's, or its text names
+    the offer's number."""
+
+
 class Case(CaseSummary):
     runs: list[RunSummary]
     approvals: list[Approval]
@@ -266,6 +294,9 @@ def approval(record: records.Approval) -> Approval:
 
 def run(record: records.Run) -> Run:
     fields = dict(RunSummary.model_validate(record))
+    for name in ("anhaenge", "weitergeleitet"):
+        messages = enumerate(record.auftrag.nachrichten)
+        fields[name] = [dict(x, nachricht=n) for n, each in messages for x in getattr(each, name)]
     if entwurf := record.entwurf:
         anfrage, anliegen = entwurf.anfrage, entwurf.anliegen
         fields |= dict(entwurf) | {
@@ -273,7 +304,7 @@ def run(record: records.Run) -> Run:
             "pruefen": list(anfrage.pruefen),
             "kandidaten": anfrage.pruefen,
             "gesetzt_von": entwurf.plan.gesetzt_von,
-            "kunde": dict(anfrage) | {"empfaenger": record.empfaenger},
+            "kunde": dict(anfrage) | {"empfaenger": record.empfaenger, "kopie": record.kopie},
             "wuensche": _wuensche(entwurf),
             "anliegen": [each for each in anliegen if each.offen or each.position],
             "erledigt": [each for each in anliegen if not (each.offen or each.position)],

@@ -35,6 +35,8 @@ def reply(
     text: str,
     attachments: Mapping[str, bytes],
     empfaenger: str | None = None,
+    kopie: Sequence[str] = (),
+    case_id: str | None = None,
 ) -> EmailMessage:
     """Answers the last message. Where that was pasted without headers, earlier ones stand in."""
     found = (_SUBJECT.match(each.text.partition("\n")[0]) for each in reversed(nachrichten))
@@ -45,14 +47,26 @@ def reply(
     name, address = (last.anzeigename, last.absender) if last and theirs_too else (None, empfaenger)
     if address and (to := _address(name or "", address)):
         mail["To"] = to
-    if ids := [each.message_id for each in nachrichten if each.message_id]:
-        mail.set_raw("In-Reply-To", ids[-1])
-        mail.set_raw("References", "\n ".join(ids))
+    others = (_address("", each) for each in kopie if each.lower() != firma.email.lower())
+    if cc := [each for each in others if each]:
+        mail["Cc"] = cc
+    ids = [id for each in nachrichten for id in (*each.references, each.message_id) if id]
+    if answered := [each.message_id for each in nachrichten if each.message_id]:
+        mail.set_raw("In-Reply-To", answered[-1])
+    elif case_id:
+        ids.append(thread_id(case_id))
+    if ids:
+        mail.set_raw("References", "\n ".join(dict.fromkeys(ids)))
     for name, content in attachments.items():
         media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
         maintype, subtype = media_type.split("/")
         mail.add_attachment(content, maintype=maintype, subtype=subtype, filename=name)
     return mail
+
+
+def thread_id(case_id: str) -> str:
+    """Stands in for the Message-ID that a pasted enquiry lacks, so that a reply names its case."""
+    return f"<{case_id}@nordlicht.invalid>"
 
 
 def _address(name: str, address: str) -> Address | None:

@@ -6,7 +6,8 @@ from itertools import count
 
 from orchestrator.intake.anschrift import anschrift
 from orchestrator.intake.reader import read
-from orchestrator.intake.requests import Fund, find_requests
+from orchestrator.intake.requests import Fund, find_requests, has_requests
+from orchestrator.intake.sections import completed, sections
 from orchestrator.trip.anfrage import Nachricht, Ziel
 from orchestrator.trip.change import Change, Fields
 from orchestrator.trip.checks import vet_lesung
@@ -17,11 +18,20 @@ from servers.lieferanten.schema import Angebot
 def facts(plan: Plan, nachricht: Nachricht, ziele: Sequence[Ziel], today: date) -> Change:
     """What the next unread message says, counted from the plan as it stands."""
     index = plan.gelesen
-    lesung = vet_lesung(read(nachricht, index, plan.anfrage, ziele, today))
+    mail, *attached = parts = list(sections(nachricht))
+    lesung = read(mail, index, plan.anfrage, ziele, today)
+    for each in attached:
+        lesung = completed(lesung, read(each, index, plan.anfrage, ziele, today), nachricht.text)
+    lesung = vet_lesung(lesung)
+    found = next(filter(None, (anschrift(each.text) for each in parts)), None)
     # A later signature may be a deputy's, so the first address stays until the clerk changes it.
-    if "anschrift" not in plan.gesetzt_von and (found := anschrift(nachricht.text)):
+    if "anschrift" not in plan.gesetzt_von and found:
         lesung = lesung.model_copy(update={"werte": lesung.werte | {"anschrift": found}})
     return Change(von="kunde", lesung=lesung, werte={"gelesen": index + 1})
+
+
+def asks(plan: Plan, nachricht: Nachricht, index: int) -> bool:
+    return any(has_requests(each, index, plan.anfrage) for each in sections(nachricht))
 
 
 def requests(
@@ -30,11 +40,14 @@ def requests(
     """Each request with its position, or open. Without a catalogue, all are open for now."""
     programm = [need for need in plan.aktiv if need.art == "programm"]
     im_plan = [(need.angebot, need.optional) for need in programm if need.angebot]
-    if katalog is None:
-        funde = find_requests(nachricht, index, plan.anfrage, ())
-    else:
-        known = {Wahl.of(each): each for each in (*(a for a, _ in im_plan), *katalog)}
-        funde = find_requests(nachricht, index, plan.anfrage, list(known.values()), im_plan)
+    im_plan = [] if katalog is None else im_plan
+    known = {Wahl.of(each): each for each in (*(a for a, _ in im_plan), *(katalog or ()))}
+    funde: list[Fund] = []
+    for part in sections(nachricht):
+        # What the mail and its attachment both ask for is one request.
+        named = {Wahl.of(fund.angebot) for fund in funde if fund.angebot}
+        found = find_requests(part, index, plan.anfrage, list(known.values()), im_plan)
+        funde += [fund for fund in found if not fund.angebot or Wahl.of(fund.angebot) not in named]
 
     earlier = [each for each in plan.anliegen if each.nachricht == index]
     anliegen: dict[int, Fields | None] = {each.nr: None for each in earlier if each.offen}

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import sqlalchemy as sa
 
 from orchestrator.store.runs import Row
-from orchestrator.store.tables import approvals, cases
+from orchestrator.store.tables import approvals, cases, mails
 
 Attention = Literal["needs_info", "unconfirmed", "open_approval", "unknown", "expiring"]
 
@@ -26,6 +26,23 @@ def delete(connection: sa.Connection, case_id: str) -> None:
 
 def get(connection: sa.Connection, case_id: str) -> Row | None:
     return connection.execute(sa.select(cases).where(cases.c.id == case_id)).mappings().first()
+
+
+def add_mails(connection: sa.Connection, case_id: str, message_ids: set[str]) -> None:
+    known = connection.scalars(sa.select(mails.c.message_id).where(mails.c.case_id == case_id))
+    for each in message_ids - set(known):
+        connection.execute(mails.insert(), {"case_id": case_id, "message_id": each})
+
+
+def with_mail(connection: sa.Connection, message_ids: Collection[str]) -> Sequence[Row]:
+    having = sa.select(mails.c.case_id).where(mails.c.message_id.in_(message_ids))
+    query = sa.select(cases).where(cases.c.id.in_(having)).order_by(cases.c.nr.desc())
+    return connection.execute(query).mappings().all()
+
+
+def numbered(connection: sa.Connection, numbers: Collection[int]) -> Sequence[Row]:
+    query = sa.select(cases).where(cases.c.nr.in_(numbers)).order_by(cases.c.nr.desc())
+    return connection.execute(query).mappings().all()
 
 
 def kunden(connection: sa.Connection, case_ids: Collection[str]) -> dict[str, str]:

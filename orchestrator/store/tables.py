@@ -75,6 +75,15 @@ runs = sa.Table(
     sa.Index("runs_by_status", "status", "nr"),
 )
 
+mails = sa.Table(
+    "mails",
+    metadata,
+    _part_of("case_id", "cases.id"),
+    _text("message_id"),
+    sa.PrimaryKeyConstraint("case_id", "message_id"),
+    sa.Index("mails_by_message_id", "message_id"),
+)
+
 events = sa.Table(
     "events",
     metadata,

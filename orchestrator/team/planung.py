@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from orchestrator.harness import Failure, Harness, McpServer
 from orchestrator.intake import changes
-from orchestrator.intake.requests import has_requests
 from orchestrator.team.abfrage import abfragen
 from orchestrator.trip.anfrage import Ziel
 from orchestrator.trip.betrieb import Betrieb
@@ -61,7 +60,7 @@ def _read(auftrag: Auftrag, ziele: Sequence[Ziel], harness: Harness) -> tuple[Pl
     plan, asking = auftrag.plan, []
     for index, nachricht in list(enumerate(auftrag.nachrichten))[plan.gelesen :]:
         plan = apply(plan, changes.facts(plan, nachricht, ziele, today(harness.clock)))
-        asking += [index] * has_requests(nachricht, index, plan.anfrage)
+        asking += [index] * changes.asks(plan, nachricht, index)
     plan = apply(plan, auftrag.change)
     # Requests that waited for a catalogue add positions, so not while a text is being edited,
     # and never to what the customer has accepted.

@@ -49,6 +49,7 @@ class Nachricht(Wire):
     references: tuple[str, ...] = ()
     """The Message-IDs of the mails before it, oldest first."""
     kopie: tuple[str, ...] = ()
+    """The addresses that it had in copy."""
     anhaenge: tuple[Anhang, ...] = ()
     weitergeleitet: tuple[Weiterleitung, ...] = ()
 
@@ -125,6 +126,8 @@ class Anfrage(Wire):
     """The customer's postal address, in lines."""
     empfaenger: str | None = None
     """The address that the offer goes to, if the clerk has set one."""
+    kopie: tuple[str, ...] | None = None
+    """Likewise, those who get it in copy."""
     fragen: tuple[str, ...] = ()
     """Side questions, verbatim: „Bis wann können wir kostenlos stornieren?“"""
     zweifel: dict[str, str] = {}

@@ -31,6 +31,7 @@ FELDER = {
     "kinder": "Alter der Kinder",
     "anschrift": "Anschrift",
     "empfaenger": "Empfänger",
+    "kopie": "Kopie",
 }
 """What people call the fields of an Anfrage and its wishes."""
 

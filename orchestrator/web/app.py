@@ -15,6 +15,7 @@ from orchestrator.desk.terms import Terms
 from orchestrator.web import (
     approvals,
     case,
+    dropped,
     exports,
     inbox,
     live,
@@ -56,6 +57,7 @@ _HERE = Path(__file__).parent
 _ROUTERS = (
     signin.router,
     inbox.router,
+    dropped.router,
     case.router,
     revisions.router,
     positions.router,

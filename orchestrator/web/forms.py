@@ -8,7 +8,9 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel, ValidationError
 from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
 
+from orchestrator.desk.inbox import MAX_FILES
 from orchestrator.web.labels import FIELDS
 from servers.common import values
 from servers.common.errors import InputError
@@ -49,7 +51,14 @@ class Fields(dict[str, str]):
 
 
 async def typed(request: Request) -> Fields:
-    form = await request.form(max_files=1, max_fields=100)
+    try:
+        form = await request.form(max_files=MAX_FILES, max_fields=100)
+    except HTTPException as error:
+        if not error.detail.startswith("Too many files"):
+            raise
+        raise HTTPException(
+            413, f"Möglich sind höchstens {MAX_FILES} Dateien auf einmal."
+        ) from None
     texts = ((name, value) for name, value in form.items() if isinstance(value, str))
     return Fields({name: text.replace("\r\n", "\n").strip() for name, text in texts})
 
@@ -59,11 +68,18 @@ Typed = Annotated[Fields, Depends(typed)]
 Before = Annotated[int | None, Query(ge=1, lt=2**31)]
 
 
+async def uploads(request: Request) -> list[UploadFile]:
+    files = (await request.form()).getlist("file")
+    return [each for each in files if isinstance(each, UploadFile) and each.filename]
+
+
 async def upload(request: Request, limit: int) -> bytes | None:
     """The content of the field `file`, or None if no file was chosen."""
-    file = (await request.form()).get("file")
-    if not (isinstance(file, UploadFile) and file.filename):
+    if not (chosen := await uploads(request)):
         return None
+    file, *more = chosen
+    if more:
+        raise InputError("Bitte hier nur eine Datei wählen.")
     if (file.size or 0) > limit:
         raise InputError(f"Die Datei ist größer als {limit // 2**20} MB.")
     return await file.read()
@@ -84,7 +100,7 @@ def checked(model: type[_Model], fields: Mapping[str, object]) -> _Model:
             "greater_than": "Der Wert ist zu klein.",
             "greater_than_equal": "Der Wert ist zu klein.",
         }
-        if fault["loc"][0] == "empfaenger":
+        if fault["loc"][0] in ("empfaenger", "kopie"):
             causes["string_pattern_mismatch"] = "Das ist keine E-Mail-Adresse."
         cause = causes.get(fault["type"], "Dieser Wert ist nicht möglich.")
         missing = fault["input"] is None

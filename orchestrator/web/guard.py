@@ -43,7 +43,7 @@ def _bounded(headers: Headers, receive: Receive) -> Receive:
     # A previewed sheet comes back in base64, which is a third larger.
     limit = MAX_FORM + upload * MAX_UPLOAD * 4 // 3
     declared, received = int(headers.get("content-length", 0)), 0
-    what = f"Die Datei ist größer als {MAX_UPLOAD // 2**20} MB." if upload else ""
+    what = f"Das Hochgeladene ist größer als {MAX_UPLOAD // 2**20} MB." if upload else ""
 
     async def bounded() -> Message:
         nonlocal received

@@ -4,16 +4,19 @@ import asyncio
 import secrets
 
 from fastapi import APIRouter, Request, Response
+from starlette.datastructures import UploadFile
 
-from orchestrator.desk import cases, runs
+from orchestrator.desk import cases
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import status_of
+from orchestrator.desk.inbox import order
 from orchestrator.intake import mail
 from orchestrator.store.cases import Attention
 from orchestrator.trip.anfrage import Nachricht
 from orchestrator.trip.status import CaseStatus
-from orchestrator.web.forms import Before, Fields, Typed, upload
-from orchestrator.web.rendering import render, see
+from orchestrator.web.dropped import Batch, Dropped
+from orchestrator.web.forms import Before, Fields, Typed, upload, uploads
+from orchestrator.web.rendering import render
 from orchestrator.web.session import AtDesk, Quoter
 from servers.common.clock import today
 from servers.common.errors import InputError
@@ -37,23 +40,45 @@ async def inbox(
 
 @router.post("/")
 async def submit(request: Request, desk: AtDesk, user: Quoter, typed: Typed) -> Response:
+    batch, files = Batch(desk, user.name, typed), await uploads(request)
+    if len(files) > 1 and not typed["text"]:
+        await _sort_in(batch, files)
+        return batch.response(request)
     try:
-        nachricht, holds = await read_message(request, desk, typed), "holds" in typed
-        # With the text in the key, going back and sending another enquiry is no repeat.
-        key = typed["key"] and f"{typed['key']} {holds} {nachricht.text}"
-        run = await runs.submit(desk, nachricht, by=user.name, holds=holds, key=key)
+        nachricht = await read_message(request, desk, typed)
+        await batch.sort_in(Dropped(name=_name(files[0]) if files else "Text", nachricht=nachricht))
     except InputError as error:
         return await _page(request, desk, error=error)
-    return see(f"/cases/{run.case_id}")
+    return batch.response(request)
+
+
+async def _sort_in(batch: Batch, files: list[UploadFile]) -> None:
+    """A file that is refused holds up no other."""
+    loaded, day = [], today(batch.desk.clock)
+    for file in files:
+        try:
+            data = await file.read(mail.MAX_BYTES + 1)
+            nachricht = await asyncio.to_thread(mail.load_nachricht, data, day)
+            loaded.append(Dropped(name=_name(file), nachricht=nachricht))
+        except InputError as error:
+            batch.refused.append((_name(file), error))
+    for each in sorted(loaded, key=lambda each: order(each.nachricht)):
+        try:
+            await batch.sort_in(each)
+        except InputError as error:
+            batch.refused.append((each.name, error))
+
+
+def _name(file: UploadFile) -> str:
+    return "".join(filter(str.isprintable, (file.filename or "")[:200]))
 
 
 async def read_message(request: Request, desk: Desk, typed: Fields) -> Nachricht:
     """From the form's text or from its file."""
-    data = await upload(request, mail.MAX_BYTES)
-    if data is None:
-        return mail.nachricht(typed["text"], today(desk.clock))
-    if typed["text"]:
+    if typed["text"] and await uploads(request):
         raise InputError("Bitte entweder Text einfügen oder eine Datei wählen, nicht beides.")
+    if (data := await upload(request, mail.MAX_BYTES)) is None:
+        return mail.nachricht(typed["text"], today(desk.clock))
     return await asyncio.to_thread(mail.load_nachricht, data, today(desk.clock))
 
 

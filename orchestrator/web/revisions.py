@@ -1,5 +1,6 @@
 """The forms that change a case as a whole: its facts, price and letter, and a customer's reply."""
 
+import re
 from typing import get_args
 
 from fastapi import APIRouter, Response
@@ -70,6 +71,7 @@ def _korrektur(typed: Fields, changed: Fields) -> Korrektur | None:
     values |= {name: changed.flag(name) for name in ("bus", "mehrbett", "barrierefrei")}
     values |= {name: changed.amount(name) for name in ("budget", "budget_gesamt")}
     values |= {
+        "kopie": re.findall(r"[^\s,;]+", changed["kopie"]) or None,
         "personen": changed.whole("personen", 1, 1000),
         "personen_bis": ranged.whole("personen_bis", 1, 1000),
         "einzelzimmer": changed.whole("einzelzimmer", 0, 1000),

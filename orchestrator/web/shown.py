@@ -25,6 +25,7 @@ def case_fields(run: Run, betrieb: Betrieb) -> dict[str, str]:
     marge = entwurf.as_priced(betrieb).preise.marge if run.plan.marge is None else run.plan.marge
     values = {name: stated.get(name) for name in Korrektur.model_fields} | {
         "empfaenger": run.empfaenger,
+        "kopie": ", ".join(run.kopie),
         "marge": marge * 100,
         "freiplaetze": entwurf.preis and entwurf.preis.freiplaetze,
     }

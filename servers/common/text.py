@@ -11,7 +11,6 @@ _ENCODINGS = (
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_GERMAN = re.compile("[äöüßÄÖÜ€–]")
 
 
 def decode(data: bytes) -> str:
@@ -19,13 +18,8 @@ def decode(data: bytes) -> str:
     import chardet
 
     data = data.removesuffix(b"\x1a")
-    guesses = chardet.detect_all(
-        data, ignore_threshold=True, include_encodings=_ENCODINGS, max_bytes=len(data) + 1
-    )
-    readings = (data.decode(each["encoding"], "replace") for each in guesses if each["encoding"])
-    # Among code pages, statistics alone may turn the „für“ of a short text into „f³r“.
-    text = max(readings, key=lambda reading: len(_GERMAN.findall(reading)), default="\x00")
-    if _CONTROL.search(text):
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if not found or _CONTROL.search(text := data.decode(found, "replace")):
         raise InputError("Die Datei ist kein Text, sie enthält Binärdaten.")
     return normalise(text)
 

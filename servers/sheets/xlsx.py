@@ -65,7 +65,7 @@ class _Workbook:
         self._never_calculated = next(flags, None) in ("1", "true")
         self._package, self._book = package, WorkbookParser(package, path, keep_links=False)
         self._book.parse()
-        parts = _parts(package, get_rels_path(path))
+        parts = _parts(package, get_rels_path(path))  # type: ignore[no-untyped-call]
         self._formats = _formats(package.read(parts["styles"])) if "styles" in parts else []
         self._strings = (
             read_string_table(io.BytesIO(package.read(parts["sharedStrings"])))
@@ -89,7 +89,7 @@ class _Workbook:
         ]
 
     def _rows(self, path: str) -> _Rows:
-        parser = WorkSheetParser(None, self._strings, data_only=True)
+        parser: Any = WorkSheetParser(io.BytesIO(), self._strings, data_only=True)
         rows: _Rows = []
         for _, element in iterparse(io.BytesIO(self._package.read(path))):
             if element.tag == ROW_TAG:

@@ -9,10 +9,11 @@ from orchestrator.trip.anfrage import MAX_CHARACTERS, Anhang
 from servers.common.errors import InputError
 
 MAX_READ = 5
+HEADING = "--- Anhang: {} ---"
 
 
 def with_attachments(text: str, files: Sequence[File]) -> tuple[str, tuple[Anhang, ...]]:
-    """Their text follows the mail's, each under a line that the reader knows."""
+    """Their text follows the mail's, each under its heading."""
     named, tried = [], 0
     for name, content in ((each.name, each.content) for each in files):
         try:
@@ -34,6 +35,6 @@ def _section(name: str, content: bytes, room: int) -> str:
     text = letters.text_of(content)
     if is_offer(text):
         raise InputError("Das ist ein Angebot und keine Anfrage.")
-    if len(section := f"\n\n--- Anhang: {name} ---\n{text}") > room:
+    if len(section := f"\n\n{HEADING.format(name)}\n{text}") > room:
         raise InputError("Der Text ist zu lang.")
     return section

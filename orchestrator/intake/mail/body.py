@@ -7,7 +7,7 @@ from email.message import Message
 from typing import NamedTuple
 
 from orchestrator.intake.mail.html import render
-from servers.common.text import decode, normalise
+from servers.common.text import normalise
 
 # Mail labelled as one of these is too often really in another of them.
 _WESTERN = ("utf-8", "us-ascii", "iso-8859-1", "windows-1252")
@@ -58,9 +58,7 @@ def decoded(data: bytes, charset: str | None = None) -> str:
     """By the label, unless the bytes contradict it."""
     with suppress(LookupError, ValueError):
         return normalise(data.decode("utf-8" if charset in (*_WESTERN, None) else charset or ""))
-    if charset in ("iso-8859-1", "windows-1252"):
-        return normalise(data.decode("cp1252", "replace"))
-    return decode(data)
+    return normalise(data.decode("cp1252", "replace"))
 
 
 def _unflowed(text: str, delete_space: bool) -> str:

@@ -138,14 +138,12 @@ def _header(message: Message, name: str) -> str:
 
 def _raw(message: Message, name: str) -> str:
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    with suppress(InputError):
-        return raw if raw.isascii() else body.decoded(raw.encode("utf-8", "surrogateescape"))
-    return ""
+    return body.decoded(raw.encode("utf-8", "surrogateescape"))
 
 
 def _decoded(header: str) -> str:
     def words(match: re.Match[str]) -> str:
-        with suppress(HeaderParseError, InputError):
+        with suppress(HeaderParseError):
             return "".join(body.decoded(data, code) for data, code in decode_header(match[0]))
         return match[0]
 

@@ -25,12 +25,15 @@ class File(NamedTuple):
         return "".join(filter(str.isprintable, normalise(self.written[:200]))).strip()
 
 
+_NOBODY = Mailbox()
+
+
 @dataclass(frozen=True)
 class Mail:
     body: str = ""
     subject: str = ""
-    sender: Mailbox = Mailbox()
-    reply_to: Mailbox = Mailbox()
+    sender: Mailbox = _NOBODY
+    reply_to: Mailbox = _NOBODY
     to: tuple[Mailbox, ...] = ()
     cc: tuple[Mailbox, ...] = ()
     day: date | None = None

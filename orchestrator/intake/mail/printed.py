@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from orchestrator.intake.mail.addresses import mailbox, mailboxes
@@ -27,8 +28,17 @@ _FORWARD = re.compile(
     | -++[ ]?(?:weitergeleitet[ ]von|forwarded[ ]by)[ ].*""",
     re.I | re.VERBOSE,
 )
+_SEPARATOR = re.compile(
+    rf"{_FORWARD.pattern}|-++[ ]?(?:ursprüngliche|original)[- ]?(?:nachricht|message)[- ]*+",
+    re.I | re.VERBOSE,
+)
+_NOTES_DATE = re.compile(r"\d\d?[./]\d\d?[./]\d{2,4} \d\d?:\d\d(?: [AP]M)?")
+_NOTES = re.compile(
+    r"(?is).{0,200}?\n(?:an|to):?\s(?P<to>.*?)\n(?:kopie|cc)\b:?(?P<cc>.*?)"
+    r"\n(?:thema|betreff|subject):?\s+(?P<subject>[^\n]*)"
+)
 _ATTRIBUTION = re.compile(
-    r"""(?:(?:am|on)[ ].{0,60}\d:\d\d(?::\d\d)?(?:[ ]?(?:uhr|[ap]m|mes?z|[+-]\d+))*
+    r"""(?:(?:am|on)[ ].{0,60}\d:\d\d(?::\d\d)?(?:[ ]?(?:uhr|[ap]m|mes?z|gmt|[+-]\d+))*
           ,?[ ](?:schrieb|hat)?(?P<after>.*@.*?)(?:wrote|folgendes[ ]geschrieben)?
       | (?P<before>.{0,100}@\S+)[ ](?:schrieb[ ]am|hat[ ]am|wrote[ ]on)[ ].*\d.*):""",
     re.I | re.VERBOSE,
@@ -44,17 +54,22 @@ class Block(NamedTuple):
     """The mail that it introduces, with all that follows as its body."""
     announced: bool
     """Whether a line says that this is a forward."""
+    span: tuple[int, int] | None
+    """Where its header stands, if that is a list of fields outside any marked quote."""
 
 
 def blocks(text: str) -> Iterator[Block]:
     """Newest first."""
-    raw = [piece for line in text.split("\n") for piece in _unglued(line)]
+    whole = [piece for line in text.split("\n") for piece in _unglued(f"{line}\n")]
+    raw = [piece.removesuffix("\n") for piece in whole]
+    offsets = [0, *accumulate(map(len, whole))]
     marks = [match[0] if (match := _MARKS.match(line)) else "" for line in raw]
     lines = [line[len(mark) :].strip()[:_LONGEST] for line, mark in zip(raw, marks, strict=True)]
     at, announced = 0, False
     while at < len(lines):
         announced |= bool(_FORWARD.fullmatch(lines[at]))
-        fields, end = _fields(lines, at) or _attribution(lines, at) or ({}, at + 1)
+        listed = _fields(lines, at) or _notes(lines, at)
+        fields, end = listed or _attribution(lines, at) or ({}, at + 1)
         if fields:
             mail = Mail(
                 body=_unquoted(raw[end:]),
@@ -64,8 +79,9 @@ def blocks(text: str) -> Iterator[Block]:
                 to=mailboxes(fields.get("to", "")),
                 cc=mailboxes(fields.get("cc", "")),
             )
-            above = (line for line in lines[:at] if not _FORWARD.fullmatch(line))
-            yield Block("\n".join(above).strip("-_= \n"), mail, announced)
+            above = (line for line in lines[:at] if not _SEPARATOR.fullmatch(line))
+            span = (offsets[at], offsets[end] - 1) if listed and ">" not in marks[at] else None
+            yield Block("\n".join(above).strip("-_= \n"), mail, announced, span)
             announced = False
         at = end
 
@@ -99,6 +115,16 @@ def _fields(lines: list[str], at: int) -> tuple[dict[str, str], int] | None:
     if "sender" in fields and sure and (len(fields) > 2 or "@" in fields["sender"]):
         return fields, end
     return None
+
+
+def _notes(lines: list[str], at: int) -> tuple[dict[str, str], int] | None:
+    """Older Lotus Notes: the sender, the time, and each label on a line above its value."""
+    dated = lines[at] and any(map(_NOTES_DATE.fullmatch, lines[at + 1 : at + 2]))
+    if not (
+        dated and (match := _NOTES.match("\n".join(line[:200] for line in lines[at : at + 25])))
+    ):
+        return None
+    return {"sender": lines[at], **match.groupdict()}, at + match[0].count("\n") + 1
 
 
 def _wrapped(key: str, value: str, line: str, following: list[str]) -> bool:

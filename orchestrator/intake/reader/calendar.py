@@ -6,12 +6,19 @@ from datetime import date, timedelta
 from orchestrator.intake.reader.days import Day, Week, upcoming
 from orchestrator.intake.reader.finding import Found, Missing
 from orchestrator.intake.reader.sentences import Hit
-from orchestrator.intake.reader.spelling import WEEKDAYS
+from orchestrator.intake.reader.spelling import WEEKDAYS, pattern
 
 VAGUE = "Aus Ihrer Angabe zum Termin gehen die genauen Reisetage nicht hervor."
 _NO_SUCH_DAY = "Eines der genannten Daten gibt es im Kalender nicht."
 
 _MONTH_WRAP = 15  # „vom 30. bis 2. Mai“ begins in April; „vom 14. bis 11. Mai“ is a slip
+
+_MARY = pattern(r"\bmari(?:ä|a|ae|as|ens)(?:-|~)$")
+# A parish is named after its feast, and the Orthodox calendar is not ours.
+_OTHER = pattern(
+    r"""(?:\b(?:st\.?|sankt|\w*pfarr(?:ei|e|verband)|\w*gemeinde|\w*kirche|\w*chor|kita)
+    | orthodox\w*)(?:-|~)"?(?:(?:christi|mari\w+)(?:-|~))?$"""
+)
 
 
 @dataclass(frozen=True)
@@ -30,13 +37,16 @@ class Calendar:
             if first.hit.gap(last.hit) is None
             else (first.hit.through(last.hit),)
         )
+        first, last = _feast(first), _feast(last)
+        if _named_after(first) or _named_after(last):
+            return Missing(VAGUE, hits)
         try:
             if first.dated:
                 start = self._first(first, last)
             elif last.dated:
                 end = self._first(last)
                 start = end - timedelta((end.weekday() - (first.weekday or 0)) % 7 or 7)
-            elif self.week:
+            elif self.week and not _OTHER.search(self.week.hit.before):
                 start, hits = self._in_week(self.week, first, last), (*hits, self.week.hit)
             else:
                 return None
@@ -46,6 +56,8 @@ class Calendar:
         return _mismatch(first, start) or _mismatch(last, end) or Found((start, end), hits)
 
     def single(self, day: Day, after: date | None = None) -> Found[date] | Missing:
+        if _named_after(day := _feast(day)):
+            return Missing(VAGUE, (day.hit,))
         try:
             if after:
                 value = self._last(day, after)
@@ -81,13 +93,26 @@ class Calendar:
         return upcoming(day.in_year, day.year, first - timedelta(180))
 
     def _in_week(self, week: Week, first: Day, last: Day | None) -> date:
-        anchor = upcoming(week.in_year, week.year or self.year, self.received)
+        mary = _MARY.search(week.hit.before) and week.hit.text.startswith("himmelfahrt")
+        in_year = Day(week.hit, 15, 8).in_year if mary else week.in_year
+        anchor = upcoming(in_year, week.year or self.year, self.received)
         if week.calendar_week:
             return anchor + timedelta(first.weekday or 0)
         start = anchor - timedelta((anchor.weekday() - (first.weekday or 0)) % 7)
         # „Himmelfahrtswochenende, Freitag bis Sonntag“ begins after the holiday.
         missed = self._last(last, start) < anchor if last else (anchor - start).days > 3
         return start + timedelta(7 * missed)
+
+
+def _feast(day: Day) -> Day:
+    """„Mariä-Himmelfahrt“ is the feast in August, however it is spelt."""
+    mary = day.holiday == "himmelfahrt" and _MARY.search(day.hit.before)
+    return replace(day, holiday="mariaehimmelfahrt") if mary else day
+
+
+def _named_after(day: Day) -> bool:
+    own_date = day.weekday is not None or day.shift
+    return bool(day.holiday and not own_date and _OTHER.search(day.hit.before))
 
 
 def _mismatch(day: Day, value: date) -> Missing | None:

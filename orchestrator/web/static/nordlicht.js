@@ -43,9 +43,10 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     event.preventDefault();
     field.form.classList.toggle("dropping", type === "dragover");
     if (type !== "drop") return;
-    const first = new DataTransfer();
-    first.items.add(event.dataTransfer.files[0]);
-    field.files = first.files;
-    announce(`Gewählt: ${field.files[0].name}`);
+    const chosen = new DataTransfer();
+    const dropped = [...event.dataTransfer.files];
+    for (const file of field.multiple ? dropped : dropped.slice(0, 1)) chosen.items.add(file);
+    field.files = chosen.files;
+    announce(`Gewählt: ${[...field.files].map((file) => file.name).join(", ")}`);
   });
 }
