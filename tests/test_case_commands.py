@@ -102,3 +102,20 @@ def test_a_trip_is_built_accepted_amended_and_restored(nordlicht):
     back = nordlicht(f"revise {newest()} --restore {agreed['revision']} --json")
     assert (back["preis"], back["nachtrag"]) == (agreed["preis"], None)
     assert not nordlicht(f"case show {case} --json")["nachtrag_offen"]
+
+
+def test_many_mails_are_drafted_proposed_or_refused(nordlicht, tmp_path, monkeypatch):
+    head = "From: m@a.example\nCc: k@a.example\nSubject: Fahrt\n"
+    (tmp_path / "a.eml").write_text(f"{head}Message-ID: <1@a>\n\n{ENQUIRY}", encoding="utf-8")
+    (tmp_path / "b.eml").write_text(f"{head}In-Reply-To: <1@a>\n\nWir sind jetzt 24 Personen.")
+    monkeypatch.chdir(tmp_path)
+
+    done = CliRunner().invoke(app, ["inbox", "b.eml", "fehlt.eml", "a.eml", "--json"])
+    refused, drafted, proposed = json.loads(done.stdout)
+    assert (done.exit_code, refused["file"], proposed["run"]) == (1, "fehlt.eml", None)
+    assert proposed["proposals"][0]["case"]["run_id"] == drafted["run"]["id"]
+
+    known, added = nordlicht("inbox a.eml b.eml --replies --json")
+    assert (known["proposals"][0]["grund"], added["run"]["anfrage"]["personen"]) == ("bekannt", 24)
+    printed = nordlicht(f"revise {added['run']['id']} --set kopie=x@a.example,y@a.example")
+    assert "An: m@a.example; Kopie: x@a.example, y@a.example" in printed

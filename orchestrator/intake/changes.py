@@ -7,7 +7,7 @@ from itertools import count
 from orchestrator.intake.anschrift import anschrift
 from orchestrator.intake.reader import read
 from orchestrator.intake.requests import Fund, find_requests, has_requests
-from orchestrator.intake.sections import completed, sections
+from orchestrator.intake.sections import completed, points_on, sections
 from orchestrator.trip.anfrage import Nachricht, Ziel
 from orchestrator.trip.change import Change, Fields
 from orchestrator.trip.checks import vet_lesung
@@ -48,6 +48,8 @@ def requests(
         named = {Wahl.of(fund.angebot) for fund in funde if fund.angebot}
         found = find_requests(part, index, plan.anfrage, list(known.values()), im_plan)
         funde += [fund for fund in found if not fund.angebot or Wahl.of(fund.angebot) not in named]
+    if nachricht.anhaenge and all(each.gelesen for each in nachricht.anhaenge):
+        funde = [f for f in funde if f.angebot or not points_on(nachricht.text[f.start : f.end])]
 
     earlier = [each for each in plan.anliegen if each.nachricht == index]
     anliegen: dict[int, Fields | None] = {each.nr: None for each in earlier if each.offen}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from orchestrator.intake.mail.attachments import HEADING
 from orchestrator.intake.mail.printed import blocks
@@ -10,6 +11,18 @@ from orchestrator.trip.anfrage import Kandidat, Nachricht
 from orchestrator.trip.lesung import Lesung
 
 _HEADING = re.compile(f"^{HEADING.format('.*')}$", re.MULTILINE)
+_WIDTHS = range(55, 121)
+_BREAK = re.compile(
+    r"""\s[a-zäöüß]+\n(?![A-ZÄÖÜ].{0,30}:\s|.*\t|\d[.)]\s)\w  # in the middle of a phrase
+    | (?:[ (]\d{1,3}|\s[^\W\d]+|,)\n(?!.{0,30}:\s|.*\t)[^\W\d_](?:.*[.,!?]|.{40})""",
+    re.VERBOSE,
+)
+_POINTER = re.compile(r"\b(?:anbei|anhang|anlage|angehängt|beigefügt|liegt bei)\b", re.I)
+_POINTER_WORD = re.compile(
+    r"anbei|anhang|anlage|anfrage|schreiben|brief|pdf|alles|weitere\w*|details|sie|ihnen|im|in|die"
+    r"|unser\w*|wünsche|wunschliste|angaben",
+    re.I,
+)
 _TOGETHER = (
     ("ziel", "ort"),
     ("anreise", "abreise"),
@@ -30,8 +43,37 @@ def sections(nachricht: Nachricht) -> Iterator[Nachricht]:
     """The mail first. Each is padded to where it stands, so that its spans hold for the whole."""
     start, text = 0, nachricht.text
     for end, following in (*(m.span() for m in _HEADING.finditer(text)), (len(text), 0)):
-        yield nachricht.model_copy(update={"text": " " * start + _with_history(text[start:end])})
+        yield nachricht.model_copy(
+            update={"text": " " * start + _unwrapped(_with_history(text[start:end]))}
+        )
         start = following
+
+
+def points_on(words: str) -> bool:
+    """„Anbei unsere Anfrage“ asks for nothing itself."""
+    nouns = re.findall(r"\b[A-ZÄÖÜ]\w+", words)
+    return bool(_POINTER.search(words)) and all(map(_POINTER_WORD.fullmatch, nouns))
+
+
+def _unwrapped(text: str) -> str:
+    """Joins prose that was broken at a margin. „6⏎Einzelzimmer, …“ would pass for a form."""
+    paragraphs = re.split(r"(\n[> ]*\n)", text)
+    for at, paragraph in enumerate(paragraphs):
+        lines = paragraph.split("\n")
+        if (width := max(map(len, lines))) not in _WIDTHS:
+            continue
+        pieces = lines[:1]
+        for line, following in pairwise(lines):
+            words = following.lstrip("> ")
+            # Type of varying width fills its lines less evenly.
+            full = len(line) + len(words.partition(" ")[0]) >= width * 0.9
+            same_quote = line.startswith(">") == following.startswith(">")
+            if full and same_quote and _BREAK.search(f"{line.rstrip()}\n{words}"):
+                pieces.append(words.rjust(len(following) + 1))
+            else:
+                pieces.append(f"\n{following}")
+        paragraphs[at] = "".join(pieces)
+    return "".join(paragraphs)
 
 
 def _with_history(text: str) -> str:

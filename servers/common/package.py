@@ -2,7 +2,9 @@
 
 import io
 import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from urllib.parse import unquote
 from xml.parsers import expat
 
@@ -13,9 +15,10 @@ MAX_DEPTH = 100
 
 _MAX_RECORDS = 2**20
 _SHEETS = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-_RECORDS = {f"{_SHEETS} row", f"{_SHEETS} si"}
+_STRICT_SHEETS = "http://purl.oclc.org/ooxml/spreadsheetml/main"
+_RECORDS = {f"{space} {name}" for space in (_SHEETS, _STRICT_SHEETS) for name in ("row", "si")}
 _STRICT = {
-    b"http://purl.oclc.org/ooxml/spreadsheetml/main": _SHEETS.encode(),
+    _STRICT_SHEETS.encode(): _SHEETS.encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": (
         b"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
     ),
@@ -41,12 +44,13 @@ class Package(zipfile.ZipFile):
     def read(self, name: str | zipfile.ZipInfo, pwd: bytes | None = None) -> bytes:
         entry = self.getinfo(name) if isinstance(name, str) else name
         with self.open(entry) as part:
+            _measure(iter(partial(part.read, 2**20), b""), self._max_elements)
+        with self.open(entry) as part:
             # Asked for a size, zipfile unpacks no more, whatever the entry really holds.
             content = part.read(entry.file_size)
         # openpyxl takes a workbook saved as „Strict Open XML“ for an empty one.
         for strict, usual in _STRICT.items():
             content = content.replace(strict, usual)
-        _measure(content, self._max_elements)
         return content
 
 
@@ -54,7 +58,7 @@ def _key(name: str) -> str:
     return unquote(name).replace("\\", "/").lstrip("/").lower()
 
 
-def _measure(xml: bytes, max_elements: int) -> None:
+def _measure(xml: Iterable[bytes], max_elements: int) -> None:
     """Refuse XML whose tree would be too dear. Rows and shared texts are held one at a time."""
     held = records = 0
     above: list[int] = []
@@ -81,4 +85,5 @@ def _measure(xml: bytes, max_elements: int) -> None:
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.EntityDeclHandler = entity
     with suppress(expat.ExpatError):  # a picture, or damage that the library will meet too
-        parser.Parse(xml, True)
+        for chunk in xml:
+            parser.Parse(chunk)

@@ -38,7 +38,9 @@ def test_where_mail_and_attachment_differ_the_mail_stands_and_the_clerk_is_asked
 
 async def test_the_requests_in_an_attachment_count_once(rig):
     tour = "Wir möchten eine Stadtführung."
-    text = ENQUIRY.replace("Rügen", "Lübeck").replace("zimmer.", f"zimmer. {tour}")
+    text = ENQUIRY.replace("Rügen", "Lübeck").replace(
+        "zimmer.", f"zimmer. {tour} Anbei unsere Anfrage."
+    )
     files = {"Wünsche.docx": docx(f"{tour}\nBitte reservieren Sie eine Kegelbahn.")}
     run = await rig.finish(await runs.submit(rig.desk, load(mail(text, files=files)), by="test"))
     assert [each.art for each in run.entwurf.positionen].count("programm") == 1
@@ -91,7 +93,8 @@ def test_files_at_the_limits_are_read():
         (lambda: nested(1) + b"\n--b0.\n\nx" * 200, "200 Teile"),
         (lambda: pdf(pages=21), "20 Seiten"),
         (lambda: docx(xml="<w:p>" * 100 + "</w:p>" * 100), "100 Ebenen"),
-        (lambda: docx(xml="<w:p/>" * 50_000), "zu viele"),
+        (lambda: docx(xml="<w:p/>" * 20_000), "zu viele"),
+        (lambda: b"From: a@b.example\nContent-Type: text/html\n\n" + b"<b>" * 60_001, "formatiert"),
     ],
 )
 def test_files_past_the_limits_are_refused(write, cause):

@@ -86,6 +86,15 @@ def test_an_enquiry_reads_the_same(text, width, history, forward, form, charset,
     assert (loaded.absender, reading(loaded).name) == (ADDRESS, "Eva Roth")
 
 
+@pytest.mark.parametrize(
+    "words", ["34 Personen und brauchen 6 Einzelzimmer", "30 Sänger zuzüglich 4 Gäste (6 EZ)"]
+)
+def test_a_line_may_be_broken_at_any_word(words):
+    text = f"Wir fahren vom 11. bis 14. Juni mit Bus nach Rügen, sind {words}, der Rest im DZ."
+    for width in range(56, 100):
+        assert facts(nachricht(wrapped(text, width), TODAY)) == FACTS, width
+
+
 @pytest.mark.parametrize("style", REPLIES)
 def test_quoted_history_is_older_than_the_text_above_it(style):
     subject, text = above(REPLIES[style], ENQUIRY, OLDER)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from servers.common.errors import InputError
 
 MAX_HTML = 2**20
+MAX_TAGS = 60_000
+TOO_MANY_TAGS = "Der Text ist zu aufwendig formatiert. Bitte als reinen Text einfügen."
 
 _PICTURE = re.compile(r"data:image/[\w+;,/=\r\n-]*+")
 _STYLE_RULE = re.compile(r"\.([\w-]{1,60})\s{0,9}\{([^{}]{0,500})\}")
@@ -29,6 +31,8 @@ class Rendered(NamedTuple):
 def render(html: str) -> Rendered:
     if len(html := _PICTURE.sub("", html)) > MAX_HTML:
         raise InputError(f"Der formatierte Text ist größer als {MAX_HTML >> 20} MB.")
+    if html.count("<") > MAX_TAGS:
+        raise InputError(TOO_MANY_TAGS)
     page = _Page(dict(_STYLE_RULE.findall(html)))
     # Word's „<![if …]>“ is a comment to a browser. Closing the parser would make it try each
     # unfinished tag again, in quadratic time.

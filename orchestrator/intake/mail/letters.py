@@ -14,11 +14,11 @@ LEGACY = (
     "Bitte ohne Kennwort als PDF oder .docx speichern."
 )
 MAX_PAGES = 20
-MAX_UNPACKED = 32 * 2**20
+MAX_UNPACKED = 16 * 2**20
 
-_MAX_STREAM = 2 * 2**20
+_MAX_STREAM = 2**20
 _MAX_OPERATIONS = 100_000
-_MAX_ELEMENTS = 50_000
+_MAX_ELEMENTS = 20_000
 _NO_WORD = "Gelesen werden E-Mails (.eml, .msg), PDF, Word (.docx) und Text."
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 from orchestrator.intake.mail import body
 from orchestrator.intake.mail.addresses import mailbox, mailboxes
+from orchestrator.intake.mail.html import MAX_TAGS, TOO_MANY_TAGS
 from orchestrator.intake.mail.model import File, Mail
 from servers.common.errors import InputError
 
@@ -61,7 +62,11 @@ def parse(data: bytes) -> Mail:
             # Parameters are parsed in quadratic time.
             super().set_raw(name, value[: 1500 if name.lower().startswith("content") else 20_000])
 
-    return _mail(message_from_bytes(data, Part))
+    message = message_from_bytes(data, Part)
+    pages = (part for part in message.walk() if part.get_content_type() == "text/html")
+    if sum(body.payload(part).count(b"<") for part in pages if _is_text(part)) > MAX_TAGS:
+        raise InputError(TOO_MANY_TAGS)
+    return _mail(message)
 
 
 def from_headers(message: Message, text: str, files: tuple[File, ...]) -> Mail:
