@@ -1,7 +1,14 @@
 """Dropped mail, through the pages, the API and the command line."""
 
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
+from nordlicht.settings import load_settings
+from nordlicht.wiring import open_desk
 from orchestrator.desk import cases, inbox, runs
 from orchestrator.desk.exports import export
 from tests.exports.support import parse_mail
@@ -92,7 +99,7 @@ async def test_the_clerk_sees_and_changes_who_gets_the_answer(rig, clerk):
     page = await drop(clerk, forward)
     assert "nicht eingerechnet: „<b>Eilt</b>“" in page.text
     assert "Nicht gelesen: „<i>Plan.png“" in page.text and "„Chor.eml“ ist gelesen" in page.text
-    assert page.texts("#recipient")[0].startswith(f"An {ADDRESS}, in Kopie kasse@chor.example")
+    assert page.texts("#recipient") == [f"An {ADDRESS}, in Kopie kasse@chor.example"]
     assert (await answer(rig, (await stored(rig, page)).run_id))["Cc"] == "kasse@chor.example"
 
     assert "Kopie: Das ist keine E-Mail" in (await page.press("Korrigieren", kopie="anna")).text
@@ -124,3 +131,14 @@ async def test_the_api_takes_a_file_and_proposes_a_reply(rig, clerk):
     assert (await post(REPLY, new=True)).json()["run"]["case_id"] != run["case_id"]
     assert (await post(bytes(10 * 2**20 + 1))).status_code == 413
     assert (await post(b" ")).status_code == 422
+
+
+async def test_a_reply_finds_a_case_of_the_first_release(tmp_path):
+    state = shutil.copytree(Path(__file__).parents[1] / "compatibility/state-1.0", tmp_path / "s")
+    with closing(sqlite3.connect(state / "orchestrator.db")) as database, database:
+        [(case_id, run_id)] = database.execute("SELECT id, run_id FROM cases LIMIT 1")
+        mailed = "json_set(auftrag, '$.nachrichten[0].message_id', '<1@chor.example>')"
+        database.execute(f"UPDATE runs SET auftrag = {mailed} WHERE id = ?", (run_id,))
+
+    async with open_desk(state, load_settings(state)) as desk:
+        assert [each.case.id for each in await inbox.matches(desk, load(REPLY))] == [case_id]

@@ -1,5 +1,6 @@
 """One enquiry reads the same however it travels."""
 
+import re
 import textwrap
 from html import escape
 
@@ -56,7 +57,7 @@ def as_html(text):
     form=st.sampled_from(["plain", "flowed", "html", "placeholder"]),
     charset=st.sampled_from(["utf-8", "iso-8859-1", "iso-8859-15", "cp1252"]),
     cte=st.sampled_from(["8bit", "quoted-printable", "base64"]),
-    line_end=st.sampled_from([b"\n", b"\r\n"]),
+    line_end=st.sampled_from([b"\n", b"\r\n", b"\r"]),
 )
 def test_an_enquiry_reads_the_same(text, width, history, forward, form, charset, cte, line_end):
     subject, text = "Chorfahrt", wrapped(text, width) if width else text
@@ -84,6 +85,12 @@ def test_an_enquiry_reads_the_same(text, width, history, forward, form, charset,
 
     assert (facts(loaded), reading(loaded).pruefen) == (FACTS, {})
     assert (loaded.absender, reading(loaded).name) == (ADDRESS, "Eva Roth")
+
+
+def test_blanks_that_a_server_adds_to_encoded_lines_change_nothing():
+    message = mail(None)
+    message.set_content(LONGER, cte="quoted-printable")
+    assert facts(load(re.sub(rb"(?m)(?<=.)$", b"  ", bytes(message)))) == FACTS
 
 
 @pytest.mark.parametrize(
@@ -125,6 +132,12 @@ def test_a_customer_who_forwards_something_below_their_enquiry_gets_the_answer()
     tip = f"Von: Hotel <info@hotel.example>\nAn: {ADDRESS}\nBetreff: Neues\n\nBesuchen Sie uns."
     loaded = load(mail(f"{ENQUIRY}\n\n{tip}", "WG: Neues"))
     assert (facts(loaded), loaded.absender, loaded.weitergeleitet) == (FACTS, ADDRESS, ())
+
+
+def test_one_of_the_group_who_passes_a_mail_on_gets_the_answer():
+    subject, text = above(FORWARDS["gmail"], "Unsere Vorsitzende bat mich darum.", ENQUIRY)
+    loaded = load(mail(text, subject, "kasse@verein.example"))
+    assert (facts(loaded), loaded.absender) == (FACTS, "kasse@verein.example")
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 """A mail's text out of its text parts."""
 
+import quopri
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from email.message import Message
 from typing import NamedTuple
 
@@ -50,6 +52,11 @@ def joined(pieces: Sequence[Text]) -> Text:
 
 
 def payload(part: Message) -> bytes:
+    if str(part["content-transfer-encoding"]).lower() == "quoted-printable":
+        # RFC 2045 lets a server pad a line with blanks. `email` then misses its soft break.
+        raw = copy(part)
+        del raw["content-transfer-encoding"]
+        return quopri.decodestring(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", payload(raw)))
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""
 

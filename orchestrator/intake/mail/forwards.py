@@ -21,9 +21,11 @@ _HANDOVER = re.compile(
 )
 _FORMAL = re.compile(r"\b(?:Sie|Ihnen|Ihre\w?|Ihr Angebot|Sehr geehrte\w?)\b")
 _OWN_ENQUIRY = re.compile(
-    r"\b(?:wir|unser\w*)\b.{0,200}?(?:\d (?:Personen|Leute|Teiln)|\d\. ?(?:bis|[-–]) ?\d)",
+    r"\b(?:wir|unser\w*)\b.{0,200}?(?:\d (?:Personen|Leute|Teiln)|\d\. ?(?:bis|[-–]) ?\d)"
+    r"|\b(?:antwort|angebot)\w*\b.{0,30}\ban mich\b",
     re.I | re.DOTALL,
 )
+_WE = re.compile(r"\b(?:wir|unser\w*)\b", re.I)
 _FREIBLEIBEND = re.compile(r"\bfreibleibend\b", re.I)
 
 
@@ -77,8 +79,9 @@ def _inline(mail: Mail) -> tuple[Mail, Mail] | None:
 def _customers(cover: Mail, note: str, inner: Sequence[Mail]) -> Mail | None:
     """The newest mail that is neither the forwarder's own nor from us."""
     colleague, ours = _from_colleague(cover), {each.domain for each in cover.to}
-    if not colleague and _OWN_ENQUIRY.search(note):
-        return None
+    member = cover.sender.address and _WE.search(note)
+    if not colleague and (member or _OWN_ENQUIRY.search(note)):
+        return None  # one of the group writes, and wants the answer
     known = {each.address.lower() for each in (cover.sender, *cover.to) if each.address}
     others = [each for each in inner if not is_offer(_newest(each.body))]
     # A web form writes in our name.

@@ -45,6 +45,8 @@ def is_mail(data: bytes) -> bool:
 def parse(data: bytes) -> Mail:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise InputError(f"Die E-Mail hat mehr als {MAX_LINES:_} Zeilen.".replace("_", "."))
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     parts = count(1)
 
     class Part(Message):
@@ -60,7 +62,8 @@ def parse(data: bytes) -> Mail:
 
         def set_raw(self, name: str, value: str) -> None:
             # Parameters are parsed in quadratic time.
-            super().set_raw(name, value[: 1500 if name.lower().startswith("content") else 20_000])
+            longest = 1500 if name.lower().startswith("content") else 20_000
+            super().set_raw(name, value[:longest].strip())
 
     message = message_from_bytes(data, Part)
     pages = (part for part in message.walk() if part.get_content_type() == "text/html")
