@@ -84,11 +84,14 @@ async def mark(
     """Any state may follow any other, and takes back what the last one did to the holds.
 
     Accepting an offer with variants names one, and makes a new run that has this one alone.
+    Sending an amendment leaves the case accepted: what was agreed stands until that is accepted.
     """
 
     def change(connection: sa.Connection) -> Run | None:
         exclusive(connection, case_id)
         case = load_case(connection, case_id)
+        if status == "sent" and case.nachtrag_offen:
+            return None
         was, now = REGELN[case.status], REGELN[status]
         annahmen = _accepted(case, variante, desk.clock()) if now.vereinbart else []
         cases.update(connection, case_id, status=status, annahmen=to_json(annahmen).decode())
@@ -113,6 +116,8 @@ def _accepted(case: Case, variante: str | None, now: datetime) -> list[Annahme]:
         and not case.nachtrag_offen
         and (case.newest.active or case.newest.status == "drafted")
     ):
+        if variante not in (None, agreed := case.annahmen[0].variante or "A"):
+            raise Conflict(f"Angenommen ist schon Variante {agreed}, nicht {variante}.")
         return case.annahmen  # nothing new to accept
     if not entwurf or entwurf.anfrage.fehlend:
         raise Conflict("Angenommen werden kann nur ein fertiges Angebot.")

@@ -25,6 +25,7 @@ from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import FELDER, liste, tag
 from orchestrator.trip.reise import Reise
+from orchestrator.trip.stimmig import bettenlage
 from servers.lieferanten.schema import Angebot
 
 __all__ = ["MEDIA_TYPES", "Document", "Kind", "export", "file_name", "missing", "supplier_enquiry"]
@@ -94,7 +95,8 @@ async def _zimmerliste(case: Case, run: Run, entwurf: Entwurf) -> Document:
         raise Conflict("Eine Zimmerliste gibt es nur zu einem Angebot mit Unterkunft.")
     content = await asyncio.to_thread(zimmerliste, entwurf, case.nummer)
     name = file_name("xlsx", "Zimmerliste", entwurf.anfrage.ziel, entwurf.anfrage.anreise)
-    return Document(name, MEDIA_TYPES["xlsx"], content, _superseded(case, run))
+    notes = ["Die Zimmerliste gilt für Variante A."] * bool(entwurf.varianten)
+    return Document(name, MEDIA_TYPES["xlsx"], content, [*notes, *_superseded(case, run)])
 
 
 async def _confirmation(desk: Desk, case: Case) -> Document:
@@ -115,6 +117,8 @@ def _entwurf(run: Run) -> Entwurf:
 
 
 def _unsettled(entwurf: Entwurf) -> Iterator[str]:
+    if not entwurf.anfrage.fehlend:
+        yield from bettenlage(Reise.of(entwurf.plan))
     if felder := [FELDER[feld] for feld in entwurf.anfrage.pruefen]:
         yield f"Noch zu prüfen: {liste(felder)}."
     for each in entwurf.offene_anliegen[:_NAMED_REQUESTS]:
@@ -260,7 +264,7 @@ def _pdf_notes(entwurf: Entwurf, betrieb: Betrieb) -> list[str]:
 
 
 def _too_late(entwurf: Entwurf, betrieb: Betrieb, kopf: Kopf) -> Iterator[str]:
-    if entwurf.preis and not absagetag(Reise.of(entwurf.plan, betrieb), kopf.today):
+    if entwurf.preis and not absagetag(Reise.of(entwurf.plan, betrieb), kopf.stichtag):
         yield (
             "Die Reise beginnt so bald, dass Sie wegen der Mindestteilnehmerzahl nicht mehr "
             "absagen können (§ 651h Abs. 4 BGB)."
@@ -271,7 +275,8 @@ def _kopf(desk: Desk, case: Case, run: Run) -> Kopf:
     """The clerk is whoever last worked on this draft and has a name in the settings."""
     names = desk.betrieb.firma.mitarbeiter
     known = (names.get(each.created_by) for each in case.runs if each.revision <= run.revision)
-    return Kopf(_zeichen(case, run), next(filter(None, known), ""), desk.clock())
+    accepted = case.annahmen[0].at if case.annahmen else None
+    return Kopf(_zeichen(case, run), next(filter(None, known), ""), desk.clock(), accepted)
 
 
 def _zeichen(case: Case, run: Run) -> str:

@@ -40,6 +40,13 @@ def aufpreis(option: Position, entwurf: Entwurf) -> str:
     return ", ".join(preisblock.option(option, entwurf)) or "Preis auf Anfrage"
 
 
+def teilnehmer(position: Position, entwurf: Entwurf) -> tuple[int, int]:
+    """The least and the most who take part, without drivers."""
+    reise, need = Reise.of(entwurf.plan), entwurf.plan.need(position.id)
+    least = position.teilgruppe or reise.personen
+    return least, reise.teilnehmer(need) if need else least
+
+
 def _leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
     plain = leistung(position, reise, entwurf)
     naechte = aufenthalt(position) if position.art == "unterkunft" else ""
@@ -61,7 +68,8 @@ def _nicht_enthalten(reise: Reise, entwurf: Entwurf, included: list[Position]) -
         yield f"Unterkunft für die Nacht ab dem {liste(naechte)}"
     if optionen := [each.bezeichnung for each in entwurf.positionen if each.optional]:
         yield f"{liste(optionen)} (auf Wunsch zubuchbar)"
-    yield from (f"{each} (vor Ort zu zahlen)" for each in preisblock.vor_ort(entwurf))
+    if any(preisblock.vor_ort(entwurf)):
+        yield "Kurtaxe (vor Ort zu zahlen)"
     # No rate says what it leaves out, so only this much is sure.
     yield "Mahlzeiten, Getränke und Eintritte, die bei den Leistungen nicht genannt sind"
     yield from hinweise.unerfuellt(entwurf)
