@@ -13,9 +13,11 @@ from orchestrator.desk.access import Role
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.terms import Terms
 from orchestrator.web import (
+    answers,
     approvals,
     case,
     dropped,
+    due,
     exports,
     inbox,
     live,
@@ -28,6 +30,7 @@ from orchestrator.web import (
     signin,
     terms,
     trace,
+    variants,
 )
 from orchestrator.web.guard import Guard
 from orchestrator.web.rendering import environment
@@ -61,7 +64,10 @@ _ROUTERS = (
     case.router,
     revisions.router,
     positions.router,
+    variants.router,
+    answers.router,
     queries.router,
+    due.router,
     approvals.router,
     exports.router,
     rates.router,
@@ -72,6 +78,7 @@ _ROUTERS = (
 )
 _NAV = (
     NavEntry("Eingang", "/"),
+    NavEntry("Fällig", "/due"),
     NavEntry("Freigaben", "/approvals"),
     NavEntry("Tarife", "/rates", Role.APPROVE),
     NavEntry("Bedingungen", "/terms"),

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from orchestrator.intake.reader.layout import split
 from orchestrator.intake.reader.sentences import Hit, Sentence
-from orchestrator.intake.reader.spelling import pattern
+from orchestrator.intake.reader.spelling import fold, pattern
 from orchestrator.intake.requests.cues import ADDED, DROPPED, VERB, WISH
 from orchestrator.intake.requests.vocabulary import Kind, kind
 from orchestrator.trip.anfrage import Anfrage, Nachricht
@@ -17,17 +18,34 @@ _BREAK = pattern(
     | \b(?=sondern\b|dafür~(?:aber|lieber|d\w\w)\b|aber~(?:nicht|kein|ohne|bitte))"""
 )
 _AND = pattern(r"~(?=und~)")
-_BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d)))~")
+_MODAL = pattern(r"\b(?:könn|würd|möcht|woll)")  # „können Sie A und B dazunehmen“
+_BULLET = pattern(r"(?:[-*•·+]|[a-h]\)|\d\d?[.)](?!~?(?:tag|abend|\d))|pos\.~\d+)~")
 _COURTESY = pattern(
-    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|lieber~herr|hallo|hi\b|hey|moin|servus|tach|grüß~|werte
+    r"""(?:sehr~(?:ge|ver)ehrte|liebes?~|hallo|hi\b|hey|moin|servus|tach|grüß~|werte|bonjour
       | guten~(?:tag|morgen|abend))(?:(?!\b(?:wir|ich|bitte|d\w\w)\b)[^,!:]){0,40}(?:[,!:]|$)
-    | (?:hallo|hi|moin|servus)\b | von~meinem~.{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*"""
+    | (?:hallo|hi|moin|servus)\b | von~meinem~.{0,30}\bgesendet\W*$ | gesendet~(?:von|mit).*
+    | \w+(?<!für)~(?:herr|frau)~(?:dr~)?[\w-]+(?:[,!]|$) | automatische~antwort: | betr\.:
+    | (?:frohe|schöne|gesegnete)s?~(?:(?:feier|fest)tage|fest|weihnachten)\b[^,]{0,30}$"""
 )
 _CLOSING = pattern(
-    r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en)?(?!~gott)|regards|hochachtung\w*)\b
-    | (?:mfg|lg|vg|glg|herzlich(?:st)?$)\b"""
+    r"""(?:\w+\.?,?~(?:&~)?){0,4}(?:\w*gr(?:u|ü)ß(?:e|en|le)?(?!~gott)|regards|hochachtung\w*)\b
+    | (?:mfg|lg|vg|glg|gez|herzlich(?:st)?$)\b"""
 )
-_ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw))\.$")
+_BOILERPLATE = pattern(
+    r"""^(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
+      | mobil|adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|rückruf
+      | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$
+    | vertrauliche~info|(?:richtige|vorgesehene)~(?:adressat|empfänger)"""
+)
+_SIGNER = re.compile(
+    r"""(?:.{3,40}[\n,]\s*)?(?:(?:Ihre?|Eue?re?|[A-Zi]\w{0,3}\.|em\.)\s)*
+    (?:[A-ZÄÖÜ]\.|[A-ZÄÖÜ][a-zäöüé-]{2,10}(?<!ung))[ ][A-ZÄÖÜ][\w-]+(?:[\n,]|$)
+    | [A-ZÄÖÜ][a-zäöüé]{1,7}\s*$""",
+    re.VERBOSE,
+)
+_ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw|pos|vorm|nachm))\.$")
+_CONJUGATED = pattern(r"(?:t|e[lr]?n|te)$")
+_REACH = 120  # characters; no word bears on another from further away
 _WRAPS = (72, 80)  # mail programs break their lines between these columns
 TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
 # Not every word that the reader marks is answered by that: „Rollator“ makes a house step-free.
@@ -51,19 +69,30 @@ class Clause:
     hit: Hit
     words: tuple[Word, ...]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self.hit.text
 
+    @cached_property
+    def felder(self) -> set[str]:
+        return {word.feld for word in self.words if word.feld}
+
     @property
     def is_label(self) -> bool:
-        return self.hit.after.startswith(":")
+        return self.hit.after.startswith((":", "):"))
+
+    @cached_property
+    def is_listed(self) -> bool:
+        """It has no verb. An unknown word is taken for one unless it describes a noun."""
+        attributes = {w for w, later in pairwise(self.words) if later.noun and w.text[-1] != "t"}
+        unknown = {w for w in self.words if w.kind == "content" and not w.noun} - attributes
+        return not (VERB.search(self.text) or any(_CONJUGATED.search(w.text) for w in unknown))
 
     def before(self, word: Word) -> str:
-        return self.hit.sentence.text[self.hit.start : word.start]
+        return self.hit.sentence.text[max(self.hit.start, word.start - _REACH) : word.start]
 
     def after(self, word: Word) -> str:
-        return self.hit.sentence.text[word.end : self.hit.end]
+        return self.hit.sentence.text[word.end : min(self.hit.end, word.end + _REACH)]
 
 
 @dataclass(frozen=True)
@@ -77,6 +106,12 @@ class Line:
     opens_paragraph: bool
     introductory: bool
     """The enquiry has not yet said where to or when."""
+    signs: bool
+    """It looks like a signer's name. So does „Rasender Roland“, so it may name an offer."""
+
+    @cached_property
+    def felder(self) -> set[str]:
+        return {feld for clause in self.clauses for feld in clause.felder}
 
 
 def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
@@ -89,14 +124,25 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     for name in (*re.findall(r"\w{3,}", anfrage.name or "")[:5], *filter(None, [anfrage.gruppe])):
         for again in re.finditer(rf"\b{re.escape(name)}\b", nachricht.text):
             felder[slice(*again.span())] = ["name"] * len(name)
+    stay = set(re.findall(r"[a-z]+", fold(f"{anfrage.ziel or ''} {anfrage.wuensche.ort or ''}")))
     quoted, own = split(nachricht.text, nachricht.received)
     # An enquiry that was forwarded is all quotation.
     forwarded = not index and any(any(felder[slice(*s.whole.span)]) for s in quoted)
-    opening = next((at for at, feld in enumerate(felder) if feld in TRIP), 0) if not index else 0
+    opening = next((at for at, feld in enumerate(felder) if feld in TRIP), 0)
+    opening *= not (index or forwarded)
     # Some write all in lower case, and then a capital does not tell a noun.
     cased = sum(map(str.isupper, nachricht.text)) > len(nachricht.text) / 60
+
+    def word(hit: Hit) -> Word:
+        text = hit.text
+        noun = hit.capitalised if cased else not text.endswith(("en", "t", "ig", "ch"))
+        sort = "setting" if text in stay and kind(text) == "content" else kind(text)
+        noun &= sort != "grammar" or (cased and hit.start > 0)
+        noun &= hit.start > 0 or not hit.after.startswith((" sie ", " wir "))  # „Streichen Sie“
+        return Word(text, hit.start, hit.end, sort, noun, felder[hit.span[0]])
+
     found, heading, end, bare = [], "", 0, False
-    for sentence in (*_body(quoted if forwarded else []), *_body(own)):
+    for sentence, signs in (*_body(quoted if forwarded else []), *_body(own)):
         gap = nachricht.text[end : sentence.whole.span[0]]
         end = sentence.whole.span[1]
         paragraph = gap.count("\n") > 1
@@ -104,8 +150,10 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         if not bare and (paragraph or (not bullet and VERB.search(sentence.text))):
             heading = ""
         skipped = bullet or _COURTESY.match(sentence.text)
-        if clauses := tuple(_clauses(sentence, skipped.end() if skipped else 0, cased, felder)):
-            found.append(Line(clauses, sentence.text, heading, paragraph, end < opening))
+        cuts = _cuts(sentence, skipped.end() if skipped else 0)
+        clauses = tuple(Clause(hit, tuple(map(word, tokens))) for hit, tokens in cuts)
+        if clauses and not _BOILERPLATE.search(sentence.text):
+            found.append(Line(clauses, sentence.text, heading, paragraph, end < opening, signs))
         if bare := sentence.text.endswith(":"):
             heading = sentence.text
     return found
@@ -131,7 +179,7 @@ def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
     for sentence in part:
         source, offset, begin = sentence.source, sentence.start, 0
         raw = source.text[offset : offset + len(sentence.text)]
-        for newline in re.finditer(r"(?<=[^,:\s]) ?\n ?(\S+)", raw):
+        for newline in re.finditer(r"(?<=[^,\s]) ?\n ?(?<!:\n(?![a-h]\)))(\S+)", raw):
             end, start = (source.origins[offset + newline.start(n)][0] for n in (0, 1))
             length = end - source.original.rfind("\n", max(end - 200, 0), end)
             # A line was wrapped only if the next word would not have fitted.
@@ -144,28 +192,36 @@ def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
         yield replace(sentence, start=offset + begin, text=sentence.text[begin:])
 
 
-def _body(sentences: list[Sentence]) -> list[Sentence]:
-    """Also drops a signature below a greeting of the club's own, such as „Gut Holz“."""
+def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+    """The sentences outside the signature, and whether each may be the first line of one."""
     part = list(_by_line(_rejoined(sentences)))
-    body, signed = [], False
+    signed = False
+    greeted = any(_CLOSING.match(s.text) for s in part[2:])
     for at, sentence in enumerate(part):
-        says = VERB.search(sentence.text) or WISH.search(sentence.text) or "?" in sentence.text
+        says = _says(sentence)
         closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
-        signed = (signed and not says and not sentence.corrects) or (closes and at > 2)
-        # The reader may take „Grüße vom Vorstand“ for the end. A wish below it still counts.
-        if not (closes or signed or (sentence.signature and not WISH.search(sentence.text))):
-            body.append(sentence)
-    for at in range(len(body) - 1, max(len(body) - 7, 0), -1) if len(body) == len(part) else ():
-        hit, previous = body[at].whole, body[at - 1]
-        if VERB.search(hit.text) or WISH.search(hit.text) or _BULLET.match(hit.text):
-            break
-        if hit.sentence.source.original[previous.whole.span[1] : hit.span[0]].count("\n") > 1:
-            greets = re.fullmatch(r"[A-ZÄÖÜ][\w']+(?: \w+){1,3}[!,]?", hit.written)
-            return body[:at] if greets and at < len(body) - 1 and previous.text[-1] != ":" else body
-    return body
+        signs = at > 0 and not (signed or greeted) and _signs(part, at)
+        signed = (signed and not says) or (closes and at > min(2, len(part) - 3))
+        if not (closes or signed):
+            yield sentence, signs
+        signed |= signs
 
 
-def _clauses(sentence: Sentence, start: int, cased: bool, felder: list[str]) -> Iterator[Clause]:
+def _signs(part: list[Sentence], at: int) -> bool:
+    """Whether a name follows the last full stop, alone or below a greeting such as „Gut Holz“."""
+    text, start, above = part[at].source.original, part[at].whole.span[0], part[at - 1]
+    breaks = text.count("\n", above.whole.span[1], start)
+    apart = above.text[-1] != ":" and breaks > (above.text[-1] not in ".!?")
+    plain = len(part) - at < 9 and not any(_says(s) or _BULLET.match(s.text) for s in part[at:])
+    return bool(apart and plain and _SIGNER.match(text, start) and ":" not in part[at].text)
+
+
+def _says(sentence: Sentence) -> bool:
+    return bool(VERB.search(sentence.text) or WISH.search(sentence.text) or "?" in sentence.text)
+
+
+def _cuts(sentence: Sentence, start: int) -> Iterator[tuple[Hit, list[Hit]]]:
+    """Each clause with its words."""
     text = sentence.text
     marks = [at for mark in _BREAK.finditer(text, start) for at in mark.span()]
     edges = [start, *marks, len(text)]
@@ -173,22 +229,17 @@ def _clauses(sentence: Sentence, start: int, cased: bool, felder: list[str]) -> 
         cuts = [begin]
         for joint in _AND.finditer(text, begin, end):
             rest = text[joint.end() + 4 : end].partition(" und ")[0]
-            if _is_main(rest) and _is_main(text[cuts[-1] : joint.start()]):
+            first = text[cuts[-1] : joint.start()]
+            shared = _MODAL.search(first) and ADDED.search(rest) and not VERB.search(rest)
+            if _is_main(rest) and _is_main(first) and (DROPPED.search(first) or not shared):
                 cuts.append(joint.end())
         for left, right in pairwise((*cuts, end)):
             tokens = re.finditer(r"[a-z]+|\d+", text[left:right])
             hits = [Hit(sentence, left + t.start(), left + t.end()) for t in tokens]
             hits = hits[1:] if hits and hits[0].text == "und" else hits
             if hits:
-                hit = Hit(sentence, hits[0].start, left + len(text[left:right].rstrip()))
-                yield Clause(hit, tuple(_word(token, cased, felder) for token in hits))
+                yield Hit(sentence, hits[0].start, left + len(text[left:right].rstrip())), hits
 
 
 def _is_main(text: str) -> bool:
     return bool(VERB.search(text) or ADDED.search(text) or DROPPED.search(text))
-
-
-def _word(hit: Hit, cased: bool, felder: list[str]) -> Word:
-    text, start = hit.text, hit.span[0]
-    capital = hit.written[:1].isupper() if cased else not text.endswith(("en", "t", "ig", "ch"))
-    return Word(text, hit.start, hit.end, kind(text), capital, felder[start])
