@@ -26,6 +26,9 @@ def print_run(run: Run, as_json: bool = False, state: Path | None = None) -> Non
         tell()
         say(entwurf.text)
         tell()
+        if run.empfaenger:
+            tell(f"An: {run.empfaenger}" + f"; Kopie: {', '.join(run.kopie)}" * bool(run.kopie))
+        print_anhaenge(view)
         for position in view.positionen:
             _position(position)
         for booked in entwurf.plan.buchungen:
@@ -45,6 +48,17 @@ def print_run(run: Run, as_json: bool = False, state: Path | None = None) -> Non
                     f"Freigabe {each.id} ist offen: {each.position} {ACTIONS[each.kind]}", "yellow"
                 )
     tell(f"Lauf {run.id} ({run.status}), Vorgang {run.case_id}", "dim")
+
+
+def print_anhaenge(run: views.Run) -> None:
+    for cover in run.weitergeleitet:
+        note = f" Die Notiz dazu ist nicht eingerechnet: „{' '.join(cover.notiz.split())}“"
+        tell(f"Weitergeleitet{f' von {cover.von}' * bool(cover.von)}.{note * bool(cover.notiz)}")
+    for each in run.anhaenge:
+        if each.gelesen:
+            tell(f"Anhang „{each.name}“ ist gelesen.")
+        else:
+            tell(f"Anhang „{each.name}“ ist nicht gelesen. {each.grund}", "yellow")
 
 
 def nachtrag(entwurf: Entwurf) -> str:

@@ -39,8 +39,8 @@ def revise(
             metavar="FIELD=VALUE",
             help="Set ziel, anreise, abreise, personen (35 or 35-40), einzelzimmer, bus, abholort, "
             "ort, verpflegung, mehrbett, barrierefrei, budget, budget_gesamt, buchung, name, "
-            "gruppe, empfaenger, anschrift (commas end its lines) or kinder (their ages: 4,7,7). "
-            "That settles a doubt about it.",
+            "gruppe, empfaenger, kopie, anschrift (commas end its lines) or kinder (their ages: "
+            "4,7,7). That settles a doubt about it.",
         ),
     ] = None,
     clear: Annotated[

@@ -44,15 +44,18 @@ _ANLAESSE = {
 }
 
 
-async def reply(desk: Desk, run_id: str, nachricht: Nachricht, *, by: str) -> Run:
+async def reply(desk: Desk, run_id: str, nachricht: Nachricht, *more: Nachricht, by: str) -> Run:
     """The customer has written again. A message that the case has already makes no new run."""
     base = await runs.get(desk, run_id)
-    earlier = base.auftrag.nachrichten
-    known = _known(earlier, nachricht)
-    if known is not None and known < base.plan.gelesen:
+    earlier, unread = base.auftrag.nachrichten, False
+    new: tuple[Nachricht, ...] = ()
+    for each in (nachricht, *more):
+        known = _known((*earlier, *new), each)
+        new += (each,) if known is None else ()
+        unread |= known is None or known >= base.plan.gelesen
+    if not unread:
         await desk.database.read(require_newest, base)
         return base
-    new = (nachricht,) if known is None else ()
     if len(earlier) + len(new) > _MAX_MESSAGES:
         raise Conflict(f"Ein Vorgang fasst höchstens {_MAX_MESSAGES} Nachrichten.")
     return await _next(desk, base, Change(), "Antwort", by, new)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from orchestrator.harness import Failure, Harness, McpServer
 from orchestrator.intake import changes
-from orchestrator.intake.requests import has_requests
 from orchestrator.team.abfrage import abfragen
 from orchestrator.team.zuordnung import zuordnen
 from orchestrator.trip.anfrage import Nachricht, Ziel
@@ -64,7 +63,7 @@ async def _requests(
     """Code matches by words. What it leaves open, the model may match by meaning."""
     offen, declined = [], set()
     for index in asking:
-        funde = await asyncio.to_thread(changes.found, plan, nachrichten[index], index, katalog)
+        funde = await asyncio.to_thread(changes.requests_in, plan, nachrichten[index], index, katalog)
         change = changes.requests(plan, nachrichten[index], index, funde, waiting=katalog is None)
         plan = apply(plan, change)
         offen += [(index, fund) for fund in funde if not fund.angebot]
@@ -78,7 +77,7 @@ def _read(auftrag: Auftrag, ziele: Sequence[Ziel], harness: Harness) -> tuple[Pl
     plan, asking = auftrag.plan, []
     for index, nachricht in list(enumerate(auftrag.nachrichten))[plan.gelesen :]:
         plan = apply(plan, changes.facts(plan, nachricht, ziele, today(harness.clock)))
-        asking += [index] * has_requests(nachricht, index, plan.anfrage)
+        asking += [index] * changes.asks(plan, nachricht, index)
     plan = apply(plan, auftrag.change)
     # Requests that waited for a catalogue add positions, so not while a text is being edited,
     # and never to what the customer has accepted.

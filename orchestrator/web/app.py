@@ -16,6 +16,7 @@ from orchestrator.web import (
     answers,
     approvals,
     case,
+    dropped,
     due,
     exports,
     inbox,
@@ -59,6 +60,7 @@ _HERE = Path(__file__).parent
 _ROUTERS = (
     signin.router,
     inbox.router,
+    dropped.router,
     case.router,
     revisions.router,
     positions.router,

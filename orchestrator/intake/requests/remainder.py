@@ -14,6 +14,7 @@ _NEW = pattern(
     r"""\b(?:ein\w{0,2}|mit|für|ohne|inkl|samt|und|sowie|\d+~?x?)
     ~(?:(?!d\w\w~|unser|mein|ihr)\w+~)?$"""
 )
+_HOUSE_WITH = pattern(r"(?:hotel|haus|unterkunft|quartier|pension|bus)~mit~(?:\w+~){0,2}$")
 _KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins|zu[mr]|unser\w*)~(?:\w+~)?)$")
 _QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
 _SOME_OF_US = pattern(r"(?:ein\w{0,2}|\d+|mehrere|einige|manche|viele|mein\w*|herr|frau)\b")
@@ -91,7 +92,8 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         more = any(w not in inside or not _KNOWN.search(clause.before(w)) for w in nouns)
         return (more or quality) and not cues.refuses(text)
     if clause.felder & TRIP:
-        return new and any(_NEW.search(clause.before(w)) for w in left if _follows_trip(line, w))
+        later = (w for w in left if _follows_trip(line, w) or _HOUSE_WITH.search(clause.before(w)))
+        return new and any(_NEW.search(clause.before(w)) for w in later)
     if line.text.endswith("?") and not clause.felder:
         routine = all(w.kind == "grammar" or _ROUTINE.match(w.text) for w in clause.words)
         return bool(left or reply or not routine)
