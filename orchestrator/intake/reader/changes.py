@@ -59,7 +59,7 @@ _AT_ISSUE = words(
 _STAYS = words(
     r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~wochent)\w*|nichts|passt(?!.*nicht)"
 )
-_BECOMES = pattern(r"\b(?:es~wird|wird~es)~(?:\w+~){0,2}$")
+_GOAL = pattern(r"\b(?:es~wird|wird~es)~(?:\w+~){0,2}$ | \b(?:nach|lieber)~(?:\w+~){1,2}oder~$")
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
@@ -127,7 +127,7 @@ def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing
     given_up = any(place.ziel == old and not destination.is_wanted(hit) for place, hit in named)
     for place, hit in reversed(named):
         text = hit.sentence.text
-        goal = destination.is_aimed(hit) or given_up or _BECOMES.search(hit.lead)
+        goal = destination.is_aimed(hit) or given_up or _GOAL.search(hit.lead)
         asked = ASKS.search(text) or WE_GO.search(hit.lead) or given_up
         said = CHANGE.search(text) or (goal and asked)
         if place.ziel == old or in_passing(hit) or not (said and destination.is_wanted(hit)):
