@@ -4,57 +4,63 @@ Only a clear statement about this trip moves a value. Words that may or may not 
 it standing, with the change as its rival. Anything in passing yields nothing.
 """
 
+import re
 from typing import TypeVar
 
-from orchestrator.intake.reader.bus import read_bus
-from orchestrator.intake.reader.destination import HOUSE, SIDE_TRIP, elsewhere, is_aimed, is_wanted
-from orchestrator.intake.reader.finding import Found, against, unsure
+from orchestrator.intake.reader import destination
+from orchestrator.intake.reader.bus import on_site, read_bus
+from orchestrator.intake.reader.finding import Found, Missing, against, unsure
 from orchestrator.intake.reader.gazetteer import Gazetteer
-from orchestrator.intake.reader.sentences import Hit, Part, Sentence
-from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
+from orchestrator.intake.reader.sentences import Hit, Part, Sentence, find
+from orchestrator.intake.reader.spelling import pattern, words
+from orchestrator.intake.reader.topics import REASON, of_activity, of_occasion, of_others, of_some
 
 T = TypeVar("T")
 
 CHANGE = words(
     r"""(?:an)?statt\w*|anstelle|sondern|doch|lieber|jetzt?|nun|nunmehr|inzwischen|mittlerweile
-    | nur~noch|neue?[nrs]?|endgültig\w*|\w*änder\w+|verschieb\w+|verschoben|\w*verleg\w+|wechsel\w*
-    | um(?:ge)?(?:buch|plan|stell|entsch|disp|schreib)\w+|erhöh\w+|reduzier\w+|korr\w+
-    | entschieden|beschlossen|geeinigt|vertan|vertippt|richtig~(?:ist|sind)"""
+    | nur~noch|neue?[nrs]?|endgültig\w*|final|\w*(?:änder|schieb|schob|verleg|kürz)\w+|wechsel\w*
+    | (?:(?:aus)?weich|rutsch|schwenk|vor(?:zu)?zieh|verlänger|erhöh|reduzier|korr)\w+
+    | um(?:ge)?(?:buch|plan|stell|entsch|disp|schreib)\w+|entschieden|beschlossen|geeinigt"""
 )
 ASKS = words(
-    r"""bitte\w*|brauch\w+|bräucht\w+|benötig\w+|möchten?|wollen|hätten?|wünsch\w+|soll(?:en)?
-    | nehmen|(?:können|könnten|würden)~sie|gerne?|muss|müssen|reicht|genügt|ergänz\w+|budget"""
+    r"""bitte\w*|brauch\w+|bräucht\w+|benötig\w+|möchten?|wollen|will|hätten?|wünsch\w+|soll(?:en)?
+    | nehmen|nimmt|bekomm\w+|(?:können|könnten|würden)~sie|gerne?|muss|müssen|reich(?:t|en)|genügt
+    | ergänz\w+|budget|anbieten|einplanen|einrechnen|aufnehmen|dazunehmen"""
 )
-SOME_OF_US = pattern(r"^(?!.*\bwir\b).*\b(?:ich|herr|frau|einer?|\d+~[a-z]+|einige|ehepaar|er)\b")
-PROGRAMME = words(
-    r"""\w*(?:führung|probe|(?:mittag|abend|fest|\b)essen|konzert|besichtigung|besuch|wanderung
-    | rundfahrt|rundgang|schifffahrt|museum) | karten|tickets
-    | (?:beim?|zu[mr]|für|aufs?|an)~(?:d\w\w~)?(?!bus|klassen|\w+s(?:fahrt|ausflug)|hin|rück|heim)
-        (?:\w+(?:fahrt|tour)|\w*(?:schiff|abend)(?<!elternabend))"""
-)
+WE_GO = words(r"wir~(?:fahren|reisen|kommen|starten)|(?:fahren|reisen|kommen|starten)~wir")
+COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
-    | möglicherweise|womöglich|überleg\w+|^sollten?|was~(?:würde|wäre|kostet|passiert)|unklar"""
+    | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet)|unklar"""
 )
-_POLITE = pattern(r"\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b|\bbitte\b")
+_POLITE = pattern(
+    r"""\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b | \bbitte\b
+    | [,-]~(?:geht|ginge|klappt|passt|ist)~das~(?:\w+~?){0,2}\?$"""
+)
+_TAKEN_BACK = pattern(
+    r"""\b(?:aber|jedoch|allerdings)~(?:\w+~){0,3}(?:nicht|doch|verworfen|überstimmt)\b
+    | \blassen~(?:es|das) | \bbetrifft~(?:\w+~){1,3}nicht | (?:wollen|möchten)~wir~nicht"""
+)
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
-    | urlaub|kur|dort~zu"""
-)
-_SOMEONE_ELSE = words(
-    r"""(?:mein|unser|ihr)e?~(?:\w+~)?(?:schwester|bruder|tochter|sohn|kolleg\w+|nachbar\w*)
-        ~(?:\w+~){0,8}(?:nach|in|an) | (?:ich~bin|bin~ich|wohn[et]|lebe|lebt)"""
-)
-_MEETING = words(
-    r"(?<!nach~de[mr]~)(?<!seit~de[mr]~)(?:\w*sitzung|\w*versammlung|elternabend|im~vorstand)"
+    | urlaub|kur|andere~klasse|konkurrenz\w*|nachbarverein\w*|ich~bin|bin~ich|wohn[et]|lebe|lebt
+    | \w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*ausschuss)"""
 )
 _NO_COACH = words(
-    r"""kein\w*~(?:\w+~)?\w*bus|ohne~\w*bus|streich\w+|(?:he)?raus\w*|entfällt|weglassen|verzicht\w+
-    | (?:brauchen|benötigen)~(?:\w+~){0,4}(?:nicht|keinen)|nicht~(?:mehr|nötig|benötigt)
-    | eigenen~\w*bus|hinfällig|erledigt|erübrigt|stornier\w+|gestrichen"""
+    r"""kein\w*|ohne|nicht|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weglassen|hinfällig
+    | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier)\w+"""
 )
-_ON_SITE = words(rf"{'|'.join(WEEKDAYS)}|vor~ort|ausflug|abends|dazu|hinauf|hoch")
-COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
+_WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
+_AT_ISSUE = words(
+    rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|absag\w+
+    | mehr|weniger|länger|minus|dazu|weg|anders|später|früher|werden|nur|getrennte|gehen"""
+)
+_STAYS = words(
+    r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~wochent)\w*|nichts|passt(?!.*nicht)"
+)
+_GOAL = pattern(r"\b(?:es~wird|wird~es)~(?:\w+~){0,2}$ | \b(?:nach|lieber)~(?:\w+~){1,2}oder~$")
+_LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
@@ -65,8 +71,9 @@ def supposes(sentence: Sentence) -> bool:
 
 
 def in_passing(hit: Hit) -> bool:
-    another = _ANOTHER_TRIP.search(hit.before[-40:] + hit.text + hit.tail)
-    return hit.sentence.signature or hit.past or bool(another or _SOMEONE_ELSE.search(hit.clause))
+    """Of another trip, a meeting, or an item of the programme."""
+    another = _ANOTHER_TRIP.search(REASON.sub("", hit.clause)) or of_activity(hit)
+    return hit.sentence.signature or hit.past or bool(another)
 
 
 def announced(hit: Hit) -> bool:
@@ -74,15 +81,27 @@ def announced(hit: Hit) -> bool:
 
 
 def changed(old: T, new: Found[T], clear: object) -> Found[T]:
-    """The new value if the words are `clear` and no supposition, or else the old one in doubt."""
-    if clear and not (supposes(new.hits[0].sentence) or _MEETING.search(new.hits[0].clause)):
+    """The new value if the words are `clear` and are meant, or else the old one in doubt."""
+    hit = new.hits[0]
+    taken_back = _TAKEN_BACK.search(hit.after) or "fast " in hit.lead
+    if clear and not (taken_back or supposes(hit.sentence)):
         return new
     return against(Found(old, new.hits), [new])
 
 
+def unread(part: Part, topic: re.Pattern[str], old: T) -> Found[T] | None:
+    """A doubt where a sentence speaks of a field and of change, but no new value was found."""
+    for _, hit in find(topic, statements(part)):
+        wanted = _AT_ISSUE.search(hit.clause) and not _STAYS.search(hit.clause)
+        if wanted and not (in_passing(hit) or of_occasion(hit)):
+            return unsure(Found(old, (hit,)))
+    return None
+
+
 def answers(part: Part) -> Part:
     """The sentences that may fill a missing field: not those about the writer's own doings."""
-    return [s for s in part if not _SOMEONE_ELSE.search(s.text) or "wir" in s.text.split()]
+    ours = (s for s in part if not _ANOTHER_TRIP.search(s.text) or "wir" in s.text.split())
+    return [sentence for sentence in ours if not _TAKEN_BACK.search(sentence.text)]
 
 
 def statements(part: Part) -> Part:
@@ -100,22 +119,26 @@ def is_wish(feld: str, wish: Found[object]) -> bool:
         return bool(_LIMIT.search(hit.sentence.text))
     if wish.value == "Frühstück":
         return bool(_ONLY.search(hit.clause))
-    return feld == "verpflegung" or bool(HOUSE.search(hit.clause))
+    return feld == "verpflegung" or bool(destination.HOUSE.search(hit.clause))
 
 
-def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | None:
+def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing | None:
     named = [mention for sentence in part for mention in known.mentions(sentence)]
-    given_up = any(place.ziel == old and not is_wanted(hit) for place, hit in named)
+    given_up = any(place.ziel == old and not destination.is_wanted(hit) for place, hit in named)
     for place, hit in reversed(named):
-        if place.ziel == old or in_passing(hit) or not is_wanted(hit):
+        text = hit.sentence.text
+        goal = destination.is_aimed(hit) or given_up or _GOAL.search(hit.lead)
+        asked = ASKS.search(text) or WE_GO.search(hit.lead) or given_up
+        said = CHANGE.search(text) or (goal and asked)
+        if place.ziel == old or in_passing(hit) or not (said and destination.is_wanted(hit)):
             continue
-        goal, asked = is_aimed(hit) or given_up, ASKS.search(hit.sentence.text)
-        said = CHANGE.search(hit.sentence.text) or (asked and (given_up or hit.sentence.corrects))
-        if said or (goal and asked):
-            a_visit = SIDE_TRIP.search(hit.clause) or PROGRAMME.search(hit.clause)
-            return changed(old, Found(place.ziel, (hit,)), goal and said and not a_visit)
+        visit = destination.SIDE_TRIP.search(hit.clause) or _LATER.search(hit.clause)
+        clear = goal and not (visit or of_occasion(hit) or of_others(hit) or supposes(hit.sentence))
+        if clear and isinstance(choice := destination.read_ziel([hit.sentence], known), Missing):
+            return choice
+        return changed(old, Found(place.ziel, (hit,)), clear)
     ours = {hit.span[0] for _, hit in named}
-    for hit in elsewhere(statements(part)):
+    for hit in destination.elsewhere(statements(part)):
         if hit.span[0] not in ours and CHANGE.search(hit.lead) and not in_passing(hit):
             return unsure(Found(old, (hit,)))  # another destination, or only another sight
     return None
@@ -124,16 +147,17 @@ def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | None:
 def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
     findings: list[Found[bool | None]] = []
     for sentence in part:
-        said, text = read_bus([sentence]), sentence.text
-        if not said or said.value == old or in_passing(hit := said.hits[0]):
+        found, text = read_bus([sentence]), sentence.text
+        said = next((r for r in ((found, *found.rivals) if found else ()) if r.value != old), None)
+        if not said or in_passing(hit := said.hits[0]) or on_site(said):
             continue
+        ours = said.value or not of_some(hit)
         if said.value:
-            wanted = ASKS.search(text) or CHANGE.search(text) or len(text) < 15
-            clear = wanted and COACH.search(text) and "unser bus" not in text
+            wanted = ASKS.search(text) or announced(hit) or len(text) < 15 or "von ihnen" in text
+            clear = bool(wanted and COACH.search(text)) and "unser bus" not in text
         else:
-            declined = _NO_COACH.search(hit.clause) or CHANGE.search(text) or old is None
-            clear = declined and not (SOME_OF_US.search(hit.lead) or _ON_SITE.search(hit.clause))
+            declined = _NO_COACH.search(text) or announced(hit) or old is None
+            clear = bool(declined and (COACH.search(text) or _WE_TRAVEL.search(text)))
         if clear or not text.endswith("?"):
-            clear = clear and not PROGRAMME.search(hit.clause)
-            findings.append(changed(old, Found(said.value, said.hits), clear))
+            findings.append(changed(old, Found(said.value, said.hits), clear and ours))
     return min(findings, key=lambda found: len(found.rivals), default=None)

@@ -10,12 +10,14 @@ from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, about_trip, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, pattern, words
+from orchestrator.intake.reader.topics import names_a_place, of_occasion
 
 Period = tuple[date, date]
 _Date = Found[date] | Missing
 
 _SEVERAL = "Sie nennen mehr als einen möglichen Termin."
 _USUAL_STAY = timedelta(10)
+SOON = timedelta(45)
 _FAR = timedelta(62)
 _MAX_DAYS = 30  # of each role
 
@@ -29,7 +31,6 @@ _ROUGHLY = pattern(
         | spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
     | \b(?:kurz|wochen?|wochenende|tage|monate?|zeit)~(?:vor|nach|um)~(?:de[mnr]~|christi~)?$"""
 )
-_WINDOW = words(r"(?:ein|einem)~(?:\w+~)?wochenende|paar~tage|beliebig\w*|zwischen|flexibel|egal")
 _OR_BEFORE = words(r"oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|bzw|sonst|wahlweise")
 _OR_AFTER = pattern(
     rf"""\)?,?~?\(?(?:oder|bzw|evtl|vielleicht|alternativ|notfalls)~
@@ -83,7 +84,8 @@ def read_termin(part: Part, known: Termin) -> Termin:
         other_length = abs((end - start).days - nights.value) > 3 * is_rough(said)
         if other_length and (not is_rough(said) or said.sentence is period.hits[0].sentence):
             period = against(period, [Found(_lasting(start, nights.value), nights.hits)])
-    shifts = (hit for _, hit in find(_MAY_SHIFT, part) if hit.span > period.hits[-1].span)
+    later = (hit for _, hit in find(_MAY_SHIFT, part) if hit.span > period.hits[-1].span)
+    shifts = (hit for hit in later if not of_occasion(hit))
     explained = isinstance(nights, Found) and nights.hits[0] in period.hits
     return Termin(unsure(period) if not explained and any(map(about_trip, shifts)) else period)
 
@@ -125,9 +127,11 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     own = [(a, b) for a, b in ranges if not _EVENT.search(f"{a.hit.lead} {b.hit.tail[:25]}")]
     own = own or ([] if both_ends else ranges)
     own = [(a, b) for a, b in own if a.dated or b.dated] or ([] if both_ends else own)
+    own.sort(key=lambda days: not names_a_place(days[0].hit))
     read = [(period, a, b) for a, b in own if (period := calendar.period(a, b))]
     periods = [period for period, _, _ in read if isinstance(period, Found)]
-    periods = [p for p in periods if p.value[1] >= calendar.received] or periods
+    # Beside a later period, one in the next weeks is an absence, whatever it is called.
+    periods = [p for p in periods if p.value[1] >= calendar.received + SOON] or periods
     choices = tuple(dict.fromkeys(period.value for period in periods))
     for period, first, last in read:
         if missing := period if isinstance(period, Missing) else _open(first.hit, last.hit):
@@ -138,8 +142,6 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
         return Termin(Missing(_SEVERAL, periods[0].hits + periods[1].hits), choices=choices)
     chosen = against(latest(periods), periods)
     start, end = chosen.value
-    if (end - start).days > 7 and _WINDOW.search(chosen.hits[0].sentence.text):
-        return Termin(Missing(VAGUE, chosen.hits))
     for day in (named.firsts + named.lasts)[:_MAX_DAYS]:
         if day.month and isinstance(other := calendar.single(day), Found):
             outside = max(start - other.value, other.value - end)
@@ -177,6 +179,8 @@ def _from_days(
     first = _one(_read(calendar, firsts, None)) or known.anreise
     if isinstance(first, Missing):
         return Termin(first, naechte=length)
+    if len(loose) > 1 and length and not length.value:
+        nights = length = None  # a day trip within an itinerary
     ends = _read(calendar, lasts, first) or ([] if nights else _read(calendar, loose, first)[-1:])
     last = _one(ends[::-1]) or (nights if isinstance(nights, Missing) else known.abreise)
     if isinstance(last, Missing):
@@ -203,7 +207,7 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
 
 def _is_soon(calendar: Calendar, day: Day) -> bool:
     found = calendar.single(day)
-    return isinstance(found, Found) and found.value - calendar.received < 6 * _USUAL_STAY
+    return isinstance(found, Found) and found.value - calendar.received < SOON
 
 
 def _read(calendar: Calendar, days: list[Day], first: Found[date] | None) -> list[_Date]:

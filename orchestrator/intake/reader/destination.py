@@ -7,6 +7,7 @@ from orchestrator.intake.reader.gazetteer import Gazetteer
 from orchestrator.intake.reader.nouns import is_people, is_thing
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern, words
+from orchestrator.intake.reader.topics import of_activity, of_some
 
 NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
 _OPEN = "Das Reiseziel steht nach Ihrer Nachricht noch nicht fest."
@@ -21,8 +22,8 @@ _TOWARDS = pattern(
     ~*(?:(?:die|der|das|insel|schönen?|\w*stadt|\w*bad)~)*$"""
 )
 _ORIGIN_BEFORE = pattern(
-    r"""(?: \b(?:aus(?:~de[mr])?|ab|von|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
-      | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
+    r"""(?: \b(?:aus(?:~de[mr])?|ab|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
+      | (?<!gegend~)(?<!nähe~)(?<!träumen~)\bvon | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
@@ -30,7 +31,7 @@ _ORIGIN_BEFORE = pattern(
           | büro|zentrale|filiale|niederlassung|standort)(?:~in)?
       | \b(?:\w*ab(?:fahr|hol)\w*|start(?:en|et|ort|punkt)?|(?:zu|ein)stieg\w*|treffpunkt
           | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)
-        (?::|(?:~[\w.]+){0,5}~(?:in|ist|wäre|\w*bahnhof|hbf|zob))?
+        (?::|(?:~[\w.]+){0,5}~(?:i[mn]|an~der|ist|wäre|\w*bahnhof|hbf|zob))?
       | \b(?:gruß|grüßen?|mfg|lg|vg),?(?:~(?!nach)[^.!?:]{0,40})?
     )~(?:[a-z]+-)?$"""
 )
@@ -47,24 +48,27 @@ SIDE_TRIP = words(
     r"""(?:tages)?ausflug|abstecher|tagestour|unterwegs|(?:rück|hin|heim)weg|zwischenstopp
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
-_HOME = pattern(r"\b(?:aus|ab|\d{5}|ort:)~(?:\w+[ -])?$")
+_HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$")
 _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
-_WITHIN = pattern(r"~(?:i[mn]|am|an~der|auf|bei)~|~?[(,/]~?")  # „Suhl im Thüringer Wald“
 _UNDECIDED = pattern(
     r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
 )
-_THERE_AGAIN = words(r"dort(?:hin)?|dahin|wieder~hin|(?:gleiche[sn]?|\w*selben?)~(?:ziel|ort)")
+_SOMEWHERE_NEW = words(r"andere[sn]?~(?:insel|ziel|stadt|gegend|region)|woanders\w*|e?t?was~neues")
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
 _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
 )
-_IN_PLAY = words(rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen")
+_IN_PLAY = words(
+    rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)"
+)
+_ALSO = words(rf"{_OR}|auch|ebenfalls|ebenso|lieber|sonst|dann|danach|anschließend|nächte|betreff")
 _ELSEWHERE = pattern(
-    rf"(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"
+    rf"""(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)
+    ~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"""
 )
 _NO_PLACE = pattern(
     rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
-        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch)
+        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe)
     | (?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten|{"|".join(MONTHS + WEEKDAYS)}|hause?"""
 )
 
@@ -81,13 +85,8 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         return Missing(_OPEN, (undecided[1],))
     if not wanted:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
-        homes = [
-            f
-            for f in named
-            if not (foreign or _HOME.search(f.hits[0].before) or rejected(f.hits[0]))
-        ]
-        again = any(not hit.past for _, hit in find(_THERE_AGAIN, body))
-        if possible := [found for found in homes if again or not found.hits[0].past]:
+        homes = [f for f in named if not (_HOME.search(f.hits[0].before) or rejected(f.hits[0]))]
+        if not foreign and (possible := [found for found in homes if not found.hits[0].past]):
             return unsure(against(possible[-1], possible))
         return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
     if choice := _choice(wanted, ours):
@@ -95,13 +94,18 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     chosen = latest(aimed or wanted)
     said = chosen.hits[0]
     # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
-    rival = any(
-        (not aimed and not _WITHIN.fullmatch(hit.gap(said) or ""))
-        or (hit.sentence.corrects and hit.span > said.span)
-        for hit in foreign
-    )
-    chosen = against(chosen, wanted)
-    return unsure(chosen) if rival or _IN_PLAY.search(said.lead[-15:]) else chosen
+    rival = any(not aimed or (hit.sentence.corrects and hit.span > said.span) for hit in foreign)
+    # Beside a goal, another place is a rival only in words that could make it the goal.
+    chosen = against(chosen, [f for f in wanted if not aimed or _could_be_meant(f.hits[0])])
+    # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.
+    in_play = len(wanted) == 1 and _IN_PLAY.search(said.lead[-15:].replace(" oder um ", " "))
+    rival |= not aimed and any(find(_SOMEWHERE_NEW, body))
+    return unsure(chosen) if rival or in_play else chosen
+
+
+def _could_be_meant(hit: Hit) -> bool:
+    goal = is_aimed(hit) or _ALSO.search(hit.sentence.text)
+    return hit.sentence.corrects or (bool(goal) and not (of_some(hit) or of_activity(hit)))
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
@@ -115,16 +119,14 @@ def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
 
 
 def is_wanted(hit: Hit) -> bool:
-    origin = (
-        _ORIGIN_BEFORE.search(hit.before)
-        or _ORIGIN_AFTER.match(hit.after)
-        or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
-    )
+    origin = _ORIGIN_BEFORE.search(hit.before) or _ORIGIN_AFTER.match(hit.after)
+    origin = origin or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
     return not (hit.past or rejected(hit) or (origin and not is_aimed(hit)))
 
 
 def is_aimed(hit: Hit) -> bool:
-    return bool(_TOWARDS.search(hit.before) or _VISITED.match(hit.after))
+    visit = _VISITED.match(hit.after) or "besuch" in hit.lead
+    return bool(_TOWARDS.search(hit.before) or visit)
 
 
 def elsewhere(body: Part) -> list[Hit]:
@@ -137,7 +139,7 @@ def _choice(wanted: list[Found[str]], ours: set[int]) -> tuple[Hit, ...]:
     """Two places with an „oder“ between them, of which one may be unknown to us."""
     for first, second in pairwise(wanted):
         a, b = first.hits[0], second.hits[0]
-        open_choice = a.gap(b) is not None and _IN_PLAY.search(a.lead + (a.gap(b) or ""))
+        open_choice = a.gap(b) is not None and _IN_PLAY.search(a.before + (a.gap(b) or ""))
         for_each = a.gap(b) and a.lead.count("fuer ") and b.lead.count("fuer ")
         if first.value != second.value and (open_choice or for_each):
             return a, b

@@ -13,17 +13,17 @@ from orchestrator.intake.reader.spelling import pattern, words
 
 NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
 DROPS_OUT = words(
-    r"""ab(?:ge)?sag\w+|abgesprungen|ab(?:ge)?meld\w+|verhindert|weniger|ausgefallen
+    r"""ab(?:ge)?sag\w+|abgesprungen|ab(?:ge)?meld\w+|verhindert|weniger|ausge(?:fall|stieg)en
     | zurückgetreten | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab)
-    | ausgestiegen | (?:können|kann)~(?:\w+~){0,2}nicht(?=\W*$)
+    | (?:muss|müssen)~(?:\w+~)?(?:passen|zu~hause~bleiben) | (?:können|kann)~(?:\w+~){0,4}nicht\W*$
     | nicht~(?:mehr~)?(?:mit(?:fahren|kommen|(?=\W*$|~und))|dabei)
     | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim)"""
 )
 
-_ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich
-    | jetzt?|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile
-    | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|sicher|am~ende|bitte
-    | endgültig|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
+_ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich|bitte
+    | jetzt?|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile|bloß|no
+    | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|fix|sicher|am~ende|übrigens
+    | endgültig|tatsächlich|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
 _GENDERED = r"(?:[*:_/]-?innen)?"
 _MENTION = pattern(
     rf"""(?P<groups>{NUMBER}(?!\.)|\b(?:\w+~)?beiden)~?
@@ -36,29 +36,33 @@ _MENTION = pattern(
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr)
         (?P<both>~beiden)?(?=~)
-    | \b(?P<title>frau|herrn?|ehepaar)(?=~[a-z])
+    | \b(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
+    | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~)|(?<=außer~))(?P<escort>ich|mir)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
-        (?=~?(?:$|[.,;)!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
-    | nach|vom
-            | möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
-    | (?<=außer~)(?P<besides>mir)
+        (?=~?(?:$|[.,;()!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
+            | nach|vom|möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|einige|etliche|mehrere|ihre\w?)
         | (?:da|hin)zu~komm(?:en|t) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
-_WORD = pattern(rf"~?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_WORD = pattern(rf"~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_ALONE = pattern(r"(?:ca~)?\d+(?:~?(?:-|bis)~?\d+)?\W*$")  # a bare answer
+_LAST_WORD = pattern(r"\b[a-z]+~$")
+_LISTS = pattern(r"(?:,|~und)~(?:[a-z]+~){1,2}\d\d?\b")  # „Sopran 12, Alt 10“
 _ALSO = pattern(r"~und~([a-z]+)")
+_LISTED = pattern(r"(?:,~\d\d)*~(?:und|bzw)~\d\d~([a-z]+)")  # „21, 22 und 18 Azubis“
 _ADJECTIVE = pattern(
     r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
 _STATED = pattern(
-    rf"""(?:\b(?:sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht|rechnen|planen
-        | kalkulieren|gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf
-        | umfasst|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|sondern|mit~mir
+    rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht
+        | rechnen|planen|kalkulieren|rechne~ich|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|umfasst
+        | gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf|sondern|mit~mir
+        | fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)
         | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
-    (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb|jetzt|nun|also))*:?~{_ABOUT}
-    (?:zwischen~)?$"""
+    (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb))*:?~{_ABOUT}(?:zwischen~)?$"""
 )
+_RESTATED = pattern(r"(?:^~?(?:also|bleiben)|\b(?:sorry|nein|nee|quatsch|korrektur|meinte)[,:]?)~$")
 _TAKE_PART = pattern(
     r"""~(?:[a-z]+~){0,4}(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|(?:an)?gemeldet
     | zugesagt|eingetragen|auf~der~liste)\b"""
@@ -77,21 +81,18 @@ _CLASS = pattern(
     rf"""\b(?:\d\d?~?[a-f]|(?:klasse|kurs|gruppe|team)~(?:[a-f]|\d\d?))\b
     ~?(?:[(:]|mit|hat|zählt|sind(?:~es)?|kommen|fahren)?~?{_ABOUT}$"""
 )
-_FROM = pattern(r"\baus~(?:de[mr]~)?[a-z]+~(?:kommen~|sind~es~)?$")
 _OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
         (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
-    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
+    | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)/]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
     | ~[a-f]\b | ~\d+\.~ | ~statt~\d+~\w*zimmer"""
 )
-_NEW_SENTENCE = pattern(rf"\.~(?!{MONTH}|bis|klass)[a-z]")
 _COUNT_FOLLOWS = pattern(r"\b(?:wir~sind|sind~wir|plus)~(?:zwischen~)?$")
 _NO_COUNT = pattern(
-    r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*|\w*nummer|budget|preis|\w+wahl)\b
+    r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*(?!.*noch)|\w*nummer|budget|preis|\w+wahl)\b
       | \w*zimmer).{0,25}$
     | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird
-    | goldene\w?|zum
-        |den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
+        | goldene\w?|zum|den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
 )
 
 
@@ -118,11 +119,16 @@ class People:
 
 
 def people(part: Part) -> Iterator[People]:
+    end = 0
     for match, hit in find(_MENTION, (sentence for sentence in part if not sentence.signature)):
+        if match["title"] and hit.span[0] < end:
+            continue  # „der Herr Pfarrer“ is one person
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
         # „Ohne mich“ and „2 können nicht“ are negations that change the count.
-        changes = found and (found.noun == "ich" or DROPS_OUT.search(hit.tail))
+        leaves = DROPS_OUT.search(hit.tail) or "streich" in hit.lead
+        changes = found and (found.noun == "ich" or leaves)
         if found and not found.hit.past and (changes or not rejected(found.hit)):
+            end = 0 if found.number is None else found.hit.span[1]
             yield found
 
 
@@ -149,12 +155,12 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
 
 
 def _named(match: re.Match[str], hit: Hit) -> People | None:
-    if match["writer"] or match["besides"]:
+    if match["writer"] or match["escort"]:
         return People(hit, 2 if "beide" in hit.text else 1, "ich", dependent=True)
     noun, whole = _noun(hit)
     article = match["article"] or ""
     if match["title"] and noun:
-        return People(whole, 2 if hit.text == "ehepaar" else 1, whole.text, dependent=True)
+        return People(whole, 1 if len(hit.text) < 6 else 2, whole.text, dependent=True)
     if not is_people(noun) or whole.after.startswith(":"):
         one = article.startswith("ein") and not is_thing(noun) and (noun or article != "ein")
         return People(whole, 1, noun, guess=True, dependent=True) if one else None
@@ -170,33 +176,29 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         number = (int(match["groups"]) if match["groups"].isdigit() else 2) * int(match["each"])
         no_people = "zimmer" in hit.text + hit.after[:20] or is_thing(noun)
         return None if no_people else People(whole, number, noun or "schueler")
+    if not noun and (listed := _LISTED.match(hit.after)) and is_people(listed[1]):
+        noun = listed[1]
     most = int(match["number"])
     number = min(int(match["least"] or most), most)
     stated = bool(match["headed"] or _STATED.search(hit.lead))
     if 1900 < most < 2100 or match["number"].startswith("0"):
         return None
-    if match["headed"]:
-        return People(hit, number, "", most - number, stated)
-    of_class = most >= 5 and bool(
-        _CLASS.search(hit.before) or (not noun and _FROM.search(hit.lead))
-    )
-    stated |= hit.lead.strip() == "also" and not noun
+    of_class = most >= 5 and bool(_CLASS.search(hit.before))
+    stated |= not noun and bool(_RESTATED.search(hit.lead) and not hit.tail.strip(" .!,"))
     if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
-        full_stop = stated and "sind" in hit.lead and _NEW_SENTENCE.match(hit.after)
+        full_stop = stated and "sind" in hit.lead and re.match(r"\. (?!bis|klass)[a-z]", hit.after)
         if most > 2100 or (_OTHER_UNIT.match(hit.after) and not full_stop):
             return None
         if (label := _label(hit)) is not None and (not noun or whole.after.startswith(":")):
             whole, noun, stated = hit, label, not label or bool(nouns.EVERYONE.fullmatch(label))
-        elif is_thing(noun or hit.sentence.label.split(" ")[-1]) and not nouns.PLACES.fullmatch(
-            noun
-        ):
+        elif is_thing(noun or hit.sentence.label.split(" ")[-1]) and noun not in nouns.PLACES:
             return None
         elif of_class and not noun:
             noun = "schueler"
         elif _NO_COUNT.search(hit.lead) and not _COUNT_FOLLOWS.search(hit.lead):
             return None
-        elif noun or not (stated or _TAKE_PART.match(hit.tail) or _is_all(hit)):
-            named = not noun and hit.start > 2 and _follows_a_name(hit)
+        elif noun or not (stated or _TAKE_PART.match(hit.tail) or _ALONE.match(hit.sentence.text)):
+            named = not noun and _follows_a_name(hit) and not _LISTS.match(hit.after)
             guess = People(whole, number, noun, most - number, stated, guess=True)
             return None if named or most > 300 else guess
     # In „27 Sängerinnen und Sänger“ the number counts both.
@@ -206,19 +208,10 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     return People(whole, number * each, noun, (most - number) * each, stated, of_class=of_class)
 
 
-def _is_all(hit: Hit) -> bool:
-    """A bare answer: „28“."""
-    return hit.sentence.text.strip(".! ").removeprefix("ca ") == hit.text
-
-
 def _follows_a_name(hit: Hit) -> bool:
     """„Lindenbreite 40“ is an address."""
-    word = hit.before.split(" ")[-2:][0]
-    return (
-        word.isalpha()
-        and hit.before[-1] == " "
-        and Hit(hit.sentence, hit.start - len(word) - 1, hit.start).capitalised
-    )
+    word = _LAST_WORD.search(hit.before)
+    return bool(word and Hit(hit.sentence, hit.start - len(word[0]), hit.start).capitalised)
 
 
 def _label(hit: Hit) -> str | None:

@@ -1,7 +1,7 @@
 """Says what each day in a text is: an end of the trip, part of a range, or other business."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from orchestrator.intake.reader.days import Day, days
 from orchestrator.intake.reader.finding import rejected
@@ -15,7 +15,6 @@ _UNTIL = pattern(
     (?:(?:zum|zu|inkl|und~mit|de[mnr]|darauf\w*|folgenden|nächsten|am|christi)~)*"""
 )
 _AND = pattern(r"~?(?:und|[/+&,]|(?:,~)?auf)~?(?:de[mn]~)?")
-_SAME_DAY = pattern(r"[ ,(:]*(?:(?:also|de[mnr]|am)~)*")
 _CUE = words(
     r"""(?P<first>anreis\w*|anzureisen|anfahrt|ankunft\w*|ankommen|eintreffen|aufbrechen
         | ^kommen(?=~$)|wir~kommen(?=~(?:schon~)?am~$)|an(?=\W*$|~und)|check-?~?in|einchecken
@@ -43,16 +42,11 @@ _OTHER_BUSINESS = words(
     | geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
     | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
 )
-_PRONOUN_ONLY = pattern(r"\W*(?:(?:am|de[mn]|also)~)*")
-_TRAVEL = words(
-    r"\w*fahr(?:t|en)|\w*reisen?|termin|\w+termin|zeitraum|nach|möchten|wollen|ausflug|geht"
-)
+_TRAVEL = words(r"\w*fahr(?:t|en)|\w*reisen?|\w*termin|zeitraum|nach|möchten|wollen|ausflug|geht")
 _SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has its own date
 _DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
-_OFFER = words(
-    r"angebot\w*|preis\w*|info\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden"
-)
-_STAYING = words(r"bleiben|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
+_OFFER = words(r"(?:angebot|preis|info)\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden")
+_STAYING = words(r"bleiben|verläng\w+|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
 _BEFORE_A_DAY = pattern(r"(?:\b(?:am|zum|de[mn]|bis|ab|a[nb]reise)|(?:reise|fahrt):)~$")
 
 
@@ -69,7 +63,7 @@ class Roles:
 
 def roles(part: Part) -> Roles:
     found = Roles()
-    named = _merged(list(days(part)))
+    named = list(days(part))
     used = index = 0  # how far into the sentence the cues belong to earlier days
     while index < len(named):
         day, following = named[index], named[index + 1] if index + 1 < len(named) else None
@@ -115,20 +109,6 @@ def _arrives(firsts: list[Day]) -> bool:
     return bool(firsts) and any(word in firsts[-1].hit.before for word in ("ankunft", "anreise"))
 
 
-def _merged(named: list[Day]) -> list[Day]:
-    """Join two names of one day: „Himmelfahrt (6. Mai)“."""
-    merged: list[Day] = []
-    for day in named:
-        other = merged[-1] if merged else day
-        gap = other.hit.gap(day.hit)
-        both = bool(day.holiday) != bool(other.holiday) and (day.day or other.day)
-        if both and gap and _SAME_DAY.fullmatch(gap):
-            merged[-1] = replace(other if day.holiday else day, hit=other.hit.through(day.hit))
-        else:
-            merged.append(day)
-    return merged
-
-
 def _joined(first: Day, last: Day) -> bool:
     gap = first.hit.gap(last.hit) or ""
     if not _AND.fullmatch(gap):
@@ -140,18 +120,16 @@ def _joined(first: Day, last: Day) -> bool:
 def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
     """The nearest cue before the day, or else the first one after it; and where that ends."""
     text = hit.sentence.text
-    *earlier, lead = _CLAUSE_END.split(text[max(used, hit.start - 80) : hit.start])
-    if earlier and _PRONOUN_ONLY.fullmatch(lead) and not used:
-        lead = earlier[-1] + lead
+    lead = _CLAUSE_END.split(text[max(used, hit.start - 80) : hit.start])[-1]
     if cues := [cue for cue in _CUE.finditer(lead) if cue[0] not in ("an", "wieder")]:
         return cues[-1].lastgroup, hit.end
     rest = (hit.gap(following) if following else None) or hit.after
     # The comma of „am Freitag, dem 9. Juli, los“ ends no clause.
-    start = int(rest.startswith(",") and ("," in hit.text or hit.before.endswith(("dem ", "den "))))
+    start = int(rest.startswith(",") and hit.before.endswith(("am ", "dem ", "den ")))
     for cue in _CUE.finditer(_CLAUSE_END.split(rest[start:])[0].rstrip()):
         if cue[0] not in ("ab", "von", "vom", "bis"):
             return cue.lastgroup, hit.end + start + cue.end()
-    return ("last" if rest.startswith((" ab.", " ab,")) else None), hit.end
+    return ("last" if rest[start:].startswith((" ab.", " ab,")) else None), hit.end
 
 
 def _aside(day: Day) -> bool:
@@ -165,5 +143,6 @@ def _aside(day: Day) -> bool:
         )
     if day.holiday and hit.before.endswith(("ueber ", " um ")):
         return True
-    recent = (day.year, day.month) == (received.year, received.month)
+    recent = day.month == received.month and day.year in (received.year, None)
+    recent = recent and (bool(day.year) or 0 <= received.day - (day.day or 0) < 8)
     return recent and not (_TRAVEL.search(hit.clause) or _CUE.search(hit.clause))

@@ -14,16 +14,15 @@ ALL = -1
 
 SINGLE = pattern(
     r"""(?:(?<![a-z])|(?<=\dx))
-    (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)?
-      | einzel[- ]zimmer | e-zimmer | single~?rooms? | (?<=[rn]~)einzeln(?=\W*$)
-      | einzel(?=-~|-,|,|\.|$|~und)
-      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[sn]?~zimmer
-      | (?:ihr|sein)~eigenes(?=\W*$)
-      | zimmer~(?:\w+~)?(?:für~(?:sich|mich)|alleine?) | zimmer~(?:nicht~)?teilen(?<!r~teilen)
-      | (?:allein|einzeln)e?~(?:schlafen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer|liegen)
-      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte)~(?:\w+~)?
-        (?:alleine?|einzeln|solo)(?!~(?:aus|auf|an|be|ab)\w*en\b)
-    )(?![a-z])"""
+    (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)? | e(?:inzel)?[- ]zimmer
+      | single~?rooms? | (?<=[\dx]~)single | einzel(?=-~|-,|[,.)]|$|~und|~?/)
+      | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,} | (?:ihr|sein)~eigenes\W*$
+      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|kammer)
+      | zimmer~(?:\w+~)?(?:für~(?:[sm]ich|uns(?=\W*$)|(?:eine|1)~person)|alleine?|nicht~teilen)
+      | (?:allein|einzeln)e?~(?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer)
+      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:\w+~)?
+        (?:alleine?|einzeln|solo|für~sich)(?!~(?:aus|auf|an|be|ab)\w*en\b)
+      | (?<=[ernt]~)einzeln(?=\W*$|[,;)]) )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
     rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:an)?statt~(?:[a-z]+~){{0,2}}\d+~)?
@@ -31,37 +30,52 @@ _NUMBER_BEFORE = pattern(
       | \w*zimmer~(?:zur|in|als|mit|für)~)*$"""
 )
 _NUMBER_AFTER = pattern(
-    rf"""(?:~?\([^)\d]*\))?(?:(?:~[a-z]+){{1,3}}(?=[:?]))?~?(?P<colon>[:=|?(])?~*(?:ja,?~\(?|ca~)?
+    rf"""(?:~?\([^)\d]*\))?(?:(?:~[a-z]+){{1,3}}(?=[:?]))?~?(?P<colon>[:=|?(])?~*
+    (?:ja,?~\(?|(?:ca|insgesamt|bitte|etwa|genau|nur|jetzt)~)?
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))
-    | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?(?<!\bam)(?<!\bvo[mn])
-    ~(?P<later>{NUMBER})(?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte))"""
+    | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?
+    (?<!\bam|\bzu)(?<!\bvo[mn])~(?P<later>{NUMBER})
+    (?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte|mehr|weniger))"""
 )
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
+_THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
-_ALL = words(r"alle[ns]?|jede[rmn]?|nur|aus\w+(?:lich|los)|sämtlich\w*|pro~person|unterbringung")
+_ALL = words(r"alle[ns]?|jede[rmn]?|nur|durchweg|aus\w+(?:lich|los)|sämtlich\w*|unterbringung")
+_ALL_OF_THEM = words(r"alle|durchweg|aus\w+(?:lich|los)")
 _NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
 _NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|evtl|vielleicht|oder")
 _FURTHER = pattern(
-    r"""[^.]{0,45}\b(?:und|dazu|plus)~(?:noch~)?(?:\d~(?:weitere|für)|für~mich)
-    | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))"""
+    r"""[^.]{0,45}\b(?:und|dazu|plus|außerdem)~(?:noch~)?
+        (?:(?:\d|eine[sn]?)~(?:weitere|für(?!~den~(?:bus)?fahrer))|für~(?:mich|\d))
+    | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))
+    | ,~(?:\w+~){1,3}(?:auch|ebenso|ebenfalls)\W*$ | ~\D{0,12}für~\w+,~\w+~und~"""
 )
-_THEY = pattern(r"^~(?:für~)?(?:die|welche|denen|diese|beide|je|jeweils)\b|\($")
-_HINT = pattern(
-    r"einzel(?!n|h|p)|(?:zimmer|schlaf).{0,40}\b(?:alleine?|für~sich|einzeln|teilen~nicht)"
+_ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines)(?=\W*$|~haben)")
+_TOO = words(r"auch|ebenfalls|weitere\w?|zusätzlich\w*")
+_THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\($")
+HINT = pattern(
+    r"""einzel(?![nhprtf]|zimmer(?!.*diesmal)|ka|ko[sn]|ab|an) | allein(?:steh|reis|schl) | schnarch
+    | \bsingle\b | \d~?x~?1\b | (?:nicht~i\w+|kein)~doppelzimmer
+    | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
+        \b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
+    | \b(?:alleine?|(?:eigen|einzeln|separat|getrennt)e\w?|niemandem|je|jeweils|jede[rn]?)
+        ~(?:\w+~){0,3}(?:zimmer|kammer|stube|schlaf|nächtig)"""
 )
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
     (?:~(?!und)(?P<noun>[a-z]+))? | \b(?P<word>[a-z]+)"""
 )
+_PLAIN_ROOMS = pattern(rf"({NUMBER})~(?:hotel)?zimmer\b")
+_ESCORT = pattern(rf"{COMPANION.pattern}|ich")
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
 _KIND = r"einzel|doppel|(?:drei|vier|fünf|sechs|[2-8]-?)(?:bett|er)-?"
 _RANGE = pattern(r"(?:\d~?(?:-|bis|oder)|\b(?:mindestens|höchstens|maximal|max|bis~zu))~?$")
 _ROOMS = pattern(
     rf"""(?P<number>{NUMBER}|\bein)~?(?:x~?)?(?:(?:voll~)?[a-z]+te~)?
-        (?P<kind>{_KIND})(?:zimmer|-(?=~|,))
+        (?P<kind>{_KIND})(?:zimmer|-(?=~|,)|(?<=el)\b(?!-))
     | \b(?P<label>{_KIND})zimmer:~?(?P<value>{NUMBER})"""
 )
 
@@ -73,9 +87,9 @@ def read_einzelzimmer(
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
     total: Found[int] | None = None
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
-        before = (m.number or 0 for m in reversed(mentions[:50]) if m.hit.span < hit.span)
-        groups["letztere"] = next(before, 0)
-        wish = None if hit.past else rooms_for(hit, groups, personen)
+        # „Die Einzelzimmer bitte zum Hof“ speaks of rooms that are counted already.
+        known = total and _THOSE.search(hit.lead) and not hit.sentence.corrects
+        wish = None if hit.past or known else rooms_for(hit, groups, personen)
         if not wish or not total:
             total = total or wish
             continue
@@ -83,13 +97,30 @@ def read_einzelzimmer(
         both = Found(total.value + wish.value, (*total.hits[-9:], *wish.hits))
         others = [earlier, wish] if ALL in (total.value, wish.value) else [earlier, wish, both]
         named = all(any(_sizes(f.hits[0].clause, {}, False)) for f in (total, wish))
-        if len(others) > 2 and named and not hit.sentence.corrects:
+        named |= all(f.hits[0].after.startswith(" fuer ") for f in (total, wish))
+        if len(others) > 2 and ((named and not hit.sentence.corrects) or _TOO.search(hit.lead)):
             total = against(both, [earlier])
         elif wish.value != total.value and (total.rivals or not wish.rivals):
             replaces = hit.sentence.corrects or wish.value > total.value or total.rivals
             total = against(wish if replaces else total, others)
-    hints = (hit for _, hit in find(_HINT, part) if not (total or hit.past or hit.sentence.label))
-    return total or next((unsure(Found(0, (hit,))) for hit in hints), None)
+    if total:
+        more = (Found(total.value + 1, (hit,)) for _, hit in find(_ONE_TOO, part))
+        return against(total, more if total.value != ALL else ())
+    return _unread(part, personen)
+
+
+def _unread(part: Part, personen: int | None) -> Found[int] | None:
+    """A doubt where the words or the sums point to single rooms that were not found."""
+    for _, hit in find(HINT, part):
+        if not hit.past or "diesmal" in hit.after:
+            return unsure(Found(0, (hit,)))
+    for match, hit in find(_PLAIN_ROOMS, part):
+        if personen and personen < 2 * int(match[1]) - 1 < 2 * personen and not hit.past:
+            found = Found(2 * int(match[1]) - personen, (hit,))  # if the others are double rooms
+            return found if found.value == personen else unsure(found)
+    if (beds := read_beds(part)) and personen and personen / 2 < beds.value < personen:
+        return against(Found(0, beds.hits), [Found(personen - beds.value, beds.hits)])
+    return None
 
 
 def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[int] | None:
@@ -99,23 +130,21 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     lead = lead[lead.rfind("(") :] if "(" in lead[:-1] and ")" not in lead else lead
     tail = _NEXT_TOPIC.split(hit.tail)[0]
     before, after = _NUMBER_BEFORE.search(lead), _NUMBER_AFTER.match(hit.after)
-    if before and not (after and after["colon"] in (":", "=")):
+    if before and not (after and after["colon"] in (":", "=") and "personen" not in hit.tail):
         said = Hit(hit.sentence, hit.start - len(lead) + before.start(), hit.end)
         if rejected(said) or (before["number"] == "1" and "fahrer" in tail[:25]):
             return None
         if not (before["number"] == "1" and _EACH.search(lead[-12:])):
             found = Found(int(before["number"]), (said,))
-            return (
-                unsure(found) if _RANGE.search(said.before) or _FURTHER.match(hit.after) else found
-            )
+            open_ended = _RANGE.search(said.before) or _FURTHER.match(hit.after)
+            return unsure(found) if open_ended else found
         lead = lead[: before.start()]
     if after:
         said = Hit(hit.sentence, hit.start, hit.end + after.end(after.lastgroup or 0))
         found = Found(int(after["number"] or after["later"]), (said,))
         return unsure(found) if _FURTHER.match(said.after) else found
-    if _NO_WISH.search(lead[-30:] + tail[:25]) or (
-        hit.text == "einzeln" and not any(_sizes(lead, groups))
-    ):
+    of_people = hit.text != "einzeln" or any(_sizes(lead, groups)) or _REST.search(lead)
+    if _NO_WISH.search(lead[-30:] + tail[:25]) or not of_people:
         return None
     said = Hit(hit.sentence, hit.start - len(lead.lstrip()), hit.end)
     if _NONE.search(lead[-25:]) or _NONE.search(tail):
@@ -131,32 +160,29 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
 
 def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> Found[int]:
     """„Die Lehrkräfte je ein Einzelzimmer“, „alle im Einzelzimmer“, „drei Dozenten (EZ)“."""
-    one = _ONE.search(lead) and not (_EACH.search(lead + for_whom) or "alle" in lead.split())
-    sizes = list(_sizes(for_whom or lead, groups))
-    earlier = list(_sizes(said.before[-40:], groups))[-1:]
-    if _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
-        return Found(earlier[0] or 1, (said,))
-    if one and (for_whom or not any(_sizes(lead.split(" und ")[-1], groups))):
-        others = sizes[:1] if for_whom else earlier if lead.strip() != "ein" else []
-        others = others or ([] if lead.endswith((" und ein ", " nur ein ")) else sizes[-1:])
-        return against(
-            Found(1, (said,)), (Found(size, (said,)) for size in others if 0 < size < 13)
-        )
-    if _ALL.search(lead + for_whom) and (not sizes or " alle " in f" {lead[-20:]}"):
-        return Found(ALL, (said,))
-    if not sizes:
-        return unsure(Found(earlier[0] if earlier else 1, (said,)))
-    nearest, summed = Found(sizes[0 if for_whom else -1] or 1, (said,)), Found(sum(sizes), (said,))
-    text = for_whom or lead
-    if (
-        " und " in text
-        and len(text) < 60
-        and summed.value <= 12
-        and "sind" not in lead
-        and "paare" not in lead
+    text, each = for_whom or lead, _EACH.search(lead + for_whom) or " alle " in f" {lead}"
+    sizes, earlier = list(_sizes(text, groups)), list(_sizes(said.before[-40:], groups))[-1:]
+    if _ALL.search(lead + for_whom) and (not sizes or _ALL_OF_THEM.search(lead[-20:])):
+        # „4 Lehrer, jeder im Einzelzimmer“ may mean only those.
+        staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1]) and not sizes
+        values = [sum(_sizes(said.before[-22:], groups)), ALL] if staff else [ALL]
+    elif _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
+        values = earlier
+    elif (
+        _ONE.search(lead)
+        and not (each or lead.removeprefix(" von denen").strip()[0].isdigit())
+        and sizes != [1, 1]
     ):
-        return against(summed, [nearest])
-    return nearest if all(sizes) else unsure(nearest)
+        values = [1, *(size for size in sizes or earlier * (lead != " ein ") if 0 < size < 13)]
+    elif not sizes:
+        values = [*earlier, 0]
+    else:
+        nearest = sizes[0 if for_whom else -1]
+        joined = " und " in text and sum(sizes) <= 12 and not ("sind" in lead or "paare" in lead)
+        values = [sum(sizes), *[nearest] * (len(text) > 60 and not each)] if joined else [nearest]
+        values += [0] * (0 in sizes)
+    first, *others = (Found(value or 1, (said,)) for value in values)
+    return unsure(against(first, others)) if 0 in values else against(first, others)
 
 
 def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[int]:
@@ -167,17 +193,15 @@ def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[
             yield int(match["number"] or 2)
         elif word in ("ich", "mich", "mir", "einer", "jemand"):
             yield 1
-        elif word == "letztere":
-            yield groups.get(word, 0)
         elif is_people(word) and not EVERYONE.fullmatch(word):
             same = [number for other, number in groups.items() if other[:4] == word[:4]]
-            staff = sum(number for other, number in groups.items() if COMPANION.fullmatch(other))
+            staff = sum(number for other, number in groups.items() if _ESCORT.fullmatch(other))
             if text[: match.start()].endswith(("ein ", "eine ", "einen ")) or word.endswith("in"):
                 yield 1
             elif same or word.startswith(("erwachsen", "begleit", "betreu", "lehr", "aufsicht")):
                 yield same[0] if same else staff
             else:
-                yield int(not word.endswith(("n", "e")))
+                yield int(not word.endswith(("n", "e", "team", "leitung")))
 
 
 def read_beds(part: Part) -> Found[int] | None:
@@ -187,7 +211,8 @@ def read_beds(part: Part) -> Found[int] | None:
     open_ended = any(_REST.search(hit.after) or _RANGE.search(hit.before) for _, hit in rooms)
     if set(kinds) <= {"einzel"} or len(set(kinds)) < len(kinds) or open_ended:
         return None
-    return Found(sum(_beds(match) for match, _ in rooms), tuple(hit for _, hit in rooms))
+    beds = sum(_beds(match) for match, _ in rooms)
+    return Found(beds, tuple(hit for _, hit in rooms)) if beds > 4 else None
 
 
 def _beds(rooms: re.Match[str]) -> int:
