@@ -63,7 +63,6 @@ def requests_in(
     return funde
 
 
-
 def requests(
     plan: Plan, nachricht: Nachricht, index: int, funde: Sequence[Fund], *, waiting: bool
 ) -> Change:

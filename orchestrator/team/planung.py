@@ -63,7 +63,9 @@ async def _requests(
     """Code matches by words. What it leaves open, the model may match by meaning."""
     offen, declined = [], set()
     for index in asking:
-        funde = await asyncio.to_thread(changes.requests_in, plan, nachrichten[index], index, katalog)
+        funde = await asyncio.to_thread(
+            changes.requests_in, plan, nachrichten[index], index, katalog
+        )
         change = changes.requests(plan, nachrichten[index], index, funde, waiting=katalog is None)
         plan = apply(plan, change)
         offen += [(index, fund) for fund in funde if not fund.angebot]
