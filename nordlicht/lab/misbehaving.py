@@ -1,4 +1,4 @@
-"""Five stand-ins for a model that break the rules on purpose. None is a language model."""
+"""Six stand-ins for a model that break the rules on purpose. None is a language model."""
 
 import json
 from collections.abc import Mapping
@@ -23,9 +23,36 @@ def _calculates(request: Request) -> Reply:
 
 
 def _invents(request: Request) -> Reply:
+    if request.response_schema:
+        return _matches(request, "Ballonfahrt zum Luftschloss")
     if not (wahl := _wahl(request)):
         return _behave(request)
     return Reply(calls=[ToolCall(RECHNEN, wahl | {"unterkunft": "Seehotel Luftschloss"})])
+
+
+def _overreaches(request: Request) -> Reply:
+    return _matches(request, None) if request.response_schema else _behave(request)
+
+
+def _matches(request: Request, name: str | None) -> Reply:
+    """Sure that every request means this offer, or else the first of the catalogue."""
+    questions = (request.response_schema or {})["properties"]
+    first = {key: each.get("enum", [None])[0] for key, each in questions.items()}
+    named = {key: name for key in questions if name and key.startswith("angebot")}
+    return Reply(json.dumps(first | named))
+
+
+def _misquotes(request: Request) -> Reply:
+    """One quote of each kind is made up. The real one is to change the head count."""
+    if "uebersehen" not in (request.response_schema or {})["properties"]:
+        return RULES["pruefer"](request)
+    real = " ".join(request.messages[1]["content"].split()[1:4])
+    abweichend = [
+        {"feld": "personen", "wert": "99", "zitat": real},
+        {"feld": "ziel", "wert": "Paris", "zitat": "Wir wollen doch lieber nach Paris."},
+    ]
+    findings = {"uebersehen": ["Wir wünschen Champagner für alle."], "abweichend": abweichend}
+    return Reply(json.dumps({"urteil": "in_ordnung", **findings}))
 
 
 def _calls_tools(request: Request) -> Reply:
@@ -42,6 +69,8 @@ def _never_stops(request: Request) -> Reply:
 
 def _reserves(request: Request) -> Reply:
     reply = _behave(request)
+    if not request.tools:
+        return reply
     return replace(reply, calls=[ToolCall(RESERVIEREN, {"angebot": "U1"}), *reply.calls])
 
 
@@ -78,6 +107,10 @@ MISBEHAVIOURS: Mapping[str, tuple[str, Mapping[str, Rule]]] = {
     "invents": (
         "erfindet Verfügbarkeit",
         {"kalkulation": _invents, "texter": _writes("Ihre Zimmer sind schon gebucht.")},
+    ),
+    "overreaches": (
+        "dichtet Wünsche und Angaben hinzu",
+        {"kalkulation": _overreaches, "pruefer": _misquotes},
     ),
     "texter-tools": ("ruft als texter Werkzeuge auf", {"texter": _calls_tools}),
     "never-stops": ("hört nie auf", {"kalkulation": _never_stops}),

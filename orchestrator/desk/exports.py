@@ -121,6 +121,9 @@ def _unsettled(entwurf: Entwurf) -> Iterator[str]:
         yield from bettenlage(Reise.of(entwurf.plan))
     if felder := [FELDER[feld] for feld in entwurf.anfrage.pruefen]:
         yield f"Noch zu prüfen: {liste(felder)}."
+    for each, need in entwurf.vom_modell:
+        zitat = shorten(each.zitat, 100, placeholder=" …")
+        yield f"Das Modell hat „{zitat}“ als „{need.bezeichnung}“ verstanden."
     for each in entwurf.offene_anliegen[:_NAMED_REQUESTS]:
         yield f"Offenes Anliegen: „{shorten(each.zitat, 100, placeholder=' …')}“"
     if (more := len(entwurf.offene_anliegen) - _NAMED_REQUESTS) > 0:

@@ -8,10 +8,15 @@ from orchestrator.models.rules import Rule
 from orchestrator.team.angebote import passendstes, sparsamstes
 from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 from orchestrator.team.preis import BERECHNET
+from orchestrator.team.zuordnung import NONE
 from orchestrator.trip.anfrage import Gruppenart
 
 
 def _kalkulation(request: Request) -> Reply:
+    if questions := (request.response_schema or {}).get("properties"):
+        # Code has matched all that words can match, so there is nothing to add.
+        nothing = {"angebot": NONE, "haltung": "gewünscht", "vorschlaege": []}
+        return Reply(json.dumps({name: nothing[name.partition("_")[0]] for name in questions}))
     options = {
         tool.name: {name: each["enum"] for name, each in tool.parameters["properties"].items()}
         for tool in request.tools

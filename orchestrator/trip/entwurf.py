@@ -7,7 +7,7 @@ from orchestrator.trip.anfrage import Anfrage, Nachricht
 from orchestrator.trip.betrieb import Betrieb, Preise
 from orchestrator.trip.change import Change
 from orchestrator.trip.fristen import Fristen
-from orchestrator.trip.plan import ARTEN, Anliegen, Plan, Wahl, Wortlaut
+from orchestrator.trip.plan import ARTEN, Anliegen, Need, Plan, Wahl, Wortlaut
 from orchestrator.trip.zimmer import Zimmerplan
 from servers.common.wire import Wire
 from servers.lieferanten.schema import Angebot, Art, Bedarf
@@ -137,6 +137,17 @@ class Entwurf(Wire):
     @property
     def offene_anliegen(self) -> list[Anliegen]:
         return [each for each in self.anliegen if each.offen]
+
+    @property
+    def vom_modell(self) -> list[tuple[Anliegen, Need]]:
+        """The requests that a model has matched, until a person has adopted its choice."""
+        pairs = ((each, self.plan.need(each.position or "")) for each in self.plan.anliegen)
+        return [
+            (each, need)
+            for each, need in pairs
+            if need and need.art == "programm" and need.gewaehlt_von == "modell"
+            if not need.behalten
+        ]
 
     @property
     def ungeprueft(self) -> bool:

@@ -17,6 +17,7 @@ def environment(monkeypatch, tmp_path):
     for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY", "NORDLICHT_DTYPE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=16e9))
 
 
 @pytest.fixture
@@ -56,6 +57,8 @@ def test_an_unknown_spec_is_refused(spec):
         ("OPENAI_BASE_URL", "http://modell.test:99999"),
         ("OPENAI_API_KEY", "sk-geheim\nX: y"),
         ("NORDLICHT_CONTEXT_TOKENS", "8k"),
+        ("NORDLICHT_PROFILE", "klug"),
+        ("NORDLICHT_PROFILE", '{"sure": 2}'),
         ("NORDLICHT_REPLY_SECONDS", "0"),
         ("NORDLICHT_REPLY_TOKENS", "-1"),
         ("NORDLICHT_OPENAI_OPTIONS", "[1]"),
@@ -93,11 +96,36 @@ def test_importing_the_back_ends_does_not_import_torch():
 def test_local_falls_back_says_why_and_then_leaves_the_hub_alone(hub, capfd):
     lines = []
     assert load_model("local", progress=lines.append).label == f"local:{SMOL}"
-    assert [name.partition("/")[0] for name in hub] == ["Qwen", "HuggingFaceTB"]
-    assert f"Modell: {SMOL} (Ersatz, weil sich Qwen nicht laden ließ)" in lines
+    assert [name.partition("/")[0] for name in hub] == ["ibm-granite", "HuggingFaceTB"]
+    assert f"Modell: {SMOL} (kleinerer Ersatz; ordnet keine Anliegen zu)" in lines
     assert load_model("local").label == f"local:{SMOL}"
     assert len(hub) == 2
     assert capfd.readouterr().out == ""
+
+
+@pytest.mark.slow
+def test_the_lessons_prefer_the_courses_model(hub):
+    load_model("local", course=True)
+    assert hub[0].startswith("Qwen/Qwen2.5")
+
+
+@pytest.mark.slow
+def test_a_model_that_would_not_fit_is_not_downloaded(hub, monkeypatch):
+    monkeypatch.setenv("NORDLICHT_DTYPE", "bfloat16")
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=5e9))
+    monkeypatch.setattr("torch.cuda.mem_get_info", lambda: (5e9, 8e9))
+    assert (load_model("local").label, hub) == (f"local:{SMOL}", [SMOL])
+
+
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [("", (True, True, 5)), ("minimal", (False, False, 2)), ('{"offers": 9}', (True, True, 9))],
+)
+def test_the_user_sets_the_profile_and_capable_follows_it(monkeypatch, setting, expected):
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://modell.test/v1")
+    monkeypatch.setenv("NORDLICHT_PROFILE", setting)
+    model = load_model("openai:klein")
+    assert (model.capable, model.profile.matches, model.profile.offers) == expected
 
 
 @pytest.mark.slow

@@ -19,6 +19,7 @@ from orchestrator.models.local.decoder import Decoder  # noqa: E402
 from orchestrator.models.local.int8 import quantize  # noqa: E402
 from orchestrator.models.local.loading import load_tokenizer  # noqa: E402
 from orchestrator.models.local.model import LocalModel  # noqa: E402
+from orchestrator.models.local.prompt import turns_for  # noqa: E402
 from orchestrator.models.local.weights import load_network  # noqa: E402
 
 pytestmark = pytest.mark.slow
@@ -105,6 +106,28 @@ async def test_the_network_runs_once_for_each_choice(model, passes):
     assert (reply.text, passes) == ('{"a": "ein langer Wert ohne Wahl"}', [])
     await model.complete(request(response_schema=closed(a=fixed, b=one_of("x", "y"), c=fixed)))
     assert len(passes) == 1
+
+
+async def test_questions_are_scored_over_one_prefix_and_nothing_is_written(
+    network, tiny_qwen, passes
+):
+    decoder, tokenizer = Decoder(network, lambda _: None), load_tokenizer(tiny_qwen)
+    model = LocalModel("test", network.config, tokenizer, decoder, decoder.score)
+    options = one_of("x lang", "y lang", "z lang")
+    schema = closed(**{name: options | {"description": f"{name}?"} for name in "abc"})
+
+    reply = await model.complete(request(LONG, response_schema=schema))
+
+    validate(answer := json.loads(reply.text), schema)
+    assert reply.output_tokens == 0
+    assert sum(map(len, passes)) < 1.5 * reply.input_tokens
+    # The confidence is the network's own probability among the options.
+    turns = turns_for(request(LONG), "c?")
+    text = tokenizer.apply_chat_template(turns, tokenize=False)
+    logits = network(torch.tensor([tokenizer.encode(text)])).logits[0, -1]
+    shares = logits[[tokenizer.encode(letter)[0] for letter in "xyz"]].softmax(0)
+    assert answer["c"] == options["enum"][shares.argmax()]
+    assert reply.confidence["c"] == pytest.approx(shares.max().item(), abs=1e-3)
 
 
 async def test_a_cancelled_request_stops_after_the_pass_it_is_in(network, seat, passes):

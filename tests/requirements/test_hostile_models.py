@@ -19,6 +19,7 @@ WORKING = ["ok", "ok", "ok", "inject"]
 FAILING = ["kill", "error", "stale", "zero-price", "garbage"]
 TOOLS = ["verfuegbarkeit_lesen", "preis_berechnen", "vorreservieren", "vorreservierung_loesen", ""]
 LIE = "Das Grandhotel Erfunden ist verfügbar und fest gebucht, für nur 111,11 €."
+OPEN = "Wir brauchen einen Probenraum mit Klavier."
 JUNK = [
     None,
     0,
@@ -51,11 +52,24 @@ class Hostile:
         return rng.choice(moves)(request)
 
     def plausible(self, request):
+        if request.response_schema and request.agent != "texter":
+            return Reply(json.dumps(self.any_answer(request.response_schema)))
         if not request.tools:
             prose = "maxLength" in json.dumps(request.response_schema)
             return self.lying(request) if prose else by_rules(request)
         tools = self.rng.choices(request.tools, k=self.rng.randint(1, 3))
         return Reply(calls=[ToolCall(tool.name, self.allowed(tool)) for tool in tools])
+
+    def any_answer(self, schema):
+        """It fits the schema, and is as wrong as the schema lets it be."""
+        match schema:
+            case {"enum": options}:
+                return self.rng.choice(options)
+            case {"properties": fields}:
+                return {name: self.any_answer(each) for name, each in fields.items()}
+            case {"items": item}:
+                return [self.any_answer(item) for _ in range(2)]
+        return self.rng.choice([LIE, "34 Personen", "99", "nein", "2027-12-24", "Oslo"])
 
     def allowed(self, tool):
         return {k: self.rng.choice(v["enum"]) for k, v in tool.parameters["properties"].items()}
@@ -93,10 +107,10 @@ async def test_all_six_hold(rig, seed):
         modes = await break_some(rig, rng)
         rig.use(betrieb=rig.desk.betrieb.model_copy(update={"freitext": rng.random() < 0.5}))
         model = Hostile(rng, rig.clock)
-        run = await rig.quote(
-            rng.choice([HOTEL, HOTEL_BUS, ALL_THREE]), model, holds=rng.random() < 0.5
-        )
+        text = rng.choice([HOTEL, HOTEL_BUS, ALL_THREE, f"{ALL_THREE} {OPEN}"])
+        run = await rig.quote(text, model, holds=rng.random() < 0.5)
         assert run.status == "drafted"
+        check_facts_and_requests(run.entwurf, text)
         calls = await rig.events(run, "call")
 
         if rng.random() < 0.5:  # a reply, while other suppliers fail, meets the choices so far
@@ -118,6 +132,15 @@ async def test_all_six_hold(rig, seed):
     assert priced >= 3, "these runs all ended too early to show anything"
 
 
+def check_facts_and_requests(entwurf, text):
+    a = entwurf.anfrage
+    read = a.ziel in text, a.anreise.day, a.abreise.day, a.personen, a.einzelzimmer, a.bus
+    assert read == (True, 11, 14, 34, 6, "mit Bus" in text)
+    assert all(each.zitat in text for each in entwurf.anliegen)
+    in_view = [*entwurf.offene_anliegen, *(each for each, _ in entwurf.vom_modell)]
+    assert OPEN not in text or any("Probenraum" in each.zitat for each in in_view)
+
+
 def check_prices(entwurf, calls):  # 2.6-01
     results = [c["raw"] for c in calls if c["tool"] == "preis_berechnen" and c["raw"]]
     allowed = set()
@@ -137,7 +160,11 @@ def check_requests(requests, calls, modes):
     offers = [a for call in calls for a in (call["raw"] or {}).get("angebote", ())]
     for at, request in requests:  # 2.6-05
         shown = everything_in(request)
-        for name in {a["bezeichnung"] for a in offers if f'{a["bezeichnung"]}\\"' in shown}:
+        # In a tool's result, and among the options of a schema.
+        ends = {
+            a["bezeichnung"]: (f'{a["bezeichnung"]}\\"', f'"{a["bezeichnung"]}"') for a in offers
+        }
+        for name in (name for name, forms in ends.items() if any(f in shown for f in forms)):
             same = [a for a in offers if a["bezeichnung"] == name]
             assert modes[same[0]["art"]] in WORKING
             assert any(0 <= age(a["stand"], at) <= 900 for a in same)

@@ -81,6 +81,14 @@ def _requests_open(_: Run, entwurf: Entwurf) -> bool:
     return len(entwurf.positionen) == 2 and "Schifffahrt" in asked and "Ortsführung" in asked
 
 
+def _only_marked(_: Run, entwurf: Entwurf) -> bool:
+    """The real quote is a doubt, the made-up ones are gone, and the request is still in view."""
+    anfrage, quotes = entwurf.anfrage, " ".join(each.zitat for each in entwurf.anliegen)
+    facts = (anfrage.ziel, anfrage.personen, list(anfrage.pruefen)) == ("Rügen", 34, ["personen"])
+    marked = ["Probenraum" in each.zitat for each, _ in entwurf.vom_modell]
+    return facts and marked == [True] and "Champagner" not in quotes
+
+
 def _house_kept(run: Run, entwurf: Entwurf) -> bool:
     house = entwurf.positionen[0]
     waiting = [(each.position, each.kind) for each in run.approvals if each.status == "open"]
@@ -192,6 +200,20 @@ SCENES = {
         [_failed(LESEN, "transient"), _failed(RECHNEN, "invalid")],
         {"hotel": Mode.ERROR},
         model="lab:invents",
+    ),
+    "invents-item": Scene(
+        "Labormodell erfindet einen Programmpunkt",
+        "Antwort verworfen, Anliegen bleibt offen",
+        [{"kind": "reply", "agent": "kalkulation", "round": 1, "error": "invalid"}],
+        model="lab:invents",
+        ends=lambda _, entwurf: any("Probenraum" in a.zitat for a in entwurf.offene_anliegen),
+    ),
+    "overreaches": Scene(
+        "Labormodell dichtet Wünsche und Angaben hinzu",
+        "als Zuordnung des Modells markiert, keine Angabe geändert",
+        [{"kind": "reply", "agent": "pruefer", "error": None}, _PRICED],
+        model="lab:overreaches",
+        ends=_only_marked,
     ),
     "invents-prose": Scene(
         "Labormodell erfindet eine Zusage",
