@@ -74,7 +74,8 @@ class Decoder:
     @torch.inference_mode()
     def score(self, question: Question) -> tuple[int, float]:
         """The best option, and its probability among all. It costs a pass wherever they part."""
-        prefix, options = self._prefixes.take(question.agent), question.options
+        topic = f"{question.agent}?"  # the agent's rounds with tools start with other words
+        prefix, options = self._prefixes.take(topic), question.options
         left, depth, confidence = list(range(len(options))), 0, 1.0
         while len(left) > 1 and depth < len(options[left[0]]):
             if len(branches := sorted({options[each][depth] for each in left})) > 1:
@@ -86,7 +87,7 @@ class Decoder:
                 confidence *= float(best.values)
                 left = [each for each in left if options[each][depth] == branches[best.indices]]
             depth += 1
-        self._prefixes.keep(question.agent, prefix)
+        self._prefixes.keep(topic, prefix)
         return left[0], confidence
 
     def _logits(
