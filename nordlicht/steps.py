@@ -16,15 +16,28 @@ def approval_status(kind: str, status: str) -> str:
     return "angepasst" if (kind, status) == ("adjust", "held") else narration.APPROVALS[status]
 
 
-def step(event: Json, write: Callable[[str, str], None] = tell) -> None:
-    """One or two lines that say what happened, and who decided it."""
+def watcher(show: Callable[[Json, Json], None]) -> Callable[[Json], None]:
+    """A reply is read beside the request that it answers, so that one is remembered."""
+    request: Json = {}
+
+    def watch(event: Json) -> None:
+        nonlocal request
+        request = event if event["kind"] == "request" else request
+        show(event, request)
+
+    return watch
+
+
+def step(event: Json, request: Json, write: Callable[[str, str], None] = tell) -> None:
+    """A few lines that say what happened, and who decided it."""
     trouble = "red" if event.get("error") else ""
     match event["kind"]:
         case "read":
             write(f"Gelesen [Code]: {_pairs(event['anfrage'])}", "")
-        case "plan" if anliegen := event["plan"].get("anliegen"):
-            met = sum(bool(each.get("position")) for each in anliegen)
-            write(f"Anliegen [Code]: {len(anliegen)}, davon {met} mit Position", "")
+        case "found":
+            write(f"Nach dem Wortlaut [Code]: {narration.requests(event)}", "")
+        case "plan" if event["plan"].get("anliegen"):
+            write(f"Plan [Code]: {narration.requests(event)}", "")
         case "vereinbart":
             write("Der vereinbarte Preis bleibt stehen [Code]", "")
         case "request":
@@ -32,6 +45,10 @@ def step(event: Json, write: Callable[[str, str], None] = tell) -> None:
             write(f"{event['agent']}, Runde {event['round']} ({choice})", "bold")
         case "reply" if event["error"]:
             write(f"  ✗ {narration.failure(event)}", trouble)
+        case "reply" if answers := narration.answers(request, event):
+            for question, answer, confidence in answers:
+                sure = f", Sicherheit {confidence}" * bool(confidence)
+                write(f"  {question} → {answer} [Modell{sure}]", "")
         case "reply" if not event["calls"]:
             write(f"  Antwort [Modell]: {' '.join(event['text'].split())[:200]}", "")
         case "call" if event["agent"] in _OWN_LOOKUPS:
@@ -51,9 +68,9 @@ def step(event: Json, write: Callable[[str, str], None] = tell) -> None:
             write(f"Freigabe {event['id']} ({what}): {status} [{who}]", "bold")
 
 
-def details(event: Json) -> None:
+def details(event: Json, request: Json) -> None:
     """The step, and for a call the raw result beside what the model saw."""
-    step(event, say)
+    step(event, request, say)
     if event["kind"] == "reply":
         tokens = f"{event['input_tokens']} + {event['output_tokens']} Token"
         say(f"  {tokens}, {event['ms']} ms", "dim")

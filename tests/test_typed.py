@@ -7,7 +7,6 @@ import pytest
 
 from nordlicht.commands import typed
 from nordlicht.commands.printing import settling
-from orchestrator.trip.anfrage import Kandidat
 
 DAY = date(2027, 6, 12)
 
@@ -71,4 +70,4 @@ def test_corrections_are_read_as_a_german_writes_them():
     ],
 )
 def test_a_doubt_comes_with_the_options_that_settle_it(werte, options):
-    assert settling(Kandidat(werte=werte, zitat="")) == options.split()
+    assert settling(werte) == options.split()

@@ -1,16 +1,18 @@
 """Showing a run in the terminal: the letter as the result, and the clerk's notes beside it."""
 
 import shlex
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from nordlicht.steps import ACTIONS
 from nordlicht.terminal import dump, say, tell
-from orchestrator.desk import views
+from orchestrator.desk import matches, views
+from orchestrator.desk.doubts import readings
 from orchestrator.desk.records import Run
-from orchestrator.trip.anfrage import Kandidat
+from orchestrator.trip.anfrage import Nachricht
 from orchestrator.trip.entwurf import Entwurf
 from orchestrator.trip.german import FELDER, geld, zeitpunkt, zeitraum
-from orchestrator.trip.plan import Buchung
+from orchestrator.trip.plan import Buchung, Empfehlung
 
 _STATUS = {"confirmed": "verfügbar", "sold_out": "ausgebucht", "unconfirmed": "nicht bestätigt"}
 _ALTERNATIVES = 5
@@ -35,9 +37,10 @@ def print_run(run: Run, as_json: bool = False, state: Path | None = None) -> Non
             tell(buchung(booked))
         for note in (*entwurf.hinweise, *entwurf.einwaende):
             tell(f"Hinweis: {note}", "yellow")
-        _unsettled(
-            entwurf, ["nordlicht", "revise", run.id, *(["--state", str(state)] * bool(state))]
-        )
+        revise = ["nordlicht", "revise", run.id, *(["--state", str(state)] * bool(state))]
+        _doubts(entwurf, run.auftrag.nachrichten, revise)
+        _matches(entwurf, revise)
+        _requests(entwurf, revise)
         for line in view.aenderungen:
             tell(f"Fassung {run.revision}: {line}")
         if entwurf.nachtrag is not None:
@@ -91,24 +94,52 @@ def _position(position: views.Position) -> None:
         tell(f"  Alternativen für {position.id}: {'; '.join(names)}", "dim")
 
 
-def _unsettled(entwurf: Entwurf, revise: list[str]) -> None:
-    for feld, kandidaten in entwurf.anfrage.pruefen.items():
+def _doubts(entwurf: Entwurf, nachrichten: Sequence[Nachricht], revise: list[str]) -> None:
+    for feld, found in readings(entwurf.anfrage, nachrichten).items():
         tell(f"Bitte prüfen: {FELDER.get(feld, feld)}", "yellow")
-        for each in kandidaten:
-            tell(f"  „{' '.join(each.zitat.split())}“: {shlex.join([*revise, *settling(each)])}")
+        for each in found:
+            whose = "Im Entwurf" if each.current else "Laut Modell" if each.by_model else "Oder"
+            words = f" ({_quoted(each.zitat)})" * bool(each.zitat)
+            tell(f"  {whose} {each.label}{words}: {shlex.join([*revise, *settling(each.werte)])}")
     for vorschlag in entwurf.vorschlaege:
         flag = shlex.join(["--set", f"{vorschlag.feld}={vorschlag.wert}"])
         tell(f"Das Modell schlägt vor: {flag} („{vorschlag.zitat}“)", "yellow")
-    for anliegen in entwurf.offene_anliegen:
-        tell(f"Anliegen {anliegen.nr} ist offen: „{' '.join(anliegen.zitat.split())}“", "yellow")
+
+
+def _matches(entwurf: Entwurf, revise: list[str]) -> None:
+    matched = matches.unconfirmed(entwurf.plan)
+    for position in (each for each in entwurf.positionen if each.id in matched):
+        words = " ".join(_quoted(each.zitat) for each in matched[position.id])
+        tell(f"Vom Modell zugeordnet: {position.bezeichnung}, für {words}", "yellow")
+        if wahl := position.wahl:
+            tell(f"  Passt: {shlex.join([*revise, '--pick', f'{position.id}={wahl.id}'])}")
+        tell(f"  Passt nicht: {shlex.join([*revise, '--remove', position.id])}")
+
+
+def _requests(entwurf: Entwurf, revise: list[str]) -> None:
+    for each in entwurf.offene_anliegen:
+        finder = " (vom Modell gefunden)" * (each.gefunden_von == "modell")
+        tell(f"Anliegen {each.nr} ist offen{finder}: {_quoted(each.zitat)}", "yellow")
+        if vorschlag := matches.suggestion(entwurf.plan, each):
+            command = shlex.join([*revise, "--add", _taking(vorschlag, each.nr)])
+            tell(f"  Das Modell schlägt „{vorschlag.bezeichnung}“ vor: {command}")
     if entwurf.offene_anliegen:
         tell("  Das erledigt revise: --add NAME,anliegen=NR, --answer NR=TEXT, --strike NR", "dim")
 
 
-def settling(kandidat: Kandidat) -> list[str]:
+def _taking(vorschlag: Empfehlung, nr: int) -> str:
+    day = f",tag={vorschlag.tag:%d.%m.%Y}" if vorschlag.tag else ""
+    return f"{vorschlag.angebot}{day}{',option' * vorschlag.optional},anliegen={nr}"
+
+
+def _quoted(words: str) -> str:
+    return f"„{' '.join(words.split())}“"
+
+
+def settling(werte: Mapping[str, object]) -> list[str]:
     """The options of `revise` that settle a doubt this way."""
     options = []
-    for name, value in kandidat.werte.items():
+    for name, value in werte.items():
         if isinstance(value, bool):
             options += ["--set", f"{name}={'ja' if value else 'nein'}"]
         elif value is not None:

@@ -111,7 +111,7 @@ def show(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = Fal
 
 def trace(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = False) -> None:
     """Show for each call who chose it, its class, the raw result and what the model saw."""
-    from nordlicht.steps import details
+    from nordlicht.steps import details, watcher
     from orchestrator.desk import runs
 
     found, events = at_desk(state, lambda desk: runs.trace(desk, run))
@@ -119,19 +119,20 @@ def trace(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = Fa
         dump({"id": found.id, "events": events})
         return
     say(f"Lauf {found.id}, Modell {found.model}", "bold")
+    watch = watcher(details)
     for event in events:
-        details(event)
+        watch(event)
 
 
 async def execute(desk: "Desk", run: "Run", *, quiet: bool = False) -> "Run":
     """Execute a new run in this process, showing each step as it happens."""
-    from nordlicht.steps import step
+    from nordlicht.steps import step, watcher
     from orchestrator.desk import execution, runs
 
     if not quiet and not run.auftrag.ohne_modell:
         tell(f"Modell: {desk.model.label}", "dim")
     try:
-        await execution.execute(desk, run.id, None if quiet else step)
+        await execution.execute(desk, run.id, None if quiet else watcher(step))
     except asyncio.CancelledError:
         await runs.cancel(desk, run.id)
         raise

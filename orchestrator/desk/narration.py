@@ -1,7 +1,12 @@
 """A trace's events in German words, for the terminal and the pages."""
 
+import json
+from typing import NamedTuple
+
+from orchestrator.desk import matches
 from orchestrator.harness import Json
-from orchestrator.trip.german import anzahl
+from orchestrator.trip.german import FELDER, anzahl
+from orchestrator.trip.plan import Plan
 
 CHOSEN_BY = {
     "model": "Modell, freie Wahl",
@@ -34,6 +39,12 @@ APPROVALS = {
     "released": "gelöst",
 }
 ACTIONS = {"hold": "vorreservieren", "release": "lösen", "adjust": "anpassen"}
+_QUESTIONS = {
+    "urteil": "Passt der Brief zur Anfrage?",
+    "uebersehen": "Was hat das Angebot übersehen?",
+    "abweichend": "Was steht in der Anfrage anders?",
+    "vorschlaege": "Welche Angaben stehen doch in der Anfrage?",
+}
 
 
 def approval_status(kind: str, status: str) -> str:
@@ -46,13 +57,70 @@ def tool_choice(request: Json) -> str:
     names = ", ".join(tool["name"] for tool in request["tools"])
     match request["tool_choice"]:
         case None:
-            return "keine Werkzeuge"
+            return _purpose(request) or "keine Werkzeuge"
         case "auto":
             return f"freie Wahl: {names} oder Antwort"
         case "required":
             return f"freie Wahl: {names}"
         case _:
             return f"vom Code festgelegt: {names}"
+
+
+def _purpose(request: Json) -> str | None:
+    """Of a round that does more than word the letter or judge its tone."""
+    fields = (request["response_schema"] or {}).get("properties", {})
+    if "angebot_1" in fields:
+        return "ordnet Anliegen dem Programm zu"
+    if "vorschlaege" in fields:
+        return "schlägt fehlende Angaben vor"
+    if "uebersehen" in fields or "description" in fields.get("urteil", {}):
+        return "vergleicht Anfrage und Angebot, ohne Werkzeuge"
+    return None
+
+
+class Answer(NamedTuple):
+    question: str
+    answer: str
+    confidence: str
+    """Empty unless the model has scored its options."""
+
+
+def answers(request: Json, reply: Json) -> list[Answer]:
+    """The reply to such a round, question by question. Empty for any other, or if it was refused."""
+    if reply["error"] or reply["calls"] or not _purpose(request):
+        return []
+    given, scores = json.loads(reply["text"]), reply.get("confidence", {})
+    return [
+        Answer(
+            " ".join(schema.get("description", _QUESTIONS.get(name, name)).split()),
+            _answer(given[name]),
+            f"{int(round(scores[name] * 100, 6))} %" if name in scores else "",
+        )
+        for name, schema in request["response_schema"]["properties"].items()
+        if name in given
+    ]
+
+
+def _answer(value: object) -> str:
+    match value:
+        case {"feld": feld, "wert": wert, "zitat": zitat}:
+            return f"{FELDER[feld]} {wert}, wegen „{zitat}“"
+        case list():
+            texts = (f"„{each}“" if isinstance(each, str) else _answer(each) for each in value)
+            return " ".join("; ".join(texts).split()) or "nichts"
+    return str(value)
+
+
+def requests(event: Json) -> str:
+    """Of a `found` or `plan` event: what has become of the requests, and through whom."""
+    plan = Plan.model_validate(event["plan"])
+    by_model = sum(map(len, matches.unconfirmed(plan).values()))
+    met = sum(bool(each.position) for each in plan.anliegen)
+    suggested = sum(bool(matches.suggestion(plan, each)) for each in plan.anliegen)
+    counts = {"zugeordnet": by_model, "vorgeschlagen": suggested}
+    models = " und ".join(f"{count} {what}" for what, count in counts.items() if count)
+    total = f"{len(plan.anliegen)} Anliegen, davon {met} mit Position"
+    return f"{total}; das Modell hat {models}" if models else total
 
 
 def failure(event: Json) -> str:

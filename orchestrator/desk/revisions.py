@@ -16,9 +16,9 @@ from orchestrator.desk.records import Case, Run, load_agreed, load_case, load_re
 from orchestrator.store import cases
 from orchestrator.store.database import exclusive
 from orchestrator.trip.anfrage import Nachricht
-from orchestrator.trip.change import Change, kept
+from orchestrator.trip.change import Change, apply, kept
 from orchestrator.trip.entwurf import Auftrag, Entwurf
-from orchestrator.trip.plan import Wahl
+from orchestrator.trip.plan import Plan, Wahl
 from orchestrator.trip.status import REGELN
 from servers.common.errors import InputError
 
@@ -72,6 +72,8 @@ async def revise(desk: Desk, run_id: str, aenderung: Aenderung, *, by: str) -> R
         basis = earlier.entwurf.plan
         anlaesse.insert(0, f"Zurück zu Fassung {aenderung.fassung}")
     change = await change_of(desk, base, aenderung, basis)
+    if changed.keys() == {"wahl"} and _offers(apply(base.plan, change)) == _offers(base.plan):
+        anlaesse = ["Wahl bestätigt"]
     return await _next(
         desk, base, change, ", ".join(dict.fromkeys(anlaesse)) or "Erneut geprüft", by
     )
@@ -82,6 +84,10 @@ async def record_zusage(desk: Desk, run_id: str, zusage: Zusage, *, by: str) -> 
     change = await asyncio.to_thread(zusagen.change_of, desk, base, zusage)
     anlass = "Fest gebucht" if zusage.fest else "Zusage des Lieferanten"
     return await _next(desk, base, change, anlass, by)
+
+
+def _offers(plan: Plan) -> list[Wahl | None]:
+    return [need.wahl for need in plan.aktiv]
 
 
 def _known(earlier: Sequence[Nachricht], new: Nachricht) -> int | None:

@@ -6,13 +6,13 @@ from typing import Literal
 
 from pydantic import AliasPath, BaseModel, ConfigDict, Field
 
-from orchestrator.desk import inbox, records
+from orchestrator.desk import inbox, matches, records
 from orchestrator.documents.bestellung import Anlass, Bestellung
 from orchestrator.trip.anfrage import Kandidat, Wuensche
 from orchestrator.trip.entwurf import Entwurf, Vorschlag
 from orchestrator.trip.entwurf import Position as StoredPosition
 from orchestrator.trip.fristen import Fristen
-from orchestrator.trip.plan import Urheber, Wahl, Wortlaut
+from orchestrator.trip.plan import Empfehlung, Urheber, Wahl, Wortlaut
 from orchestrator.trip.status import CaseStatus
 from servers.lieferanten.schema import Angebot, Art, Bedarf, Tarif
 from servers.rechner import schema as rechner
@@ -57,6 +57,10 @@ class Anliegen(_View):
     """The position that answers it."""
     antwort: str | None
     gestrichen: bool
+    gefunden_von: Urheber
+    """`modell` if code had overlooked it."""
+    vorschlag: Empfehlung | None
+    """While it is open: the offer that a model takes it to mean. `dazu` adds it."""
 
 
 class Kunde(_View):
@@ -298,7 +302,11 @@ def run(record: records.Run) -> Run:
         messages = enumerate(record.auftrag.nachrichten)
         fields[name] = [dict(x, nachricht=n) for n, each in messages for x in getattr(each, name)]
     if entwurf := record.entwurf:
-        anfrage, anliegen = entwurf.anfrage, entwurf.anliegen
+        anfrage = entwurf.anfrage
+        anliegen = [
+            each.model_copy(update={"vorschlag": matches.suggestion(entwurf.plan, each)})
+            for each in entwurf.anliegen
+        ]
         fields |= dict(entwurf) | {
             "anfrage": anfrage,
             "pruefen": list(anfrage.pruefen),

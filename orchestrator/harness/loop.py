@@ -118,7 +118,8 @@ class Harness:
         history = self._history(agent)
         history.rounds += 1
         where: Json = {"agent": agent.name, "round": history.rounds}
-        self.trace.add("request", **where, model=self.model.label, **request_fields(request, state))
+        fields = request_fields(request, state) | {"examples": len(agent.examples)}
+        self.trace.add("request", **where, model=self.model.label, **fields)
         await self.trace.flush()  # the round is spent even if this process dies now
         start = time.monotonic()
         with span("chat", self.model.label) as current:

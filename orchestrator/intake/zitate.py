@@ -98,5 +98,10 @@ def change(plan: Plan, uebersehen: Iterable[Stelle], abweichend: Iterable[Abweic
         settled = plan.gesetzt_von.get(feld) == "sachbearbeitung" or feld in plan.anfrage.pruefen
         # To say nothing of a coach and to want none give the same offer.
         if not (settled or value is None or value == (anfrage[feld] or False)):
-            pruefen[feld] = (Kandidat(werte={feld: value}, zitat=each.stelle.zitat),)
+            zitat = each.stelle.zitat
+            pruefen[feld] = (Kandidat(werte={feld: value}, zitat=zitat, gefunden_von="modell"),)
+    if "anreise" in pruefen and "abreise" in pruefen:  # either day alone may make no trip at all
+        (first,), (last,) = pruefen["anreise"], pruefen["abreise"]
+        both = first.model_copy(update={"werte": first.werte | last.werte})
+        pruefen["anreise"] = pruefen["abreise"] = (both,)
     return Change(von="modell", anliegen=anliegen, lesung=Lesung(pruefen=pruefen))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from orchestrator.harness import Failure, Harness, McpServer
 from orchestrator.intake import changes
+from orchestrator.models.profiles import profile_of
 from orchestrator.team.abfrage import abfragen
 from orchestrator.team.zuordnung import zuordnen
 from orchestrator.trip.anfrage import Nachricht, Ziel
@@ -36,6 +37,7 @@ async def planen(
 
     katalog, notes = None, []
     if asking and not plan.anfrage.fehlend:
+        await harness.trace.flush()  # for the page, since a supplier may take its time
         bedarf = Reise.of(plan, betrieb, case_id).bedarf(Need(id="", art="programm"), {})
         found = await abfragen("katalog", bedarf, betrieb.preise.kurse, lieferanten, harness)
         if isinstance(found, Failure):
@@ -70,6 +72,8 @@ async def _requests(
         plan = apply(plan, change)
         offen += [(index, fund) for fund in funde if not fund.angebot]
         declined |= {Wahl.of(f.angebot) for f in funde if f.angebot and f.haltung == "abgelehnt"}
+    if offen and katalog and profile_of(harness.model).matches:  # for the page, in the meantime
+        harness.trace.add("found", plan=plan.model_dump(mode="json", exclude_defaults=True))
     deutungen = await zuordnen(offen, nachrichten, plan.anfrage.ziel or "", katalog or (), harness)
     return apply(plan, changes.matched(plan, deutungen, declined)) if deutungen else plan
 

@@ -87,6 +87,7 @@ class Kandidat(Wire):
     werte: dict[str, str | int | bool | None]
     """The correction that settles it this way, such as `{"personen": 35, "personen_bis": 40}`."""
     zitat: str
+    gefunden_von: Literal["code", "modell"] = "code"
 
 
 class Vorgemerkt(Wire):

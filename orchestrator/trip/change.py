@@ -56,7 +56,10 @@ def apply(plan: Plan, change: Change) -> Plan:
     moved = was.ziel and now.ziel not in (None, was.ziel)
     varianten = {} if moved else after.varianten  # their houses are at the old destination
     followed = {"varianten": varianten, "zuletzt": was if waiting else None}
-    return after.model_copy(update={"anliegen": _anliegen(after, change), **followed})
+    anliegen = _anliegen(after, change)
+    if moved:  # and so are the offers that a model has suggested
+        anliegen = tuple(each.model_copy(update={"vorschlag": None}) for each in anliegen)
+    return after.model_copy(update={"anliegen": anliegen, **followed})
 
 
 def variante(plan: Plan, name: str) -> Plan:

@@ -66,3 +66,17 @@ def gruppengroesse(least: int, most: int | None) -> str:
 
 def personenzahl(least: int, most: int | None = None) -> str:
     return f"{gruppengroesse(least, most)} {'Person' if (most or least) == 1 else 'Personen'}"
+
+
+def angabe(value: object) -> str:
+    """A field's value as a clerk would type it."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "ja" if value else "nein"
+        case date():
+            return f"{value:%d.%m.%Y}"
+        case Decimal():
+            return f"{value:.2f}".removesuffix(".00").replace(".", ",")
+    return str(value).strip()

@@ -135,6 +135,11 @@ def _rest(alt: Plan, neu: Plan) -> Iterator[str]:
         yield "Text geändert"
     for feld in alt.anfrage.pruefen.keys() - neu.anfrage.pruefen.keys():
         yield f"Geklärt: {FELDER[feld]}"
+    for need in neu.aktiv:
+        was = alt.need(need.id)
+        same = was and (was.wahl, was.gewaehlt_von) == (need.wahl, "modell")
+        if same and need.gewaehlt_von == "sachbearbeitung":
+            yield f"Wahl des Modells bestätigt: {need.bezeichnung}"
     offen = {each.zitat for each in alt.anliegen if each.offen}
     for each in neu.anliegen:
         zitat = " ".join(each.zitat.split())

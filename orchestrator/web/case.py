@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
 
-from orchestrator.desk import cases, exports, orders, runs
+from orchestrator.desk import cases, exports, matches, orders, runs
 from orchestrator.desk.desk import Desk
+from orchestrator.desk.doubts import readings
 from orchestrator.desk.errors import Conflict, NotFound, status_of
 from orchestrator.desk.records import Case, Run
 from orchestrator.documents import varianten
@@ -14,9 +15,9 @@ from orchestrator.documents.bestellung import Bestellung
 from orchestrator.trip.plan import Wahl
 from orchestrator.trip.status import REGELN, CaseStatus
 from orchestrator.web import notes, shown
-from orchestrator.web.doubts import readings
 from orchestrator.web.evidence import marked, questions_by_request
 from orchestrator.web.forms import Typed
+from orchestrator.web.progress import progress
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import Admin, Approver, AtDesk, Quoter
 from orchestrator.web.terms import terms_of
@@ -90,6 +91,7 @@ async def case_page(
     fragen = entwurf.anfrage.fragen if entwurf else ()
     betrieb = entwurf.as_priced(desk.betrieb) if entwurf else desk.betrieb
     editable = run.id == case.run_id and not run.active
+    events = (await runs.trace(desk, run.id))[1] if run.active else []
     # A form from an outdated page may be gone from this one, so its error cannot go there.
     current = editable and request.path_params["id"] == run.id
     return render(
@@ -113,11 +115,13 @@ async def case_page(
         comparison=varianten.vergleich(entwurf, betrieb, today(desk.clock)) if entwurf else [],
         orders=await _orders(desk, case) if editable else [],
         days=shown.days(run.plan.anfrage),
-        doubts=readings(entwurf.anfrage) if entwurf else {},
+        doubts=readings(entwurf.anfrage, run.auftrag.nachrichten) if entwurf else {},
+        unconfirmed=matches.unconfirmed,
+        suggestion=matches.suggestion,
         asked=questions_by_request(entwurf) if entwurf else {},
         passages=await _passages(request, fragen),
         adjusted={each.id: each for each in case.approvals},
-        events=(await runs.trace(desk, run.id))[1] if run.active else [],
+        progress=progress(run, events, desk.clock()) if run.active else None,
         missing=exports.missing(desk.betrieb),
         wahl=Wahl.of,
         error=error,

@@ -47,6 +47,7 @@ RUNS = {
     "failed": ("Fehlgeschlagen", "bad"),
     "cancelled": ("Abgebrochen", "plain"),
 }
+STEPS = {"done": ("fertig", "ok"), "running": ("läuft", "busy"), "waiting": ("folgt", "plain")}
 CASES = {
     "open": ("Offen", "plain"),
     "sent": ("Versendet", "busy"),

@@ -42,6 +42,7 @@ def environment(folders: Sequence[Path]) -> Environment:
     templates.filters.update({each.__name__: each for each in formats})
     templates.filters.update(
         liste=german.liste,
+        gruppengroesse=german.gruppengroesse,
         datum="{:%d.%m.%Y}".format,
         kurztag=_kurztag,
         zahl=_zahl,

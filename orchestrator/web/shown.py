@@ -2,13 +2,13 @@
 
 from collections import Counter
 from datetime import date, timedelta
-from decimal import Decimal
 
 from orchestrator.desk.aenderung import Korrektur
 from orchestrator.desk.records import Run
 from orchestrator.documents.brief import Brief, brief
 from orchestrator.trip.anfrage import Anfrage
 from orchestrator.trip.betrieb import Betrieb
+from orchestrator.trip.german import angabe
 from orchestrator.trip.plan import Need, Option
 from servers.common.clock import BERLIN
 
@@ -35,7 +35,7 @@ def case_fields(run: Run, betrieb: Betrieb) -> dict[str, str]:
     if written := letter(run, betrieb):
         values |= written.wortlaut.model_dump(include={"einleitung", "schluss"})
         values["anrede"] = written.anrede
-    return {name: text(value) for name, value in values.items()}
+    return {name: angabe(value) for name, value in values.items()}
 
 
 def position_fields(need: Need) -> dict[str, str]:
@@ -46,7 +46,7 @@ def position_fields(need: Need) -> dict[str, str]:
     if need.getippt and need.angebot:
         values |= need.angebot.model_dump(include={"bezeichnung", "lieferant"})
         values |= {name: getattr(need.angebot.tarife[0], name) for name in ("betrag", "einheit")}
-    return {name: text(value) for name, value in values.items()}
+    return {name: angabe(value) for name, value in values.items()}
 
 
 def option_fields(option: Option | None) -> dict[str, str]:
@@ -54,7 +54,7 @@ def option_fields(option: Option | None) -> dict[str, str]:
         return {}
     values = option.model_dump(include={"preis", "ez_zuschlag"})
     values["option_bis"] = option.bis.astimezone(BERLIN).date()
-    return {name: text(value) for name, value in values.items()}
+    return {name: angabe(value) for name, value in values.items()}
 
 
 def _ages(kinder: tuple[int, ...]) -> str:
@@ -65,16 +65,3 @@ def _ages(kinder: tuple[int, ...]) -> str:
 def days(anfrage: Anfrage) -> list[date]:
     first, last = anfrage.anreise, anfrage.abreise
     return [first + timedelta(n) for n in range((last - first).days + 1)] if first and last else []
-
-
-def text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return "ja" if value else "nein"
-        case date():
-            return f"{value:%d.%m.%Y}"
-        case Decimal():
-            return f"{value:.2f}".removesuffix(".00").replace(".", ",")
-    return str(value).strip()

@@ -11,9 +11,9 @@ from orchestrator.desk.aenderung import Aenderung, Alternativreise
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed, status_of
 from orchestrator.desk.records import Run
+from orchestrator.trip.german import angabe
 from orchestrator.trip.plan import Variante, Wahl
 from orchestrator.trip.reise import Reise
-from orchestrator.web import shown
 from orchestrator.web.forms import checked
 from orchestrator.web.rendering import render
 from orchestrator.web.saving import Submitted
@@ -76,7 +76,7 @@ async def _form(
     # A last day left empty moves with the first, which is what a clerk expects of the same length.
     nights = timedelta(Reise.of(run.plan).naechte)
     last = None if stored.anreise and stored.anreise + nights == stored.abreise else stored.abreise
-    values |= {"anreise": shown.text(stored.anreise), "abreise": shown.text(last)}
+    values |= {"anreise": angabe(stored.anreise), "abreise": angabe(last)}
     return render(
         request,
         "variant.html",

@@ -2,8 +2,8 @@
 
 import pytest
 
+from orchestrator.desk.doubts import readings
 from orchestrator.trip.anfrage import Anfrage, Kandidat
-from orchestrator.web.doubts import readings
 from tests.rig import HOTEL
 from tests.web.support import enquire, stored
 

@@ -103,3 +103,12 @@ document.addEventListener("click", async (event) => {
   link.ariaBusy = null;
 });
 document.addEventListener("keydown", (event) => event.key === "Escape" && drawer.open && close());
+
+// The server says how long a step has taken so far. Between its answers, the page counts on.
+const began = new WeakMap();
+setInterval(() => {
+  for (const each of document.querySelectorAll("[data-seconds]")) {
+    if (!began.has(each)) began.set(each, Date.now() - each.dataset.seconds * 1000);
+    each.textContent = Math.floor((Date.now() - began.get(each)) / 1000);
+  }
+}, 250);

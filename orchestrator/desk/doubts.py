@@ -1,11 +1,11 @@
 """The readings among which a clerk settles a doubt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from orchestrator.trip.anfrage import Anfrage
-from orchestrator.trip.german import gruppengroesse
-from orchestrator.web.shown import text
+from orchestrator.trip.anfrage import Anfrage, Nachricht
+from orchestrator.trip.german import angabe, gruppengroesse
 
 
 @dataclass(frozen=True)
@@ -13,17 +13,18 @@ class Reading:
     werte: dict[str, object]
     zitat: str
     current: bool
+    by_model: bool = False
 
     @property
     def label(self) -> str:
         match self.werte:
             case {"personen": int(least), "personen_bis": int(most)}:
                 return gruppengroesse(least, most)
-        texts = (text(value) for value in self.werte.values() if value is not None)
+        texts = (angabe(value) for value in self.werte.values() if value is not None)
         return " bis ".join(dict.fromkeys(texts)) or "keine Angabe"
 
 
-def readings(anfrage: Anfrage) -> dict[str, list[Reading]]:
+def readings(anfrage: Anfrage, nachrichten: Sequence[Nachricht] = ()) -> dict[str, list[Reading]]:
     """For each field in doubt. What stands now comes first, even if no candidate names it."""
     stated = dict(anfrage) | dict(anfrage.wuensche)
     found = {}
@@ -32,13 +33,15 @@ def readings(anfrage: Anfrage) -> dict[str, list[Reading]]:
         now = {name: stated[name] for name in names}
         if feld == "personen":
             now["personen_bis"] = anfrage.personen_bis
-        current, others = Reading(now, "", True), []
+        belege = (each for each in anfrage.belege if each.feld == feld and nachrichten)
+        words = (nachrichten[each.nachricht].text[each.start : each.end] for each in belege)
+        current, others = Reading(now, next(words, ""), True), []
         for each in kandidaten:
             werte = {name: _value(name, value) for name, value in each.werte.items()}
             if werte.items() <= now.items():
                 current = Reading(now, each.zitat, True)
             else:
-                others.append(Reading(werte, each.zitat, False))
+                others.append(Reading(werte, each.zitat, False, each.gefunden_von == "modell"))
         found[feld] = [current, *others]
     return found
 
