@@ -121,15 +121,15 @@ def _requests(entwurf: Entwurf, revise: list[str]) -> None:
         finder = " (vom Modell gefunden)" * (each.gefunden_von == "modell")
         tell(f"Anliegen {each.nr} ist offen{finder}: {_quoted(each.zitat)}", "yellow")
         if vorschlag := matches.suggestion(entwurf.plan, each):
-            command = shlex.join([*revise, "--add", _taking(vorschlag, each.nr)])
-            tell(f"  Das Modell schlägt „{vorschlag.bezeichnung}“ vor: {command}")
+            command = shlex.join([*revise, "--take", str(each.nr)])
+            tell(f"  Das Modell schlägt {_suggested(vorschlag)} vor: {command}")
     if entwurf.offene_anliegen:
         tell("  Das erledigt revise: --add NAME,anliegen=NR, --answer NR=TEXT, --strike NR", "dim")
 
 
-def _taking(vorschlag: Empfehlung, nr: int) -> str:
-    day = f",tag={vorschlag.tag:%d.%m.%Y}" if vorschlag.tag else ""
-    return f"{vorschlag.angebot}{day}{',option' * vorschlag.optional},anliegen={nr}"
+def _suggested(vorschlag: Empfehlung) -> str:
+    day = f" am {vorschlag.tag:%d.%m.%Y}" if vorschlag.tag else ""
+    return f"„{vorschlag.bezeichnung}“{day}{' als Option' * vorschlag.optional}"
 
 
 def _quoted(words: str) -> str:

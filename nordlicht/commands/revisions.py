@@ -93,6 +93,10 @@ def revise(
         list[int] | None,
         typer.Option(metavar="NR", help="This firm booking is cancelled with its supplier."),
     ] = None,
+    take: Annotated[
+        list[int] | None,
+        typer.Option(metavar="NR", help="Add the offer that the model suggests for a request."),
+    ] = None,
     answer: Annotated[
         _Many, typer.Option(metavar="NR=TEXT", help="Answer a request in the letter.")
     ] = None,
@@ -154,6 +158,7 @@ def revise(
             "storniert": cancelled or (),
             "wahl": typed.pairs(pick),
             "anliegen": typed.erledigungen(answer, assign, strike, reopen),
+            "uebernehmen": take or (),
             "fassung": restore,
             "ohne": None if ohne is None else ohne.replace(",", " ").split(),
             "marge": marge and marge.replace(",", "."),

@@ -125,6 +125,8 @@ class Aenderung(Wire):
     positionen: dict[_Id, Zuschnitt] = {}
     anliegen: dict[int, Erledigung] = {}
     """By the request's `nr`."""
+    uebernehmen: tuple[int, ...] = Field(default=(), max_length=MAX_NEEDS)
+    """The `nr` of open requests whose `vorschlag` becomes a position."""
     varianten: dict[Literal["B", "C"], Alternativreise | None] = {}
     """Sets a variant beside the trip, which is variant A. Null takes one out."""
     zusage_weg: tuple[_Id, ...] = ()

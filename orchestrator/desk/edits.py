@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
 
-from orchestrator.desk import katalog
+from orchestrator.desk import katalog, matches
 from orchestrator.desk.aenderung import Aenderung, Zuschnitt
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
@@ -49,8 +49,9 @@ async def change_of(desk: Desk, base: Run, aenderung: Aenderung, basis: Plan | N
         id: _zuschnitt(each, ziele) for id, each in lines.items()
     }
     anliegen: dict[int, Fields | None] = {nr: dict(each) for nr, each in aenderung.anliegen.items()}
-    for number, zugang in enumerate(aenderung.dazu):
-        earlier = sum(each.art == zugang.art for each in aenderung.dazu[:number])
+    dazu = [*aenderung.dazu, *matches.taking(plan, aenderung.uebernehmen)]
+    for number, zugang in enumerate(dazu):
+        earlier = sum(each.art == zugang.art for each in dazu[:number])
         need_id = plan.new_id(zugang.art, earlier)
         needs[need_id], lines[need_id] = {"art": zugang.art, **_zuschnitt(zugang, ziele)}, zugang
         if bool(zugang.angebot) == bool(zugang.bezeichnung) and (

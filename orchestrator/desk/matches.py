@@ -1,14 +1,18 @@
 """What a model has made of the customer's requests, for the clerk to confirm or to take."""
 
+from collections.abc import Iterable
+
 from orchestrator.desk.aenderung import Zugang
 from orchestrator.trip.plan import Anliegen, Empfehlung, Plan
+from servers.common.errors import InputError
 
 
 def unconfirmed(plan: Plan) -> dict[str, list[Anliegen]]:
     """The programme items that stand on a model's word alone, each with the requests it answers."""
-    chosen = (n.id for n in plan.aktiv if n.art == "programm" and n.gewaehlt_von == "modell")
-    found = {id: [each for each in plan.anliegen if each.position == id] for id in chosen}
-    return {id: anliegen for id, anliegen in found.items() if anliegen}
+    found: dict[str, list[Anliegen]] = {}
+    for anliegen, need in plan.vom_modell:
+        found.setdefault(need.id, []).append(anliegen)
+    return found
 
 
 def suggestion(plan: Plan, anliegen: Anliegen) -> Empfehlung | None:
@@ -22,11 +26,20 @@ def suggestion(plan: Plan, anliegen: Anliegen) -> Empfehlung | None:
     return vorschlag if within else vorschlag.model_copy(update={"tag": None})
 
 
-def taking(vorschlag: Empfehlung, nr: int) -> Zugang:
-    return Zugang(
-        art="programm",
-        angebot=vorschlag.angebot,
-        optional=vorschlag.optional,
-        von=vorschlag.tag,
-        anliegen=nr,
-    )
+def taking(plan: Plan, numbers: Iterable[int]) -> list[Zugang]:
+    """The positions that the suggestions for these requests add."""
+    suggested = {each.nr: suggestion(plan, each) for each in plan.anliegen}
+    added: dict[str, Zugang] = {}
+    for nr in dict.fromkeys(numbers):
+        if not (vorschlag := suggested.get(nr)):
+            raise InputError(f"Zum Anliegen {nr} gibt es keinen Vorschlag.")
+        if vorschlag.angebot in added:
+            raise InputError(f"„{vorschlag.bezeichnung}“ stünde zweimal im Angebot.")
+        added[vorschlag.angebot] = Zugang(
+            art="programm",
+            angebot=vorschlag.angebot,
+            optional=vorschlag.optional,
+            von=vorschlag.tag,
+            anliegen=nr,
+        )
+    return list(added.values())

@@ -86,7 +86,7 @@ class Answer(NamedTuple):
 
 
 def answers(request: Json, reply: Json) -> list[Answer]:
-    """The reply to such a round, question by question. Empty for any other, or if it was refused."""
+    """The reply to such a round, question by question. Empty for any other, or a refused one."""
     if reply["error"] or reply["calls"] or not _purpose(request):
         return []
     given, scores = json.loads(reply["text"]), reply.get("confidence", {})
@@ -94,11 +94,16 @@ def answers(request: Json, reply: Json) -> list[Answer]:
         Answer(
             " ".join(schema.get("description", _QUESTIONS.get(name, name)).split()),
             _answer(given[name]),
-            f"{int(round(scores[name] * 100, 6))} %" if name in scores else "",
+            _percent(scores.get(name)),
         )
         for name, schema in request["response_schema"]["properties"].items()
         if name in given
     ]
+
+
+def _percent(score: float | None) -> str:
+    """Rounded down, so that what falls short of a threshold never reads as reaching it."""
+    return "" if score is None else f"{int(round(score * 100, 6))} %"
 
 
 def _answer(value: object) -> str:
@@ -114,7 +119,7 @@ def _answer(value: object) -> str:
 def requests(event: Json) -> str:
     """Of a `found` or `plan` event: what has become of the requests, and through whom."""
     plan = Plan.model_validate(event["plan"])
-    by_model = sum(map(len, matches.unconfirmed(plan).values()))
+    by_model = len(plan.vom_modell)
     met = sum(bool(each.position) for each in plan.anliegen)
     suggested = sum(bool(matches.suggestion(plan, each)) for each in plan.anliegen)
     counts = {"zugeordnet": by_model, "vorgeschlagen": suggested}

@@ -32,6 +32,7 @@ _ANLAESSE = {
     "positionen": "Leistungen",
     "ohne": "Leistungen",
     "anliegen": "Anliegen",
+    "uebernehmen": "Vorschlag übernommen",
     "varianten": "Varianten",
     "zusage_weg": "Zusage zurückgenommen",
     "storniert": "Storniert",

@@ -60,7 +60,7 @@ class Anliegen(_View):
     gefunden_von: Urheber
     """`modell` if code had overlooked it."""
     vorschlag: Empfehlung | None
-    """While it is open: the offer that a model takes it to mean. `dazu` adds it."""
+    """While it is open: the offer that a model takes it to mean. `uebernehmen` adds it."""
 
 
 class Kunde(_View):

@@ -140,14 +140,7 @@ class Entwurf(Wire):
 
     @property
     def vom_modell(self) -> list[tuple[Anliegen, Need]]:
-        """The requests that a model has matched, until a person has adopted its choice."""
-        pairs = ((each, self.plan.need(each.position or "")) for each in self.plan.anliegen)
-        return [
-            (each, need)
-            for each, need in pairs
-            if need and need.art == "programm" and need.gewaehlt_von == "modell"
-            if not need.behalten
-        ]
+        return self.plan.vom_modell
 
     @property
     def ungeprueft(self) -> bool:

@@ -196,6 +196,17 @@ class Plan(Wire):
         needs = (need for need in self.needs if not need.gestrichen)
         return sorted((n for n in needs if n.art != "unterkunft" or not self.tagesfahrt), key=order)
 
+    @property
+    def vom_modell(self) -> list[tuple[Anliegen, Need]]:
+        """The requests that a model has matched, until a person has adopted its choice."""
+        return [
+            (each, need)
+            for need in self.aktiv
+            if need.art == "programm" and need.gewaehlt_von == "modell" and not need.behalten
+            for each in self.anliegen
+            if each.position == need.id
+        ]
+
     def need(self, need_id: str) -> Need | None:
         return next((need for need in self.needs if need.id == need_id), None)
 

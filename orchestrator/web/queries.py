@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Response
 
-from orchestrator.desk import matches
 from orchestrator.desk.aenderung import Aenderung, Erledigung, Korrektur
 from orchestrator.desk.doubts import readings
 from orchestrator.desk.errors import Conflict
@@ -30,18 +29,6 @@ async def strike_open_requests(form: Submitted) -> Response:
     offen = form.run.entwurf.offene_anliegen if form.run.entwurf else []
     struck = {each.nr: Erledigung(gestrichen=True) for each in offen}
     return await form.revise(lambda: Aenderung(anliegen=struck))
-
-
-@router.post("/requests/{nr}/suggestion")
-async def take_suggestion(form: Submitted, nr: int) -> Response:
-    def aenderung() -> Aenderung:
-        plan = form.run.plan
-        found = (matches.suggestion(plan, each) for each in plan.anliegen if each.nr == nr)
-        if not (vorschlag := next(found, None)):
-            raise Conflict("Zu diesem Anliegen gibt es keinen Vorschlag mehr.")
-        return Aenderung(dazu=(matches.taking(vorschlag, nr),))
-
-    return await form.revise(aenderung)
 
 
 @router.post("/requests/{nr}")

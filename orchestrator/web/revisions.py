@@ -51,6 +51,8 @@ def _aenderung(run: Run, typed: Fields, changed: Fields) -> Aenderung:
         fields["wahl"] = {typed["position"]: typed["wahl"]}
     if typed["weg"]:
         fields["weg"] = [typed["weg"]]
+    if typed["uebernehmen"]:
+        fields["uebernehmen"] = [typed["uebernehmen"]]
     if art := typed["ohne"]:
         rest = [each for each in run.plan.ohne if each != art]
         fields["ohne"] = rest if "remove" in typed else [*rest, art]

@@ -1,21 +1,34 @@
 """The desk in real Chromium, against a lab of real processes."""
 
+import asyncio
 import re
 import shutil
+from collections import defaultdict
+from contextlib import asynccontextmanager, contextmanager
 from datetime import timedelta
 from fractions import Fraction
 from io import BytesIO
 from math import ceil
+from types import SimpleNamespace
 
 import pytest
+from anyio import create_task_group
+from anyio.from_thread import start_blocking_portal
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from pypdf import PdfReader
 
 from nordlicht.lab.samples import SAMPLES
+from orchestrator.api.app import build_api
+from orchestrator.desk.access import Role
+from orchestrator.desk.execution import execute
+from orchestrator.web.app import build_pages, mount
 from servers.common.clock import now, today
 from tests.live import open_lab
+from tests.rig import open_rig
+from tests.servers.test_serving import served
 from tests.support import need
+from tests.web.test_matches import BOTH, LAVA, MUSEUM, SENF, import_eifel, sure_and_unsure
 
 pytestmark = pytest.mark.slow
 
@@ -42,7 +55,13 @@ def lab(browser, tmp_path_factory):
 
 @pytest.fixture
 def page(browser, lab):
-    """Signed in. The test fails on any console error, script error or dialog."""
+    with signed_in(browser, lab) as opened:
+        yield opened
+
+
+@contextmanager
+def signed_in(browser, lab):
+    """The test fails on any console error, script error or dialog."""
     permissions = ["clipboard-read", "clipboard-write"]
     with browser.new_context(base_url=lab.file["api"], permissions=permissions) as context:
         page, trouble = context.new_page(), []
@@ -429,3 +448,65 @@ def test_the_desk_works_without_javascript(browser, lab):
         page.get_by_role("link", name="+ Programm").click()
         press(page, "Hinzufügen")
         expect(page.locator("#programm")).to_contain_text("verfügbar")
+
+
+class Paced:
+    """A model that answers for an agent only once the test lets it."""
+
+    def __init__(self, model):
+        self.model, self.may = model, defaultdict(asyncio.Event)
+
+    def __getattr__(self, name):
+        return getattr(self.model, name)
+
+    async def complete(self, request):
+        await self.may[request.agent].wait()
+        return await self.model.complete(request)
+
+
+@asynccontextmanager
+async def desk_with(model, folder):
+    """In this process, since a scripted model cannot sit in the lab."""
+    async with open_rig(folder, model) as rig, create_task_group() as workers:
+
+        async def enqueue(run_id):
+            workers.start_soon(execute, rig.desk, run_id)
+
+        import_eifel(rig)
+        rig.use(enqueue=enqueue)
+        token = await rig.desk.access.create("anna", Role.ADMIN)
+        async with served(mount(build_api(rig.desk), build_pages(rig.desk))) as (url, _):
+            yield SimpleNamespace(file={"api": url, "token": token})
+        workers.cancel_scope.cancel()
+
+
+def test_a_clerk_watches_the_model_work_then_confirms_and_takes_its_matches(browser, tmp_path):
+    model = Paced(sure_and_unsure())
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(desk_with(model, tmp_path)) as desk,
+        signed_in(browser, desk) as page,
+    ):
+        page.get_by_label("Text der Anfrage").fill(BOTH)
+        press(page, "Angebot entwerfen")
+        running, so_far = page.locator(".steps [aria-current]"), page.locator("#so-far")
+        expect(so_far).to_contain_text(re.compile(f"Eifel.*34.*Offene Anliegen.*{LAVA}", re.DOTALL))
+        expect(running).to_contain_text("Anliegen zuordnen")
+        expect(running.locator(".since")).to_have_text(re.compile("seit [1-9]"))
+
+        portal.call(model.may["kalkulation"].set)
+        expect(running).to_contain_text("Brief formulieren")
+        expect(so_far).to_contain_text(f"{MUSEUM} vom Modell zugeordnet")
+        audit(page)
+        portal.call(model.may["texter"].set)
+        expect(running).to_contain_text("Entwurf prüfen")
+        expect(page.locator("#letter")).to_be_hidden()
+
+        portal.call(model.may["pruefer"].set)
+        expect(page.locator("#programm .match")).to_contain_text(LAVA)
+        audit(page)
+        press(page, "Passt")
+        press(page, f"Übernehmen: {SENF}")  # faster than the first can be saved
+        saved(page, 3)
+        expect(page.locator(".match")).to_have_count(0)
+        expect(page.locator(".letter")).to_contain_text(re.compile(f"{MUSEUM}.*{SENF}", re.DOTALL))
