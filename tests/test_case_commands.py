@@ -65,6 +65,8 @@ def test_a_trip_is_built_accepted_amended_and_restored(nordlicht, tmp_path):
     settle = re.search(r"nordlicht (revise .*personen=30)$", printed, re.MULTILINE)[1]
     assert nordlicht(f"{settle} --json")["pruefen"] == []
     assert re.search("Vulkanmuseum +9,00 €", nordlicht(f"offers {newest()}"))
+    with pytest.raises(InputError, match=f"Anliegen {nr} gibt es keinen Vorschlag"):
+        nordlicht(f"revise {newest()} --take {nr}")
 
     built = nordlicht(
         f"revise {newest()} --add Vulkanmuseum,option --edit programm,tag={day(1)}"

@@ -1,6 +1,6 @@
 """How far a run has come. All of it is read from the trace, and nothing is estimated."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -48,7 +48,7 @@ def progress(run: Run, events: Sequence[Json], now: datetime) -> Progress:
         return Progress(list(steps.values()), plan)
     name, since = next(iter(steps)), None
     for event in events:
-        begun = _begins(event, asks_back)
+        begun = _begins(event, steps)
         if begun and (begun != name or since is None):
             moment = datetime.fromisoformat(event["at"])
             _spend(steps[name], "done", since, moment)
@@ -70,11 +70,13 @@ def _ahead(run: Run, asks_back: bool) -> list[str]:
     return ["read", "match", "kalkulation", *([] if run.plan.wortlaut else ["texter", "pruefer"])]
 
 
-def _begins(event: Json, asks_back: bool) -> str | None:
+def _begins(event: Json, steps: Container[str]) -> str | None:
     match event:
         case {"kind": "read"}:
-            return "ask" if asks_back else "match"
-        case {"kind": "plan"} if not asks_back:
+            return next(name for name in ("ask", "match", "kalkulation") if name in steps)
+        case _ if "ask" in steps:
+            return None
+        case {"kind": "plan"}:
             return "kalkulation"
         case {"kind": "request", "agent": "texter" | "pruefer" as agent}:
             return str(agent)

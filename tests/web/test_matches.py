@@ -14,6 +14,8 @@ from servers.common.errors import InputError
 from tests.desk.support import EIFEL, RATES, import_rates, names, revise
 from tests.desk.test_model_roles import CHAT, LAVA, MUSEUM, finding, matching, seated
 from tests.rig import by_rules
+from tests.service.test_api import Api
+from orchestrator.desk.access import Role
 from tests.web.support import enquire, stored, visit
 
 SCHARF = "Am Sonntag möchten wir etwas Scharfes probieren."
@@ -26,7 +28,8 @@ def sure_and_unsure():
     answer = {"angebot_1": MUSEUM, "haltung_1": "gewünscht"}
     answer |= {"angebot_2": SENF, "haltung_2": "optional"}
     scored = Reply(json.dumps(answer), confidence={"angebot_1": 0.97, "angebot_2": 0.8999})
-    return seated("chooser", kalkulation=[scored, *[by_rules] * 5])
+    content = Reply(json.dumps({"urteil": "in_ordnung", "bus": "ja", "einzelzimmer": "6"}))
+    return seated("chooser", kalkulation=[scored, *[by_rules] * 5], pruefer=[content])
 
 
 def import_eifel(rig):
@@ -112,6 +115,17 @@ async def test_the_api_names_a_suggestion_only_while_it_can_be_taken(rig, model)
     run = await revise(rig, run, weg=["programm-2"])
     assert suggested(run)
     assert not suggested(await revise(rig, run, korrektur={"ziel": "Aachen"}))
+
+
+async def test_the_api_takes_a_suggestion_by_its_requests_number(rig, model):
+    async with Api(rig) as api:
+        await api.sign_in("anna", Role.QUOTE)
+        run = await api.quote(BOTH)
+        change = {"uebernehmen": [each["nr"] for each in run["anliegen"] if each["vorschlag"]]}
+        run = await api.work(await api.post(f"/api/runs/{run['id']}/revisions", json=change))
+
+    assert [each["position"] for each in run["anliegen"]] == ["programm", "programm-2"]
+    assert [each["gewaehlt_von"] for each in run["positionen"][2:]] == ["modell", "sachbearbeitung"]
 
 
 async def test_one_offer_that_is_suggested_for_two_requests_is_not_added_twice(rig):
