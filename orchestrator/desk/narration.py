@@ -74,7 +74,7 @@ def _purpose(request: Json) -> str | None:
     if "vorschlaege" in fields:
         return "schlägt fehlende Angaben vor"
     if "uebersehen" in fields or "description" in fields.get("urteil", {}):
-        return "vergleicht Anfrage und Angebot, ohne Werkzeuge"
+        return "keine Werkzeuge; vergleicht Anfrage und Angebot"
     return None
 
 

@@ -9,13 +9,13 @@ import pytest
 from nordlicht.commands.printing import print_run
 from nordlicht.steps import step, watcher
 from orchestrator.desk import runs, views
+from orchestrator.desk.access import Role
 from orchestrator.harness import Reply
 from servers.common.errors import InputError
 from tests.desk.support import EIFEL, RATES, import_rates, names, revise
 from tests.desk.test_model_roles import CHAT, LAVA, MUSEUM, finding, matching, seated
 from tests.rig import by_rules
 from tests.service.test_api import Api
-from orchestrator.desk.access import Role
 from tests.web.support import enquire, stored, visit
 
 SCHARF = "Am Sonntag möchten wir etwas Scharfes probieren."

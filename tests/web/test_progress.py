@@ -3,7 +3,7 @@
 from orchestrator.desk import revisions, runs
 from orchestrator.desk.aenderung import Aenderung
 from orchestrator.web.progress import progress
-from tests.rig import ALL_THREE, Scripted
+from tests.rig import ALL_THREE, HOTEL, Scripted
 from tests.web.support import signed_in, visit
 
 
@@ -32,7 +32,7 @@ async def test_the_page_shows_what_is_read_and_each_steps_own_time_but_no_price(
     assert pages["texter"].texts(".steps .beside") == [
         "Anfrage lesen fertig",
         "Anliegen zuordnen fertig",
-        "Angebote abfragen und rechnen 10 s fertig",
+        "Angebote abfragen und rechnen 15 s fertig",
         "Brief formulieren seit 5 s läuft",
         "Entwurf prüfen folgt",
     ]
@@ -42,13 +42,13 @@ async def test_the_page_shows_what_is_read_and_each_steps_own_time_but_no_price(
 
 
 async def test_a_question_back_announces_no_offer(rig):
-    [page] = (await pages_while_asked(rig, "Wir möchten mit 34 Personen nach Rügen.")).values()
+    [page] = (await pages_while_asked(rig, HOTEL.replace("34", "25 oder 45"))).values()
 
     assert page.texts(".steps .beside") == [
         "Anfrage lesen fertig",
         "Rückfrage vorbereiten seit 5 s läuft",
     ]
-    assert page.texts("#so-far dd")[:3] == ["Rügen", "offen", "34"]
+    assert page.texts("#so-far dd")[:3] == ["Rügen", "11.06.2027 bis 14.06.2027", "offen"]
 
 
 async def test_a_revision_without_a_model_is_one_step(rig):
