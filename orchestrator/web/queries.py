@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 
 from orchestrator.desk.aenderung import Aenderung, Erledigung, Korrektur
+from orchestrator.desk.doubts import readings
 from orchestrator.desk.errors import Conflict
-from orchestrator.web.doubts import readings
 from orchestrator.web.forms import checked
 from orchestrator.web.saving import Submitted
 
