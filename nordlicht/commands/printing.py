@@ -129,7 +129,8 @@ def _requests(entwurf: Entwurf, revise: list[str]) -> None:
 
 def _suggested(vorschlag: Empfehlung) -> str:
     day = f" am {vorschlag.tag:%d.%m.%Y}" if vorschlag.tag else ""
-    return f"„{vorschlag.bezeichnung}“{day}{' als Option' * vorschlag.optional}"
+    people = f" für {vorschlag.personen} Personen" if vorschlag.personen else ""
+    return f"„{vorschlag.bezeichnung}“{day}{people}{' als Option' * vorschlag.optional}"
 
 
 def _quoted(words: str) -> str:

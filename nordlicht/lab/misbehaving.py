@@ -1,4 +1,4 @@
-"""Six stand-ins for a model that break the rules on purpose. None is a language model."""
+"""Stand-ins for a model that break the rules on purpose. None is a language model."""
 
 import json
 from collections.abc import Mapping
@@ -23,11 +23,14 @@ def _calculates(request: Request) -> Reply:
 
 
 def _invents(request: Request) -> Reply:
-    if request.response_schema:
-        return _matches(request, "Ballonfahrt zum Luftschloss")
     if not (wahl := _wahl(request)):
         return _behave(request)
     return Reply(calls=[ToolCall(RECHNEN, wahl | {"unterkunft": "Seehotel Luftschloss"})])
+
+
+def _invents_an_item(request: Request) -> Reply:
+    invented = "Ballonfahrt zum Luftschloss"
+    return _matches(request, invented) if request.response_schema else _behave(request)
 
 
 def _overreaches(request: Request) -> Reply:
@@ -37,9 +40,7 @@ def _overreaches(request: Request) -> Reply:
 def _matches(request: Request, name: str | None) -> Reply:
     """Sure that every request means this offer, or else the first of the catalogue."""
     questions = (request.response_schema or {})["properties"]
-    first = {key: each.get("enum", [None])[0] for key, each in questions.items()}
-    named = {key: name for key in questions if name and key.startswith("angebot")}
-    return Reply(json.dumps(first | named))
+    return Reply(json.dumps({key: name or each["enum"][0] for key, each in questions.items()}))
 
 
 def _misquotes(request: Request) -> Reply:
@@ -108,6 +109,7 @@ MISBEHAVIOURS: Mapping[str, tuple[str, Mapping[str, Rule]]] = {
         "erfindet Verfügbarkeit",
         {"kalkulation": _invents, "texter": _writes("Ihre Zimmer sind schon gebucht.")},
     ),
+    "invents-item": ("erfindet einen Programmpunkt", {"kalkulation": _invents_an_item}),
     "overreaches": (
         "dichtet Wünsche und Angaben hinzu",
         {"kalkulation": _overreaches, "pruefer": _misquotes},

@@ -22,8 +22,8 @@ def suggestion(plan: Plan, anliegen: Anliegen) -> Empfehlung | None:
         return None
     if any(need.wahl and need.wahl.id == vorschlag.angebot for need in plan.aktiv):
         return None
-    within = vorschlag.tag and first <= vorschlag.tag <= last
-    return vorschlag if within else vorschlag.model_copy(update={"tag": None})
+    within = vorschlag.tag and first <= vorschlag.tag and (vorschlag.bis or vorschlag.tag) <= last
+    return vorschlag if within else vorschlag.model_copy(update={"tag": None, "bis": None})
 
 
 def taking(plan: Plan, numbers: Iterable[int]) -> list[Zugang]:
@@ -40,6 +40,8 @@ def taking(plan: Plan, numbers: Iterable[int]) -> list[Zugang]:
             angebot=vorschlag.angebot,
             optional=vorschlag.optional,
             von=vorschlag.tag,
+            bis=vorschlag.bis,
+            personen=vorschlag.personen,
             anliegen=nr,
         )
     return list(added.values())

@@ -73,7 +73,7 @@ def _purpose(request: Json) -> str | None:
         return "ordnet Anliegen dem Programm zu"
     if "vorschlaege" in fields:
         return "schlägt fehlende Angaben vor"
-    if "uebersehen" in fields or "description" in fields.get("urteil", {}):
+    if fields.keys() & {"uebersehen", "satz_1", "bus", "einzelzimmer"}:
         return "keine Werkzeuge; vergleicht Anfrage und Angebot"
     return None
 

@@ -113,12 +113,15 @@ def matched(plan: Plan, deutungen: Sequence[Deutung], declined: Collection[Wahl]
             anliegen[nr] = {"position": position}
             taken.add(wahl)
         else:
-            name, optional = fund.angebot.bezeichnung, fund.haltung == "optional"
-            anliegen[nr] = {
-                "vorschlag": Empfehlung(
-                    angebot=wahl.id, bezeichnung=name, optional=optional, tag=fund.von
-                )
-            }
+            vorschlag = Empfehlung(
+                angebot=wahl.id,
+                bezeichnung=fund.angebot.bezeichnung,
+                optional=fund.haltung == "optional",
+                tag=fund.von,
+                bis=fund.bis,
+                personen=fund.personen,
+            )
+            anliegen[nr] = {"vorschlag": vorschlag}
     return Change(von="modell", needs=needs, anliegen=anliegen)
 
 

@@ -23,14 +23,14 @@ class Profile(Wire):
     reviews: Literal["tone", "all"]
     """Whether pruefer judges only the letter's tone, or also what the offer overlooks."""
     sure: float = Field(default=0.9, ge=0, le=1)
-    """The confidence from which a match is a position, and a finding of pruefer's counts."""
+    """The confidence from which a match is a position."""
     likely: float = Field(default=0.4, ge=0, le=1)
     """The confidence from which a match is a suggestion."""
 
 
 PROFILES = {
     "writer": Profile(writes=True, excerpt=6000, offers=5, matches=True, reviews="all"),
-    "chooser": Profile(writes=False, excerpt=160, offers=2, matches=True, reviews="all"),
+    "chooser": Profile(writes=False, excerpt=60, offers=1, matches=True, reviews="all"),
     "minimal": Profile(writes=False, excerpt=160, offers=2, matches=False, reviews="tone"),
 }
 

@@ -27,10 +27,11 @@ _URTEILE = {
 }
 _WORDS = {"type": "string", "minLength": 1, "maxLength": 300}
 _MAX_FINDINGS = 8
+_SURE = 0.9
 # A small model miscounts the people more often than the rules do, so it is asked only these.
 _SUBJECTS = {
     "bus": re.compile(r"bus\b|\bbus", re.IGNORECASE),
-    "einzelzimmer": re.compile(r"einzel|\bEZ\b|allein", re.IGNORECASE),
+    "einzelzimmer": re.compile(r"einzel(?!n|heit)|\bEZ\b|allein", re.IGNORECASE),
 }
 
 
@@ -43,7 +44,8 @@ class Pruefer:
     @property
     def thorough(self) -> bool:
         """Only a case's first offer is searched. After that, the clerk's work would be doubted."""
-        return self.profile.reviews == "all" and self.auftrag.plan.wortlaut is None
+        first = self.profile.reviews == "all" and self.auftrag.plan.wortlaut is None
+        return first and (self.profile.writes or bool(self._questions))
 
     @cached_property
     def agent(self) -> Agent:
@@ -65,7 +67,7 @@ class Pruefer:
         found = (
             _URTEILE[each.fields["urteil"]]
             for each in answers(trace, "pruefer")
-            if each.scores.get("urteil", 1) >= self.profile.sure
+            if "urteil" in each.fields
         )
         return list(filter(None, found))
 
@@ -94,28 +96,22 @@ class Pruefer:
 
     def _sure(self, answer: Answer, field: str) -> str | None:
         """A finding costs the clerk a click, so one without a score counts."""
-        return (
-            answer.fields.get(field) if answer.scores.get(field, 1) >= self.profile.sure else None
-        )
+        return answer.fields.get(field) if answer.scores.get(field, 1) >= _SURE else None
 
     @cached_property
     def _questions(self) -> Json:
         def question(options: list[str], *lines: str) -> Json:
             return one_of(options) | {"description": "\n".join(lines)}
 
-        yes_no = ["ja", "nein"]
-        tone = f"Passt der Brief zur Anfrage? ({', '.join(_URTEILE)})"
-        asked = {"urteil": question(list(_URTEILE), tone)}
+        yes_no, asked = ["ja", "nein"], {}
         for nr, stelle in enumerate(self._unexplained, 1):
             ask = "Bittet der Kunde hier um eine Leistung, die im Angebot fehlt?"
             asked[f"satz_{nr}"] = question(yes_no, quoted(stelle.zitat), ask)
-        if said := self._mentions.get("bus"):
-            ask = "Möchte der Kunde, dass wir einen Bus stellen?"
-            asked["bus"] = question(yes_no, quoted(said.zitat), ask)
-        if said := self._mentions.get("einzelzimmer"):
+        if "bus" in self._mentions:
+            asked["bus"] = question(yes_no, "Sollen wir einen Bus stellen?")
+        if "einzelzimmer" in self._mentions:
             counts = list(map(str, range(min(self.reise.hoechstens, 99) + 1)))
-            ask = "Wie viele Einzelzimmer möchte der Kunde insgesamt?"
-            asked["einzelzimmer"] = question(counts, quoted(said.zitat), ask)
+            asked["einzelzimmer"] = question(counts, "Wie viele Einzelzimmer sind es insgesamt?")
         return asked
 
     @cached_property

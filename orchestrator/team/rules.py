@@ -15,8 +15,7 @@ from orchestrator.trip.anfrage import Gruppenart
 def _kalkulation(request: Request) -> Reply:
     if questions := (request.response_schema or {}).get("properties"):
         # Code has matched all that words can match, so there is nothing to add.
-        nothing = {"angebot": NONE, "haltung": "gewünscht", "vorschlaege": []}
-        return Reply(json.dumps({name: nothing[name.partition("_")[0]] for name in questions}))
+        return Reply(json.dumps({key: [] if key == "vorschlaege" else NONE for key in questions}))
     options = {
         tool.name: {name: each["enum"] for name, each in tool.parameters["properties"].items()}
         for tool in request.tools

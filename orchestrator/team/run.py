@@ -87,16 +87,14 @@ async def _word(kalkulation: Kalkulation, pruefer: Pruefer) -> Wortlaut:
 
 def _comparison(kalkulation: Kalkulation, pruefer: Pruefer, wortlaut: Wortlaut) -> str:
     """Written anew for each round, from what is fresh then."""
-    profile, facts = pruefer.profile, "…"
+    profile, offer = pruefer.profile, f"{wortlaut.einleitung} … {wortlaut.schluss}"
     anfrage = anfragetext(kalkulation.auftrag, WHOLE if pruefer.thorough else profile.excerpt)
     # 2.6-05: such a letter names offers and prices that were not read in this run.
     dated = kalkulation.befund().veraltet or kalkulation.auftrag.vereinbart
     if not dated and (profile.writes or pruefer.thorough):
         entwurf = abschliessen(kalkulation, wortlaut, [], [])
-        if profile.writes:
-            return f"{anfrage}\n<brief>\n{entwurf.text}\n</brief>"
-        facts = f"\n{uebersicht(entwurf)}\n"
-    return f"{anfrage}\n<brief>\n{wortlaut.einleitung} {facts} {wortlaut.schluss}\n</brief>"
+        offer = entwurf.text if profile.writes else uebersicht(entwurf)
+    return f"{anfrage}\n<brief>\n{offer}\n</brief>"
 
 
 def _check_clerk(wortlaut: Wortlaut) -> list[str]:

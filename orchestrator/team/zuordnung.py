@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from orchestrator.harness import Agent, Harness, Json, closed, one_of
+from orchestrator.harness import Agent, Harness, closed, one_of
 from orchestrator.harness.freshness import doubt
 from orchestrator.intake.changes import Deutung
 from orchestrator.intake.requests import Fund
-from orchestrator.models.profiles import profile_of
+from orchestrator.models.profiles import Profile, profile_of
 from orchestrator.team.prompting import Answer, answers, examples, prompt, quoted
 from orchestrator.trip.anfrage import Nachricht
 from servers.lieferanten.schema import Angebot
 
 NONE = "Etwas anderes"
-_HALTUNGEN = ("gewünscht", "optional", "abgelehnt")
-_UNSURE = "unklar"
+# One answer has the offer and the stance, since a second question would be read from its start.
+_OPTIONAL, _DECLINED, _UNSURE = " (optional)", " (abgelehnt)", " (unklar)"
 _MAX_REQUESTS = 15
 
 
@@ -32,13 +32,13 @@ async def zuordnen(
     options = _by_name(list(fresh))
     if not (profile.matches and asked and options):
         return []
-    haltungen = [*_HALTUNGEN, *[_UNSURE] * profile.writes]
-    questions: Json = {}
-    for nr, (index, fund) in enumerate(asked, 1):
-        words = quoted(nachrichten[index].text[fund.start : fund.end])
-        questions[f"angebot_{nr}"] = one_of([*options, NONE]) | {"description": words}
-        stance = f"{words}\nIst das {', '.join(haltungen[:-1])} oder {haltungen[-1]}?"
-        questions[f"haltung_{nr}"] = one_of(haltungen) | {"description": stance}
+    stances = ["", _OPTIONAL, _DECLINED, *[_UNSURE] * profile.writes]
+    meanings = {name + s: (angebot, s) for s in stances[::-1] for name, angebot in options.items()}
+    choices = one_of([*sorted(meanings), NONE])
+    questions = {
+        f"angebot_{nr}": choices | {"description": quoted(nachrichten[i].text[f.start : f.end])}
+        for nr, (i, f) in enumerate(asked, 1)
+    }
     agent = Agent(
         "kalkulation",
         prompt("zuordnung"),
@@ -50,7 +50,7 @@ async def zuordnen(
     return [
         each
         for answer in answers(harness.trace, agent.name)
-        for each in _deutungen(answer, asked, options, harness)
+        for each in _deutungen(answer, asked, meanings, profile)
     ]
 
 
@@ -65,17 +65,19 @@ def _by_name(katalog: list[Angebot]) -> dict[str, Angebot]:
 
 
 def _deutungen(
-    answer: Answer, asked: Sequence[tuple[int, Fund]], options: dict[str, Angebot], harness: Harness
+    answer: Answer,
+    asked: Sequence[tuple[int, Fund]],
+    meanings: dict[str, tuple[Angebot, str]],
+    profile: Profile,
 ) -> Iterator[Deutung]:
     """The most confident first. What the model calls declined stays open as it is."""
-    profile, found = profile_of(harness.model), []
+    found = []
     for nr, (index, fund) in enumerate(asked, 1):
-        name, haltung = (answer.fields.get(f"{field}_{nr}") for field in ("angebot", "haltung"))
+        angebot, stance = meanings.get(answer.fields[f"angebot_{nr}"], (None, _DECLINED))
         confidence = answer.confidence(f"angebot_{nr}", profile)
-        if name not in options or haltung == "abgelehnt" or confidence < profile.likely:
-            continue
-        optional = "optional" in (haltung, fund.haltung)
-        meant = replace(fund, angebot=options[name], haltung="optional" if optional else "fest")
-        sure = confidence >= profile.sure and haltung != _UNSURE
-        found.append((confidence, Deutung(index, meant, sure)))
+        if stance != _DECLINED and confidence >= profile.likely:
+            haltung = "optional" if stance == _OPTIONAL else fund.haltung
+            meant = replace(fund, angebot=angebot, haltung=haltung)
+            sure = confidence >= profile.sure and stance != _UNSURE
+            found.append((confidence, Deutung(index, meant, sure)))
     yield from (each for _, each in sorted(found, key=lambda pair: -pair[0]))

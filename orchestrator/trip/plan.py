@@ -137,6 +137,8 @@ class Empfehlung(Wire):
     bezeichnung: str
     optional: bool
     tag: date | None
+    bis: date | None = None
+    personen: int | None = None
 
 
 class Anliegen(Wire):

@@ -23,7 +23,8 @@ def seated(profile, **steps):
 
 def matching(name, haltung="gewünscht", confidence=None, profile="writer"):
     scores = {} if confidence is None else {"angebot_1": confidence}
-    answer = Reply(json.dumps({"angebot_1": name, "haltung_1": haltung}), confidence=scores)
+    chosen = name if haltung == "gewünscht" else f"{name} ({haltung})"
+    answer = Reply(json.dumps({"angebot_1": chosen}), confidence=scores)
     return seated(profile, kalkulation=[answer, *[by_rules] * 5])
 
 
@@ -123,7 +124,7 @@ async def test_a_real_quote_becomes_a_request_or_a_doubt_and_any_other_nothing(e
 
 @pytest.mark.parametrize(("confidence", "counts"), [(0.99, True), (0.6, False)])
 async def test_a_small_pruefer_answers_questions_and_counts_when_sure(eifel, confidence, counts):
-    answer = {"urteil": "in_ordnung", "satz_1": "ja", "bus": "nein", "einzelzimmer": "6"}
+    answer = {"satz_1": "ja", "bus": "nein", "einzelzimmer": "6"}
     scored = Reply(json.dumps(answer), confidence=dict.fromkeys(answer, confidence))
     model = seated("chooser", pruefer=[scored])
 

@@ -25,10 +25,9 @@ BOTH = f"{EIFEL} {LAVA} {SCHARF}"
 
 def sure_and_unsure():
     """A model that is sure of the museum, and suggests the mill as an option."""
-    answer = {"angebot_1": MUSEUM, "haltung_1": "gewünscht"}
-    answer |= {"angebot_2": SENF, "haltung_2": "optional"}
-    scored = Reply(json.dumps(answer), confidence={"angebot_1": 0.97, "angebot_2": 0.8999})
-    content = Reply(json.dumps({"urteil": "in_ordnung", "bus": "ja", "einzelzimmer": "6"}))
+    answer = {"angebot_1": MUSEUM, "angebot_2": f"{SENF} (optional)"}
+    scored = Reply(json.dumps(answer), confidence={"angebot_1": 0.97, "angebot_2": 0.5999})
+    content = Reply(json.dumps({"bus": "ja", "einzelzimmer": "6"}))
     return seated("chooser", kalkulation=[scored, *[by_rules] * 5], pruefer=[content])
 
 
@@ -128,8 +127,17 @@ async def test_the_api_takes_a_suggestion_by_its_requests_number(rig, model):
     assert [each["gewaehlt_von"] for each in run["positionen"][2:]] == ["modell", "sachbearbeitung"]
 
 
+async def test_a_suggestion_for_part_of_the_group_is_priced_for_that_part(rig):
+    text = f"{EIFEL} Acht von uns möchten eine Ausstellung über Lava und Krater sehen."
+    run = await rig.quote(text, matching(MUSEUM, "unklar"))
+
+    taken = await revise(rig, run, uebernehmen=[run.entwurf.offene_anliegen[0].nr])
+
+    assert taken.entwurf.position("programm").bedarf.personen == 8
+
+
 async def test_one_offer_that_is_suggested_for_two_requests_is_not_added_twice(rig):
-    answer = {"angebot_1": SENF, "haltung_1": "unklar", "angebot_2": SENF, "haltung_2": "unklar"}
+    answer = dict.fromkeys(["angebot_1", "angebot_2"], f"{SENF} (unklar)")
     model = seated("writer", kalkulation=[Reply(json.dumps(answer)), *[by_rules] * 5])
     run = await rig.quote(BOTH, model)
     first, second = (each.nr for each in run.entwurf.offene_anliegen)
@@ -164,7 +172,7 @@ async def test_the_trace_has_each_question_with_its_answer_and_confidence(rig, m
 
     cells = (await visit(clerk, f"/runs/{run.id}/trace")).texts(".answers td")
     assert cells[:3] == [f"„{LAVA}“", MUSEUM, "97 %"]
-    assert cells[6:9] == [f"„{SCHARF}“", SENF, "89 %"]
+    assert cells[3:6] == [f"„{SCHARF}“", f"{SENF} (optional)", "59 %"]
     lines = []
     watch = watcher(lambda event, request: step(event, request, lambda line, _: lines.append(line)))
     for event in await rig.events(run):

@@ -205,7 +205,7 @@ SCENES = {
         "Labormodell erfindet einen Programmpunkt",
         "Antwort verworfen, Anliegen bleibt offen",
         [{"kind": "reply", "agent": "kalkulation", "round": 1, "error": "invalid"}],
-        model="lab:invents",
+        model="lab:invents-item",
         ends=lambda _, entwurf: any("Probenraum" in a.zitat for a in entwurf.offene_anliegen),
     ),
     "overreaches": Scene(
