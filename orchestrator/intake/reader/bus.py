@@ -17,7 +17,7 @@ BUS = words(
     | ihre?m?~fahrzeug"""
 )
 _NO_BEFORE = pattern(
-    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|nix|no|0|seine[mn])~
+    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|private\w?|nix|no|0|seine[mn])~
         (?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
     | \b(?:mit|nehmen)~unsere[mn]~$ | \b(?:gemietet|geliehen)e\w?~$
     | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
@@ -26,9 +26,9 @@ _NO_BEFORE = pattern(
 _NO_AFTER = words(
     r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
         | ~(?!nötig|dabei|enthalten)\w+~sein)
-    | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf)) | (?:fällt|kann|bitte|sie)~weg
+    | nein | nee | nö | keinesfalls | zu~keine\w | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf)) | weg
     | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | gestrichen
-    | streichen | weglassen | verzichten | sparen | absehen | sehen~wir~ab | (?:he)?raus\w*
+    | streichen | weglassen | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
     | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))
@@ -44,7 +44,7 @@ _INDISPENSABLE = words(
 _VEHICLE = r"""(?: (?:regional|bundes|eisen|s-)?bahn|\w*express|(?:regional|nacht|sonder|auto)?zug
     | ice?|db|regio|railjet|flixtrain|schiene|(?:flix|linien|fern)bus|flug(?:zeug)?|flieger
     | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|wohnmobil\w*
-    | bullis?|vans?|motorr\w+|(?:fahr)?(?:rad|rädern) )"""
+    | bullis?|vans?|motorr(?:ad|ädern?)|maschinen|(?:fahr)?(?:rad|rädern) )"""
 _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
 _REQUESTED = words(
     r"""(?:mit|per|im|inkl|samt|plus|ihre?[mn]?|eure?[mn]?)~(?:\w+~)?\w*bus\w* | bitte\w* | ja | ab
@@ -56,8 +56,8 @@ _AGAINST = words(r"nicht|kein\w*|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")
 _OWN_WAY = words(
-    rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
-    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
+    rf"""(?:mitm?|per|im|in|auf)~(?:(?:de[mrn]?|unser\w+|ihren|\d+|\w*eigenen?|privaten?)~)*{_VEHICLE}
+    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]|die)~{_VEHICLE} | (?:den~zug|die~bahn)~nehmen
     | kommen~mit~de[mr]~(?:fähre|schiff) | treffen~uns~(?:\w+~)?vor~ort
     | (?:bahn|zug|flug)(?:(?:an)?reise|fahrt|tickets|fahrkarten) | (?:deutschland|gruppen)tickets?
     | (?:wir|gruppe)~(?:\w+~){{0,5}}flieg(?:en|t) | fliegen~wir | ^fliegen | flüge
@@ -69,17 +69,18 @@ _OWN_WAY = words(
         (?: {_ALONE}|bahn|zug|pkw|flug|gesorgt|geregelt|\w*sache|nicht~kümmern
           | (?:regeln|organisieren|machen|übernehmen|kümmern)~wir )
     | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
-    | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
+    | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)(?!~mit)|ohne~anreise"""
 )
-_ANY_VEHICLE = words(rf"(?!rad|wagen|db|van){_VEHICLE}|(?:kommen|reisen)~(?:mit~dem|per)~\w+")
+_ANY_VEHICLE = words(rf"(?!rad|wagen|db|van|masch){_VEHICLE}|(?:kommen|reisen)~(?:mit~dem|per)~\w+")
 _JOURNEY = pattern(r"an(?:reis|fahrt|kunft)|\b(?:reis|komm)en\b|\bhin\b|\bab~[a-z]|\d\.~?\w")
-_ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
+_ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug|gebucht")
 _ONE_DAY = words(rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|hinauf|hoch|am~hotel")
 _PICKUP = words(
     r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
     | (?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)
     | sie~(?:\w+~)?die~(?:anreise|fahrt)~(?:übernehmen|organisieren)
+    | (?:anreise|anfahrt|rückfahrt)~(?:\w+~){0,6}(?:an(?:zu)?bieten|\w*kalkulieren|ein\w*rechnen)
     | ihre?[mn]?~(?:bus)?fahrer | (?:gefahren|chauffiert)~werden | fahren~lassen | der~uns~fährt"""
 )
 
@@ -95,11 +96,14 @@ def read_bus(part: Part) -> Found[bool] | None:
         refusals = [found for found in firm if not found.value]
         requests = [f for f in firm if f.value and _REQUESTED.search(f.hits[0].clause)]
         arrivals = [found for found in own_way if _ARRIVAL.search(found.hits[0].clause)]
-        chosen = (refusals[-1:] or requests or arrivals or firm)[0]
+        plain = [f for f in requests if not _AGAINST.search(f.hits[0].clause)]
+        chosen = (refusals[-1:] or plain or arrivals or requests or firm)[0]
         chosen = firm[-1] if firm[-1].hits[0].sentence.corrects else chosen
         chosen = against(chosen, (*refusals, *requests, *arrivals, firm[0]))
-        against_it = own_way or _AGAINST.search(chosen.hits[0].sentence.text)
-        return unsure(chosen) if against_it and not (refusals or requests) else chosen
+        hit = chosen.hits[0]
+        against_it = own_way or _AGAINST.search(hit.lead + hit.text + hit.after)
+        settled = refusals or requests or _INDISPENSABLE.search(hit.clause)
+        return unsure(chosen) if against_it and not settled else chosen
     if mentions:
         # A coach on one day of the programme may or may not be one for the trip.
         hinted = [unsure(Found(True, found.hits)) for found in said]

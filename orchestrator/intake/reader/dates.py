@@ -23,8 +23,10 @@ _MAX_DAYS = 30  # of each role
 
 _EVENT = words(
     r"""\w*turnier|\w*ferien|\w*festival|\w*konzert|\w*messe|kongress|tagung|regatta|\w*marathon
-    | \w*meisterschaft\w*|\w*markt|\w*fest|findet|läuft"""
+    | \w*meisterschaft\w*|\w*markt|\w*fest|findet|läuft|bei~uns(?!~(?:ab|los))|zu~(?:gast|besuch)"""
 )
+_GOING = words(r"\w*(?:fahr|reis|termin|ausflug)\w*|kommen|wollen|möchten?|soll")
+_FROM_HOME = pattern(r"\b(?:hier|nach)\b.*abreisen|abreise.*\b(?:hier|nach)\b")
 _ROUGHLY = pattern(
     r"""\birgendwann | \b(?:vor|nach)~dem~$
     | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens
@@ -81,11 +83,11 @@ def read_termin(part: Part, known: Termin) -> Termin:
     start, end = period.value
     if isinstance(nights, Found) and nights.value and start < end:
         said = nights.hits[0]
-        other_length = abs((end - start).days - nights.value) > 3 * is_rough(said)
+        other_length = abs(_nights(period) - nights.value) > 3 * is_rough(said)
         if other_length and (not is_rough(said) or said.sentence is period.hits[0].sentence):
             period = against(period, [Found(_lasting(start, nights.value), nights.hits)])
     later = (hit for _, hit in find(_MAY_SHIFT, part) if hit.span > period.hits[-1].span)
-    shifts = (hit for hit in later if not of_occasion(hit))
+    shifts = (hit for hit in later if not (of_occasion(hit) or " nicht" in hit.tail))
     explained = isinstance(nights, Found) and nights.hits[0] in period.hits
     return Termin(unsure(period) if not explained and any(map(about_trip, shifts)) else period)
 
@@ -110,6 +112,10 @@ def calendar_of(part: Part, anreise: date | None) -> Calendar:
 
 def _lasting(start: date, nights: int) -> Period:
     return start, date.fromordinal(min(start.toordinal() + nights, date.max.toordinal()))
+
+
+def _nights(period: Found[Period]) -> int:
+    return (period.value[1] - period.value[0]).days
 
 
 def _open(first: Hit, last: Hit) -> Missing | None:
@@ -140,8 +146,11 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
         return None
     if len(choices) > 1 and any(_OPTIONS.search(p.hits[0].sentence.text) for p in periods):
         return Termin(Missing(_SEVERAL, periods[0].hits + periods[1].hits), choices=choices)
-    chosen = against(latest(periods), periods)
+    chosen = latest(periods)
     start, end = chosen.value
+    # A correction that keeps the length moves the trip, and leaves nothing open.
+    moves = chosen is not periods[0] and len(choices) == 2
+    chosen = against(chosen, (p for p in periods if not (moves and _nights(p) == _nights(chosen))))
     for day in (named.firsts + named.lasts)[:_MAX_DAYS]:
         if day.month and isinstance(other := calendar.single(day), Found):
             outside = max(start - other.value, other.value - end)
@@ -167,15 +176,20 @@ def _from_days(
         lasts, loose = loose, []
     if not (firsts or loose) and calendar.week:
         firsts, lasts = named.firsts or named.weekdays[:1], lasts or named.weekdays[1:]
+    dated = sorted(firsts + lasts + loose, key=lambda day: day.hit.span)
+    if len(dated) > 2 and not any(day.hit.start > 2 for day in dated):
+        firsts, lasts, loose = dated[:1], dated[-1:], []  # an itinerary, a line for each day
+    if lasts and not (firsts or loose or known.anreise) and _FROM_HOME.search(lasts[0].hit.clause):
+        firsts, lasts = lasts[:1], lasts[1:]
     if not (lasts or nights):
         lasts = [last for _, last in named.ranges[:1]]  # „ab 27.9. (Mo–Fr)“
     # Two days with no word for either end may be those of other business; more are an itinerary.
     sentences = len({day.hit.sentence.start for day in firsts + loose})
     guessed = sentences == 2 and not ((lasts or nights) and firsts)
-    if not firsts:
-        firsts, loose = loose[:1], loose[1:]
-        guessed |= bool(firsts) and not (lasts or nights or loose or known.naechte)
     length = nights if isinstance(nights, Found) else known.naechte
+    if not firsts:
+        alone = len(loose) == 1 and not (lasts or length)
+        firsts, loose = [d for d in loose[:1] if not alone or _of_the_trip(d.hit)], loose[1:]
     first = _one(_read(calendar, firsts, None)) or known.anreise
     if isinstance(first, Missing):
         return Termin(first, naechte=length)
@@ -196,6 +210,7 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
         last = Found(ends[0], nights.hits if nights else ()) if ends else None
     elif last and nights and not first and last.value.year > date.min.year + 100:
         first = Found(last.value - timedelta(nights.value), nights.hits)
+        guessed |= any("abreis" in hit.clause for hit in last.hits)  # from there, or from home
     if not (first and last):
         return replace(pieces, anreise=unsure(first) if first and guessed else first)
     period = Found((first.value, last.value), first.hits + last.hits)
@@ -203,6 +218,12 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
     period = against(period, (Found((first.value, r.value), r.hits) for r in last.rivals))
     same_day = first.value == last.value and not nights
     return Termin(unsure(period) if same_day or guessed else period)
+
+
+def _of_the_trip(hit: Hit) -> bool:
+    """The sentence says little else, or speaks of going somewhere."""
+    text = hit.sentence.text
+    return len(text) < len(hit.text) + 30 or names_a_place(hit) or bool(_GOING.search(hit.clause))
 
 
 def _is_soon(calendar: Calendar, day: Day) -> bool:

@@ -45,6 +45,7 @@ _WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})(?:s|abend|morgen|früh|(?:vor|nach)?mitta
 _SHORT_WEEKDAY = r"(?:mo|di|mi|do|fr|sa|so)\.?"
 _LINK = r"~?(?:-|bis|/|und|\+|auf|oder)~?(?:(?:zum|de[mn]|inkl)~)?"
 _NO_UNIT = r"(?!\d|[:,]\d|~?(?:uhr|h\b|€|euro?\b|%|km|personen|leute))"
+_RANKED = r"(?:(?:reise)?tag|abend|morgen|nacht|übernachtung|klasse)\b"  # „am ersten Abend“
 _DAY = pattern(
     rf"""(?<![\w.])(?<!\d[:,])
     (?:(?:(?P<count>\d|einen)~)?(?P<unit>tage?|abend|{_WEEKDAY})~(?P<side>vor|nach)~
@@ -62,7 +63,7 @@ _DAY = pattern(
               | ~'?(?P<name_short>[23]\d)(?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)) )?
           | \.(?:~(?=\d\d?\.(?!\d\d?\.)))?(?P<month>[01]?\d){_NO_UNIT}
             (?:\.~?(?P<year>{YEAR})|\.(?P<short>\d\d)(?![\d:])|~(?P<loose_year>{YEAR})|\.)?
-          | (?:\.|te[nr])(?!\d|~{_WEEKDAY}~(?:im|des)~)    # the month is said elsewhere
+          | (?:\.|te[nr])(?!\d|~{_WEEKDAY}~(?:im|des)~|~{_RANKED})  # the month is said elsewhere
           | (?={_LINK}(?:\w+,?~)?\d\d?(?:\.|~?(?:{MONTH})))  # „11-14 Juni“
             (?!~(?:oder|und)~\d+\.(?!\d|~?(?:{MONTH}|\d\d?\.|bis|-)))  # „wir sind 25 oder 30.“
         )

@@ -1,5 +1,6 @@
 """The destination, told from the home town, last year's trip and a stop on the way."""
 
+from collections import Counter
 from itertools import pairwise
 
 from orchestrator.intake.reader.finding import Found, Missing, against, latest, rejected, unsure
@@ -16,28 +17,29 @@ _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 _GOAL = r"""(?<!zurück~)(?<!rückfahrt~)(?<!je~)\bnach | \bwohin\W*
     | \b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?"""
 _TOWARDS = pattern(
-    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as))
+    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as)|also|insel)
       | \b(?:hotels?|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte|tage
           | wochenende|quartier)~(?:[\w.]+~){{0,6}}(?:i[mn]|am|an~der) )
     ~*(?:(?:die|der|das|insel|schönen?|\w*stadt|\w*bad)~)*$"""
 )
 _ORIGIN_BEFORE = pattern(
     r"""(?: \b(?:aus(?:~de[mr])?|ab|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
-      | (?<!gegend~)(?<!nähe~)(?<!träumen~)\bvon | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
+      | (?:^|\b(?:sind|kommen|uns|wir|bus|\w*fahrt|\w*reise|\w*transfer|fotos|bilder|immer)~)von
+      | \b(?:aus|in|\d{5})~[\w-]+~bei
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
           | \w+gruppe|gymnasium|gmbh|uni|[tsmf]?[sgc]v|fc|sc|awo|drk|landfrauen|kantorei
           | büro|zentrale|filiale|niederlassung|standort)(?:~in)?
       | \b(?:\w*ab(?:fahr|hol)\w*|start(?:en|et|ort|punkt)?|(?:zu|ein)stieg\w*|treffpunkt
-          | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)
+          | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)(?!~beim?~)
         (?::|(?:~[\w.]+){0,5}~(?:i[mn]|an~der|ist|wäre|\w*bahnhof|hbf|zob))?
       | \b(?:gruß|grüßen?|mfg|lg|vg),?(?:~(?!nach)[^.!?:]{0,40})?
     )~(?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
     r"""(?:[- ]\w+)?~(?:\w+~){0,2}(?:abhol\w*|abgeholt|los\b|starten|abfahren|(?:zu|ein)steigen
-        | zu~?hause|daheim|ansässig) | ,~den~\d | ,~\d+\.\d+\.\d+$ | ~?->"""
+        | zu~?hause|daheim|ansässig) | ~nach\b(?!~\w+ung) | ,~(?:den~\d|tel|0\d{3}) | ,~\d+\.\d+\.\d+$ | ~?->"""
 )
 _ORIGIN_LABEL = pattern(
     r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
@@ -48,12 +50,17 @@ SIDE_TRIP = words(
     r"""(?:tages)?ausflug|abstecher|tagestour|unterwegs|(?:rück|hin|heim)weg|zwischenstopp
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
-_HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$")
+_HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$|abfahrt|abhol|zustieg")
+_AGAIN = words(r"dort\w*|dahin|wieder~hin|noch~?(?:ein)?mal|\w+ort")
+_DATED = pattern(rf"\d\.~?(?:\d|{'|'.join(MONTHS)})|\bziel\b")
+_GOAL_LABEL = pattern(r"\w*ziel\w*|wohin|reisewunsch|region")
 _VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
 _UNDECIDED = pattern(
-    r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
+    r"""(?:ziel|\bwohin?|\bwo~es~hin\w+)\b[^.:]{0,70}
+        \b(?:offen|egal|unklar|(?:noch?|wir)~nicht|nicht~fest|keinen?~(?:ahnung|schimmer|idee))
+    | \birgendwohin | \bkein~(?:\w+~)?\w*ziel"""
 )
-_SOMEWHERE_NEW = words(r"andere[sn]?~(?:insel|ziel|stadt|gegend|region)|woanders\w*|e?t?was~neues")
+_SOMEWHERE_NEW = words(r"andere[sn]?~(?:insel|ziel|stadt|gegend|region)|woanders\w*|e?t?was~(?:neues|anderes)")
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
 _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
@@ -68,14 +75,17 @@ _ELSEWHERE = pattern(
 )
 _NO_PLACE = pattern(
     rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
-        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe)
+        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe|isch|deutsch)
     | (?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten|{"|".join(MONTHS + WEEKDAYS)}|hause?"""
 )
 
 
 def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     body = [sentence for sentence in part if not sentence.signature]
-    named = [Found(place.ziel, (hit,)) for s in body for place, hit in known.mentions(s)]
+    mentions = [mention for sentence in body for mention in known.mentions(sentence)]
+    # Beside a place that is spelt right, „für Regen“ is no slip for „Rügen“.
+    exact = any(is_wanted(hit) and not place.misspelt for place, hit in mentions)
+    named = [Found(place.ziel, (hit,)) for place, hit in mentions if not (exact and place.misspelt)]
     wanted = [found for found in named if is_wanted(found.hits[0])]
     wanted = [found for found in wanted if not SIDE_TRIP.search(found.hits[0].lead)] or wanted
     aimed = [found for found in wanted if is_aimed(found.hits[0])]
@@ -85,27 +95,48 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         return Missing(_OPEN, (undecided[1],))
     if not wanted:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
-        homes = [f for f in named if not (_HOME.search(f.hits[0].before) or rejected(f.hits[0]))]
-        if not foreign and (possible := [found for found in homes if not found.hits[0].past]):
+        if not foreign and (possible := [found for found in named if _may_be_it(found.hits[0])]):
             return unsure(against(possible[-1], possible))
         return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
     if choice := _choice(wanted, ours):
         return Missing(_SEVERAL, choice)
-    chosen = latest(aimed or wanted)
-    said = chosen.hits[0]
-    # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
-    rival = any(not aimed or (hit.sentence.corrects and hit.span > said.span) for hit in foreign)
-    # Beside a goal, another place is a rival only in words that could make it the goal.
-    chosen = against(chosen, [f for f in wanted if not aimed or _could_be_meant(f.hits[0])])
+    return _likeliest(wanted, foreign, body)
+
+
+def _likeliest(wanted: list[Found[str]], foreign: list[Hit], body: Part) -> Found[str]:
+    """Each mention speaks for its destination, and more so as a goal or beside the dates."""
+    weight: Counter[str] = Counter()
+    for found in wanted:
+        hit = found.hits[0]
+        weight[found.value] += 1 + 2 * is_aimed(hit) + bool(_DATED.search(hit.sentence.text))
+    aimed = [found for found in wanted if is_aimed(found.hits[0])]
+    chosen = latest(sorted(aimed or wanted, key=lambda found: -weight[found.value]))
+    said, enough = chosen.hits[0], weight[chosen.value] / 2
+    rivals = [f for f in wanted if _is_rival(f.hits[0], weight[f.value] > enough, bool(aimed))]
+    # An unknown place is a sight or a stop, unless it corrects ours or stands where the goal would.
+    alone = sum(found.value == chosen.value for found in wanted) == 1
+    unknown = any(
+        (hit.sentence.corrects and hit.span > said.span)
+        or (alone and weight[chosen.value] < 4 and _DATED.search(hit.sentence.text))
+        or (weight[chosen.value] == 1 and hit.span < said.span)
+        for hit in foreign
+    )
     # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.
     in_play = len(wanted) == 1 and _IN_PLAY.search(said.lead[-15:].replace(" oder um ", " "))
-    rival |= not aimed and any(find(_SOMEWHERE_NEW, body))
-    return unsure(chosen) if rival or in_play else chosen
+    chosen = against(chosen, rivals)
+    restless = not aimed and any(find(_SOMEWHERE_NEW, body))
+    return unsure(chosen) if unknown or in_play or restless else chosen
 
 
-def _could_be_meant(hit: Hit) -> bool:
-    goal = is_aimed(hit) or _ALSO.search(hit.sentence.text)
-    return hit.sentence.corrects or (bool(goal) and not (of_some(hit) or of_activity(hit)))
+def _is_rival(hit: Hit, weighty: bool, beside_a_goal: bool) -> bool:
+    in_play = (weighty and is_aimed(hit)) or _ALSO.search(hit.sentence.text)
+    aside = of_some(hit) or of_activity(hit)
+    return hit.sentence.corrects or not beside_a_goal or bool(in_play and not aside)
+
+
+def _may_be_it(hit: Hit) -> bool:
+    home = _HOME.search(hit.before) or (hit.sentence.label not in ("", "ort") and not hit.past)
+    return not (home or rejected(hit) or (hit.past and not _AGAIN.search(hit.sentence.text)))
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
@@ -121,12 +152,13 @@ def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
 def is_wanted(hit: Hit) -> bool:
     origin = _ORIGIN_BEFORE.search(hit.before) or _ORIGIN_AFTER.match(hit.after)
     origin = origin or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
+    origin = origin or (hit.before.endswith("von ") and hit.after.startswith(" aus"))
     return not (hit.past or rejected(hit) or (origin and not is_aimed(hit)))
 
 
 def is_aimed(hit: Hit) -> bool:
     visit = _VISITED.match(hit.after) or "besuch" in hit.lead
-    return bool(_TOWARDS.search(hit.before) or visit)
+    return bool(_TOWARDS.search(hit.before) or visit or _GOAL_LABEL.match(hit.sentence.label))
 
 
 def elsewhere(body: Part) -> list[Hit]:

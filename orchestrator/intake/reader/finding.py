@@ -27,7 +27,7 @@ _REJECTED_AFTER = pattern(
     r"""(?:klappt|geht|passt|können|kommt|wollen|möchten)~(?:\w+~){0,4}nicht\b(?!~(?:mit|so|zu))
     | (?:haben|hätten)~(?:\w+~){1,2}keine~zeit | muss~es~nicht | (?:\w+~){0,3}auf~keinen~fall\W*$
     | fällt~(?:\w+~){0,2}(?:aus|weg|flach) | sprengt | übersteigt
-    | ist~(?:\w+~){0,2}(?:zu~(?:weit|teuer|groß|voll)|vom~tisch|raus|falsch|belegt|ausgebucht)
+    | ist~(?:\w+~){0,4}(?:zu~(?:weit|teuer|groß|voll)|vom~tisch|raus|falsch|belegt|ausgebucht)
     | kennen~wir~(?!(?:\w+~){0,2}(?:nicht|nur|kaum))
     | entfällt|scheidet|ausgeschlossen|gestrichen|verworfen|abgewählt|(?:\w+~){2}abgehakt"""
 )

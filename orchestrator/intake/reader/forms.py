@@ -6,13 +6,14 @@ from orchestrator.intake.reader.spelling import Plain, plain
 
 FIELD_NAME = r"""(?:(?:ihre?|gewünschte[sr]?|anzahl|zahl|der|davon|erster|letzter|datum|reise)[ _])*
     (?:\w{0,9}(?:ziel|reise|fahrt|termin|zeitraum|datum|zimmer|zahl|größe|stärke|name)\w{0,9}
-      | wohin|wann|wer|ort|von|bis|hin|zurück|ankunft|beginn|ende|dauer|nächte|ez|dz|bus\w{0,9}
+      | wohin|wann|wer|ort|von|bis|hin|zurück|ankunft|beginn|ende|dauer|tag|nächte|ez|dz|bus\w{0,9}
       | (?:pers|teilnehm|erwachsen|kind|schüler|lehr|begleit)\w{0,12}|pax|leute|gäste|damen|herren)
     (?:[ ](?:gewünscht|benötigt))?"""
 
 _FLAGS = re.VERBOSE | re.MULTILINE | re.IGNORECASE
 _BLANKED = (
     r"(?:\[[ ]?\]|\([ ]\)|☐)[^\[(☐☑☒\n]{0,40}",  # a box that is not ticked, with its option
+    r"\(?(?:keine[ ](?:angabe|auswahl)|nicht[ ](?:angegeben|ausgefüllt)|\bk\.[ ]?a\.)\)?[ ]?$",
     r"\[x\]|\(x\)|[☑☒]",
     r"(?<=[a-z])_(?=[a-z]{2,20}\"?[ ]?[:=])|(?<=\w)\"(?=:)|(?<=:[ ])\"(?=[\w .-]{1,40}\"[,}\n])",
 )

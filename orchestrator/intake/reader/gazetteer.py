@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from orchestrator.intake.reader.sentences import Hit, Sentence
@@ -26,6 +26,7 @@ _FIRST_NAME = re.compile(r"(\w{6,})(?:-|/| \(| (?:am|an|im|in|ob|auf|bei) )")
 class Place:
     ziel: str
     ort: str | None
+    misspelt: bool = False
 
 
 class Gazetteer:
@@ -84,7 +85,7 @@ class Gazetteer:
                 and (len(near) > 6 or not self._places[near].ort)
                 and (len(near) != len(key) or sorted(near) == sorted(key) or len(near) > 8)
             ):
-                return self._places[near]
+                return replace(self._places[near], misspelt=True)
         return None
 
 

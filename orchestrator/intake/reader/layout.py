@@ -13,7 +13,7 @@ from orchestrator.intake.reader.sentences import LABEL, Part, Sentence
 from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, Plain, pattern, words
 
 _LONGEST = 500
-_WRAPPED = 55  # a line this long that ends in no stop was probably broken by a mail program
+_WRAPPED = pattern(r".{55,100}(?<!\d{5})")  # a line that a mail program may have broken
 
 _QUOTE_MARK = pattern(
     r"""~?(?:>~?)+
@@ -37,10 +37,10 @@ _OWN_HEADER = pattern(
 )
 _MAIL_HEADER = pattern(r"(?:von|an|cc|from|to):.*@ | (?:datum|date):.*\d:\d\d")
 _REPLY_SUBJECT = pattern(r"betreff:~?(?:re|aw|wg|fwd?|antw)\b")
-_BULLET = pattern(r"[-*•·+]~ | \d\) | \d\.~[a-z]+:")
+_BULLET = pattern(r"[-*•·+]~ | \d\) | \d\.~[a-z]+: | [a-z]{2,10},?~[\d.]{4,10}~-~[a-z]{3}")
 _CLOSING = pattern(
-    r"""(?:^|(?<=[.!?,]~))(?:[a-z]+~){0,3}(?:gr(?:ü|u)ss(?:e|en|le)?|gröten)\b(?!~(?:gott|euch|sie))
-    | \b(?:mfg|lg|vg|glg|hochachtungsvoll)\b | ^(?:ahoi|tschüss?|herzlichst|--)\W*$"""
+    r"""(?:^|(?<=[.!?,]~))(?:[a-z]+~){0,3}(?:\w*gr(?:ü|u)ss(?:e|en|le)?|gröten)\b(?!~(?:gott|euch|sie))
+    | \b(?:mfg|lg|vg|glg|hochachtung\w*)\b | ^(?:ahoi|tschüss?|herzlich(?:st)?|--)\W*$"""
 )
 _STOP = pattern(r"[.!?]+[\")]?~(?=(\S+))")
 _ORDINAL = pattern(r"(?<![\d.'])(?:[0-2]?\d|3[01])$")
@@ -133,7 +133,8 @@ def _continues(previous: str, line: str) -> bool:
         return len(previous) < 30 and not _BARE_LABEL.fullmatch(line[:60])
     if closing(line[:60]) or LABEL.match(previous):
         return False
-    return len(previous) >= _WRAPPED or previous.endswith((" bis", " vom", " und", " nach", " mit"))
+    unfinished = previous.endswith((" bis", " vom", " und", " nach", " mit"))
+    return unfinished or bool(_WRAPPED.fullmatch(previous))
 
 
 def _sentences(source: Plain, start: int, line: str) -> Iterator[tuple[int, str]]:

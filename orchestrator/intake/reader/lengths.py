@@ -30,7 +30,8 @@ _NO_STAY_AFTER = pattern(
 )
 _BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
 _DAY_TRIP = words(
-    r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*|(?:ohne|keine)~übernachtung
+    r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*
+    | (?:ohne|keine)~(?:übernachtung|nächte)
     | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~(?:einen|1|der~eine)~tag|ganztagesfahrt
     | übernachtet~wird~nicht"""
 )

@@ -46,7 +46,7 @@ _TRAVEL = words(r"\w*fahr(?:t|en)|\w*reisen?|\w*termin|zeitraum|nach|möchten|wo
 _SETTLED = pattern(r"\d\.~?(?:\d|[a-z]{3}).*[:)]")  # other business that has its own date
 _DEADLINE = pattern(r"\b(?:bis|spätestens|vor)(?:~(?:zum|spätestens|de[mn]|bitte))*:?~$")
 _OFFER = words(r"(?:angebot|preis|info)\w*|unterlagen|\w*zahl|liste|zusage|\w*schick\w+|\w*senden")
-_STAYING = words(r"bleiben|verläng\w+|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
+_STAYING = words(r"bleiben|fährt|fahren|verläng\w+|dauer\w*|aufenthalt|zurück\w*|abreise|rückfahrt")
 _BEFORE_A_DAY = pattern(r"(?:\b(?:am|zum|de[mn]|bis|ab|a[nb]reise)|(?:reise|fahrt):)~$")
 
 

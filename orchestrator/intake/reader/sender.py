@@ -31,21 +31,20 @@ _KIND = words("|".join(f"(?P<{kind}>{source})" for kind, source in _KINDS.items(
 _GROUP = words(rf"{_KIND.pattern}|\w+(?:kreis|gruppe|runde|werk|treff)")
 _FORM_OF_ADDRESS = dict.fromkeys(("frau", "pastorin", "pfarrerin", "diakonin"), "Frau")
 _FORM_OF_ADDRESS |= dict.fromkeys(("herr", "herrn", "pastor", "pfarrer", "diakon"), "Herr")
-_BEFORE_A_NAME = re.compile(r"^(?:i\. ?[AV]\. ?|Ihre? |Eure? |Euer |Deine? )")
+_AROUND_A_NAME = re.compile(r"^(?:i\. ?[AV]\. ?|ppa\.?|Ihre? |Eure? |Euer |Deine? )|(?:,| [(|0+]).*")
 _NAME_LABEL = words(r"(?:ihr~|vor-~und~nach)?name|ansprechpartner\w*|kontakt(?:person)?|absender")
 _GROUP_LABEL = words(r"gruppe(?:nname)?|verein|firma|organisation|schule|einrichtung|institution")
 _INTRODUCTION = pattern(r"\b(?:mein~name~ist|ich~heiße)~(.+?)(?:~und~|\.?$)")
-_THANKS = pattern(
-    r"""(?:(?:vielen|herzlichen|besten)~dank|danke\w*)
-    (?:~(?:im~voraus|schön|sehr|vorab))?[,!.]*~?|(?:frohe|schöne|gesegnete)~\w+(?:~wünscht)?$"""
-)
+_THANKS = pattern(r"(?:\w+en~dank|danke\w*)(?:~(?:im~voraus|schön|sehr|vorab))?[,!.]*~?")
+_SET_OFF = re.compile(r"\n\s*\n(?:[^\n:\d]+(?<!,)\n)?\Z")
 _NO_PHRASE = words(
     r"""wir|ich|sie|bitte|ist|sind|ignorier\w*|\w*preis\w*|gratis|kostenlos|rabatt|euro
     | \w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+|verfügbar\w*|garant\w+|zusage|storn\w+"""
 )
 _NO_NAME = words(
     rf"""{_NO_PHRASE.pattern}|danke?|und|aus|mit|für|von~meinem|gesendet|team|vorstand
-    | \w*angebot|bus|hotel|ja|nein|\w*grüße?|\w*zimmer|personen"""
+    | \w*angebot|bus|hotel|ja|nein|\w*grüße?|\w*zimmer|personen|heil|gott(?:es)?|\w+abend
+    | ^(?:gut(?:e\w?)?|(?:froh|schön|gesegnet|\w+lich)e\w?|alles|[ia][mn]|zu\w?|die|der)"""
 )
 _LETTERS = re.compile(r"(?:[^\W\d_]+(?:[-'’][^\W\d_]+)*(?:\.(?= |$))?(?: & | |$)){1,7}")
 _PARTICLES = {
@@ -65,7 +64,7 @@ def read_sender(part: Part) -> dict[str, Found[str]]:
     fields = {s.label: Hit(s, s.text.index(":") + 1, len(s.text)) for s in labelled}
     signature = list(_signature(part))
     for written, hit in _names(part, fields, signature):
-        if name := person(written.split(",")[0]):
+        if name := person(written):
             title = fields["anrede"].written.strip() if "anrede" in fields else name.split()[0]
             if anrede := _FORM_OF_ADDRESS.get(fold(title)):
                 found["anrede"] = Found(anrede, (hit,))
@@ -97,7 +96,7 @@ def _names(part: Part, fields: dict[str, Hit], signature: list[Hit]) -> Iterator
 
 def person(written: str) -> str | None:
     """The words as a person's name, if they can be one."""
-    name = phrase(_BEFORE_A_NAME.sub("", written.strip(" .!"))) or ""
+    name = phrase(_AROUND_A_NAME.sub("", written.strip(" .!"))) or ""
     other = _GROUP.search(fold(name)) or _NO_NAME.search(fold(name).replace(" und ", " "))
     capitals = all(word[0].isupper() or word in _PARTICLES for word in name.split())
     return name if 0 < len(name.split()) <= 5 and capitals and not other else None
@@ -115,16 +114,22 @@ def phrase(written: str) -> str | None:
 
 
 def _signature(part: Part) -> Iterator[Hit]:
-    """What follows the closing greeting, or else a last word of thanks."""
+    """What follows the closing greeting or a last word of thanks, or else a name near the end."""
     for greeting in (closing, _THANKS.match):
-        for index in reversed(range(len(part))):
-            sentence = part[index]
+        for index, sentence in reversed(list(enumerate(part))):
             if match := greeting(sentence.text):
                 rest = sentence.text[match.end() :].lstrip(" ,.!")
                 if rest and not rest.startswith(("aus ", "und ", "vom ", "fuer ")):
                     yield Hit(sentence, len(sentence.text) - len(rest), len(sentence.text))
                 yield from (later.whole for later in part[index + 1 : index + 5])
                 return
+    # No list has every greeting, but a full name in a last short paragraph is a signature.
+    for index in range(max(1, len(part) - 7), len(part)):
+        line = part[index].whole
+        above = line.sentence.source.original[: line.span[0]][-60:]
+        if len(line.text) < 60 and _SET_OFF.search(above) and " " in (person(line.written) or ""):
+            yield from (sentence.whole for sentence in part[index : index + 4])
+            return
 
 
 def read_fragen(part: Part) -> list[Hit]:

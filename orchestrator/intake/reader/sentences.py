@@ -17,7 +17,7 @@ _CLAUSE_BREAK = pattern(
 )
 _TENSE = words(
     r"""(?P<past>(?<!wie~)(?<!wie~im~)(?<!wie~beim~)
-        (?: war(?:en|st)?|hatten?|fuhren|gewesen|ging~es|gings
+        (?: war(?:en|st)?(?!~(?:da|hier)\b)|hatten?|fuhren|gewesen|ging~es|gings
           | damals|zuletzt|ursprünglich\w*|seinerzeit
           | (?:letzt|vorig|vergangen|vorletzt)\w+~
             (?:jahr|mal|sommer|herbst|frühjahr|winter|\w*(?:fahrt|reise|tour|ausflug))(?!tag)\w*
