@@ -107,7 +107,8 @@ def read_bus(part: Part) -> Found[bool] | None:
     if mentions:
         # A coach on one day of the programme may or may not be one for the trip.
         hinted = [unsure(Found(True, found.hits)) for found in said]
-        return next(iter((own_way if said else []) + hinted), None)
+        instead = [found if said else unsure(found) for found in own_way]
+        return next(iter(instead + hinted), None)
     if implied := own_way + [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]:
         return against(implied[0], implied)
     # Whatever the wording, a train or a car in a text without a coach may be how they come.
@@ -125,6 +126,7 @@ def on_site(said: Found[bool]) -> bool:
 def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:
     """Where the words say how the group gets there, and not how it goes on an outing."""
     hits = (hit for _, hit in find(phrase, body) if not (hit.past or rejected(hit)))
+    hits = (hit for hit in hits if not _UNDECIDED.search(hit.clause))
     return [hit for hit in hits if "nicht " not in hit.lead[-12:] and _is_the_journey(hit)]
 
 

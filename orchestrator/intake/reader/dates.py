@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from orchestrator.intake.reader.calendar import VAGUE, Calendar
 from orchestrator.intake.reader.days import MONTH, YEAR, Day, weeks
 from orchestrator.intake.reader.finding import Found, Missing, against, latest, unsure
-from orchestrator.intake.reader.lengths import is_rough, read_naechte
+from orchestrator.intake.reader.lengths import SLEEPS, is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, about_trip, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, pattern, words
@@ -27,6 +27,7 @@ _EVENT = words(
 )
 _GOING = words(r"\w*(?:fahr|reis|termin|ausflug)\w*|kommen|wollen|möchten?|soll")
 _FROM_HOME = pattern(r"\b(?:hier|nach)\b.*abreisen|abreise.*\b(?:hier|nach)\b")
+_OUTING = pattern(r"ausflug|exkursion|(?:wander|team|betriebs)tag")
 _ROUGHLY = pattern(
     r"""\birgendwann | \b(?:vor|nach)~dem~$
     | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens
@@ -43,7 +44,7 @@ _OPTIONS = words(
     r"oder|wahl|variante|termine|termin~\d|möglich|genauso|zur~not|die~einen|ginge|option\w*"
 )
 _MAY_SHIFT = words(
-    rf"""(?:woche\w*|tage?|nacht|nächte)~(?:später|früher|danach|davor|darauf|vorher|länger)
+    rf"""(?:woche\w*|(?<!am~)tage?|nacht|nächte)~(?:später|früher|danach|davor|darauf|vorher|länger)
     | (?:verschieb|verleg|verschob)\w+ | am~vor(?:tag|abend)(?!~(?:von|vor|des|zum?)\b)
     | (?:meinte?|gemeint|sondern|alternativ\w*|notfalls|auch)~(?:\w+~){{0,3}}(?:{MONTH})"""
 )
@@ -78,6 +79,11 @@ def read_termin(part: Part, known: Termin) -> Termin:
         if int(match["nth"]) <= len(known.choices):
             return Termin(Found(known.choices[int(match["nth"]) - 1], (hit,)))
     termin = _from_ranges(calendar, named) or _from_days(calendar, named, nights, known)
+    if termin.anreise and not (termin.period or named.firsts or known.anreise):
+        # An outing with one date and no word of a bed is most likely over by the evening.
+        day = termin.anreise
+        if any(find(_OUTING, part)) and not any(find(SLEEPS, part)):
+            return Termin(unsure(Found((day.value, day.value), day.hits)))
     if not isinstance(period := termin.period, Found):
         return termin
     start, end = period.value
@@ -183,9 +189,9 @@ def _from_days(
         firsts, lasts = lasts[:1], lasts[1:]
     if not (lasts or nights):
         lasts = [last for _, last in named.ranges[:1]]  # „ab 27.9. (Mo–Fr)“
-    # Two days with no word for either end may be those of other business; more are an itinerary.
+    # Days with no word for either end may be those of other business.
     sentences = len({day.hit.sentence.start for day in firsts + loose})
-    guessed = sentences == 2 and not ((lasts or nights) and firsts)
+    guessed = sentences > 1 and not ((lasts or nights) and firsts)
     length = nights if isinstance(nights, Found) else known.naechte
     if not firsts:
         alone = len(loose) == 1 and not (lasts or length)
@@ -222,8 +228,9 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
 
 def _of_the_trip(hit: Hit) -> bool:
     """The sentence says little else, or speaks of going somewhere."""
-    text = hit.sentence.text
-    return len(text) < len(hit.text) + 30 or names_a_place(hit) or bool(_GOING.search(hit.clause))
+    whole = hit.sentence.whole
+    short = len(whole.text) < len(hit.text) + 30
+    return short or names_a_place(whole) or bool(_GOING.search(hit.clause))
 
 
 def _is_soon(calendar: Calendar, day: Day) -> bool:

@@ -45,7 +45,7 @@ _WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})(?:s|abend|morgen|früh|(?:vor|nach)?mitta
 _SHORT_WEEKDAY = r"(?:mo|di|mi|do|fr|sa|so)\.?"
 _LINK = r"~?(?:-|bis|/|und|\+|auf|oder)~?(?:(?:zum|de[mn]|inkl)~)?"
 _NO_UNIT = r"(?!\d|[:,]\d|~?(?:uhr|h\b|€|euro?\b|%|km|personen|leute))"
-_RANKED = r"(?:(?:reise)?tag|abend|morgen|nacht|übernachtung|klasse)\b"  # „am ersten Abend“
+_RANKED = pattern(r"~(?:(?:reise)?tag|abend|morgen|\w*mittag|nacht|übernachtung|klasse|mal)\b")
 _DAY = pattern(
     rf"""(?<![\w.])(?<!\d[:,])
     (?:(?:(?P<count>\d|einen)~)?(?P<unit>tage?|abend|{_WEEKDAY})~(?P<side>vor|nach)~
@@ -63,7 +63,7 @@ _DAY = pattern(
               | ~'?(?P<name_short>[23]\d)(?=$|[,;)]|\.(?!\d)|~(?:-|bis|nach|mit|für)) )?
           | \.(?:~(?=\d\d?\.(?!\d\d?\.)))?(?P<month>[01]?\d){_NO_UNIT}
             (?:\.~?(?P<year>{YEAR})|\.(?P<short>\d\d)(?![\d:])|~(?P<loose_year>{YEAR})|\.)?
-          | (?:\.|te[nr])(?!\d|~{_WEEKDAY}~(?:im|des)~|~{_RANKED})  # the month is said elsewhere
+          | (?:\.|te[nr])(?!\d|~{_WEEKDAY}~(?:im|des)~)    # the month is said elsewhere
           | (?={_LINK}(?:\w+,?~)?\d\d?(?:\.|~?(?:{MONTH})))  # „11-14 Juni“
             (?!~(?:oder|und)~\d+\.(?!\d|~?(?:{MONTH}|\d\d?\.|bis|-)))  # „wir sind 25 oder 30.“
         )
@@ -166,7 +166,8 @@ def days(part: Part) -> Iterator[Day]:
             length = monthrange(day.year or hit.sentence.received.year + 1, month)[1]
             start = (7 * int(match["nth"][0]) if match["nth"][0].isdigit() else length) - 6
             day = replace(day, day=start, month=month, shift=(match["nth_weekday"], "ab", 1))
-        if (day.month or 0) <= 12 and (day.dated or match["alone"]):
+        counts = not (day.month or day.holiday) and _RANKED.match(hit.after) and day.weekday is None
+        if (day.month or 0) <= 12 and (day.dated or match["alone"]) and not counts:
             yield day
 
 

@@ -17,7 +17,7 @@ _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 _GOAL = r"""(?<!zurück~)(?<!rückfahrt~)(?<!je~)\bnach | \bwohin\W*
     | \b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?"""
 _TOWARDS = pattern(
-    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as)|also|insel)
+    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as)|also|insel|wird~es|es~wird)
       | \b(?:hotels?|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte|tage
           | wochenende|quartier)~(?:[\w.]+~){{0,6}}(?:i[mn]|am|an~der) )
     ~*(?:(?:die|der|das|insel|schönen?|\w*stadt|\w*bad)~)*$"""
@@ -68,7 +68,7 @@ _CHOICE = pattern(
 _IN_PLAY = words(
     rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)"
 )
-_ALSO = words(rf"{_OR}|auch|ebenfalls|ebenso|lieber|sonst|dann|danach|anschließend|nächte|betreff")
+_ALSO = words(rf"{_OR}|auch|ebenfalls|ebenso|lieber|sonst|anschließend|nächte|betreff")
 _ELSEWHERE = pattern(
     rf"""(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)
     ~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"""
@@ -112,7 +112,7 @@ def _likeliest(wanted: list[Found[str]], foreign: list[Hit], body: Part) -> Foun
     aimed = [found for found in wanted if is_aimed(found.hits[0])]
     chosen = latest(sorted(aimed or wanted, key=lambda found: -weight[found.value]))
     said, enough = chosen.hits[0], weight[chosen.value] / 2
-    rivals = [f for f in wanted if _is_rival(f.hits[0], weight[f.value] > enough, bool(aimed))]
+    rivals = [f for f in wanted if _is_rival(f.hits[0], weight[f.value] > enough, aimed)]
     # An unknown place is a sight or a stop, unless it corrects ours or stands where the goal would.
     alone = sum(found.value == chosen.value for found in wanted) == 1
     unknown = any(
@@ -128,10 +128,10 @@ def _likeliest(wanted: list[Found[str]], foreign: list[Hit], body: Part) -> Foun
     return unsure(chosen) if unknown or in_play or restless else chosen
 
 
-def _is_rival(hit: Hit, weighty: bool, beside_a_goal: bool) -> bool:
-    in_play = (weighty and is_aimed(hit)) or _ALSO.search(hit.sentence.text)
-    aside = of_some(hit) or of_activity(hit)
-    return hit.sentence.corrects or not beside_a_goal or bool(in_play and not aside)
+def _is_rival(hit: Hit, weighty: bool, aimed: list[Found[str]]) -> bool:
+    goal = (weighty and is_aimed(hit)) or _ALSO.search(hit.sentence.text)
+    in_play = goal and not (of_some(hit) or of_activity(hit))
+    return hit.sentence.corrects or bool(in_play) or (weighty and not aimed)
 
 
 def _may_be_it(hit: Hit) -> bool:

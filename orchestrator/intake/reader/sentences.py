@@ -25,7 +25,8 @@ _TENSE = words(
           | wollten~wir~(?:erst|eigentlich|zuerst|zunächst)
           | (?:eigentlich|erst|zuerst|zunächst)~(?:wollten|sollte)
           | (?:gefahren|gereist)(?!~(?:werden|wird))
-          | (?:gut|sehr|so)~gefallen|(?:freude|spaß)~gemacht|(?<!zur~)erinner\w+|geschwärmt ))
+          | (?:gut|sehr|so)~gefallen|(?:freude|spaß)~gemacht|(?<!zur~)erinner\w+|geschwärmt
+          | denk(?:en|t)(?=~[\w ]{0,40}zurück) ))
     | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|nächste\w*|kommende\w*|wieder|bitte
         | daher|deshalb|deswegen|darum
         | möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen|suchen|hätten|wären?)"""
