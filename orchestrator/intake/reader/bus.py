@@ -64,12 +64,12 @@ _OWN_WAY = words(
     | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
     | fahrgemeinschaft\w* | (?:radeln|segeln)~(?:\w+~){{0,4}}(?:hin|selbst)
     | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
-    | eigener~achse | (?:{_ALONE})e~anreise
+    | eigener~achse | ohne~anreise | (?:{_ALONE})e~anreise
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
         (?: {_ALONE}|bahn|zug|pkw|flug|gesorgt|geregelt|\w*sache|nicht~kümmern
           | (?:regeln|organisieren|machen|übernehmen|kümmern)~wir )
     | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
-    | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)(?!~mit)|ohne~anreise"""
+    | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)(?!~mit)"""
 )
 _ANY_VEHICLE = words(rf"(?!rad|wagen|db|van|masch){_VEHICLE}|(?:kommen|reisen)~(?:mit~dem|per)~\w+")
 _JOURNEY = pattern(r"an(?:reis|fahrt|kunft)|\b(?:reis|komm)en\b|\bhin\b|\bab~[a-z]|\d\.~?\w")
@@ -96,8 +96,7 @@ def read_bus(part: Part) -> Found[bool] | None:
         refusals = [found for found in firm if not found.value]
         requests = [f for f in firm if f.value and _REQUESTED.search(f.hits[0].clause)]
         arrivals = [found for found in own_way if _ARRIVAL.search(found.hits[0].clause)]
-        plain = [f for f in requests if not _AGAINST.search(f.hits[0].clause)]
-        chosen = (refusals[-1:] or plain or arrivals or requests or firm)[0]
+        chosen = (refusals[-1:] or requests or arrivals or firm)[0]
         chosen = firm[-1] if firm[-1].hits[0].sentence.corrects else chosen
         chosen = against(chosen, (*refusals, *requests, *arrivals, firm[0]))
         hit = chosen.hits[0]
@@ -106,9 +105,8 @@ def read_bus(part: Part) -> Found[bool] | None:
         return unsure(chosen) if against_it and not settled else chosen
     if mentions:
         # A coach on one day of the programme may or may not be one for the trip.
-        hinted = [unsure(Found(True, found.hits)) for found in said]
-        instead = [found if said else unsure(found) for found in own_way]
-        return next(iter(instead + hinted), None)
+        hinted = own_way + [Found(True, found.hits) for found in said]
+        return unsure(hinted[0]) if hinted else None
     if implied := own_way + [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]:
         return against(implied[0], implied)
     # Whatever the wording, a train or a car in a text without a coach may be how they come.

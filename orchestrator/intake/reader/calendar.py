@@ -13,11 +13,10 @@ _NO_SUCH_DAY = "Eines der genannten Daten gibt es im Kalender nicht."
 
 _MONTH_WRAP = 15  # „vom 30. bis 2. Mai“ begins in April; „vom 14. bis 11. Mai“ is a slip
 
-_MARY = pattern(r"\bmari(?:ä|a|ae|as|ens)(?:-|~)$")
 # A parish is named after its feast, and the Orthodox calendar is not ours.
 _OTHER = pattern(
     r"""(?:\b(?:st\.?|sankt|\w*pfarr(?:ei|e|verband)|\w*gemeinde|\w*kirche|\w*chor|kita)
-    | orthodox\w*)(?:-|~)"?(?:(?:christi|mari\w+)(?:-|~))?$"""
+    | orthodox\w*)(?:-|~)"?(?:christi(?:-|~))?$"""
 )
 
 
@@ -32,12 +31,7 @@ class Calendar:
 
     def period(self, first: Day, last: Day) -> Found[tuple[date, date]] | Missing | None:
         """None for two weekdays that nothing ties to a date."""
-        hits: tuple[Hit, ...] = (
-            (first.hit, last.hit)
-            if first.hit.gap(last.hit) is None
-            else (first.hit.through(last.hit),)
-        )
-        first, last = _feast(first), _feast(last)
+        hits: tuple[Hit, ...] = (first.hit.through(last.hit),)
         if _named_after(first) or _named_after(last):
             return Missing(VAGUE, hits)
         try:
@@ -56,7 +50,7 @@ class Calendar:
         return _mismatch(first, start) or _mismatch(last, end) or Found((start, end), hits)
 
     def single(self, day: Day, after: date | None = None) -> Found[date] | Missing:
-        if _named_after(day := _feast(day)):
+        if _named_after(day):
             return Missing(VAGUE, (day.hit,))
         try:
             if after:
@@ -93,21 +87,13 @@ class Calendar:
         return upcoming(day.in_year, day.year, first - timedelta(180))
 
     def _in_week(self, week: Week, first: Day, last: Day | None) -> date:
-        mary = _MARY.search(week.hit.before) and week.hit.text.startswith("himmelfahrt")
-        in_year = Day(week.hit, 15, 8).in_year if mary else week.in_year
-        anchor = upcoming(in_year, week.year or self.year, self.received)
+        anchor = upcoming(week.in_year, week.year or self.year, self.received)
         if week.calendar_week:
             return anchor + timedelta(first.weekday or 0)
         start = anchor - timedelta((anchor.weekday() - (first.weekday or 0)) % 7)
         # „Himmelfahrtswochenende, Freitag bis Sonntag“ begins after the holiday.
         missed = self._last(last, start) < anchor if last else (anchor - start).days > 3
         return start + timedelta(7 * missed)
-
-
-def _feast(day: Day) -> Day:
-    """„Mariä-Himmelfahrt“ is the feast in August, however it is spelt."""
-    mary = day.holiday == "himmelfahrt" and _MARY.search(day.hit.before)
-    return replace(day, holiday="mariaehimmelfahrt") if mary else day
 
 
 def _named_after(day: Day) -> bool:

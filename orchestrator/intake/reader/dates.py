@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from orchestrator.intake.reader.calendar import VAGUE, Calendar
 from orchestrator.intake.reader.days import MONTH, YEAR, Day, weeks
 from orchestrator.intake.reader.finding import Found, Missing, against, latest, unsure
-from orchestrator.intake.reader.lengths import SLEEPS, is_rough, read_naechte
+from orchestrator.intake.reader.lengths import is_rough, may_be_a_day_trip, read_naechte
 from orchestrator.intake.reader.roles import Roles, about_trip, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, pattern, words
@@ -25,16 +25,13 @@ _EVENT = words(
     r"""\w*turnier|\w*ferien|\w*festival|\w*konzert|\w*messe|kongress|tagung|regatta|\w*marathon
     | \w*meisterschaft\w*|\w*markt|\w*fest|findet|läuft|bei~uns(?!~(?:ab|los))|zu~(?:gast|besuch)"""
 )
-_GOING = words(r"\w*(?:fahr|reis|termin|ausflug)\w*|kommen|wollen|möchten?|soll")
-_FROM_HOME = pattern(r"\b(?:hier|nach)\b.*abreisen|abreise.*\b(?:hier|nach)\b")
-_OUTING = pattern(r"ausflug|exkursion|(?:wander|team|betriebs)tag")
+_OF_THE_TRIP = pattern(r"fahr|reis|\bkomm|^.{0,45}$")
 _ROUGHLY = pattern(
     r"""\birgendwann | \b(?:vor|nach)~dem~$
     | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens
         | spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
     | \b(?:kurz|wochen?|wochenende|tage|monate?|zeit)~(?:vor|nach|um)~(?:de[mnr]~|christi~)?$"""
 )
-_OR_BEFORE = words(r"oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|bzw|sonst|wahlweise")
 _OR_AFTER = pattern(
     rf"""\)?,?~?\(?(?:oder|bzw|evtl|vielleicht|alternativ|notfalls)~
     (?:(?:am|de[mnr]|ab|vom|auch|erst|schon|bis|zum|im|ende|anfang|mitte|eine?|die|das|über)~)*
@@ -79,17 +76,14 @@ def read_termin(part: Part, known: Termin) -> Termin:
         if int(match["nth"]) <= len(known.choices):
             return Termin(Found(known.choices[int(match["nth"]) - 1], (hit,)))
     termin = _from_ranges(calendar, named) or _from_days(calendar, named, nights, known)
-    if termin.anreise and not (termin.period or named.firsts or known.anreise):
-        # An outing with one date and no word of a bed is most likely over by the evening.
-        day = termin.anreise
-        if any(find(_OUTING, part)) and not any(find(SLEEPS, part)):
-            return Termin(unsure(Found((day.value, day.value), day.hits)))
+    if (day := termin.anreise) and not (termin.period or named.firsts) and may_be_a_day_trip(part):
+        return Termin(unsure(Found((day.value, day.value), day.hits)))
     if not isinstance(period := termin.period, Found):
         return termin
     start, end = period.value
     if isinstance(nights, Found) and nights.value and start < end:
         said = nights.hits[0]
-        other_length = abs(_nights(period) - nights.value) > 3 * is_rough(said)
+        other_length = abs((end - start).days - nights.value) > 3 * is_rough(said)
         if other_length and (not is_rough(said) or said.sentence is period.hits[0].sentence):
             period = against(period, [Found(_lasting(start, nights.value), nights.hits)])
     later = (hit for _, hit in find(_MAY_SHIFT, part) if hit.span > period.hits[-1].span)
@@ -120,14 +114,10 @@ def _lasting(start: date, nights: int) -> Period:
     return start, date.fromordinal(min(start.toordinal() + nights, date.max.toordinal()))
 
 
-def _nights(period: Found[Period]) -> int:
-    return (period.value[1] - period.value[0]).days
-
-
 def _open(first: Hit, last: Hit) -> Missing | None:
     if _ROUGHLY.search(first.lead):
         return Missing(VAGUE, (first,))
-    if _OR_AFTER.match(last.after) or _OR_BEFORE.search(first.lead[-25:]):
+    if _OR_AFTER.match(last.after):
         return Missing(_SEVERAL, (first,))
     return None
 
@@ -139,7 +129,6 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     own = [(a, b) for a, b in ranges if not _EVENT.search(f"{a.hit.lead} {b.hit.tail[:25]}")]
     own = own or ([] if both_ends else ranges)
     own = [(a, b) for a, b in own if a.dated or b.dated] or ([] if both_ends else own)
-    own.sort(key=lambda days: not names_a_place(days[0].hit))
     read = [(period, a, b) for a, b in own if (period := calendar.period(a, b))]
     periods = [period for period, _, _ in read if isinstance(period, Found)]
     # Beside a later period, one in the next weeks is an absence, whatever it is called.
@@ -155,14 +144,14 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     chosen = latest(periods)
     start, end = chosen.value
     # A correction that keeps the length moves the trip, and leaves nothing open.
-    moves = chosen is not periods[0] and len(choices) == 2
-    chosen = against(chosen, (p for p in periods if not (moves and _nights(p) == _nights(chosen))))
+    moved = chosen is not periods[0] and len({b - a for a, b in choices}) == 1
+    chosen = against(chosen, periods[1:] if moved else periods)
     for day in (named.firsts + named.lasts)[:_MAX_DAYS]:
         if day.month and isinstance(other := calendar.single(day), Found):
             outside = max(start - other.value, other.value - end)
             if day.hit.sentence.corrects or timedelta(0) < outside <= _USUAL_STAY:
-                moved = (start, other.value) if day in named.lasts else (other.value, end)
-                chosen = against(chosen, [Found(moved, other.hits)])
+                rival = (start, other.value) if day in named.lasts else (other.value, end)
+                chosen = against(chosen, [Found(rival, other.hits)])
         elif day in named.firsts and day.weekday not in (None, start.weekday()):
             chosen = unsure(chosen) if "reise" in day.hit.lead else chosen
     return Termin(chosen)
@@ -176,17 +165,13 @@ def _from_days(
     lasts = [day for day in named.lasts if day.dated] or named.lasts
     loose = [day for day in named.loose if not day.holiday] or named.loose
     loose = [day for day in loose if not _EVENT.search(day.hit.clause)] or loose
-    # A day of the next weeks is more often a meeting or a deadline.
-    loose = [day for day in loose if not _is_soon(calendar, day)] or loose
     if known.anreise and not (firsts or lasts or nights):
         lasts, loose = loose, []
     if not (firsts or loose) and calendar.week:
         firsts, lasts = named.firsts or named.weekdays[:1], lasts or named.weekdays[1:]
     dated = sorted(firsts + lasts + loose, key=lambda day: day.hit.span)
-    if len(dated) > 2 and not any(day.hit.start > 2 for day in dated):
+    if len(dated) > 2 and not any(day.hit.start > 10 for day in dated):
         firsts, lasts, loose = dated[:1], dated[-1:], []  # an itinerary, a line for each day
-    if lasts and not (firsts or loose or known.anreise) and _FROM_HOME.search(lasts[0].hit.clause):
-        firsts, lasts = lasts[:1], lasts[1:]
     if not (lasts or nights):
         lasts = [last for _, last in named.ranges[:1]]  # „ab 27.9. (Mo–Fr)“
     # Days with no word for either end may be those of other business.
@@ -194,13 +179,14 @@ def _from_days(
     guessed = sentences > 1 and not ((lasts or nights) and firsts)
     length = nights if isinstance(nights, Found) else known.naechte
     if not firsts:
-        alone = len(loose) == 1 and not (lasts or length)
-        firsts, loose = [d for d in loose[:1] if not alone or _of_the_trip(d.hit)], loose[1:]
+        firsts, loose = loose[:1], loose[1:]
+        # A date on its own is the trip's if its sentence speaks of going, or of little else.
+        said = firsts[0].hit.sentence.whole if firsts and not (lasts or length or loose) else None
+        if said and not (names_a_place(said) or _OF_THE_TRIP.search(said.text)):
+            firsts = []
     first = _one(_read(calendar, firsts, None)) or known.anreise
     if isinstance(first, Missing):
         return Termin(first, naechte=length)
-    if len(loose) > 1 and length and not length.value:
-        nights = length = None  # a day trip within an itinerary
     ends = _read(calendar, lasts, first) or ([] if nights else _read(calendar, loose, first)[-1:])
     last = _one(ends[::-1]) or (nights if isinstance(nights, Missing) else known.abreise)
     if isinstance(last, Missing):
@@ -224,18 +210,6 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
     period = against(period, (Found((first.value, r.value), r.hits) for r in last.rivals))
     same_day = first.value == last.value and not nights
     return Termin(unsure(period) if same_day or guessed else period)
-
-
-def _of_the_trip(hit: Hit) -> bool:
-    """The sentence says little else, or speaks of going somewhere."""
-    whole = hit.sentence.whole
-    short = len(whole.text) < len(hit.text) + 30
-    return short or names_a_place(whole) or bool(_GOING.search(hit.clause))
-
-
-def _is_soon(calendar: Calendar, day: Day) -> bool:
-    found = calendar.single(day)
-    return isinstance(found, Found) and found.value - calendar.received < SOON
 
 
 def _read(calendar: Calendar, days: list[Day], first: Found[date] | None) -> list[_Date]:

@@ -24,23 +24,14 @@ _FROM_EASTER = {
 }  # fmt: skip
 _FIXED = {
     "neujahr": (1, 1), "dreikoenig": (1, 6), "valentinstag": (2, 14), "maifeiertag": (5, 1),
-    "tagderarbeit": (5, 1), "tagderdeutscheneinheit": (10, 3), "tagdereinheit": (10, 3),
-    "reformationstag": (10, 31), "allerheiligen": (11, 1), "nikolaus": (12, 6),
-    "heiligabend": (12, 24), "1.weihnachtstag": (12, 25), "2.weihnachtstag": (12, 26),
-    "1.weihnachtsfeiertag": (12, 25), "2.weihnachtsfeiertag": (12, 26), "silvester": (12, 31),
-    "mariaehimmelfahrt": (8, 15), "mariahimmelfahrt": (8, 15),
+    "tag der arbeit": (5, 1), "mariae himmelfahrt": (8, 15), "tag der deutschen einheit": (10, 3),
+    "tag der einheit": (10, 3), "reformationstag": (10, 31), "allerheiligen": (11, 1),
+    "nikolaus": (12, 6), "heiligabend": (12, 24), "1. weihnachts": (12, 25),
+    "2. weihnachts": (12, 26), "silvester": (12, 31),
 }  # fmt: skip
 _FEASTS = {"oster": 0, "pfingst": 49, "himmelfahrt": 39, "fronleichnam": 60}
-_SUNDAYS = {"ostern": "ostersonntag", "pfingsten": "pfingstsonntag"}  # in „Freitag vor …“
-_HOLIDAY = "|".join(
-    (
-        *(name for name in (*_FROM_EASTER, *_FIXED) if not name.startswith(("tagder", "1", "2"))),
-        r"mariae?~himmelfahrt",
-        r"tag~der~(?:arbeit|(?:deutschen~)?einheit)",
-        r"[12]\.~?weihnachts(?:feier)?tag",
-        r"[1-4]\.~?advent",
-    )
-)
+_HOLIDAY = rf"""(?P<mary>mari(?:ae?|as|ens)[- ]himmelfahrt)
+    | {"|".join(map(re.escape, _FROM_EASTER | _FIXED))} | [1-4]\.~?advent"""
 _WEEKDAY = rf"(?:{'|'.join(WEEKDAYS)})(?:s|abend|morgen|früh|(?:vor|nach)?mittag)?"
 _SHORT_WEEKDAY = r"(?:mo|di|mi|do|fr|sa|so)\.?"
 _LINK = r"~?(?:-|bis|/|und|\+|auf|oder)~?(?:(?:zum|de[mn]|inkl)~)?"
@@ -53,8 +44,8 @@ _DAY = pattern(
       | (?P<eve>vor(?:abend|tag))~(?:von|vor|des|zum?)~(?:christi~)? )?
     (?:(?P<weekday>{_WEEKDAY}|{_SHORT_WEEKDAY})(?:~(?:früh|abend|morgen))?,?~?(?:de[mnr]~|\()?)?
     (?: (?P<iso_year>{YEAR})[-./](?P<iso_month>\d\d?)[-./](?P<iso_day>\d\d?)(?!\d)
-      | (?P<holiday>{_HOLIDAY}|(?(side)(?:ostern|pfingsten)|(?!)))(?:s?tag)?(?:e?s)?(?![a-z])
-        (?:~(?P<holiday_year>{YEAR}))?
+      | (?P<holiday>{_HOLIDAY}|(?(side)(?:oster(?=n)|pfingst(?=en))|(?!)))
+        (?:(?:s|feier)?tag|e?n)?(?:e?s)?(?![a-z])(?:~(?P<holiday_year>{YEAR}))?
       | (?P<dash_day>\d\d?)[-/](?P<dash_month>\d\d?)
         (?:[-/](?P<dash_year>{YEAR})|/(?P<slash_year>\d\d))(?!\d)
       | (?P<day>[0-3]?\d)
@@ -77,10 +68,10 @@ _WEEK = pattern(
     rf"""\b(?:kw\.?:?~?|woche~(?=\d\d?\b(?![.:]|~?(?:-|bis|pers|leute))))(?P<kw>\d\d?)(?!\d)
         (?:[/ ](?P<kw_year>{YEAR}))?
     | \b(?P<kw_first>\d\d?)\.?~?(?:kw|woche(?<=\d\d\.~woche))\b
-    | \b(?P<nth>[1-5]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
+    | \b(?P<nth>[1-4]\.|letzte[nsm]?)~?(?:wochenende~(?:im|des)~)?(?P<month>{MONTH})
         (?:-?wochenende)?(?![a-z])
     | \b(?P<advent>[1-4])\.~?advents-?wochenende
-    | (?<!maria~)(?<!mariä~)(?:\b(?P<unit>woche|wochenende)~(?P<side>vor|nach)~(?:christi~)?)?
+    | (?<!maria.)(?<!mariä.)(?:\b(?P<unit>woche|wochenende)~(?P<side>vor|nach)~(?:christi~)?)?
       \b(?P<feast>{"|".join(_FEASTS)})(?:n|en|s?-?(?:wochenende|(?:feier)?tage))?(?![a-z])"""
 )
 
@@ -108,8 +99,8 @@ class Day:
             return date(year, self.month or 0, self.day or 0)
         if self.holiday in _FIXED:
             return date(year, *_FIXED[self.holiday])
-        if self.holiday in _FROM_EASTER:
-            return _from_easter(_FROM_EASTER[self.holiday], year)
+        if (offset := (_FROM_EASTER | _FEASTS).get(self.holiday)) is not None:
+            return _from_easter(offset, year)
         return _advent(int(self.holiday[0]), year)
 
     @property
@@ -149,8 +140,7 @@ def days(part: Part) -> Iterator[Day]:
             if match["name"]
             else _number(match, "month", "iso_month", "dash_month"),
             _number(match, *(name for name in _DAY.groupindex if name.endswith(("year", "short")))),
-            holiday=match["holiday"]
-            and _SUNDAYS.get(match["holiday"], match["holiday"].replace(" ", "")),
+            holiday="mariae himmelfahrt" if match["mary"] else match["holiday"],
         )
         if day.year and day.year < 100:
             day = replace(day, year=2000 + day.year)
@@ -161,11 +151,7 @@ def days(part: Part) -> Iterator[Day]:
             shift = (match["unit"] or "tag", match["side"] or "vor", count)
             day = replace(day, shift=shift, weekday=None)
         if match["nth"]:
-            # The first Friday from the 8th on is the second one; the last is in the last 7 days.
-            month = MONTHS.index(match["nth_month"]) + 1
-            length = monthrange(day.year or hit.sentence.received.year + 1, month)[1]
-            start = (7 * int(match["nth"][0]) if match["nth"][0].isdigit() else length) - 6
-            day = replace(day, day=start, month=month, shift=(match["nth_weekday"], "ab", 1))
+            day = _nth(day, match["nth"], match["nth_weekday"], match["nth_month"])
         counts = not (day.month or day.holiday) and _RANKED.match(hit.after) and day.weekday is None
         if (day.month or 0) <= 12 and (day.dated or match["alone"]) and not counts:
             yield day
@@ -187,9 +173,9 @@ def weeks(part: Part) -> Iterator[Week]:
         elif match["feast"] and not hit.before.endswith(("vor ", "nach ")):
             yield Week(hit, partial(_from_easter, _FEASTS[match["feast"]]))
         elif match["nth"] and "wochenende" in match[0]:
-            yield Week(hit, partial(_saturday, match["nth"], MONTHS.index(match["month"]) + 1))
+            yield Week(hit, _nth(Day(hit), match["nth"], "samstag", match["month"]).in_year)
     for day in days(part):
-        feast = any(feast in (day.holiday or "") for feast in _FEASTS)
+        feast = (day.holiday or "").startswith(tuple(_FEASTS))
         if day.holiday and not (feast or day.hit.before.endswith(("vor ", "nach "))):
             yield Week(day.hit, day.in_year, year=day.year)
 
@@ -224,8 +210,9 @@ def _monday(week: int, year: int) -> date:
     return date.fromisocalendar(year, week, 1)
 
 
-def _saturday(nth: str, month: int, year: int) -> date:
-    first = date(year, month, 1)
-    saturdays = [first + timedelta((5 - first.weekday()) % 7, weeks=n) for n in range(5)]
-    saturdays = [day for day in saturdays if day.month == month]
-    return saturdays[min(int(nth[0]), len(saturdays)) - 1 if nth[0].isdigit() else -1]
+def _nth(day: Day, nth: str, weekday: str, month: str) -> Day:
+    """The first Friday from the 8th on is the second one; the last is in the last 7 days."""
+    number = MONTHS.index(month) + 1
+    length = monthrange(day.year or day.hit.sentence.received.year + 1, number)[1]
+    start = (7 * int(nth[0]) if nth[0].isdigit() else length) - 6
+    return replace(day, day=start, month=number, shift=(weekday, "ab", 1))

@@ -17,29 +17,29 @@ _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 _GOAL = r"""(?<!zurück~)(?<!rückfahrt~)(?<!je~)\bnach | \bwohin\W*
     | \b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?"""
 _TOWARDS = pattern(
-    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as)|also|insel|wird~es|es~wird)
+    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as)|also|insel)
+      | wird~es | ^(?:\w*ziel\w*|wohin|reisewunsch|region):(?:~(?!ab|aus|von)\w+){{0,2}}
       | \b(?:hotels?|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte|tage
           | wochenende|quartier)~(?:[\w.]+~){{0,6}}(?:i[mn]|am|an~der) )
     ~*(?:(?:die|der|das|insel|schönen?|\w*stadt|\w*bad)~)*$"""
 )
 _ORIGIN_BEFORE = pattern(
     r"""(?: \b(?:aus(?:~de[mr])?|ab|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
-      | (?:^|\b(?:sind|kommen|uns|wir|bus|\w*fahrt|\w*reise|\w*transfer|fotos|bilder|immer)~)von
-      | \b(?:aus|in|\d{5})~[\w-]+~bei
+      | (?<!gegend~)(?<!nähe~)(?<!träumen~)(?<!träumt~)\bvon | \b(?:aus|in|\d{5})~[\w-]+~bei
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
           | \w+gruppe|gymnasium|gmbh|uni|[tsmf]?[sgc]v|fc|sc|awo|drk|landfrauen|kantorei
           | büro|zentrale|filiale|niederlassung|standort)(?:~in)?
       | \b(?:\w*ab(?:fahr|hol)\w*|start(?:en|et|ort|punkt)?|(?:zu|ein)stieg\w*|treffpunkt
-          | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)(?!~beim?~)
-        (?::|(?:~[\w.]+){0,5}~(?:i[mn]|an~der|ist|wäre|\w*bahnhof|hbf|zob))?
+          | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)
+        (?!~beim?~)(?::|(?:~[\w.]+){0,5}~(?:i[mn]|an~der|ist|wäre|\w*bahnhof|hbf|zob))?
       | \b(?:gruß|grüßen?|mfg|lg|vg),?(?:~(?!nach)[^.!?:]{0,40})?
     )~(?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
     r"""(?:[- ]\w+)?~(?:\w+~){0,2}(?:abhol\w*|abgeholt|los\b|starten|abfahren|(?:zu|ein)steigen
-        | zu~?hause|daheim|ansässig) | ~nach\b(?!~\w+ung) | ,~(?:den~\d|tel|0\d{3}) | ,~\d+\.\d+\.\d+$ | ~?->"""
+        | zu~?hause|daheim|ansässig) | ,~(?:den~\d|tel|0\d{3}|\d+\.\d+\.\d+$) | ~?->"""
 )
 _ORIGIN_LABEL = pattern(
     r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
@@ -53,14 +53,11 @@ SIDE_TRIP = words(
 _HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$|abfahrt|abhol|zustieg")
 _AGAIN = words(r"dort\w*|dahin|wieder~hin|noch~?(?:ein)?mal|\w+ort")
 _DATED = pattern(rf"\d\.~?(?:\d|{'|'.join(MONTHS)})|\bziel\b")
-_GOAL_LABEL = pattern(r"\w*ziel\w*|wohin|reisewunsch|region")
-_VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
 _UNDECIDED = pattern(
     r"""(?:ziel|\bwohin?|\bwo~es~hin\w+)\b[^.:]{0,70}
         \b(?:offen|egal|unklar|(?:noch?|wir)~nicht|nicht~fest|keinen?~(?:ahnung|schimmer|idee))
-    | \birgendwohin | \bkein~(?:\w+~)?\w*ziel"""
+    | \b(?:irgendwohin|woanders|andere[sn]?~(?:insel|ziel|gegend|region)\b|kein~(?:\w+~)?\w*ziel)"""
 )
-_SOMEWHERE_NEW = words(r"andere[sn]?~(?:insel|ziel|stadt|gegend|region)|woanders\w*|e?t?was~(?:neues|anderes)")
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
 _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
@@ -75,8 +72,9 @@ _ELSEWHERE = pattern(
 )
 _NO_PLACE = pattern(
     rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
-        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe|isch|deutsch)
-    | (?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten|{"|".join(MONTHS + WEEKDAYS)}|hause?"""
+        | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe)
+    | \w+isch|(?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten
+    | {"|".join(MONTHS + WEEKDAYS)}|hause?"""
 )
 
 
@@ -100,10 +98,10 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
     if choice := _choice(wanted, ours):
         return Missing(_SEVERAL, choice)
-    return _likeliest(wanted, foreign, body)
+    return _likeliest(wanted, foreign)
 
 
-def _likeliest(wanted: list[Found[str]], foreign: list[Hit], body: Part) -> Found[str]:
+def _likeliest(wanted: list[Found[str]], foreign: list[Hit]) -> Found[str]:
     """Each mention speaks for its destination, and more so as a goal or beside the dates."""
     weight: Counter[str] = Counter()
     for found in wanted:
@@ -113,25 +111,22 @@ def _likeliest(wanted: list[Found[str]], foreign: list[Hit], body: Part) -> Foun
     chosen = latest(sorted(aimed or wanted, key=lambda found: -weight[found.value]))
     said, enough = chosen.hits[0], weight[chosen.value] / 2
     rivals = [f for f in wanted if _is_rival(f.hits[0], weight[f.value] > enough, aimed)]
+    rivals += [found for found in wanted if said.gap(found.hits[0]) in (" und ", ", ")]
     # An unknown place is a sight or a stop, unless it corrects ours or stands where the goal would.
-    alone = sum(found.value == chosen.value for found in wanted) == 1
     unknown = any(
         (hit.sentence.corrects and hit.span > said.span)
-        or (alone and weight[chosen.value] < 4 and _DATED.search(hit.sentence.text))
+        or (len(wanted) == 1 and weight[chosen.value] < 4 and _DATED.search(hit.sentence.text))
         or (weight[chosen.value] == 1 and hit.span < said.span)
         for hit in foreign
     )
     # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.
     in_play = len(wanted) == 1 and _IN_PLAY.search(said.lead[-15:].replace(" oder um ", " "))
-    chosen = against(chosen, rivals)
-    restless = not aimed and any(find(_SOMEWHERE_NEW, body))
-    return unsure(chosen) if unknown or in_play or restless else chosen
+    return against(unsure(chosen) if unknown or in_play else chosen, rivals)
 
 
 def _is_rival(hit: Hit, weighty: bool, aimed: list[Found[str]]) -> bool:
-    goal = (weighty and is_aimed(hit)) or _ALSO.search(hit.sentence.text)
-    in_play = goal and not (of_some(hit) or of_activity(hit))
-    return hit.sentence.corrects or bool(in_play) or (weighty and not aimed)
+    in_play = (weighty and (is_aimed(hit) or not aimed)) or _ALSO.search(hit.sentence.text)
+    return hit.sentence.corrects or (bool(in_play) and not (of_some(hit) or of_activity(hit)))
 
 
 def _may_be_it(hit: Hit) -> bool:
@@ -152,13 +147,11 @@ def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
 def is_wanted(hit: Hit) -> bool:
     origin = _ORIGIN_BEFORE.search(hit.before) or _ORIGIN_AFTER.match(hit.after)
     origin = origin or _ORIGIN_LABEL.fullmatch(hit.sentence.label)
-    origin = origin or (hit.before.endswith("von ") and hit.after.startswith(" aus"))
     return not (hit.past or rejected(hit) or (origin and not is_aimed(hit)))
 
 
 def is_aimed(hit: Hit) -> bool:
-    visit = _VISITED.match(hit.after) or "besuch" in hit.lead
-    return bool(_TOWARDS.search(hit.before) or visit or _GOAL_LABEL.match(hit.sentence.label))
+    return bool(_TOWARDS.search(hit.before)) or "besuch" in hit.lead
 
 
 def elsewhere(body: Part) -> list[Hit]:
@@ -172,8 +165,7 @@ def _choice(wanted: list[Found[str]], ours: set[int]) -> tuple[Hit, ...]:
     for first, second in pairwise(wanted):
         a, b = first.hits[0], second.hits[0]
         open_choice = a.gap(b) is not None and _IN_PLAY.search(a.before + (a.gap(b) or ""))
-        for_each = a.gap(b) and a.lead.count("fuer ") and b.lead.count("fuer ")
-        if first.value != second.value and (open_choice or for_each):
+        if first.value != second.value and open_choice:
             return a, b
     hit = wanted[0].hits[0]
     if (choice := _CHOICE.match(hit.after)) and (rest := hit.after[choice.end() :]):

@@ -34,16 +34,9 @@ class Gazetteer:
 
     def __init__(self, ziele: Sequence[Ziel]) -> None:
         self._places: dict[str, Place] = {}
-        for name, place in (
-            *(
-                (short[1], Place(ziel.name, ort))
-                for ziel in ziele
-                for ort in ziel.orte
-                if (short := _FIRST_NAME.match(ort))
-            ),
-            *((ort, Place(ziel.name, ort)) for ziel in ziele for ort in ziel.orte),
-            *((ziel.name, Place(ziel.name, None)) for ziel in ziele),
-        ):
+        orte = [(ort, Place(ziel.name, ort)) for ziel in ziele for ort in ziel.orte]
+        short = [(first[1], place) for ort, place in orte if (first := _FIRST_NAME.match(ort))]
+        for name, place in short + orte + [(ziel.name, Place(ziel.name, None)) for ziel in ziele]:
             key = _key(name)
             self._places[re.sub("([aou])e", r"\1", key)] = self._places[key] = place
         self._longest = max((key.count(" ") + 1 for key in self._places), default=0)

@@ -39,8 +39,8 @@ _MAIL_HEADER = pattern(r"(?:von|an|cc|from|to):.*@ | (?:datum|date):.*\d:\d\d")
 _REPLY_SUBJECT = pattern(r"betreff:~?(?:re|aw|wg|fwd?|antw)\b")
 _BULLET = pattern(r"[-*•·+]~ | \d\) | \d\.~[a-z]+: | [a-z]{2,10},?~[\d.]{4,10}~-~[a-z]{3}")
 _CLOSING = pattern(
-    r"""(?:^|(?<=[.!?,]~))(?:[a-z]+~){0,3}(?:\w*gr(?:ü|u)ss(?:e|en|le)?|gröten)\b(?!~(?:gott|euch|sie))
-    | \b(?:mfg|lg|vg|glg|hochachtung\w*)\b | ^(?:ahoi|tschüss?|herzlich(?:st)?|--)\W*$"""
+    r"""(?:^|(?<=[.!?,]~))(?:[a-z]+~){0,3}(?:gr(?:ü|u)ss(?:e|en|le)?|gröten)\b(?!~(?:gott|euch|sie))
+    | \b(?:mfg|lg|vg|glg|hochachtung\w*)\b | ^(?:ahoi|tschüss?|herzlichst|--|mit~\w+gruß)\W*$"""
 )
 _STOP = pattern(r"[.!?]+[\")]?~(?=(\S+))")
 _ORDINAL = pattern(r"(?<![\d.'])(?:[0-2]?\d|3[01])$")

@@ -28,7 +28,6 @@ _NO_STAY_AFTER = pattern(
     r"""~(?:vor|später|früher|danach|davor|da?rauf|nach~(?:ostern|pfingsten|hinten|vorne?)
       | zeit|frei|zur~freien|im~voraus|bedenk|option|im~urlaub)"""
 )
-_AFTER = pattern(r"(?<!reise~)(?<!fahrt~)\bnach~$")
 _BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
 _DAY_TRIP = words(
     r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*
@@ -41,7 +40,7 @@ _HOME_AT_NIGHT = pattern(
     | (?:rück(?:kehr|fahrt|kunft)|zurück|heimfahrt):?~(?:\w+~){0,2}(?:\d[\d:.]*~uhr|abend|\d+:)
     | \b(?:einen|1)~(?:\w+en~)?tag~(?:lang|i[mn]s?|ans?|auf|nach)\b | \d\.~hin~und~zurück"""
 )
-SLEEPS = pattern(r"zimmer|(?<!kein~)hotel|unterkunft|übernacht|nächte|pension|herberge|wochenend")
+_SLEEPS = pattern(r"zimmer|(?<!kein~)hotel|unterkunft|übernacht|nächte|pension|herberge|wochenend")
 _LODGES = pattern(r"nächte|übernacht|\d\.")
 _BACK = pattern(r"\b(?:zurück|rück\w+|abreis|heim)")
 _BACK_LATER = pattern(
@@ -66,18 +65,22 @@ def is_rough(hit: Hit) -> bool:
     return any(unit in hit.text for unit in ("tag", "taeg", "woch", "woech"))
 
 
+def may_be_a_day_trip(part: Part) -> bool:
+    """An outing, with no word of a bed."""
+    return any("ausflug" in sentence.text for sentence in part) and not any(find(_SLEEPS, part))
+
+
 def _implied(part: Part) -> Found[int] | None:
     for match, hit in find(_BACK_LATER, (s for s in part if _BACK.search(s.text))):
         return Found(7 if match["week"] else int(match["days"] or 1), (hit,))
     # Those who are home at night and name no bed are on a day trip, too.
-    said = [*find(_DAY_TRIP, part), *find(_HOME_AT_NIGHT, () if any(find(SLEEPS, part)) else part)]
+    said = [*find(_DAY_TRIP, part), *find(_HOME_AT_NIGHT, () if any(find(_SLEEPS, part)) else part)]
     day_trips = (hit for _, hit in said if not (hit.past or rejected(hit)))
     return next((Found(0, (hit,)) for hit in day_trips), None)
 
 
 def _is_stay(hit: Hit) -> bool:
     aside = _NO_STAY_BEFORE.search(hit.before) or _NO_STAY_AFTER.match(hit.after)
-    aside = aside or (is_rough(hit) and _AFTER.search(hit.before))
     outing = of_activity(hit) and not _LODGES.search(hit.clause)
     return not (aside or outing or hit.past or hit.sentence.signature or rejected(hit))
 

@@ -16,7 +16,8 @@ _UNTIL = pattern(
 )
 _AND = pattern(r"~?(?:und|[/+&,]|(?:,~)?auf)~?(?:de[mn]~)?")
 _CUE = words(
-    r"""(?P<first>anreis\w*|anzureisen|anfahrt|ankunft\w*|ankommen|eintreffen|aufbrechen
+    r"""(?P<first>abreisen(?=.*\bhier)|nach~(?!hause)\w+~abreisen
+        | anreis\w*|anzureisen|anfahrt|ankunft\w*|ankommen|eintreffen|aufbrechen
         | ^kommen(?=~$)|wir~kommen(?=~(?:schon~)?am~$)|an(?=\W*$|~und)|check-?~?in|einchecken
         | hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}|start\w*
         | (?:reise|fahrt)?beginn\w*|1\.~(?:reise)?tag|(?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))

@@ -31,7 +31,9 @@ _KIND = words("|".join(f"(?P<{kind}>{source})" for kind, source in _KINDS.items(
 _GROUP = words(rf"{_KIND.pattern}|\w+(?:kreis|gruppe|runde|werk|treff)")
 _FORM_OF_ADDRESS = dict.fromkeys(("frau", "pastorin", "pfarrerin", "diakonin"), "Frau")
 _FORM_OF_ADDRESS |= dict.fromkeys(("herr", "herrn", "pastor", "pfarrer", "diakon"), "Herr")
-_AROUND_A_NAME = re.compile(r"^(?:i\. ?[AV]\. ?|ppa\.?|Ihre? |Eure? |Euer |Deine? )|(?:,| [(|0+]).*")
+_AROUND_A_NAME = re.compile(
+    r"^(?:i\. ?[AV]\. ?|ppa\.?|Ihre? |Eure? |Euer |Deine? )|(?:,| [(|0+]).*"
+)
 _NAME_LABEL = words(r"(?:ihr~|vor-~und~nach)?name|ansprechpartner\w*|kontakt(?:person)?|absender")
 _GROUP_LABEL = words(r"gruppe(?:nname)?|verein|firma|organisation|schule|einrichtung|institution")
 _INTRODUCTION = pattern(r"\b(?:mein~name~ist|ich~heiße)~(.+?)(?:~und~|\.?$)")
@@ -107,9 +109,7 @@ def phrase(written: str) -> str | None:
     if not 2 <= len(text) <= 60 or not _LETTERS.fullmatch(text) or _NO_PHRASE.search(fold(text)):
         return None
     if text.islower() or (text.isupper() and len(text) > 4):
-        return " ".join(
-            word if word in _PARTICLES else word.title() for word in text.lower().split()
-        )
+        return " ".join(w if w in _PARTICLES else w.title() for w in text.lower().split())
     return text
 
 

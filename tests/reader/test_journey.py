@@ -1,0 +1,98 @@
+"""Where, when and how the group travels, and who writes."""
+
+from datetime import date
+
+import pytest
+
+from tests.reader.support import COMPLETE, reading
+
+
+@pytest.mark.parametrize(
+    ("text", "ziel"),
+    [
+        ("Binz, 11. bis 14. Juni. Das Museum ist unser Plan für Regen.", "Rügen"),
+        ("Wir tagen am 11. Juni in Lübeck. Als Ersatz für Regen bitte ein Museum.", "Lübeck"),
+        ("Wir denken gern an die Tage in Oslo zurück. Im Juni geht es nach Sylt.", "Sylt"),
+        ("Hamburg, 11. bis 14. Juni. Die Führung bitte auf Englisch.", "Hamburg"),
+        ("Hamburg, 11. bis 14. Juni. Abends sehen wir den Film über Oslo.", "Hamburg"),
+        ("Wohin: Altstadt Lübeck", "Lübeck"),
+        ("Unsere Staffel startet beim Marathon in Hamburg.", "Hamburg"),
+        ("Wohin es geht, wissen wir noch nicht. In Hamburg spielen wir dauernd.", None),
+        ("Sylt ist für ein Wochenende zu weit.", None),
+        ("Abfahrtsort: Lübeck", None),
+    ],
+)
+def test_the_destination_is_told_from_other_places_without_a_doubt(text, ziel):
+    anfrage = reading(text)
+
+    assert (anfrage.ziel, anfrage.pruefen) == (ziel, {})
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("Wir reisen zum ersten Mal. Anreise am 11. Juni, zurück am 13. Juni.", 11, 13),
+        ("Erster Tag ... 11.06.2027\nLetzter Tag ... 13.06.2027", 11, 13),
+        ("11.6.: Hinfahrt\n12.6.: Wanderung\n13.6.: mit der Bäderbahn hin und zurück", 11, 13),
+        ("Abreisen wollen wir hier am 11. Juni und drei Nächte bleiben.", 11, 14),
+        ("Die Fahrt soll am 11. Juni beginnen und nach zwei Nächten enden.", 11, 13),
+        ("Das Team startet am Freitag, 11. Juni, und fährt bis Sonntag nach Sylt.", 11, 13),
+        ("Die Gäste sind vom 5. bis 20. Juni bei uns. Wir fahren vom 11. bis 13. Juni.", 11, 13),
+        ("Vom 4. bis 6. Juni. Korrektur: vom 11. bis 13. Juni.", 11, 13),
+        ("Herr Ott vom Skatclub Grand mit Vieren aus Hameln war da\nSylt 11.-13.6.", 11, 13),
+        ("Am 11. Juni nach Sylt, nur den einen Tag.", 11, 11),
+    ],
+)
+def test_the_days_are_told_from_other_days_without_a_doubt(text, first, last):
+    anfrage = reading(text)
+
+    assert (anfrage.anreise, anfrage.abreise) == (date(2027, 6, first), date(2027, 6, last))
+    assert not anfrage.pruefen
+
+
+def test_an_outing_with_one_date_and_no_bed_is_a_day_trip_in_doubt():
+    anfrage = reading("Unser Ausflug geht am 11. Juni nach Lübeck.")
+
+    assert anfrage.anreise == anfrage.abreise == date(2027, 6, 11)
+    assert "abreise" in anfrage.pruefen
+
+
+def test_the_only_date_is_not_the_trips_if_it_is_other_business():
+    text = "Wir möchten nach Sylt. Das hängt vom Spielplan ab, der am 12. März erscheint."
+
+    assert reading(text).anreise is None
+
+
+@pytest.mark.parametrize(
+    ("text", "bus"),
+    [
+        ("Bus: (keine Angabe)", None),
+        ("Von einem Bus bitte ich abzusehen.", False),
+        ("Einen Bus benötigen wir zu keiner Zeit.", False),
+        ("Wir kommen mit zwei privaten Kleinbussen.", False),
+        ("Wir nehmen den Regionalzug.", False),
+        ("Alle reisen mit ihren Firmenwagen an.", False),
+        ("Die Anreise ab Kassel ist mit anzubieten.", True),
+        ("Einen eigenen Bus haben wir nicht.", True),
+    ],
+)
+def test_the_coach_is_read_without_a_doubt(text, bus):
+    anfrage = reading(f"{COMPLETE}\n{text}")
+
+    assert (anfrage.bus, anfrage.pruefen) == (bus, {})
+
+
+@pytest.mark.parametrize(
+    ("ending", "name"),
+    [
+        ("Mit Imkergruß\nEva Roth", "Eva Roth"),
+        ("Gut Holz\nEva Roth (Kassenwartin)\n02041 555909", "Eva Roth"),
+        ("Ein frohes Fest!\nIhre Eva Roth", "Eva Roth"),
+        ("Eva Roth\nWanderfreunde Ilmenau", "Eva Roth"),
+        ("Viele Grüße\nppa. Eva Roth 0171 555909", "Eva Roth"),
+        ("Schöne Feiertage", None),
+        ("Programm:\nKap Arkona", None),
+    ],
+)
+def test_a_name_is_found_below_any_greeting_or_none(ending, name):
+    assert reading(f"Guten Tag,\n\n{COMPLETE}\n\n{ending}").name == name
