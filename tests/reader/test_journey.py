@@ -57,6 +57,18 @@ def test_an_outing_with_one_date_and_no_bed_is_a_day_trip_in_doubt():
     assert "abreise" in anfrage.pruefen
 
 
+@pytest.mark.parametrize(
+    ("text", "feld"),
+    [
+        (f"{COMPLETE} Um den Bus kümmere ich mich.", "bus"),
+        (f"{COMPLETE} Die Anreise soll über Sie laufen.", "bus"),
+        ("Die Feier ist am 12. Juni; wir kommen Freitag und bleiben bis Sonntag.", "anreise"),
+    ],
+)
+def test_words_on_the_journey_that_no_rule_reads_go_to_the_clerk(text, feld):
+    assert feld in reading(text).pruefen
+
+
 def test_the_only_date_is_not_the_trips_if_it_is_other_business():
     text = "Wir möchten nach Sylt. Das hängt vom Spielplan ab, der am 12. März erscheint."
 
@@ -70,6 +82,7 @@ def test_the_only_date_is_not_the_trips_if_it_is_other_business():
         ("Von einem Bus bitte ich abzusehen.", False),
         ("Einen Bus benötigen wir zu keiner Zeit.", False),
         ("Wir kommen mit zwei privaten Kleinbussen.", False),
+        ("Wir kommen mit dem Vereinsbus.", False),
         ("Wir nehmen den Regionalzug.", False),
         ("Alle reisen mit ihren Firmenwagen an.", False),
         ("Die Anreise ab Kassel ist mit anzubieten.", True),
@@ -87,6 +100,7 @@ def test_the_coach_is_read_without_a_doubt(text, bus):
     [
         ("Mit Imkergruß\nEva Roth", "Eva Roth"),
         ("Gut Holz\nEva Roth (Kassenwartin)\n02041 555909", "Eva Roth"),
+        ("Danke schon mal\nEva Roth", "Eva Roth"),
         ("Ein frohes Fest!\nIhre Eva Roth", "Eva Roth"),
         ("Eva Roth\nWanderfreunde Ilmenau", "Eva Roth"),
         ("Viele Grüße\nppa. Eva Roth 0171 555909", "Eva Roth"),

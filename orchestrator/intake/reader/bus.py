@@ -32,17 +32,17 @@ _NO_AFTER = words(
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
     | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))
-    | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
+    | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert) | außen~vor"""
 )
 _NO_IN_LEAD = words(r"(?:verzicht|erübrig|entfäll|streich|stornier|spar)(?:t|en)|stellt~uns|leiht")
 _NO_ANSWER = pattern(r",~(?:den~)?brauchen~wir~nicht|[: ]+[0n-]$")
 _INDISPENSABLE = words(
     r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|käm|könn|klappt|wird).*\b(?:nichts?|nix))
     | (?:nicht|keinesfalls|keinen~fall|ungern)~(?:\w+~){0,3}(?:verzichten|fehlen|vergessen)
-    | bus\w*:?~ja | haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht) | keinen~eigenen"""
+    | bus\w*:?~ja | haben~(?:(?:wir|noch|selbst|leider|bisher)~)*(?:keinen|nicht)|keinen~eigenen"""
 )
 _VEHICLE = r"""(?: (?:regional|bundes|eisen|s-)?bahn|\w*express|(?:regional|nacht|sonder|auto)?zug
-    | ice?|db|regio|railjet|flixtrain|schiene|(?:flix|linien|fern)bus|flug(?:zeug)?|flieger
+    | ice?|db|regio|railjet|schiene|flixtrain|(?:flix|linien|fern)bus|flug(?:zeug)?|flieger
     | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|wohnmobil\w*
     | bullis?|vans?|motorr(?:ad|ädern?)|maschinen|(?:fahr)?(?:rad|rädern) )"""
 _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
@@ -52,7 +52,10 @@ _REQUESTED = words(
     | von~(?:ihnen|euch) | \w*biete\w+ | \w*kalkul\w+"""
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
-_AGAINST = words(r"nicht|kein\w*|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+")
+_AGAINST = words(
+    r"""nicht|kein\w*|kaum|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+
+    | über~(?:d|eine|unser)\w+|kümmere|bringt|sonst"""
+)
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")
 _OWN_WAY = words(
@@ -71,7 +74,11 @@ _OWN_WAY = words(
     | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
     | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)(?!~mit)"""
 )
-_ANY_VEHICLE = words(rf"(?!rad|wagen|db|van|masch){_VEHICLE}|(?:kommen|reisen)~(?:mit~dem|per)~\w+")
+_ANY_WAY = words(
+    rf"""(?!rad|wagen|db|van|masch){_VEHICLE} | (?:kommen|reisen)~(?:mit~dem|per)~\w+ | geflogen
+    | busfahrer | fahrzeug | die~(?:anreise|anfahrt|fahrt~dorthin)(?!.*\d)"""
+)
+_YOU = words(r"sie|ihr|ihnen|euch")
 _JOURNEY = pattern(r"an(?:reis|fahrt|kunft)|\b(?:reis|komm)en\b|\bhin\b|\bab~[a-z]|\d\.~?\w")
 _ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug|gebucht")
 _ONE_DAY = words(rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|hinauf|hoch|am~hotel")
@@ -80,7 +87,7 @@ _PICKUP = words(
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
     | (?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)
     | sie~(?:\w+~)?die~(?:anreise|fahrt)~(?:übernehmen|organisieren)
-    | (?:anreise|anfahrt|rückfahrt)~(?:\w+~){0,6}(?:an(?:zu)?bieten|\w*kalkulieren|ein\w*rechnen)
+    | (?<!der~)(?:anreise|rückfahrt)~(?:\w+~){0,6}(?:an(?:zu)?bieten|\w*kalkulieren|ein\w*rechnen)
     | ihre?[mn]?~(?:bus)?fahrer | (?:gefahren|chauffiert)~werden | fahren~lassen | der~uns~fährt"""
 )
 
@@ -100,17 +107,18 @@ def read_bus(part: Part) -> Found[bool] | None:
         chosen = firm[-1] if firm[-1].hits[0].sentence.corrects else chosen
         chosen = against(chosen, (*refusals, *requests, *arrivals, firm[0]))
         hit = chosen.hits[0]
-        against_it = own_way or _AGAINST.search(hit.lead + hit.text + hit.after)
+        hedged = own_way or _AGAINST.search(hit.lead + hit.text + hit.after)
         settled = refusals or requests or _INDISPENSABLE.search(hit.clause)
-        return unsure(chosen) if against_it and not settled else chosen
+        return unsure(chosen) if hedged and not settled else chosen
     if mentions:
         # A coach on one day of the programme may or may not be one for the trip.
         hinted = own_way + [Found(True, found.hits) for found in said]
         return unsure(hinted[0]) if hinted else None
     if implied := own_way + [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]:
         return against(implied[0], implied)
-    # Whatever the wording, a train or a car in a text without a coach may be how they come.
-    return next((unsure(Found(False, (hit,))) for hit in _affirmed(_ANY_VEHICLE, body)), None)
+    # Whatever the wording, a word of getting there may say who sees to it.
+    hints = (Found(bool(_YOU.search(hit.clause)), (hit,)) for hit in _affirmed(_ANY_WAY, body))
+    return next(map(unsure, hints), None)
 
 
 def on_site(said: Found[bool]) -> bool:
@@ -124,14 +132,13 @@ def on_site(said: Found[bool]) -> bool:
 def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:
     """Where the words say how the group gets there, and not how it goes on an outing."""
     hits = (hit for _, hit in find(phrase, body) if not (hit.past or rejected(hit)))
-    hits = (hit for hit in hits if not _UNDECIDED.search(hit.clause))
     return [hit for hit in hits if "nicht " not in hit.lead[-12:] and _is_the_journey(hit)]
 
 
 def _is_the_journey(hit: Hit) -> bool:
     outing = of_occasion(hit) or _ONE_DAY.search(hit.clause)
     aside = of_some(hit) or (outing and not _JOURNEY.search(hit.clause))
-    return hit.text.endswith("reise") or not aside
+    return not _UNDECIDED.search(hit.clause) and (hit.text.endswith("reise") or not aside)
 
 
 def _refused(hit: Hit) -> bool:
@@ -141,5 +148,5 @@ def _refused(hit: Hit) -> bool:
     # In „einschließlich Bus nicht drin“, or in a question, the negation is not about the coach.
     if _INCLUDED.search(hit.before) or (hit.tail.endswith("?") and not hit.sentence.label):
         tail = ""
-    before = _NO_BEFORE.search(hit.before) or _NO_IN_LEAD.search(hit.lead)
+    before = _NO_BEFORE.search(hit.before) or _NO_IN_LEAD.search(hit.lead) or "verein" in hit.text
     return bool(before or _NO_AFTER.search(tail) or _NO_ANSWER.match(hit.after))

@@ -164,7 +164,6 @@ def _from_days(
     firsts = [day for day in named.firsts if day.dated]
     lasts = [day for day in named.lasts if day.dated] or named.lasts
     loose = [day for day in named.loose if not day.holiday] or named.loose
-    loose = [day for day in loose if not _EVENT.search(day.hit.clause)] or loose
     if known.anreise and not (firsts or lasts or nights):
         lasts, loose = loose, []
     if not (firsts or loose) and calendar.week:
@@ -179,7 +178,7 @@ def _from_days(
     guessed = sentences > 1 and not ((lasts or nights) and firsts)
     length = nights if isinstance(nights, Found) else known.naechte
     if not firsts:
-        firsts, loose = loose[:1], loose[1:]
+        firsts, loose, guessed = loose[:1], loose[1:], guessed or bool(named.firsts)
         # A date on its own is the trip's if its sentence speaks of going, or of little else.
         said = firsts[0].hit.sentence.whole if firsts and not (lasts or length or loose) else None
         if said and not (names_a_place(said) or _OF_THE_TRIP.search(said.text)):

@@ -3,6 +3,7 @@
 import re
 from calendar import monthrange
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
@@ -123,11 +124,9 @@ def upcoming(in_year: Callable[[int], date], year: int | None, earliest: date) -
     """The day in the given year, or else its next occurrence."""
     if year:
         return in_year(year)
-    try:
+    with suppress(ValueError):  # 29 February and week 53 may exist next year
         if (day := in_year(earliest.year)) >= earliest:
             return day
-    except ValueError:
-        pass  # 29 February and week 53 may exist next year
     return in_year(earliest.year + 1)
 
 
@@ -160,7 +159,8 @@ def days(part: Part) -> Iterator[Day]:
 def weeks(part: Part) -> Iterator[Week]:
     for match, hit in find(_WEEK, part):
         if number := _number(match, "kw", "kw_first"):
-            yield Week(hit, partial(_monday, number), True, _number(match, "kw_year"))
+            monday = partial(date.fromisocalendar, week=number, day=1)
+            yield Week(hit, monday, True, _number(match, "kw_year"))
         elif match["advent"]:
             yield Week(hit, partial(_advent, int(match["advent"])))
         elif match["side"]:
@@ -204,10 +204,6 @@ def _from_easter(offset: int, year: int) -> date:
 def _advent(number: int, year: int) -> date:
     eve = date(year, 12, 24)
     return eve - timedelta(eve.isoweekday() % 7, weeks=4 - number)
-
-
-def _monday(week: int, year: int) -> date:
-    return date.fromisocalendar(year, week, 1)
 
 
 def _nth(day: Day, nth: str, weekday: str, month: str) -> Day:

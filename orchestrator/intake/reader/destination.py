@@ -51,7 +51,6 @@ SIDE_TRIP = words(
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
 _HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$|abfahrt|abhol|zustieg")
-_AGAIN = words(r"dort\w*|dahin|wieder~hin|noch~?(?:ein)?mal|\w+ort")
 _DATED = pattern(rf"\d\.~?(?:\d|{'|'.join(MONTHS)})|\bziel\b")
 _UNDECIDED = pattern(
     r"""(?:ziel|\bwohin?|\bwo~es~hin\w+)\b[^.:]{0,70}
@@ -86,10 +85,10 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     named = [Found(place.ziel, (hit,)) for place, hit in mentions if not (exact and place.misspelt)]
     wanted = [found for found in named if is_wanted(found.hits[0])]
     wanted = [found for found in wanted if not SIDE_TRIP.search(found.hits[0].lead)] or wanted
-    aimed = [found for found in wanted if is_aimed(found.hits[0])]
     ours = {found.hits[0].span[0] for found in named}
     foreign = [hit for hit in elsewhere(body) if hit.span[0] not in ours]
-    if not aimed and (undecided := next(find(_UNDECIDED, body), None)):
+    undecided = next(find(_UNDECIDED, body), None)
+    if undecided and not any(is_aimed(found.hits[0]) for found in wanted):
         return Missing(_OPEN, (undecided[1],))
     if not wanted:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
@@ -109,9 +108,11 @@ def _likeliest(wanted: list[Found[str]], foreign: list[Hit]) -> Found[str]:
         weight[found.value] += 1 + 2 * is_aimed(hit) + bool(_DATED.search(hit.sentence.text))
     aimed = [found for found in wanted if is_aimed(found.hits[0])]
     chosen = latest(sorted(aimed or wanted, key=lambda found: -weight[found.value]))
-    said, enough = chosen.hits[0], weight[chosen.value] / 2
-    rivals = [f for f in wanted if _is_rival(f.hits[0], weight[f.value] > enough, aimed)]
-    rivals += [found for found in wanted if said.gap(found.hits[0]) in (" und ", ", ")]
+    said, strong = chosen.hits[0], {z for z in weight if 2 * weight[z] > weight[chosen.value]}
+    rivals = [f for f in aimed or wanted if f.value in strong]
+    rivals += [found for found in wanted if _ALSO.search(found.hits[0].sentence.text)]
+    rivals = [f for f in rivals if not (of_some(f.hits[0]) or of_activity(f.hits[0]))]
+    rivals += [f for f in wanted if f.hits[0].sentence.corrects or said.gap(f.hits[0]) == " und "]
     # An unknown place is a sight or a stop, unless it corrects ours or stands where the goal would.
     unknown = any(
         (hit.sentence.corrects and hit.span > said.span)
@@ -119,19 +120,12 @@ def _likeliest(wanted: list[Found[str]], foreign: list[Hit]) -> Found[str]:
         or (weight[chosen.value] == 1 and hit.span < said.span)
         for hit in foreign
     )
-    # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.
-    in_play = len(wanted) == 1 and _IN_PLAY.search(said.lead[-15:].replace(" oder um ", " "))
-    return against(unsure(chosen) if unknown or in_play else chosen, rivals)
-
-
-def _is_rival(hit: Hit, weighty: bool, aimed: list[Found[str]]) -> bool:
-    in_play = (weighty and (is_aimed(hit) or not aimed)) or _ALSO.search(hit.sentence.text)
-    return hit.sentence.corrects or (bool(in_play) and not (of_some(hit) or of_activity(hit)))
+    return against(unsure(chosen) if unknown else chosen, rivals)
 
 
 def _may_be_it(hit: Hit) -> bool:
-    home = _HOME.search(hit.before) or (hit.sentence.label not in ("", "ort") and not hit.past)
-    return not (home or rejected(hit) or (hit.past and not _AGAIN.search(hit.sentence.text)))
+    home = _HOME.search(hit.before) or hit.sentence.label not in ("", "ort")
+    return not (home or rejected(hit) or hit.past)
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:

@@ -17,7 +17,6 @@ _BLANKED = (
     r"\[x\]|\(x\)|[☑☒]",
     r"(?<=[a-z])_(?=[a-z]{2,20}\"?[ ]?[:=])|(?<=\w)\"(?=:)|(?<=:[ ])\"(?=[\w .-]{1,40}\"[,}\n])",
 )
-_NUMBERING = r"^[ ]{0,4}(?P<number>\d)[.)](?=[ ])"
 _SEPARATOR = rf"""^(?P<label>[-*•> ]{{0,8}}
     (?: {FIELD_NAME}(?=[ ]{{2}}|[ ]?(?:[=;>→»|…]|->|\.\.|[-–][ ])|[ ]\.)
       | [^\W\d][\w /().-]{{1,30}}?(?=[ :]{{0,20}}(?:[._]{{4}}|…{{2}}|\t)) ))
@@ -33,8 +32,6 @@ def as_form(text: str) -> Plain:
     form, places = _by_column(text)
     for blanked in _BLANKED:  # every step keeps the length
         form = re.sub(blanked, lambda match: " " * len(match[0]), form, flags=_FLAGS)
-    if [match["number"] for match in re.finditer(_NUMBERING, form, _FLAGS)][:3] == ["1", "2", "3"]:
-        form = re.sub(_NUMBERING, lambda match: "-".rjust(len(match[0])), form, flags=_FLAGS)
     form = re.compile(_SEPARATOR, _FLAGS).sub(lambda m: m[1] + ":".ljust(len(m[2])), form)
     form = re.sub(_ANSWERED, lambda m: " " * len(m[1]) + m[2] + ":" + " " * len(m[3]), form)
     spelled = plain(form)

@@ -11,7 +11,7 @@ _OPEN = "Die Reisedauer steht nach Ihrer Nachricht noch nicht fest."
 
 _SPELLED = ("zwei", "drei", "vier", "fuenf", "sechs", "sieben", "acht", "neun", "zehn")
 _LENGTH = pattern(
-    rf"""(?<![\w.])(?<!\d:)(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
+    rf"""(?<![\w.])(?<!\d:)(?P<least>(?:\d\d?|eine?)~?(?:-|bis|oder|/)~?|(?:\w+stens|max\w*)~)?
         (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
         (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~|statt~\d+~)?
         (?: nächte | nacht | (?:hotel)?übernacht(?:ung|ungen|en) | üf?
@@ -28,7 +28,6 @@ _NO_STAY_AFTER = pattern(
     r"""~(?:vor|später|früher|danach|davor|da?rauf|nach~(?:ostern|pfingsten|hinten|vorne?)
       | zeit|frei|zur~freien|im~voraus|bedenk|option|im~urlaub)"""
 )
-_BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
 _DAY_TRIP = words(
     r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*
     | (?:ohne|keine)~(?:übernachtung|nächte)
@@ -86,7 +85,7 @@ def _is_stay(hit: Hit) -> bool:
 
 
 def _nights(match: re.Match[str], hit: Hit) -> Found[int] | Missing:
-    if match["least"] or _BOUNDED.search(hit.before):
+    if match["least"]:
         return Missing(_OPEN, (hit,))
     count = match["count"] or match["value"] or str(_SPELLED.index(match["spelled"]) + 2)
     number = int(count) if count.isdigit() else 1

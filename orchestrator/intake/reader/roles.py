@@ -18,7 +18,7 @@ _AND = pattern(r"~?(?:und|[/+&,]|(?:,~)?auf)~?(?:de[mn]~)?")
 _CUE = words(
     r"""(?P<first>abreisen(?=.*\bhier)|nach~(?!hause)\w+~abreisen
         | anreis\w*|anzureisen|anfahrt|ankunft\w*|ankommen|eintreffen|aufbrechen
-        | ^kommen(?=~$)|wir~kommen(?=~(?:schon~)?am~$)|an(?=\W*$|~und)|check-?~?in|einchecken
+        | ^kommen(?=~$)|wir~kommen(?=~(?:schon~)?(?:am~)?$)|an(?=\W*$|~und)|check-?~?in|einchecken
         | hin(?:fahr\w*|reise\w*|flug)?|los(?:geh|fahr)?\w{0,2}|start\w*
         | (?:reise|fahrt)?beginn\w*|1\.~(?:reise)?tag|(?:ab|vo[nm])(?=~?[:=]?~?(?:de[mn]~)?$))
     | (?P<last>abreis(?!e~(?:hier|ab|bei~uns))\w*|abzureisen|check-?~?out|auschecken|verlassen
@@ -126,7 +126,7 @@ def _role(hit: Hit, used: int, following: Hit | None) -> tuple[str | None, int]:
         return cues[-1].lastgroup, hit.end
     rest = (hit.gap(following) if following else None) or hit.after
     # The comma of „am Freitag, dem 9. Juli, los“ ends no clause.
-    start = int(rest.startswith(",") and hit.before.endswith(("am ", "dem ", "den ")))
+    start = int(rest.startswith(",") and "," in hit.text)
     for cue in _CUE.finditer(_CLAUSE_END.split(rest[start:])[0].rstrip()):
         if cue[0] not in ("ab", "von", "vom", "bis"):
             return cue.lastgroup, hit.end + start + cue.end()

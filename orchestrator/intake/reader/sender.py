@@ -5,6 +5,7 @@ These words end up in letters, so only short phrases of letters get through.
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from orchestrator.intake.reader.finding import Found
 from orchestrator.intake.reader.layout import closing
@@ -37,14 +38,14 @@ _AROUND_A_NAME = re.compile(
 _NAME_LABEL = words(r"(?:ihr~|vor-~und~nach)?name|ansprechpartner\w*|kontakt(?:person)?|absender")
 _GROUP_LABEL = words(r"gruppe(?:nname)?|verein|firma|organisation|schule|einrichtung|institution")
 _INTRODUCTION = pattern(r"\b(?:mein~name~ist|ich~heiße)~(.+?)(?:~und~|\.?$)")
-_THANKS = pattern(r"(?:\w+en~dank|danke\w*)(?:~(?:im~voraus|schön|sehr|vorab))?[,!.]*~?")
+_THANKS = pattern(r"(?:\w+en~dank|danke\w*)(?:~(?:im~voraus|schön|sehr|vorab|schon~?mal))*")
 _SET_OFF = re.compile(r"\n\s*\n(?:[^\n:\d]+(?<!,)\n)?\Z")
 _NO_PHRASE = words(
     r"""wir|ich|sie|bitte|ist|sind|ignorier\w*|\w*preis\w*|gratis|kostenlos|rabatt|euro
     | \w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+|verfügbar\w*|garant\w+|zusage|storn\w+"""
 )
 _NO_NAME = words(
-    rf"""{_NO_PHRASE.pattern}|danke?|und|aus|mit|für|von~meinem|gesendet|team|vorstand
+    rf"""{_NO_PHRASE.pattern}|danke?|euch|und|aus|mit|für|von~meinem|gesendet|team|vorstand
     | \w*angebot|bus|hotel|ja|nein|\w*grüße?|\w*zimmer|personen|heil|gott(?:es)?|\w+abend
     | ^(?:gut(?:e\w?)?|(?:froh|schön|gesegnet|\w+lich)e\w?|alles|[ia][mn]|zu\w?|die|der)"""
 )
@@ -114,15 +115,14 @@ def phrase(written: str) -> str | None:
 
 
 def _signature(part: Part) -> Iterator[Hit]:
-    """What follows the closing greeting or a last word of thanks, or else a name near the end."""
-    for greeting in (closing, _THANKS.match):
-        for index, sentence in reversed(list(enumerate(part))):
-            if match := greeting(sentence.text):
-                rest = sentence.text[match.end() :].lstrip(" ,.!")
-                if rest and not rest.startswith(("aus ", "und ", "vom ", "fuer ")):
-                    yield Hit(sentence, len(sentence.text) - len(rest), len(sentence.text))
-                yield from (later.whole for later in part[index + 1 : index + 5])
-                return
+    """What follows the closing greeting or last word of thanks, or else a name near the end."""
+    for greeting, index in product((closing, _THANKS.match), reversed(range(len(part)))):
+        if match := greeting(text := part[index].text):
+            rest = text[match.end() :].lstrip(" ,.!")
+            if rest and not rest.startswith(("aus ", "und ", "vom ", "fuer ")):
+                yield Hit(part[index], len(text) - len(rest), len(text))
+            yield from (later.whole for later in part[index + 1 : index + 5])
+            return
     # No list has every greeting, but a full name in a last short paragraph is a signature.
     for index in range(max(1, len(part) - 7), len(part)):
         line = part[index].whole

@@ -58,19 +58,16 @@ def read_wishes(part: Part) -> dict[str, Found[object]]:
         name = _NAMES[(match.lastindex or 1) - 1]
         if hit.past or _OF_THE_DAY.search(hit.clause):
             continue
+        declined = _DECLINED_BEFORE.search(hit.lead) or _DECLINED_AFTER.match(hit.tail)
         if name in _FLAGS:
-            wishes[name] = Found(not _declined(hit), (hit,))
-        elif not _declined(hit):
+            wishes[name] = Found(not declined, (hit,))
+        elif not declined:
             boards.append(Found(name, (hit,)))
     if boards:
         # Breakfast is part of every board, so naming it takes nothing away.
         fuller = [board for board in boards if board.value != "Frühstück"]
         wishes["verpflegung"] = (fuller or boards)[-1]
     return wishes
-
-
-def _declined(hit: Hit) -> bool:
-    return bool(_DECLINED_BEFORE.search(hit.lead) or _DECLINED_AFTER.match(hit.tail))
 
 
 def read_budget(part: Part) -> dict[str, Found[object]]:
