@@ -62,7 +62,7 @@ _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
 )
 _IN_PLAY = words(
-    rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)"
+    rf"{_OR}|entweder|je~ein|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)"
 )
 _ALSO = words(rf"{_OR}|auch|ebenfalls|ebenso|lieber|sonst|anschließend|nächte|betreff")
 _ELSEWHERE = pattern(

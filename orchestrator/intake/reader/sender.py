@@ -5,7 +5,6 @@ These words end up in letters, so only short phrases of letters get through.
 
 import re
 from collections.abc import Iterator
-from itertools import product
 
 from orchestrator.intake.reader.finding import Found
 from orchestrator.intake.reader.layout import closing
@@ -116,13 +115,14 @@ def phrase(written: str) -> str | None:
 
 def _signature(part: Part) -> Iterator[Hit]:
     """What follows the closing greeting or last word of thanks, or else a name near the end."""
-    for greeting, index in product((closing, _THANKS.match), reversed(range(len(part)))):
-        if match := greeting(text := part[index].text):
-            rest = text[match.end() :].lstrip(" ,.!")
-            if rest and not rest.startswith(("aus ", "und ", "vom ", "fuer ")):
-                yield Hit(part[index], len(text) - len(rest), len(text))
-            yield from (later.whole for later in part[index + 1 : index + 5])
-            return
+    for greeting in (closing, _THANKS.match):
+        for index, sentence in reversed(list(enumerate(part))):
+            if match := greeting(sentence.text):
+                rest = sentence.text[match.end() :].lstrip(" ,.!")
+                if rest and not rest.startswith(("aus ", "und ", "vom ", "fuer ")):
+                    yield Hit(sentence, len(sentence.text) - len(rest), len(sentence.text))
+                yield from (later.whole for later in part[index + 1 : index + 5])
+                return
     # No list has every greeting, but a full name in a last short paragraph is a signature.
     for index in range(max(1, len(part) - 7), len(part)):
         line = part[index].whole
