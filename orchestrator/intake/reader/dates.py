@@ -38,7 +38,7 @@ _OR_AFTER = pattern(
     (?:\d|{MONTH}|\w+tag\b|mittwoch|woche|pfingst|oster)"""
 )
 _OPTIONS = words(
-    r"oder|wahl|variante|termin(?:e|~\d)|möglich|zur~not|die~einen|ginge|(?:option|ausweich)\w*"
+    r"oder|wahl|variante|termin(?:e|~\d)|möglich|genauso|zur~not|die~einen|ginge|option|ausweich\w+"
 )
 _MAY_SHIFT = words(
     rf"""(?:woche\w*|(?<!am~)tage?|nacht|nächte)~(?:später|früher|danach|davor|darauf|vorher|länger)

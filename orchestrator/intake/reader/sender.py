@@ -38,7 +38,7 @@ _NAME_LABEL = words(r"(?:ihr~|vor-~und~nach)?name|ansprechpartner\w*|kontakt(?:p
 _GROUP_LABEL = words(r"gruppe(?:nname)?|verein|firma|organisation|schule|einrichtung|institution")
 _INTRODUCTION = pattern(r"\b(?:mein~name~ist|ich~heiße)~(.+?)(?:~und~|\.?$)")
 _THANKS = pattern(r"(?:\w+en~dank|danke\w*)(?:~(?:im~voraus|schön|sehr|vorab|schon~?mal))*")
-_SET_OFF = re.compile(r"\n\s*\n(?:[^\n:\d]+(?<!,)\n)?\Z")
+_SET_OFF = re.compile(r"(?:\n\s*\n(?:[^\n:\d]+(?<!,)\n)?|(?:wünscht|grüßt)\n)\Z")
 _NO_PHRASE = words(
     r"""wir|ich|sie|bitte|ist|sind|ignorier\w*|\w*preis\w*|gratis|kostenlos|rabatt|euro
     | \w*buch(?:ung|t)|\w*reserv\w+|bestätig\w+|verfügbar\w*|garant\w+|zusage|storn\w+"""
