@@ -17,7 +17,7 @@ BUS = words(
     | ihre?m?~fahrzeug"""
 )
 _NO_BEFORE = pattern(
-    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|nix|no|0|seine[mn])~
+    r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|private\w?|nix|no|0|seine[mn])~
         (?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
     | \b(?:mit|nehmen)~unsere[mn]~$ | \b(?:gemietet|geliehen)e\w?~$
     | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
@@ -26,25 +26,25 @@ _NO_BEFORE = pattern(
 _NO_AFTER = words(
     r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
         | ~(?!nötig|dabei|enthalten)\w+~sein)
-    | nein | nee | nö | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf)) | (?:fällt|kann|bitte|sie)~weg
+    | nein | nee | nö | keinesfalls | zu~keine\w | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf)) | weg
     | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | gestrichen
-    | streichen | weglassen | verzichten | sparen | absehen | sehen~wir~ab | (?:he)?raus\w*
+    | streichen | weglassen | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
     | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))
-    | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert)"""
+    | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert) | außen~vor"""
 )
 _NO_IN_LEAD = words(r"(?:verzicht|erübrig|entfäll|streich|stornier|spar)(?:t|en)|stellt~uns|leiht")
 _NO_ANSWER = pattern(r",~(?:den~)?brauchen~wir~nicht|[: ]+[0n-]$")
 _INDISPENSABLE = words(
     r"""ohne~(?:\w+~)?\w*bus~(?:keine?|(?:geht|läuft|komm|käm|könn|klappt|wird).*\b(?:nichts?|nix))
     | (?:nicht|keinesfalls|keinen~fall|ungern)~(?:\w+~){0,3}(?:verzichten|fehlen|vergessen)
-    | bus\w*:?~ja | haben~(?:wir~)?(?:noch~|selbst~|leider~)*(?:keinen|nicht) | keinen~eigenen"""
+    | bus\w*:?~ja | haben~(?:(?:wir|noch|selbst|leider|bisher)~)*(?:keinen|nicht)|keinen~eigenen"""
 )
 _VEHICLE = r"""(?: (?:regional|bundes|eisen|s-)?bahn|\w*express|(?:regional|nacht|sonder|auto)?zug
-    | ice?|db|regio|railjet|flixtrain|schiene|(?:flix|linien|fern)bus|flug(?:zeug)?|flieger
+    | ice?|db|regio|railjet|schiene|flixtrain|(?:flix|linien|fern)bus|flug(?:zeug)?|flieger
     | (?:(?:privat|firmen|dienst|miet)-?)?(?:pkws?|autos?|wagen)|fahrzeugen|wohnmobil\w*
-    | bullis?|vans?|motorr\w+|(?:fahr)?(?:rad|rädern) )"""
+    | bullis?|vans?|motorr(?:ad|ädern?)|maschinen|(?:fahr)?(?:rad|rädern) )"""
 _ALONE = r"selbst|selber|privat|individuell|eigenständig|selbstständig|für~sich"
 _REQUESTED = words(
     r"""(?:mit|per|im|inkl|samt|plus|ihre?[mn]?|eure?[mn]?)~(?:\w+~)?\w*bus\w* | bitte\w* | ja | ab
@@ -52,34 +52,42 @@ _REQUESTED = words(
     | von~(?:ihnen|euch) | \w*biete\w+ | \w*kalkul\w+"""
 )
 _NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
-_AGAINST = words(r"nicht|kein\w*|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+")
+_AGAINST = words(
+    r"""nicht|kein\w*|kaum|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+
+    | über~(?:d|eine|unser)\w+|kümmere|bringt|sonst"""
+)
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")
 _OWN_WAY = words(
-    rf"""(?:mitm?|per|im|in|auf)~(?:de[mrn]?~|unseren~|\d+~)?(?:\w*eigenen?~|privaten?~)?{_VEHICLE}
-    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]~(?:zug|ice)|die~bahn)
+    rf"""(?:mitm?|per|im|in|auf)~(?:(?:de[mrn]?|unser\w+|ihren|\d+|\w*eigenen?|privaten?)~)*{_VEHICLE}
+    | (?:nehmen?|nutzen)~(?:wir~)?(?:de[nr]|die)~{_VEHICLE} | (?:den~zug|die~bahn)~nehmen
     | kommen~mit~de[mr]~(?:fähre|schiff) | treffen~uns~(?:\w+~)?vor~ort
     | (?:bahn|zug|flug)(?:(?:an)?reise|fahrt|tickets|fahrkarten) | (?:deutschland|gruppen)tickets?
     | (?:wir|gruppe)~(?:\w+~){{0,5}}flieg(?:en|t) | fliegen~wir | ^fliegen | flüge
     | rückflug | fahren~(?:\w+~)?(?:zug|bahn) | (?:{_ALONE})~(?:an|hin)
     | fahrgemeinschaft\w* | (?:radeln|segeln)~(?:\w+~){{0,4}}(?:hin|selbst)
     | eigen(?:e[rn]?~)?anreise | selbstanreise\w* | selbstfahrer | eigenregie | eigene~faust
-    | eigener~achse | (?:{_ALONE})e~anreise
+    | eigener~achse | ohne~anreise | (?:{_ALONE})e~anreise
     | (?:anreise|anfahrt|fahrt|hinkommen)\W*(?:\w+~){{0,5}}
         (?: {_ALONE}|bahn|zug|pkw|flug|gesorgt|geregelt|\w*sache|nicht~kümmern
           | (?:regeln|organisieren|machen|übernehmen|kümmern)~wir )
     | (?:fahren|reisen|kommen|reist|kommt)~(?:\w+~){{0,2}}(?:{_ALONE})
-    | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)"""
+    | (?:nur|rein)~(?:die~|das~|eine?~|ums?~)*(?:unterkunft|hotel|übernachtung)(?!~mit)"""
 )
-_ANY_VEHICLE = words(rf"(?!rad|wagen|db|van){_VEHICLE}|(?:kommen|reisen)~(?:mit~dem|per)~\w+")
+_ANY_WAY = words(
+    rf"""(?!rad|wagen|db|van|masch){_VEHICLE} | (?:kommen|reisen)~(?:mit~dem|per)~\w+ | geflogen
+    | busfahrer | fahrzeug | die~(?:anreise|anfahrt|fahrt~dorthin)(?!.*\d)"""
+)
+_YOU = words(r"sie|ihr|ihnen|euch")
 _JOURNEY = pattern(r"an(?:reis|fahrt|kunft)|\b(?:reis|komm)en\b|\bhin\b|\bab~[a-z]|\d\.~?\w")
-_ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug")
+_ARRIVAL = pattern(r"reis|komm|anfahrt|\bhin|nehmen|wir~fahren|flieg|flug|gebucht")
 _ONE_DAY = words(rf"(?:{'|'.join(WEEKDAYS)})\w*|vor~ort|abends|\w*mittags|hinauf|hoch|am~hotel")
 _PICKUP = words(
     r"""ab(?:zu)?hol\w* | (?:hol|fahr|bring)(?:t|en)~(?:ihr|sie)~uns | abgeholt
     | (?:ihr|sie)~uns~(?:\w+~){0,3}(?:hin)?(?:fahren|bringen|befördern|kutschieren) | zustieg\w*
     | (?:inkl|mit)~(?:an-~und~abreise|anreise|anfahrt|hin-~und~rückfahrt)
     | sie~(?:\w+~)?die~(?:anreise|fahrt)~(?:übernehmen|organisieren)
+    | (?<!der~)(?:anreise|rückfahrt)~(?:\w+~){0,6}(?:an(?:zu)?bieten|\w*kalkulieren|ein\w*rechnen)
     | ihre?[mn]?~(?:bus)?fahrer | (?:gefahren|chauffiert)~werden | fahren~lassen | der~uns~fährt"""
 )
 
@@ -98,16 +106,19 @@ def read_bus(part: Part) -> Found[bool] | None:
         chosen = (refusals[-1:] or requests or arrivals or firm)[0]
         chosen = firm[-1] if firm[-1].hits[0].sentence.corrects else chosen
         chosen = against(chosen, (*refusals, *requests, *arrivals, firm[0]))
-        against_it = own_way or _AGAINST.search(chosen.hits[0].sentence.text)
-        return unsure(chosen) if against_it and not (refusals or requests) else chosen
+        hit = chosen.hits[0]
+        hedged = own_way or _AGAINST.search(hit.lead + hit.text + hit.after)
+        settled = refusals or requests or _INDISPENSABLE.search(hit.clause)
+        return unsure(chosen) if hedged and not settled else chosen
     if mentions:
         # A coach on one day of the programme may or may not be one for the trip.
-        hinted = [unsure(Found(True, found.hits)) for found in said]
-        return next(iter((own_way if said else []) + hinted), None)
+        hinted = own_way + [Found(True, found.hits) for found in said]
+        return unsure(hinted[0]) if hinted else None
     if implied := own_way + [Found(True, (hit,)) for hit in _affirmed(_PICKUP, body)][:1]:
         return against(implied[0], implied)
-    # Whatever the wording, a train or a car in a text without a coach may be how they come.
-    return next((unsure(Found(False, (hit,))) for hit in _affirmed(_ANY_VEHICLE, body)), None)
+    # Whatever the wording, a word of getting there may say who sees to it.
+    hints = (Found(bool(_YOU.search(hit.clause)), (hit,)) for hit in _affirmed(_ANY_WAY, body))
+    return next(map(unsure, hints), None)
 
 
 def on_site(said: Found[bool]) -> bool:
@@ -127,7 +138,7 @@ def _affirmed(phrase: re.Pattern[str], body: Part) -> list[Hit]:
 def _is_the_journey(hit: Hit) -> bool:
     outing = of_occasion(hit) or _ONE_DAY.search(hit.clause)
     aside = of_some(hit) or (outing and not _JOURNEY.search(hit.clause))
-    return hit.text.endswith("reise") or not aside
+    return not _UNDECIDED.search(hit.clause) and (hit.text.endswith("reise") or not aside)
 
 
 def _refused(hit: Hit) -> bool:
@@ -137,5 +148,5 @@ def _refused(hit: Hit) -> bool:
     # In „einschließlich Bus nicht drin“, or in a question, the negation is not about the coach.
     if _INCLUDED.search(hit.before) or (hit.tail.endswith("?") and not hit.sentence.label):
         tail = ""
-    before = _NO_BEFORE.search(hit.before) or _NO_IN_LEAD.search(hit.lead)
+    before = _NO_BEFORE.search(hit.before) or _NO_IN_LEAD.search(hit.lead) or "verein" in hit.text
     return bool(before or _NO_AFTER.search(tail) or _NO_ANSWER.match(hit.after))

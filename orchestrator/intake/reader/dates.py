@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from orchestrator.intake.reader.calendar import VAGUE, Calendar
 from orchestrator.intake.reader.days import MONTH, YEAR, Day, weeks
 from orchestrator.intake.reader.finding import Found, Missing, against, latest, unsure
-from orchestrator.intake.reader.lengths import is_rough, read_naechte
+from orchestrator.intake.reader.lengths import is_rough, may_be_a_day_trip, read_naechte
 from orchestrator.intake.reader.roles import Roles, about_trip, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, pattern, words
@@ -23,25 +23,25 @@ _MAX_DAYS = 30  # of each role
 
 _EVENT = words(
     r"""\w*turnier|\w*ferien|\w*festival|\w*konzert|\w*messe|kongress|tagung|regatta|\w*marathon
-    | \w*meisterschaft\w*|\w*markt|\w*fest|findet|läuft"""
+    | \w*meisterschaft\w*|\w*markt|\w*fest|findet|läuft|bei~uns(?!~(?:ab|los))|zu~(?:gast|besuch)"""
 )
+_OF_THE_TRIP = pattern(r"fahr|reis|\bkomm|^.{0,45}$")
 _ROUGHLY = pattern(
     r"""\birgendwann | \b(?:vor|nach)~dem~$
     | \b(?:(?<!geht~)(?<!ginge~)(?<!es~)(?<!sich~)um~den|ca|etwa|ungefähr|frühestens
         | spätestens|z\.~?b\.?|beispiel)~(?:(?:vom|am|ab|de[mn])~)*$
     | \b(?:kurz|wochen?|wochenende|tage|monate?|zeit)~(?:vor|nach|um)~(?:de[mnr]~|christi~)?$"""
 )
-_OR_BEFORE = words(r"oder|alternativ\w*|ausweich\w*|ersatz\w*|notfalls|bzw|sonst|wahlweise")
 _OR_AFTER = pattern(
     rf"""\)?,?~?\(?(?:oder|bzw|evtl|vielleicht|alternativ|notfalls)~
     (?:(?:am|de[mnr]|ab|vom|auch|erst|schon|bis|zum|im|ende|anfang|mitte|eine?|die|das|über)~)*
     (?:\d|{MONTH}|\w+tag\b|mittwoch|woche|pfingst|oster)"""
 )
 _OPTIONS = words(
-    r"oder|wahl|variante|termine|termin~\d|möglich|genauso|zur~not|die~einen|ginge|option\w*"
+    r"oder|wahl|variante|termin(?:e|~\d)|möglich|genauso|zur~not|die~einen|ginge|option|ausweich\w+"
 )
 _MAY_SHIFT = words(
-    rf"""(?:woche\w*|tage?|nacht|nächte)~(?:später|früher|danach|davor|darauf|vorher|länger)
+    rf"""(?:woche\w*|(?<!am~)tage?|nacht|nächte)~(?:später|früher|danach|davor|darauf|vorher|länger)
     | (?:verschieb|verleg|verschob)\w+ | am~vor(?:tag|abend)(?!~(?:von|vor|des|zum?)\b)
     | (?:meinte?|gemeint|sondern|alternativ\w*|notfalls|auch)~(?:\w+~){{0,3}}(?:{MONTH})"""
 )
@@ -76,6 +76,8 @@ def read_termin(part: Part, known: Termin) -> Termin:
         if int(match["nth"]) <= len(known.choices):
             return Termin(Found(known.choices[int(match["nth"]) - 1], (hit,)))
     termin = _from_ranges(calendar, named) or _from_days(calendar, named, nights, known)
+    if (day := termin.anreise) and not (termin.period or named.firsts) and may_be_a_day_trip(part):
+        return Termin(unsure(Found((day.value, day.value), day.hits)))
     if not isinstance(period := termin.period, Found):
         return termin
     start, end = period.value
@@ -85,7 +87,7 @@ def read_termin(part: Part, known: Termin) -> Termin:
         if other_length and (not is_rough(said) or said.sentence is period.hits[0].sentence):
             period = against(period, [Found(_lasting(start, nights.value), nights.hits)])
     later = (hit for _, hit in find(_MAY_SHIFT, part) if hit.span > period.hits[-1].span)
-    shifts = (hit for hit in later if not of_occasion(hit))
+    shifts = (hit for hit in later if not (of_occasion(hit) or " nicht" in hit.tail))
     explained = isinstance(nights, Found) and nights.hits[0] in period.hits
     return Termin(unsure(period) if not explained and any(map(about_trip, shifts)) else period)
 
@@ -115,7 +117,7 @@ def _lasting(start: date, nights: int) -> Period:
 def _open(first: Hit, last: Hit) -> Missing | None:
     if _ROUGHLY.search(first.lead):
         return Missing(VAGUE, (first,))
-    if _OR_AFTER.match(last.after) or _OR_BEFORE.search(first.lead[-25:]):
+    if _OR_AFTER.match(last.after):
         return Missing(_SEVERAL, (first,))
     return None
 
@@ -127,7 +129,6 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     own = [(a, b) for a, b in ranges if not _EVENT.search(f"{a.hit.lead} {b.hit.tail[:25]}")]
     own = own or ([] if both_ends else ranges)
     own = [(a, b) for a, b in own if a.dated or b.dated] or ([] if both_ends else own)
-    own.sort(key=lambda days: not names_a_place(days[0].hit))
     read = [(period, a, b) for a, b in own if (period := calendar.period(a, b))]
     periods = [period for period, _, _ in read if isinstance(period, Found)]
     # Beside a later period, one in the next weeks is an absence, whatever it is called.
@@ -140,14 +141,17 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
         return None
     if len(choices) > 1 and any(_OPTIONS.search(p.hits[0].sentence.text) for p in periods):
         return Termin(Missing(_SEVERAL, periods[0].hits + periods[1].hits), choices=choices)
-    chosen = against(latest(periods), periods)
+    chosen = latest(periods)
     start, end = chosen.value
+    # A correction that keeps the length moves the trip, and leaves nothing open.
+    moved = chosen is not periods[0] and len({b - a for a, b in choices}) == 1
+    chosen = against(chosen, periods[1:] if moved else periods)
     for day in (named.firsts + named.lasts)[:_MAX_DAYS]:
         if day.month and isinstance(other := calendar.single(day), Found):
             outside = max(start - other.value, other.value - end)
             if day.hit.sentence.corrects or timedelta(0) < outside <= _USUAL_STAY:
-                moved = (start, other.value) if day in named.lasts else (other.value, end)
-                chosen = against(chosen, [Found(moved, other.hits)])
+                rival = (start, other.value) if day in named.lasts else (other.value, end)
+                chosen = against(chosen, [Found(rival, other.hits)])
         elif day in named.firsts and day.weekday not in (None, start.weekday()):
             chosen = unsure(chosen) if "reise" in day.hit.lead else chosen
     return Termin(chosen)
@@ -160,27 +164,28 @@ def _from_days(
     firsts = [day for day in named.firsts if day.dated]
     lasts = [day for day in named.lasts if day.dated] or named.lasts
     loose = [day for day in named.loose if not day.holiday] or named.loose
-    loose = [day for day in loose if not _EVENT.search(day.hit.clause)] or loose
-    # A day of the next weeks is more often a meeting or a deadline.
-    loose = [day for day in loose if not _is_soon(calendar, day)] or loose
     if known.anreise and not (firsts or lasts or nights):
         lasts, loose = loose, []
     if not (firsts or loose) and calendar.week:
         firsts, lasts = named.firsts or named.weekdays[:1], lasts or named.weekdays[1:]
+    dated = sorted(firsts + lasts + loose, key=lambda day: day.hit.span)
+    if len(dated) > 2 and not any(day.hit.start > 10 for day in dated):
+        firsts, lasts, loose = dated[:1], dated[-1:], []  # an itinerary, a line for each day
     if not (lasts or nights):
         lasts = [last for _, last in named.ranges[:1]]  # „ab 27.9. (Mo–Fr)“
-    # Two days with no word for either end may be those of other business; more are an itinerary.
+    # Days with no word for either end may be those of other business.
     sentences = len({day.hit.sentence.start for day in firsts + loose})
-    guessed = sentences == 2 and not ((lasts or nights) and firsts)
-    if not firsts:
-        firsts, loose = loose[:1], loose[1:]
-        guessed |= bool(firsts) and not (lasts or nights or loose or known.naechte)
+    guessed = sentences > 1 and not ((lasts or nights) and firsts)
     length = nights if isinstance(nights, Found) else known.naechte
+    if not firsts:
+        firsts, loose, guessed = loose[:1], loose[1:], guessed or bool(named.firsts)
+        # A date on its own is the trip's if its sentence speaks of going, or of little else.
+        said = firsts[0].hit.sentence.whole if firsts and not (lasts or length or loose) else None
+        if said and not (names_a_place(said) or _OF_THE_TRIP.search(said.text)):
+            firsts = []
     first = _one(_read(calendar, firsts, None)) or known.anreise
     if isinstance(first, Missing):
         return Termin(first, naechte=length)
-    if len(loose) > 1 and length and not length.value:
-        nights = length = None  # a day trip within an itinerary
     ends = _read(calendar, lasts, first) or ([] if nights else _read(calendar, loose, first)[-1:])
     last = _one(ends[::-1]) or (nights if isinstance(nights, Missing) else known.abreise)
     if isinstance(last, Missing):
@@ -196,6 +201,7 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
         last = Found(ends[0], nights.hits if nights else ()) if ends else None
     elif last and nights and not first and last.value.year > date.min.year + 100:
         first = Found(last.value - timedelta(nights.value), nights.hits)
+        guessed |= any("abreis" in hit.clause for hit in last.hits)  # from there, or from home
     if not (first and last):
         return replace(pieces, anreise=unsure(first) if first and guessed else first)
     period = Found((first.value, last.value), first.hits + last.hits)
@@ -203,11 +209,6 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
     period = against(period, (Found((first.value, r.value), r.hits) for r in last.rivals))
     same_day = first.value == last.value and not nights
     return Termin(unsure(period) if same_day or guessed else period)
-
-
-def _is_soon(calendar: Calendar, day: Day) -> bool:
-    found = calendar.single(day)
-    return isinstance(found, Found) and found.value - calendar.received < SOON
 
 
 def _read(calendar: Calendar, days: list[Day], first: Found[date] | None) -> list[_Date]:

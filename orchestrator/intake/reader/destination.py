@@ -1,5 +1,6 @@
 """The destination, told from the home town, last year's trip and a stop on the way."""
 
+from collections import Counter
 from itertools import pairwise
 
 from orchestrator.intake.reader.finding import Found, Missing, against, latest, rejected, unsure
@@ -16,14 +17,15 @@ _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 _GOAL = r"""(?<!zurück~)(?<!rückfahrt~)(?<!je~)\bnach | \bwohin\W*
     | \b(?:reise|wunsch|fahrt)?ziel\w*(?:~(?:ist|wäre|soll|sein|diesmal|bleibt))*~?[:=|]?"""
 _TOWARDS = pattern(
-    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as))
+    rf"""(?: {_GOAL} | \b(?:richtung|auf|für|ins|ans|zu[mr]|(?:in|an)~d(?:ie|en|as)|also|insel)
+      | wird~es | ^(?:\w*ziel\w*|wohin|reisewunsch|region):(?:~(?!ab|aus|von)\w+){{0,2}}
       | \b(?:hotels?|unterkunft|aufenthalt|übernacht\w*|\w*zimmer|hostel|\w*herberge|nächte|tage
           | wochenende|quartier)~(?:[\w.]+~){{0,6}}(?:i[mn]|am|an~der) )
     ~*(?:(?:die|der|das|insel|schönen?|\w*stadt|\w*bad)~)*$"""
 )
 _ORIGIN_BEFORE = pattern(
     r"""(?: \b(?:aus(?:~de[mr])?|ab|vom|über|via|nahe|raum|kreis|nähe|(?:ab/)?bis) | \b\d{5}
-      | (?<!gegend~)(?<!nähe~)(?<!träumen~)\bvon | (?<!bleibt~)(?<!bleiben~)(?<!bleibt~es~)\bbei
+      | (?<!gegend~)(?<!nähe~)(?<!träumen~)(?<!träumt~)\bvon | \b(?:aus|in|\d{5})~[\w-]+~bei
       | \b(?:(?:zurück|rückfahrt)~nach|(?:hier|bei~uns)~in)
       # part of the group's name
       | \b(?:\w*(?:verein|[ck]lub|chor|schule|gemeinde|wehr|werke?|kasse|orchester|verband)
@@ -31,13 +33,13 @@ _ORIGIN_BEFORE = pattern(
           | büro|zentrale|filiale|niederlassung|standort)(?:~in)?
       | \b(?:\w*ab(?:fahr|hol)\w*|start(?:en|et|ort|punkt)?|(?:zu|ein)stieg\w*|treffpunkt
           | \w*sitz|sitzen|wohn(?:en?|t)|leb(?:en?|t)|\w*stopp|(?:zwischen)?halt|\w*pause)
-        (?::|(?:~[\w.]+){0,5}~(?:i[mn]|an~der|ist|wäre|\w*bahnhof|hbf|zob))?
+        (?!~beim?~)(?::|(?:~[\w.]+){0,5}~(?:i[mn]|an~der|ist|wäre|\w*bahnhof|hbf|zob))?
       | \b(?:gruß|grüßen?|mfg|lg|vg),?(?:~(?!nach)[^.!?:]{0,40})?
     )~(?:[a-z]+-)?$"""
 )
 _ORIGIN_AFTER = pattern(
     r"""(?:[- ]\w+)?~(?:\w+~){0,2}(?:abhol\w*|abgeholt|los\b|starten|abfahren|(?:zu|ein)steigen
-        | zu~?hause|daheim|ansässig) | ,~den~\d | ,~\d+\.\d+\.\d+$ | ~?->"""
+        | zu~?hause|daheim|ansässig) | ,~(?:den~\d|tel|0\d{3}|\d+\.\d+\.\d+$) | ~?->"""
 )
 _ORIGIN_LABEL = pattern(
     r"""(?:plz\W*)?(?:wohn|start|abfahrts?|abhol|heimat|stand)?ort|plz|stadt|adresse|anschrift
@@ -48,20 +50,21 @@ SIDE_TRIP = words(
     r"""(?:tages)?ausflug|abstecher|tagestour|unterwegs|(?:rück|hin|heim)weg|zwischenstopp
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
-_HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$")
-_VISITED = pattern(r"~(?:erkunden|besuchen|sehen|kennenlernen|entdecken|erleben|sein|werden)\b")
+_HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$|abfahrt|abhol|zustieg")
+_DATED = pattern(rf"\d\.~?(?:\d|{'|'.join(MONTHS)})|\bziel\b")
 _UNDECIDED = pattern(
-    r"(?:ziel|wohin)\W+(?:\w+~){0,3}(?:offen|egal|unklar|nicht~fest)|\birgendwohin"
+    r"""(?:ziel|\bwohin?|\bwo~es~hin\w+)\b[^.:]{0,70}
+        \b(?:offen|egal|unklar|(?:noch?|wir)~nicht|nicht~fest|keinen?~(?:ahnung|schimmer|idee))
+    | \b(?:irgendwohin|woanders|andere[sn]?~(?:insel|ziel|gegend|region)\b|kein~(?:\w+~)?\w*ziel)"""
 )
-_SOMEWHERE_NEW = words(r"andere[sn]?~(?:insel|ziel|stadt|gegend|region)|woanders\w*|e?t?was~neues")
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
 _CHOICE = pattern(
     rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
 )
 _IN_PLAY = words(
-    rf"{_OR}|entweder|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)"
+    rf"{_OR}|entweder|je~ein|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)"
 )
-_ALSO = words(rf"{_OR}|auch|ebenfalls|ebenso|lieber|sonst|dann|danach|anschließend|nächte|betreff")
+_ALSO = words(rf"{_OR}|auch|ebenfalls|ebenso|lieber|sonst|anschließend|nächte|betreff")
 _ELSEWHERE = pattern(
     rf"""(?:{_GOAL}|\bauf~die~insel|\bfür(?=~\w+~(?:gestimmt|entschieden))|\bauf)
     ~(?!nach~|auf~)(?P<name>[a-z]{{3,}})"""
@@ -69,43 +72,60 @@ _ELSEWHERE = pattern(
 _NO_PLACE = pattern(
     rf"""\w*(?:heit|keit|schaft|ion|nis|sprache|bedarf|wunsch|wahl|lage|plan|stück|ende|fahrt|reise
         | kunft|ferien|zeit|preis|schluss|beginn|abend|probe|programm|stadt|see|land|bruch|nähe)
-    | (?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten|{"|".join(MONTHS + WEEKDAYS)}|hause?"""
+    | \w+isch|(?:ihr|eur|ihn)\w*|sie|ostern|pfingsten|weihnachten
+    | {"|".join(MONTHS + WEEKDAYS)}|hause?"""
 )
 
 
 def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     body = [sentence for sentence in part if not sentence.signature]
-    named = [Found(place.ziel, (hit,)) for s in body for place, hit in known.mentions(s)]
+    mentions = [mention for sentence in body for mention in known.mentions(sentence)]
+    # Beside a place that is spelt right, „für Regen“ is no slip for „Rügen“.
+    exact = any(is_wanted(hit) and not place.misspelt for place, hit in mentions)
+    named = [Found(place.ziel, (hit,)) for place, hit in mentions if not (exact and place.misspelt)]
     wanted = [found for found in named if is_wanted(found.hits[0])]
     wanted = [found for found in wanted if not SIDE_TRIP.search(found.hits[0].lead)] or wanted
-    aimed = [found for found in wanted if is_aimed(found.hits[0])]
     ours = {found.hits[0].span[0] for found in named}
     foreign = [hit for hit in elsewhere(body) if hit.span[0] not in ours]
-    if not aimed and (undecided := next(find(_UNDECIDED, body), None)):
+    undecided = next(find(_UNDECIDED, body), None)
+    if undecided and not any(is_aimed(found.hits[0]) for found in wanted):
         return Missing(_OPEN, (undecided[1],))
     if not wanted:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
-        homes = [f for f in named if not (_HOME.search(f.hits[0].before) or rejected(f.hits[0]))]
-        if not foreign and (possible := [found for found in homes if not found.hits[0].past]):
+        if not foreign and (possible := [found for found in named if _may_be_it(found.hits[0])]):
             return unsure(against(possible[-1], possible))
         return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
     if choice := _choice(wanted, ours):
         return Missing(_SEVERAL, choice)
-    chosen = latest(aimed or wanted)
-    said = chosen.hits[0]
-    # Beside a clear goal, an unknown place is a sight or a stop, unless it comes as a correction.
-    rival = any(not aimed or (hit.sentence.corrects and hit.span > said.span) for hit in foreign)
-    # Beside a goal, another place is a rival only in words that could make it the goal.
-    chosen = against(chosen, [f for f in wanted if not aimed or _could_be_meant(f.hits[0])])
-    # „Bansin oder Ahlbeck“ and „in oder um Lindau“ leave only the place open.
-    in_play = len(wanted) == 1 and _IN_PLAY.search(said.lead[-15:].replace(" oder um ", " "))
-    rival |= not aimed and any(find(_SOMEWHERE_NEW, body))
-    return unsure(chosen) if rival or in_play else chosen
+    return _likeliest(wanted, foreign)
 
 
-def _could_be_meant(hit: Hit) -> bool:
-    goal = is_aimed(hit) or _ALSO.search(hit.sentence.text)
-    return hit.sentence.corrects or (bool(goal) and not (of_some(hit) or of_activity(hit)))
+def _likeliest(wanted: list[Found[str]], foreign: list[Hit]) -> Found[str]:
+    """Each mention speaks for its destination, and more so as a goal or beside the dates."""
+    weight: Counter[str] = Counter()
+    for found in wanted:
+        hit = found.hits[0]
+        weight[found.value] += 1 + 2 * is_aimed(hit) + bool(_DATED.search(hit.sentence.text))
+    aimed = [found for found in wanted if is_aimed(found.hits[0])]
+    chosen = latest(sorted(aimed or wanted, key=lambda found: -weight[found.value]))
+    said, strong = chosen.hits[0], {z for z in weight if 2 * weight[z] > weight[chosen.value]}
+    rivals = [f for f in aimed or wanted if f.value in strong]
+    rivals += [found for found in wanted if _ALSO.search(found.hits[0].sentence.text)]
+    rivals = [f for f in rivals if not (of_some(f.hits[0]) or of_activity(f.hits[0]))]
+    rivals += [f for f in wanted if f.hits[0].sentence.corrects or said.gap(f.hits[0]) == " und "]
+    # An unknown place is a sight or a stop, unless it corrects ours or stands where the goal would.
+    unknown = any(
+        (hit.sentence.corrects and hit.span > said.span)
+        or (len(wanted) == 1 and weight[chosen.value] < 4 and _DATED.search(hit.sentence.text))
+        or (weight[chosen.value] == 1 and hit.span < said.span)
+        for hit in foreign
+    )
+    return against(unsure(chosen) if unknown else chosen, rivals)
+
+
+def _may_be_it(hit: Hit) -> bool:
+    home = _HOME.search(hit.before) or hit.sentence.label not in ("", "ort")
+    return not (home or rejected(hit) or hit.past)
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
@@ -125,8 +145,7 @@ def is_wanted(hit: Hit) -> bool:
 
 
 def is_aimed(hit: Hit) -> bool:
-    visit = _VISITED.match(hit.after) or "besuch" in hit.lead
-    return bool(_TOWARDS.search(hit.before) or visit)
+    return bool(_TOWARDS.search(hit.before)) or "besuch" in hit.lead
 
 
 def elsewhere(body: Part) -> list[Hit]:
@@ -140,8 +159,7 @@ def _choice(wanted: list[Found[str]], ours: set[int]) -> tuple[Hit, ...]:
     for first, second in pairwise(wanted):
         a, b = first.hits[0], second.hits[0]
         open_choice = a.gap(b) is not None and _IN_PLAY.search(a.before + (a.gap(b) or ""))
-        for_each = a.gap(b) and a.lead.count("fuer ") and b.lead.count("fuer ")
-        if first.value != second.value and (open_choice or for_each):
+        if first.value != second.value and open_choice:
             return a, b
     hit = wanted[0].hits[0]
     if (choice := _CHOICE.match(hit.after)) and (rest := hit.after[choice.end() :]):

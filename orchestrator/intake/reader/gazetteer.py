@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from orchestrator.intake.reader.sentences import Hit, Sentence
@@ -26,6 +26,7 @@ _FIRST_NAME = re.compile(r"(\w{6,})(?:-|/| \(| (?:am|an|im|in|ob|auf|bei) )")
 class Place:
     ziel: str
     ort: str | None
+    misspelt: bool = False
 
 
 class Gazetteer:
@@ -33,16 +34,9 @@ class Gazetteer:
 
     def __init__(self, ziele: Sequence[Ziel]) -> None:
         self._places: dict[str, Place] = {}
-        for name, place in (
-            *(
-                (short[1], Place(ziel.name, ort))
-                for ziel in ziele
-                for ort in ziel.orte
-                if (short := _FIRST_NAME.match(ort))
-            ),
-            *((ort, Place(ziel.name, ort)) for ziel in ziele for ort in ziel.orte),
-            *((ziel.name, Place(ziel.name, None)) for ziel in ziele),
-        ):
+        orte = [(ort, Place(ziel.name, ort)) for ziel in ziele for ort in ziel.orte]
+        short = [(first[1], place) for ort, place in orte if (first := _FIRST_NAME.match(ort))]
+        for name, place in short + orte + [(ziel.name, Place(ziel.name, None)) for ziel in ziele]:
             key = _key(name)
             self._places[re.sub("([aou])e", r"\1", key)] = self._places[key] = place
         self._longest = max((key.count(" ") + 1 for key in self._places), default=0)
@@ -84,7 +78,7 @@ class Gazetteer:
                 and (len(near) > 6 or not self._places[near].ort)
                 and (len(near) != len(key) or sorted(near) == sorted(key) or len(near) > 8)
             ):
-                return self._places[near]
+                return replace(self._places[near], misspelt=True)
         return None
 
 

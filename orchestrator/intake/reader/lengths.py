@@ -11,7 +11,7 @@ _OPEN = "Die Reisedauer steht nach Ihrer Nachricht noch nicht fest."
 
 _SPELLED = ("zwei", "drei", "vier", "fuenf", "sechs", "sieben", "acht", "neun", "zehn")
 _LENGTH = pattern(
-    rf"""(?<![\w.])(?<!\d:)(?:(?P<least>\d\d?|eine?)~?(?:-|bis|oder|/)~?)?
+    rf"""(?<![\w.])(?<!\d:)(?P<least>(?:\d\d?|eine?)~?(?:-|bis|oder|/)~?|(?:\w+stens|max\w*)~)?
         (?P<count>\d{{1,3}}|eine[nr]?|ein)[- ]?
         (?:(?:volle|ganze|schöne|einzige)n?~|x~?|mal~|einmal~|statt~\d+~)?
         (?: nächte | nacht | (?:hotel)?übernacht(?:ung|ungen|en) | üf?
@@ -21,21 +21,21 @@ _LENGTH = pattern(
     | \b(?P<spelled>{"|".join(_SPELLED)})(?:tägig|tages)\w*"""
 )
 _NO_STAY_BEFORE = pattern(
-    r"""\b(?:vor|in|innerhalb(?:~von)?|binnen|(?<!reise~)(?<!fahrt~)nach|seit|davon|um|oder
+    r"""\b(?:vor|in|innerhalb(?:~von)?|binnen|seit|davon|um|oder
     | nächsten|letzten|ersten|pro|jede|die)~$"""
 )
 _NO_STAY_AFTER = pattern(
     r"""~(?:vor|später|früher|danach|davor|da?rauf|nach~(?:ostern|pfingsten|hinten|vorne?)
       | zeit|frei|zur~freien|im~voraus|bedenk|option|im~urlaub)"""
 )
-_BOUNDED = pattern(r"\b(?:mindestens|max|maximal|höchstens|bis~zu|knappe?|gute?)~$")
 _DAY_TRIP = words(
-    r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*|(?:ohne|keine)~übernachtung
-    | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~(?:einen|1|der~eine)~tag|ganztagesfahrt
+    r"""tages(?:fahrt|\w*ausflug|tour|reise|trip|exkursion)|eintägig\w*
+    | (?:ohne|keine)~(?:übernachtung|nächte)
+    | (?:selben|gleichen)~(?:tag|abend)|(?:für|nur)~(?:de[rn]~)?(?:eine?n?|1)~tag|ganztagesfahrt
     | übernachtet~wird~nicht"""
 )
 _HOME_AT_NIGHT = pattern(
-    r"""(?:abend\w*|spät|nachts|\d~uhr|gegen~\d+)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
+    r"""(?:abend\w*|spät|\bnachts?|\d~uhr|gegen~\d+)~(?:\w+~){0,4}(?:zurück|heim|daheim|zu~hause)
     | (?:rück(?:kehr|fahrt|kunft)|zurück|heimfahrt):?~(?:\w+~){0,2}(?:\d[\d:.]*~uhr|abend|\d+:)
     | \b(?:einen|1)~(?:\w+en~)?tag~(?:lang|i[mn]s?|ans?|auf|nach)\b | \d\.~hin~und~zurück"""
 )
@@ -64,6 +64,11 @@ def is_rough(hit: Hit) -> bool:
     return any(unit in hit.text for unit in ("tag", "taeg", "woch", "woech"))
 
 
+def may_be_a_day_trip(part: Part) -> bool:
+    """An outing, with no word of a bed."""
+    return any("ausflug" in sentence.text for sentence in part) and not any(find(_SLEEPS, part))
+
+
 def _implied(part: Part) -> Found[int] | None:
     for match, hit in find(_BACK_LATER, (s for s in part if _BACK.search(s.text))):
         return Found(7 if match["week"] else int(match["days"] or 1), (hit,))
@@ -80,7 +85,7 @@ def _is_stay(hit: Hit) -> bool:
 
 
 def _nights(match: re.Match[str], hit: Hit) -> Found[int] | Missing:
-    if match["least"] or _BOUNDED.search(hit.before):
+    if match["least"]:
         return Missing(_OPEN, (hit,))
     count = match["count"] or match["value"] or str(_SPELLED.index(match["spelled"]) + 2)
     number = int(count) if count.isdigit() else 1
