@@ -31,8 +31,14 @@ _MAY_CHANGE = words(
     | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
 _ARITHMETIC = pattern(r"\b(?:bis~auf~|je~(?:\d+|ein\w*)~(?:kind|erwachs)|hälfte~mit\b)(?!.*zimmer)")
-_TAKES_ALONG = pattern(r"\bich~(?!.*\bwir\b).*\b(?:mit|meinen?)~$")  # and is the writer counted?
-_FINAL = pattern(r"^~?(?:also|macht|bleiben|damit|somit)\b")
+_COME_ALONG = words(
+    r"""begleitet~(?:werden|wird|von) | (?:fahre|komme|reise|fährt|kommt|reist)n?~(?:\w+~){0,3}
+    (?:hinzu|(?:mit|dazu)(?=\W*$|~und))"""
+)
+_TAKES_ALONG = pattern(
+    r"\bich~(?!.*\bwir\b).*\b(?:mit|meinen?)~$|\b(?:begleite|laden?)~(?:\w+~){0,2}$"
+)
+_FINAL = pattern(r"^~?(?:macht|bleiben|damit)\b|\b(?:also|somit)\b")
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
     (?!~(?:der~|an~)?\w*zimmer),?~(?:\w+,?~){0,9}
@@ -58,8 +64,10 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
         if found.value[0] in (span := (int(match[1]), int(match[2]))) and span[0] < span[1]:
             return Found(span, (hit,))
     weak = chosen.is_pool or chosen.summands[0].guess
-    if by_beds and (weak or by_beds.value == found.value):
-        return by_beds if weak else found
+    if by_beds and (weak or chosen.size < MIN_GROUP):
+        return by_beds
+    if by_beds and by_beds.value == found.value:
+        return found
     only_staff = all(COMPANION.fullmatch(m.noun) for m in chosen.summands) and chosen.size < 8
     if only_staff or (weak and (chosen.size > 100 or any(find(_STILL_OPEN, part)))):
         return Missing(_INCOMPLETE, found.hits)
@@ -68,26 +76,24 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
     for mention in chosen.unclear[:_MAX_SUMS]:
         rest = [other for other in chosen.summands if other.hit != mention.hit]
         rivals.append(_added(rest if len(rest) < len(chosen.summands) else [*rest, mention]))
-    if not chosen.is_total and not any(COMPANION.fullmatch(m.noun) for m in chosen.summands):
+    if not (chosen.is_total or chosen.escorted):
         staff = [m for m in mentions if COMPANION.fullmatch(m.noun) and not m.dependent]
         rivals += [_added([*chosen.summands, mention]) for mention in staff[:1]]
     if by_beds and by_beds.value in [rival.value for rival in rivals] and not _corrects(chosen):
         return next(rival for rival in rivals if rival.value == by_beds.value)
     # Double rooms alone may be only those of the couples.
     complete = beds and (beds.value > found.value[1] or any("einzel" in h.text for h in beds.hits))
-    if by_beds and complete:
-        rivals.append(by_beds)
-        # Those who invite the others often forget to count themselves.
-        if 0 < by_beds.value[0] - found.value[1] <= 2:
-            return against(by_beds, [found, *rivals])
-    found = against(found, rivals)
+    if by_beds and by_beds.value[0] > found.value[1] and not _corrects(chosen):
+        return against(by_beds, [found, *rivals])  # a list of rooms forgets nobody
+    found = against(found, [*rivals, by_beds] if by_beds and complete else rivals)
     return unsure(found) if _is_open(part, chosen) else found
 
 
 def _may_be_the_group(candidate: Sum) -> bool:
     first = candidate.summands[0]
     small = candidate.size < MIN_GROUP and (first.guess or not first.noun or not first.stated)
-    return not small or (first.everyone and not SPECIAL_NEED.search(first.hit.clause))
+    some = SPECIAL_NEED.search(first.hit.clause) or of_occasion(first.hit)
+    return not small or (first.everyone and not some)
 
 
 def _rank(candidate: Sum) -> tuple[int, ...]:
@@ -95,7 +101,7 @@ def _rank(candidate: Sum) -> tuple[int, ...]:
     sure = not all(m.guess for m in candidate.summands) or first.stated
     return (
         candidate.size >= MIN_GROUP,
-        not (candidate.is_pool or _NOT_YET.search(first.hit.lead)),
+        not (candidate.is_pool or candidate.narrowed or _NOT_YET.search(first.hit.lead)),
         sure and (first.stated or not SPECIAL_NEED.search(first.hit.tail[:20])),
         first.hit.span[0] if _corrects(candidate) else -1,
         candidate.is_total,
@@ -113,9 +119,10 @@ def _corrects(candidate: Sum) -> bool:
 
 def _could_be_it(other: Sum, chosen: Sum) -> bool:
     """A much smaller number is some of the group, and so are parts that fall short of a total."""
-    if other.is_pool:
-        return False
     first, said = other.summands[0], chosen.summands[0].hit
+    summed_up = said.sentence.corrects and _FINAL.search(said.lead) and first.hit.span < said.span
+    if other.is_pool or (summed_up and chosen.size > other.size / 2):
+        return False
     if first.guess and (first.hit.sentence is said.sentence or first.hit.sentence.corrects):
         return other.size >= chosen.size / 2 and not (first.noun and chosen.is_total)
     if chosen.is_total and not other.is_total:
@@ -135,15 +142,21 @@ def _is_open(part: Part, chosen: Sum) -> bool:
     if any(mention.number is None for mention in chosen.summands):
         return True
     unescorted = all(YOUNG.fullmatch(mention.noun) for mention in chosen.summands)
-    alone = len(chosen.summands) == 1 and first.noun not in ("", "personen", "leute")
+    counted = {mention.hit.clause for mention in chosen.summands}
+    writer = chosen.is_total or any(mention.noun == "ich" for mention in chosen.summands)
+    along = (hit for _, hit in find(_COME_ALONG, part) if not (hit.past or of_occasion(hit)))
     later = (s.whole for s in part if s.start > last.sentence.start)
     following = next(("" if of_occasion(hit) else hit.text for hit in later), "")
     return bool(
         unescorted
         or chosen.is_pool
-        or (_TAKES_ALONG.search(first.hit.before) and alone)
-        or (chosen.size < 2 * MIN_GROUP and not (first.stated or first.everyone))
-        or (first.guess and not (first.noun or first.stated))
+        or (_TAKES_ALONG.search(first.hit.before) and not writer)
+        or (
+            not (chosen.is_total or chosen.escorted)
+            and any(hit.clause not in counted for hit in along)
+        )
+        or (chosen.size < MIN_GROUP * (1 if first.everyone else 2) and not first.stated)
+        or (first.guess and not (first.noun or first.stated or first.spread))
         or (_BOUND.search(first.hit.lead) and not first.spread)
         or any(_ARITHMETIC.search(m.hit.text + m.hit.after[:30]) for m in chosen.summands[:9])
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")

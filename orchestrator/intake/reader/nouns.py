@@ -10,7 +10,8 @@ EVERYONE = pattern(
     | (?:zu|ab)sagen | (?:nach|ab|neuan)meldungen | figuren | seelen | hanseln? | people"""
 )
 COMPANION = pattern(
-    r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w* | \w*leitung
+    r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w* 
+    | \w*leitung(?:en)?
     | \w*(?:betreu|trainer|leiter|pädagog|pfleger)\w* | \w*arbeiterin | chefs? | chefin
     | (?:dirigent|pastor|pfarrer|diakon|erzieher|aufsicht|teamer|coach|referendar)\w*
     | (?:dozent|professor|physio|assisten|ehefrau|ehemänner|angehörige)\w* | kantor(?:in)?
@@ -27,11 +28,11 @@ _THING = pattern(
         | bus|bussen?|autos|pkws?|wagen|fahrzeuge?n?|rädern?|bikes|maschinen|boote?n?|sitze?r?n?
         | hunde?n?|pferde?n?|koffer|taschen|instrumente?n?|rollstühle?n?|rollatoren|kisten|kästen
         | gitarren|pauken|trommeln|konzerte|auftritte|ausflüge|zelte|anhänger
-        | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|(?<!spr)ungen
+        | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|(?<!spr)(?<!leit)ungen
         | angebote?n?|varianten|vorschläge|fragen|wünsche|dinge|punkte?|ziele?|grüße|dank
         | familien|klassen|gruppen|mannschaften|teams|vereine|chöre|kursen?|tische|wein\w*|raten
         | euro?|kronen|franken|prozent|meter|metern|grad|kilo|loch|mal|fahrten|reisen|touren)
-    | doppel|einzel|km|kg|qm|m|w|min|h|x|üf?"""
+    | doppel|einzel|ländern?|km|kg|qm|m|w|min|h|x|üf?"""
 )
 _OTHER = pattern(
     r"""\w*frau(?:en)? | männern? | damen? | herr(?:en|n)? | mädels | jungs | buben | burschen
@@ -41,7 +42,8 @@ _OTHER = pattern(
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
     | \w*zahler | ermäßigte | (?:steuer|ob|tor|kamera|haupt)mann
     | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | sozias | ausbilder\w*
-    | wirt(?:in)? | \w*arzt | ärzte\w* | \w*meister | \w*fans
+    | wirt(?:in)? | \w*arzt | ärzte\w* | \w*meister | \w*fans | \w*(?:geber|haber|gänger|niker)n? | \w+linge?n?
+    | madln? | vorstände | kunden
     | (?:erwachsen|angestellt|auszubildend|beschäftigt|bekannt|verwandt)e\w*
     | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
     | \w*(?:mitglieder|brüder|schwestern|gäste)\w* | \w{3,}(?:leute|personen|freunden?)

@@ -34,13 +34,13 @@ _MENTION = pattern(
           | (?:(?<=zwischen~\d\d)|(?<=zwischen~\d)|(?<=zwischen~\d\d\d))~und~ ){_ABOUT})?
         (?P<number>{NUMBER})(?:s?t\b)?
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
-    | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr)
+    | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr|uns(?=~beiden))
         (?P<both>~beiden)?(?=~)
     | \b(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
-    | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~)|(?<=außer~))(?P<escort>ich|mir)\b
+    | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~)|(?<=außer~)|(?<=und~von~))(?P<escort>ich|mir)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
         (?=~?(?:$|[.,;()!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
-            | nach|vom|möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
+            | nach|vom|begleitet|möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|einige|etliche|mehrere|ihre\w?)
         | (?:da|hin)zu~komm(?:en|t) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
         (?=~?(?!frau~|herrn?~)[a-z])"""
@@ -49,6 +49,14 @@ _WORD = pattern(rf"~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_G
 _ALONE = pattern(r"(?:ca~)?\d+(?:~?(?:-|bis)~?\d+)?\W*$")  # a bare answer
 _LAST_WORD = pattern(r"\b[a-z]+~$")
 _LISTS = pattern(r"(?:,|~und)~(?:[a-z]+~){1,2}\d\d?\b")  # „Sopran 12, Alt 10“
+# „Aus Kiel kommen 12, aus Celle 9 Azubis“: like classes, the parts of a group.
+_PARTS = pattern(
+    r"""\b(?P<head>aus|im|vo[mn]|d(?=er|ie|as))\w*~(?:(?!ist)[a-z]+~){2,4}(?P<first>\d\d?)(?:~mit)?
+    (?:,|~und)~(?P=head)\w*~(?:[a-z]+~){1,3}(?P<second>\d\d?)\b(?!~jahre)"""
+)
+_TRAVELS = pattern(
+    r"~(?:\w+~){0,3}(?:(?:fährt|fahren|reis|komm)\w*~(?:\w+~){1,2}mit\W*$|begleite[nt]~uns)"
+)
 _ALSO = pattern(r"~und~([a-z]+)")
 _LISTED = pattern(r"(?:,~\d\d)*~(?:und|bzw)~\d\d~([a-z]+)")  # „21, 22 und 18 Azubis“
 _ADJECTIVE = pattern(
@@ -59,12 +67,12 @@ _STATED = pattern(
         | rechnen|planen|kalkulieren|rechne~ich|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|umfasst
         | gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf|sondern|mit~mir
         | fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)
-        | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?)|=)
+        | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?|dies(?:es~)?mal(?=~nur))|=)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb))*:?~{_ABOUT}(?:zwischen~)?$"""
 )
 _RESTATED = pattern(r"(?:^~?(?:also|bleiben)|\b(?:sorry|nein|nee|quatsch|korrektur|meinte)[,:]?)~$")
 _TAKE_PART = pattern(
-    r"""~(?:[a-z]+~){0,4}(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$)|(?:an)?gemeldet
+    r"""~(?:[a-z]+~){0,4}(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$|~nach)|(?:an)?gemeldet
     | zugesagt|eingetragen|auf~der~liste)\b"""
 )
 _FIELD = pattern(
@@ -87,12 +95,14 @@ _OTHER_UNIT = pattern(
     | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)/]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
     | ~[a-f]\b | ~\d+\.~ | ~statt~\d+~\w*zimmer"""
 )
-_COUNT_FOLLOWS = pattern(r"\b(?:wir~sind|sind~wir|plus)~(?:zwischen~)?$")
+_COUNT_FOLLOWS = pattern(
+    r"\b(?:wir~(?:sind|werden|wären)|(?:sind|werden|wären)~wir|plus)~(?:zwischen~)?$"
+)
 _NO_COUNT = pattern(
     r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*(?!.*noch)|\w*nummer|budget|preis|\w+wahl)\b
       | \w*zimmer).{0,25}$
     | \b(?:klassen?|jahrgang|jg\.?|\w*stufe|nr|top|kw|seit|um|ab|gegen|a[mn]|vom|über|unter|wird
-        | goldene\w?|zum|den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
+        | goldene\w?|halb|zum|den|dem|unseres|meinem|bis|zwischen|\d+)~$"""
 )
 
 
@@ -162,8 +172,13 @@ def _named(match: re.Match[str], hit: Hit) -> People | None:
     if match["title"] and noun:
         return People(whole, 1 if len(hit.text) < 6 else 2, whole.text, dependent=True)
     if not is_people(noun) or whole.after.startswith(":"):
-        one = article.startswith("ein") and not is_thing(noun) and (noun or article != "ein")
-        return People(whole, 1, noun, guess=True, dependent=True) if one else None
+        # Whatever is listed with people, or travels with them, may be a person.
+        listed = hit.before.endswith((" und ", " sowie ")) or _TRAVELS.match(whole.tail)
+        named = (
+            (noun or article != "ein") if article.startswith("ein") else article and noun and listed
+        )
+        guess = People(whole, 2 if match["both"] else 1, noun, guess=True, dependent=True)
+        return guess if named and not is_thing(noun) else None
     if not article:
         whole = Hit(hit.sentence, whole.sentence.text.rindex(noun, 0, whole.end), whole.end)
     number = 2 if match["both"] or noun.endswith("paar") else nouns.is_one(article, noun) or None
@@ -183,7 +198,9 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     stated = bool(match["headed"] or _STATED.search(hit.lead))
     if 1900 < most < 2100 or match["number"].startswith("0"):
         return None
-    of_class = most >= 5 and bool(_CLASS.search(hit.before))
+    parts = _PARTS.search(hit.sentence.text)
+    is_part = parts and hit.start in (parts.start("first"), parts.start("second"))
+    of_class = most >= 5 and bool(is_part or _CLASS.search(hit.before))
     stated |= not noun and bool(_RESTATED.search(hit.lead) and not hit.tail.strip(" .!,"))
     if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
         full_stop = stated and "sind" in hit.lead and re.match(r"\. (?!bis|klass)[a-z]", hit.after)
@@ -198,7 +215,9 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         elif _NO_COUNT.search(hit.lead) and not _COUNT_FOLLOWS.search(hit.lead):
             return None
         elif noun or not (stated or _TAKE_PART.match(hit.tail) or _ALONE.match(hit.sentence.text)):
-            named = not noun and _follows_a_name(hit) and not _LISTS.match(hit.after)
+            named = not (
+                noun or hit.sentence.corrects or _LISTS.match(hit.after)
+            ) and _follows_a_name(hit)
             guess = People(whole, number, noun, most - number, stated, guess=True)
             return None if named or most > 300 else guess
     # In „27 Sängerinnen und Sänger“ the number counts both.

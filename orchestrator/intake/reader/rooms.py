@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from orchestrator.intake.reader.finding import Found, against, rejected, unsure
-from orchestrator.intake.reader.nouns import COMPANION, EVERYONE, is_people, is_thing
+from orchestrator.intake.reader.nouns import COMPANION, EVERYONE, YOUNG, is_people, is_thing
 from orchestrator.intake.reader.people import NUMBER, People
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
@@ -19,10 +19,11 @@ SINGLE = pattern(
       | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,} | (?:ihr|sein)~eigenes\W*$
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|kammer)
       | zimmer~(?:\w+~)?(?:für~(?:[sm]ich|uns(?=\W*$)|(?:eine|1)~person)|alleine?|nicht~teilen)
-      | (?:allein|einzeln)e?~(?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|im~zimmer)
+      | (?:alleine?|einzeln|für~sich)~(?:zu~)?
+        (?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|(?:im~)?zimmer|logieren|\w*nächt\w+en)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:\w+~)?
         (?:alleine?|einzeln|solo|für~sich)(?!~(?:aus|auf|an|be|ab)\w*en\b)
-      | (?<=[ernt]~)einzeln(?=\W*$|[,;)]) )(?![a-z])"""
+      | (?<=[ernt\d]~)einzeln(?=\W*$|[,;)]) )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
     rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:an)?statt~(?:[a-z]+~){{0,2}}\d+~)?
@@ -38,14 +39,17 @@ _NUMBER_AFTER = pattern(
     (?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte|mehr|weniger))"""
 )
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
+_COUNTS = pattern(r"~?(?:(?:und|von~denen|davon|nur|etwa|ca)~)*\d|.*\bund~\d+~(?:wollen|möchten)")
 _THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
 _ALL = words(r"alle[ns]?|jede[rmn]?|nur|durchweg|aus\w+(?:lich|los)|sämtlich\w*|unterbringung")
-_ALL_OF_THEM = words(r"alle|durchweg|aus\w+(?:lich|los)")
-_NONE = words(r"kein\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
+_ALL_OF_THEM = pattern(r"\b(?:alle|durchweg|aus\w+(?:lich|los))~(?:\w{2,5}~){0,2}$")
+_NONE = words(
+    r"k(?:ei|oa|ee)n\w*|nicht|nein|ohne|niemand|weder|unnötig|verzicht\w+|entf[aä]e?ll\w+|zu~teuer"
+)
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
-_NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|evtl|vielleicht|oder")
+_NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|jede\w?~\d|evtl|vielleicht|oder")
 _FURTHER = pattern(
     r"""[^.]{0,45}\b(?:und|dazu|plus|außerdem)~(?:noch~)?
         (?:(?:\d|eine[sn]?)~(?:weitere|für(?!~den~(?:bus)?fahrer))|für~(?:mich|\d))
@@ -54,21 +58,31 @@ _FURTHER = pattern(
 )
 _ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines)(?=\W*$|~haben)")
 _TOO = words(r"auch|ebenfalls|weitere\w?|zusätzlich\w*")
-_THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\($")
+_IN_ALL = words(r"also|somit|statt|nur~noch|es~(?:sind|werden)")
+_THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\(\D*$")
+_WANTED_BY = pattern(
+    r"~(?:(?:bitte|nur)~)?(?:für|(?:brauch|benötig|wünsch|möcht|woll|bekomm)en?\b)"
+)
 HINT = pattern(
-    r"""einzel(?![nhprtf]|zimmer(?!.*diesmal)|ka|ko[sn]|ab|an) | allein(?:steh|reis|schl) | schnarch
+    r"""einzel(?![nhprtf]|zimmer(?!.*diesmal)|ka|ko[sn]|ab|an) | (?:allein|einzel)(?:steh|reis|schl) | schnarch
     | \bsingle\b | \d~?x~?1\b | (?:nicht~i\w+|kein)~doppelzimmer
+    | doppelzimmer~(?:\w+~){0,2}(?:nicht|niemand|keine[rn]?)\b 
+    | teilen~(?:\w+~){0,2}zimmer~(?:nicht|ung) | teilen,?~(?:bis~auf|außer) | niemand.*zimmer~teil
+    | (?<=[a-z]~)(?:den|einen)~(?=einzelzimmer-?(?:zu|auf))|für~sich~(?:sein|bleiben|haben)
     | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
         \b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
     | \b(?:alleine?|(?:eigen|einzeln|separat|getrennt)e\w?|niemandem|je|jeweils|jede[rn]?)
         ~(?:\w+~){0,3}(?:zimmer|kammer|stube|schlaf|nächtig)"""
 )
+_OUT_OF = pattern(r"[a-z]~(?:unter|von)~(?:den|unseren)~$")
+_LIST = pattern(r"(?:^|[,:;]~)(?:[a-z]+~)?[a-z]+,~$")
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
     (?:~(?!und)(?P<noun>[a-z]+))? | \b(?P<word>[a-z]+)"""
 )
 _PLAIN_ROOMS = pattern(rf"({NUMBER})~(?:hotel)?zimmer\b")
+_SHARING = pattern(rf"({NUMBER})~(?:[a-z]+~){{0,2}}(?:i[mn]|teilen~sich)~(?:doppel|mehrbett)")
 _ESCORT = pattern(rf"{COMPANION.pattern}|ich")
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
 _KIND = r"einzel|doppel|(?:drei|vier|fünf|sechs|[2-8]-?)(?:bett|er)-?"
@@ -93,6 +107,9 @@ def read_einzelzimmer(
         if not wish or not total:
             total = total or wish
             continue
+        if hit.sentence.corrects and _IN_ALL.search(hit.clause) and wish.hits[0].text[0].isdigit():
+            total = wish
+            continue
         earlier = Found(total.value, total.hits)
         both = Found(total.value + wish.value, (*total.hits[-9:], *wish.hits))
         others = [earlier, wish] if ALL in (total.value, wish.value) else [earlier, wish, both]
@@ -104,8 +121,17 @@ def read_einzelzimmer(
             replaces = hit.sentence.corrects or wish.value > total.value or total.rivals
             total = against(wish if replaces else total, others)
     if total:
-        more = (Found(total.value + 1, (hit,)) for _, hit in find(_ONE_TOO, part))
-        return against(total, more if total.value != ALL else ())
+        more = [Found(total.value + 1, (hit,)) for _, hit in find(_ONE_TOO, part)]
+        # „PS: Machen Sie fünf daraus“
+        later = (
+            m for m in mentions if m.hit.sentence.corrects and m.hit.span > total.hits[-1].span
+        )
+        more += [
+            Found(m.number, (m.hit,))
+            for m in later
+            if not m.noun and 0 < (m.number or 0) - total.value < 4
+        ]
+        return against(total, more if total.value > 0 else ())
     return _unread(part, personen)
 
 
@@ -113,7 +139,12 @@ def _unread(part: Part, personen: int | None) -> Found[int] | None:
     """A doubt where the words or the sums point to single rooms that were not found."""
     for _, hit in find(HINT, part):
         if not hit.past or "diesmal" in hit.after:
-            return unsure(Found(0, (hit,)))
+            who = list(_sizes(hit.lead, {}))[-1:] if hit.lead.strip()[:1].isdigit() else []
+            return (
+                against(Found(sum(who), (hit,)), [Found(0, (hit,))])
+                if who
+                else unsure(Found(0, (hit,)))
+            )
     for match, hit in find(_PLAIN_ROOMS, part):
         if personen and personen < 2 * int(match[1]) - 1 < 2 * personen and not hit.past:
             found = Found(2 * int(match[1]) - personen, (hit,))  # if the others are double rooms
@@ -127,10 +158,12 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     """How many single rooms one mention asks for. `groups` says how many „die Lehrer“ are."""
     of_a_room = "zimmer " in hit.lead[-18:] and not hit.text.startswith("einzelzimmer")
     lead = hit.lead if of_a_room else hit.lead.rsplit("zimmer", 1)[-1]
+    lead = lead.rsplit(". ", 1)[-1]
     lead = lead[lead.rfind("(") :] if "(" in lead[:-1] and ")" not in lead else lead
     tail = _NEXT_TOPIC.split(hit.tail)[0]
     before, after = _NUMBER_BEFORE.search(lead), _NUMBER_AFTER.match(hit.after)
-    if before and not (after and after["colon"] in (":", "=") and "personen" not in hit.tail):
+    answered = after and after["colon"] in (":", "=") and "personen" not in hit.tail
+    if before and not (answered or (after and after["later"] and "werden" in hit.tail)):
         said = Hit(hit.sentence, hit.start - len(lead) + before.start(), hit.end)
         if rejected(said) or (before["number"] == "1" and "fahrer" in tail[:25]):
             return None
@@ -152,9 +185,11 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     if "haelfte" in lead and personen:
         return Found(personen // 2, (said,))
     shared = sum(map(_beds, _ROOMS.finditer(hit.before)))
+    shared += sum(int(match[1]) for match in _SHARING.finditer(hit.before))
     if _REST.search(lead) and shared and personen:
         return Found(max(0, personen - shared), (said,))
-    found = _for_people(said, lead, tail if "fuer" in tail[:25] else "", groups)
+    for_whom = tail if "fuer" in tail[:25] or (_WANTED_BY.match(tail) and len(lead) < 5) else ""
+    found = _for_people(said, lead, for_whom, groups)
     return unsure(found) if _NOT_ALL.search(hit.clause) or _FURTHER.match(hit.after) else found
 
 
@@ -162,25 +197,31 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
     """„Die Lehrkräfte je ein Einzelzimmer“, „alle im Einzelzimmer“, „drei Dozenten (EZ)“."""
     text, each = for_whom or lead, _EACH.search(lead + for_whom) or " alle " in f" {lead}"
     sizes, earlier = list(_sizes(text, groups)), list(_sizes(said.before[-40:], groups))[-1:]
-    if _ALL.search(lead + for_whom) and (not sizes or _ALL_OF_THEM.search(lead[-20:])):
-        # „4 Lehrer, jeder im Einzelzimmer“ may mean only those.
-        staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1]) and not sizes
-        values = [sum(_sizes(said.before[-22:], groups)), ALL] if staff else [ALL]
-    elif _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
+    if _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
         values = earlier
-    elif (
-        _ONE.search(lead)
-        and not (each or lead.removeprefix(" von denen").strip()[0].isdigit())
-        and sizes != [1, 1]
-    ):
+    elif _ALL.search(lead + for_whom) and (not sizes or _ALL_OF_THEM.search(lead)):
+        # „4 Lehrer, jeder im Einzelzimmer“ may mean only those, and children have none.
+        staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1]) and not sizes
+        some = staff or any(map(YOUNG.fullmatch, groups))
+        values = [(sizes or earlier or [0])[-1], ALL] if some else [ALL]
+    elif _ONE.search(lead) and not (each or _COUNTS.match(lead)) and sizes != [1, 1]:
         values = [1, *(size for size in sizes or earlier * (lead != " ein ") if 0 < size < 13)]
     elif not sizes:
-        values = [*earlier, 0]
+        values = (
+            [2, 0] if each and " und " in text else [*(earlier or _sizes("betreuer", groups)), 0]
+        )
     else:
-        nearest = sizes[0 if for_whom else -1]
+        nearest = sizes[0 if for_whom or lead.lstrip().startswith("fuer ") else -1]
         joined = " und " in text and sum(sizes) <= 12 and not ("sind" in lead or "paare" in lead)
-        values = [sum(sizes), *[nearest] * (len(text) > 60 and not each)] if joined else [nearest]
-        values += [0] * (0 in sizes)
+        values = (
+            [sum(sizes), *[nearest] * (len(text) > 60 and not each)]
+            if joined
+            else [nearest, *(s for s in sizes if 1 < s < nearest)]
+        )
+        # „Je“ takes two, and a list may have begun before the comma.
+        values += [0] * bool(
+            0 in sizes or (each and values == [1]) or (joined and _LIST.search(said.before))
+        )
     first, *others = (Found(value or 1, (said,)) for value in values)
     return unsure(against(first, others)) if 0 in values else against(first, others)
 
@@ -190,10 +231,13 @@ def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[
     for match in _WHO.finditer(text):
         word = match["word"] or ""
         if not word and numbers and not is_thing(match["noun"] or ""):
-            yield int(match["number"] or 2)
-        elif word in ("ich", "mich", "mir", "einer", "jemand"):
+            number = int(match["number"] or 2)
+            yield 0 if number > 12 and YOUNG.fullmatch(match["noun"] or "") else number
+        elif word in ("ich", "mich", "mir", "er", "ihn", "einer", "jemand"):
             yield 1
-        elif is_people(word) and not EVERYONE.fullmatch(word):
+        elif is_people(word) and not (
+            EVERYONE.fullmatch(word) or _OUT_OF.search(text[: match.start()])
+        ):
             same = [number for other, number in groups.items() if other[:4] == word[:4]]
             staff = sum(number for other, number in groups.items() if _ESCORT.fullmatch(other))
             if text[: match.start()].endswith(("ein ", "eine ", "einen ")) or word.endswith("in"):

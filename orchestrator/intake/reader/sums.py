@@ -19,7 +19,9 @@ JOINS = words(
     | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und|~\()|dabei|zugesagt
         | angemeldet)|rücken~nach|schließ\w+~sich|an(?:ge)?schl[io]e?ssen|n(?:ach|euan)\w*meld\w+"""
 )
-SPECIAL_NEED = words(r"\w*zimmer\w*|einzeln?|allein|roll(?:stuhl|ator)\w*|eingeschränkt|zu~fuß")
+SPECIAL_NEED = words(
+    r"\w*zimmer\w*|einzeln?|alleine?|für~sich|schlafen|roll(?:stuhl|ator)\w*|eingeschränkt|zu~fuß"
+)
 _AND = pattern(
     r"""(?:\b(?:und|mit|samt)|[,/;])~?
     (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|[ms]eine)~)*$"""
@@ -44,10 +46,16 @@ _POOL = pattern(
     (?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|knapp|mehr~als)~)*$"""
 )
 _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
-_BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre)~mit~\d")
+_BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre|komme)~mit~\d|und~ich~.*\b(?:laden|mit)~\d")
 _ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
+_ON_TOP = words(r"dazu|hinzu|obendrauf|zusätzlich")
+_A_SERVICE = words(r"soll\w*|uns(?=~.*\bein)")  # „ein Führer soll uns begleiten“
 _ESCORTS = pattern(r"begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
-_COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|mit(?=\W*$)|\w*gemeldet")
+_THOSE = pattern(r"\b(?:die|diese|den|alle)~$")
+_ON_THE_TRIP = words(
+    r"mit(?:fahr|reis|komm)\w*|\w*(?:reise|fahrt)|teil(?:nehmen)?|zugesagt|kommen~werden"
+)
+_COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|\w*gemeldet|mit(?=\W*$)")
 
 
 @dataclass
@@ -55,6 +63,8 @@ class Sum:
     summands: list[People]
     unclear: list[People] = field(default_factory=list)
     """Mentions that may or may not belong to it, whether or not they are among the summands."""
+    narrowed: bool = False
+    """The text goes on to say how many of them travel."""
 
     @property
     def size(self) -> int:
@@ -64,6 +74,10 @@ class Sum:
     def is_total(self) -> bool:
         first = self.summands[0]
         return first.everyone or bool(_TOTAL.search(first.hit.lead) and not _young(first))
+
+    @property
+    def escorted(self) -> bool:
+        return any(COMPANION.fullmatch(mention.noun) for mention in self.summands)
 
     @property
     def is_pool(self) -> bool:
@@ -94,6 +108,8 @@ def as_sums(mentions: list[People]) -> list[Sum]:
             continue
         if not sums:
             link = _Link.UNRELATED if mention.dependent else _Link.NEW
+        elif _narrows(sums[-1], mention):
+            sums[-1].narrowed, link = True, _Link.NEW
         elif not (link is _Link.AMONG and gap and _goes_on(gap, mention)):
             link = _link(sums[-1], mention)
             if link is _Link.UNRELATED and _is_left_over(sums[-1], mention):
@@ -105,6 +121,21 @@ def as_sums(mentions: list[People]) -> list[Sum]:
         if link in (_Link.MAY_ADD, _Link.MAY_BE_AMONG):
             sums[-1].unclear.append(_signed(mention, Sum([mention])))
     return sums
+
+
+def _narrows(so_far: Sum, mention: People) -> bool:
+    """„Im Chor singen 48, mitreisen werden 36“: only the second number is said of the trip."""
+    first, hit = so_far.summands[0], mention.hit
+    fewer = max(MIN_GROUP, so_far.size / 5) <= (mention.number or 0) < so_far.size
+    ours = _ON_THE_TRIP.search(hit.clause) and not _ON_THE_TRIP.search(first.hit.clause)
+    some = (
+        mention.of_class
+        or of_activity(hit)
+        or PLUS.search(hit.clause)
+        or DROPS_OUT.search(hit.tail)
+    )
+    near = hit.sentence is first.hit.sentence and not COMPANION.fullmatch(mention.noun)
+    return bool(fewer and ours and near and not (some or (first.everyone and first.noun)))
 
 
 def _is_left_over(so_far: Sum, mention: People) -> bool:
@@ -126,6 +157,8 @@ def _signed(mention: People, so_far: Sum) -> People:
     if _PER_CLASS.search(mention.hit.before) and mention.number:
         classes = sum(other.of_class for other in so_far.summands[-9:])
         return replace(mention, number=mention.number * max(1, classes))
+    if mention.number is None and mention.noun.endswith(("trainer", "leiter")):
+        return replace(mention, number=1)
     leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
     return replace(mention, number=-(mention.number or 0)) if leaves else mention
 
@@ -141,8 +174,10 @@ def _leading(earlier: list[People], first: People) -> list[People]:
     listed = [first]
     for mention in reversed(earlier):
         gap = mention.hit.gap(listed[0].hit) or ""
-        besides = gap and mention.noun == "ich" and _BESIDES.search(mention.hit.clause)
-        joined = besides or (len(gap) < 14 and (_AND.match(gap.lstrip()) or PLUS.search(gap)))
+        besides = gap and mention.noun == "ich" and _BESIDES.search(first.hit.sentence.text)
+        joined = (besides and not (first.everyone and first.noun)) or (
+            len(gap) < 14 and (_AND.match(gap.lstrip()) or PLUS.search(gap))
+        )
         if mention.guess or not (mention.dependent and mention.number and joined):
             break
         listed.insert(0, mention)
@@ -160,14 +195,23 @@ def _link(so_far: Sum, mention: People) -> _Link:
         and not mention.stated
     )
     joins = JOINS.search(hit.tail[:35]) or (between.endswith(" noch ") and _COMES.search(hit.tail))
-    on_top = gap and _ON_TOP_OF.search(last.hit.before)
+    on_top = gap and last.noun and _ON_TOP_OF.search(last.hit.before)
     plus = bool(PLUS.search(between[-30:]) or on_top or (joins and not mention.stated))
-    counted = _COUNTED.search(hit.after.split(".")[0][:45]) and not (mention.stated or "+" in gap)
+    counted = _COUNTED.search(hit.tail[:45]) and not (mention.stated or "+" in gap)
+    # „Die vier Erwachsenen möchten einzeln schlafen“ speaks of people who are counted already.
+    known = (
+        need
+        and _THOSE.search(hit.before)
+        and number <= so_far.size
+        and not (plus or " und " in between)
+    )
 
     if mention.of_class and last.of_class:
         return _Link.ADDS
     if not gap and _is_beside(so_far, mention, plus):
         return _Link.UNRELATED
+    if not (gap or mention.dependent or hit.sentence.corrects) and plus and of_occasion(hit):
+        return _Link.MAY_BE_AMONG
     if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
         return _Link.NEW
     if DROPS_OUT.search(hit.tail) and number and (number < so_far.size / 2 or not mention.stated):
@@ -176,19 +220,21 @@ def _link(so_far: Sum, mention: People) -> _Link:
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
     breakdown = _BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins
-    if counted or breakdown or _AMONG.search(between):
+    if counted or known or breakdown or _AMONG.search(between.removeprefix(" davon")):
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
     weak = so_far.size < MIN_GROUP or all(other.guess for other in so_far.summands[-9:])
     if weak and not (plus or (listed and not mention.stated)):
         return _Link.NEW
-    if mention.guess and not (mention.noun or plus or (between == " und " and not need)):
+    item = between == " und " or (between == ", " and hit.after.startswith((" aus ", " vom ")))
+    if mention.guess and not (mention.noun or plus or (item and not need)):
         return _Link.UNRELATED if number < so_far.size / 2 or need else _Link.NEW
-    a_total = mention.everyone and (mention.stated or number >= so_far.size)
+    a_total = mention.everyone and (mention.stated or (number >= so_far.size and gap != " und "))
     if not (plus or (listed and not a_total and (not last.everyone or "und" in between))):
         return _of_unjoined(so_far, mention, listed, need)
     may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
+    may_be_among &= last.noun != "gaeste"
     unknown = mention.guess and not (mention.noun and (plus or last.guess))
     return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
 
@@ -224,9 +270,14 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
     """„Und ich“, „dazu unsere Chorleiterin“, „plus Begleitung“."""
     hit = mention.hit
     close = listed and len(between) < 14 and not (between == ", " and hit.tail.endswith("t."))
+    if _A_SERVICE.search(hit.clause) and hit.text.startswith("ein") and not close:
+        return _Link.UNRELATED
     if mention.guess:  # „und eine Köchin“, but „und ein Kontrabass“
         item = close and mention.noun.endswith(("in", "er")) and not last.everyone
-        return _Link.MAY_ADD if item else _Link.UNRELATED
+        travels = (plus and _COMES.search(hit.tail)) or "begleite" in hit.tail[:20]
+        if travels and last.everyone and not PLUS.search(hit.clause):
+            return _Link.MAY_BE_AMONG
+        return _Link.MAY_ADD if item or travels else _Link.UNRELATED
     if _EACH_BRINGS.search(between):
         return _Link.MAY_ADD if " je " in between else _Link.ADDS
     apart = last.hit.sentence is not hit.sentence and not _COMES.search(hit.clause)
@@ -237,11 +288,11 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
         named = between == " und " or (between == ", " and not COMPANION.fullmatch(mention.noun))
         added = (close or (plus and len(between) < 20)) and not named
         return _Link.MAY_ADD if added else _Link.UNRELATED
-    if (close and not (last.everyone and between == ", ")) or (plus and PLUS.search(between[-16:])):
+    if (close and not (last.everyone and between == ", ")) or (plus and PLUS.search(between[-20:])):
         return _Link.ADDS
     if plus:
         # After „30 Personen“, the husband who „ist auch dabei“ is more often one of them.
-        adds = "dazu" in hit.tail or "obendrauf" in hit.tail or not last.everyone
+        adds = _ON_TOP.search(hit.tail) or not last.everyone
         return _Link.MAY_ADD if len(between) < 40 and adds else _Link.MAY_BE_AMONG
     comes = _COMES.search(hit.tail[:30]) and not SPECIAL_NEED.search(hit.clause)
     return _Link.MAY_BE_AMONG if comes and mention.noun != "ich" else _Link.UNRELATED

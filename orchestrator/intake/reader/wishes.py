@@ -29,6 +29,11 @@ _DECLINED_BEFORE = pattern(r"\b(?:kein\w*|ohne|nicht|statt|weder)~(?:\w+~)?$")
 _DECLINED_AFTER = pattern(
     r":~nein|~(?:\w+~){0,4}(?:nicht(?!~zu)|keine?n?\W*$|selbst|selber|unnötig)"
 )
+# Shared rooms are a wish for the whole group: not one such room, nor „wäre auch in Ordnung“.
+_TOLERATED = words(
+    r"""notfalls|zur~not|ok(?:ay)?|in~ordnung|kein~problem|ginge\w?|(?:geht|gehen|wären?)~auch|möglich
+    | darf|dürfen|denkbar|akzeptabel|(?:ein|1)~\w+(?:bett|er)-?zimmer"""
+)
 _AMOUNT = r"\d{2,6}"
 _MONEY = pattern(
     rf"""(?<![\d.,])(?P<amount>{_AMOUNT})(?:,(?P<cents>\d\d)|[,.]-+)?~?(?:€|euro?\b)
@@ -56,7 +61,8 @@ def read_wishes(part: Part) -> dict[str, Found[object]]:
     boards: list[Found[str]] = []
     for match, hit in find(_WISH, (sentence for sentence in part if not sentence.signature)):
         name = _NAMES[(match.lastindex or 1) - 1]
-        if hit.past or _OF_THE_DAY.search(hit.clause):
+        tolerated = name == "mehrbett" and _TOLERATED.search(hit.clause) and not _declined(hit)
+        if hit.past or tolerated or _OF_THE_DAY.search(hit.clause):
             continue
         if name in _FLAGS:
             wishes[name] = Found(not _declined(hit), (hit,))
