@@ -1,7 +1,7 @@
 """The head count: the likeliest sum in a text, against every other that could be it."""
 
 from orchestrator.intake.reader.finding import Found, Missing, against, unsure
-from orchestrator.intake.reader.nouns import COMPANION, YOUNG
+from orchestrator.intake.reader.nouns import COMPANION
 from orchestrator.intake.reader.people import People
 from orchestrator.intake.reader.rooms import read_beds
 from orchestrator.intake.reader.sentences import Part, find
@@ -28,25 +28,18 @@ _MAY_CHANGE = words(
     | (?<=^~)und~ich | weitere~folgen | etliche | kommen~noch
     | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
+    | (?:(?<!zimmer~)(?<!,~)bis~auf|je~(?:\d+|ein\w*)~(?:kind|erwachs)\w*|hälfte~mit)(?!.*zimmer)
     | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
-_ARITHMETIC = pattern(r"\b(?:bis~auf~|je~(?:\d+|ein\w*)~(?:kind|erwachs)|hälfte~mit\b)(?!.*zimmer)")
 _COME_ALONG = words(
-    r"""begleitet~(?:werden|wird|von) | (?:fahre|komme|reise|fährt|kommt|reist)n?~(?:\w+~){0,3}
-    (?:hinzu|(?:mit|dazu)(?=\W*$|~und))"""
+    r"begleitet~w\w+ | (?:fahr|fähr|komm|reis)(?:en?|t)~(?:\w+~){0,3}(?:mit|\w+zu)(?=\W*$|~und)"
 )
-_TAKES_ALONG = pattern(
-    r"\bich~(?!.*\bwir\b).*\b(?:mit|meinen?)~$|\b(?:begleite|laden?)~(?:\w+~){0,2}$"
-)
+_TAKES_ALONG = pattern(r"\b(?:ich~(?!.*\bwir\b).*\b(?:mit|meinen?)|ich~begleite|laden?(?:~wir)?)~$")
 _FINAL = pattern(r"^~?(?:macht|bleiben|damit)\b|\b(?:also|somit)\b")
 _STILL_OPEN = words(
     r"""(?:\w*zahl|wie~viele(?!~nächte|~tage)|wer~(?:\w+~){0,2}mit(?:fährt|kommt))\b
     (?!~(?:der~|an~)?\w*zimmer),?~(?:\w+,?~){0,9}
     (?:noch~nicht|wir~noch|offen|unklar|ungewiss|folgt|erst~(?:im|nach|ende|mitte|anfang))"""
-)
-_LIMITS = pattern(
-    r"""\b(?:mindestens|wenigstens|sicher|fest)~(?:[a-z]+~){0,3}(\d+)\b\D{0,50}
-    \b(?:höchstens|max\w*|mehr~als|bis~zu)~(?:[a-z]+~){0,3}(\d+)\b(?!~?(?:€|euro))"""
 )
 
 
@@ -60,15 +53,11 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
     found = _added(chosen.summands)
     if any(mention.spread > 2 and " oder " in mention.hit.text for mention in chosen.summands):
         return Missing(_SEVERAL, found.hits)
-    for match, hit in find(_LIMITS, part):
-        if found.value[0] in (span := (int(match[1]), int(match[2]))) and span[0] < span[1]:
-            return Found(span, (hit,))
     weak = chosen.is_pool or chosen.summands[0].guess
-    if by_beds and (weak or chosen.size < MIN_GROUP):
-        return by_beds
-    if by_beds and by_beds.value == found.value:
-        return found
-    only_staff = all(COMPANION.fullmatch(m.noun) for m in chosen.summands) and chosen.size < 8
+    if by_beds and (weak or chosen.size < MIN_GROUP or by_beds.value == found.value):
+        return found if by_beds.value == found.value else by_beds
+    staff = [m for m in chosen.summands if COMPANION.fullmatch(m.noun)]
+    only_staff = staff == chosen.summands and chosen.size < 8
     if only_staff or (weak and (chosen.size > 100 or any(find(_STILL_OPEN, part)))):
         return Missing(_INCOMPLETE, found.hits)
     others = [s for s in sums if s is not chosen and _could_be_it(s, chosen)]
@@ -76,17 +65,16 @@ def read_personen(part: Part, mentions: list[People]) -> Found[Count] | Missing 
     for mention in chosen.unclear[:_MAX_SUMS]:
         rest = [other for other in chosen.summands if other.hit != mention.hit]
         rivals.append(_added(rest if len(rest) < len(chosen.summands) else [*rest, mention]))
-    if not (chosen.is_total or chosen.escorted):
-        staff = [m for m in mentions if COMPANION.fullmatch(m.noun) and not m.dependent]
-        rivals += [_added([*chosen.summands, mention]) for mention in staff[:1]]
-    if by_beds and by_beds.value in [rival.value for rival in rivals] and not _corrects(chosen):
-        return next(rival for rival in rivals if rival.value == by_beds.value)
-    # Double rooms alone may be only those of the couples.
-    complete = beds and (beds.value > found.value[1] or any("einzel" in h.text for h in beds.hits))
+    if not (chosen.is_total or staff):
+        escorts = [m for m in mentions if COMPANION.fullmatch(m.noun) and not m.dependent]
+        rivals += [_added([*chosen.summands, mention]) for mention in escorts[:1]]
+    # A list of rooms forgets nobody, but double rooms alone may be only those of the couples.
     if by_beds and by_beds.value[0] > found.value[1] and not _corrects(chosen):
-        return against(by_beds, [found, *rivals])  # a list of rooms forgets nobody
-    found = against(found, [*rivals, by_beds] if by_beds and complete else rivals)
-    return unsure(found) if _is_open(part, chosen) else found
+        return against(by_beds, [found, *rivals])
+    if by_beds and any("einzel" in hit.text for hit in by_beds.hits):
+        rivals.append(by_beds)
+    found = against(found, rivals)
+    return unsure(found) if _is_open(part, chosen, bool(chosen.is_total or staff)) else found
 
 
 def _may_be_the_group(candidate: Sum) -> bool:
@@ -136,29 +124,21 @@ def _added(summands: list[People]) -> Found[Count]:
     return Found((least, most), tuple(mention.hit for mention in summands))
 
 
-def _is_open(part: Part, chosen: Sum) -> bool:
+def _is_open(part: Part, chosen: Sum, escorted: bool) -> bool:
     """Whether the words leave room for another count without giving one."""
     first, last = chosen.summands[0], chosen.summands[-1].hit
-    if any(mention.number is None for mention in chosen.summands):
-        return True
-    unescorted = all(YOUNG.fullmatch(mention.noun) for mention in chosen.summands)
-    counted = {mention.hit.clause for mention in chosen.summands}
-    writer = chosen.is_total or any(mention.noun == "ich" for mention in chosen.summands)
-    along = (hit for _, hit in find(_COME_ALONG, part) if not (hit.past or of_occasion(hit)))
     later = (s.whole for s in part if s.start > last.sentence.start)
     following = next(("" if of_occasion(hit) else hit.text for hit in later), "")
+    along = {hit.clause for _, hit in find(_COME_ALONG, part) if not of_occasion(hit)}
+    along -= {mention.hit.clause for mention in chosen.summands}
     return bool(
-        unescorted
+        any(mention.number is None for mention in chosen.summands)
+        or all(mention.young for mention in chosen.summands)
+        or (not escorted and (along or _TAKES_ALONG.search(first.hit.before)))
         or chosen.is_pool
-        or (_TAKES_ALONG.search(first.hit.before) and not writer)
-        or (
-            not (chosen.is_total or chosen.escorted)
-            and any(hit.clause not in counted for hit in along)
-        )
         or (chosen.size < MIN_GROUP * (1 if first.everyone else 2) and not first.stated)
         or (first.guess and not (first.noun or first.stated or first.spread))
         or (_BOUND.search(first.hit.lead) and not first.spread)
-        or any(_ARITHMETIC.search(m.hit.text + m.hit.after[:30]) for m in chosen.summands[:9])
         or _MAY_CHANGE.search(f"{last.after} {following[:60]}")
         or any(not of_occasion(hit) for _, hit in find(_STILL_OPEN, part))
     )

@@ -10,9 +10,8 @@ EVERYONE = pattern(
     | (?:zu|ab)sagen | (?:nach|ab|neuan)meldungen | figuren | seelen | hanseln? | people"""
 )
 COMPANION = pattern(
-    r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w* 
-    | \w*leitung(?:en)?
-    | \w*(?:betreu|trainer|leiter|pädagog|pfleger)\w* | \w*arbeiterin | chefs? | chefin
+    r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w*
+    | \w*(?:betreu|leitung|trainer|leiter|pädagog|pfleger)\w* | \w*arbeiterin | chefs? | chefin
     | (?:dirigent|pastor|pfarrer|diakon|erzieher|aufsicht|teamer|coach|referendar)\w*
     | (?:dozent|professor|physio|assisten|ehefrau|ehemänner|angehörige)\w* | kantor(?:in)?
     | (?:ehe|lebens)?partner(?:n|in|innen)? | ehemann | eltern(?:teile?n?)? | anhang
@@ -28,8 +27,8 @@ _THING = pattern(
         | bus|bussen?|autos|pkws?|wagen|fahrzeuge?n?|rädern?|bikes|maschinen|boote?n?|sitze?r?n?
         | hunde?n?|pferde?n?|koffer|taschen|instrumente?n?|rollstühle?n?|rollatoren|kisten|kästen
         | gitarren|pauken|trommeln|konzerte|auftritte|ausflüge|zelte|anhänger
-        | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|(?<!spr)(?<!leit)ungen
-        | angebote?n?|varianten|vorschläge|fragen|wünsche|dinge|punkte?|ziele?|grüße|dank
+        | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|ung|(?<!spr|eit)ungen
+        | stücke?|angebote?n?|varianten|vorschläge|fragen|wünsche|dinge|punkte?|ziele?|grüße|dank
         | familien|klassen|gruppen|mannschaften|teams|vereine|chöre|kursen?|tische|wein\w*|raten
         | euro?|kronen|franken|prozent|meter|metern|grad|kilo|loch|mal|fahrten|reisen|touren)
     | doppel|einzel|ländern?|km|kg|qm|m|w|min|h|x|üf?"""
@@ -42,15 +41,14 @@ _OTHER = pattern(
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
     | \w*zahler | ermäßigte | (?:steuer|ob|tor|kamera|haupt)mann
     | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | sozias | ausbilder\w*
-    | wirt(?:in)? | \w*arzt | ärzte\w* | \w*meister | \w*fans | \w*(?:geber|haber|gänger|niker)n? | \w+linge?n?
-    | madln? | vorstände | kunden
+    | wirt(?:in)? | \w*arzt | ärzte\w* | \w*meister | \w*fans | madln? | vorstände | kunden
     | (?:erwachsen|angestellt|auszubildend|beschäftigt|bekannt|verwandt)e\w*
     | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
     | \w*(?:mitglieder|brüder|schwestern|gäste)\w* | \w{3,}(?:leute|personen|freunden?)
     | \w+kr(?:aft|äfte)n? | soprane? | tenöre? | bässe | jubilar(?:in)? | vikar(?:in)? | kaplan
     | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer
         | musiker|rentner|sportler|radler|kegler|paddler|finder|baller|angler|segler|golfer|reiter
-    | pilger|\wfahrer
+        | pilger|\wfahrer|geber|haber|gänger|niker|linge?
         | schütze|kamerad|führer|richter|darsteller|züchter|sammler|gärtner|jäger|künstler)(?:n|en)?
     # Endings that German keeps for people.
     | \w{2,}(?:(?<!beg)(?<!gew)innen|(?<!pl)[ae]nten|(?<!e)isten|ioren|ologen)

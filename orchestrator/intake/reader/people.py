@@ -25,6 +25,7 @@ _ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|v
     | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|fix|sicher|am~ende|übrigens
     | endgültig|tatsächlich|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
 _GENDERED = r"(?:[*:_/]-?innen)?"
+_BOTH = rf"(?=(?P<stem>.{{4}})|)(?P<word>[a-z]+){_GENDERED}(?:~und~(?P=stem)[a-z]+)?"
 _MENTION = pattern(
     rf"""(?P<groups>{NUMBER}(?!\.)|\b(?:\w+~)?beiden)~?
         (?:x|mal|(?:[\w.]+~){{1,2}}(?:a|je|zu~je|(?:mit|von|zu)~je(?:weils)?))
@@ -36,7 +37,7 @@ _MENTION = pattern(
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr|uns(?=~beiden))
         (?P<both>~beiden)?(?=~)
-    | \b(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
+    | \b(?<!der~)(?<!die~)(?<!unser~)(?<!eine~)(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
     | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~)|(?<=außer~)|(?<=und~von~))(?P<escort>ich|mir)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
         (?=~?(?:$|[.,;()!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
@@ -45,19 +46,17 @@ _MENTION = pattern(
         | (?:da|hin)zu~komm(?:en|t) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
-_WORD = pattern(rf"~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*(?P<word>[a-z]+){_GENDERED}")
+_WORD = pattern(rf"~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*{_BOTH}")  # „Sängerinnen und Sänger“
 _ALONE = pattern(r"(?:ca~)?\d+(?:~?(?:-|bis)~?\d+)?\W*$")  # a bare answer
 _LAST_WORD = pattern(r"\b[a-z]+~$")
-_LISTS = pattern(r"(?:,|~und)~(?:[a-z]+~){1,2}\d\d?\b")  # „Sopran 12, Alt 10“
 # „Aus Kiel kommen 12, aus Celle 9 Azubis“: like classes, the parts of a group.
 _PARTS = pattern(
     r"""\b(?P<head>aus|im|vo[mn]|d(?=er|ie|as))\w*~(?:(?!ist)[a-z]+~){2,4}(?P<first>\d\d?)(?:~mit)?
     (?:,|~und)~(?P=head)\w*~(?:[a-z]+~){1,3}(?P<second>\d\d?)\b(?!~jahre)"""
 )
-_TRAVELS = pattern(
+TRAVELS = pattern(
     r"~(?:\w+~){0,3}(?:(?:fährt|fahren|reis|komm)\w*~(?:\w+~){1,2}mit\W*$|begleite[nt]~uns)"
 )
-_ALSO = pattern(r"~und~([a-z]+)")
 _LISTED = pattern(r"(?:,~\d\d)*~(?:und|bzw)~\d\d~([a-z]+)")  # „21, 22 und 18 Azubis“
 _ADJECTIVE = pattern(
     r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
@@ -127,18 +126,18 @@ class People:
         general = not self.noun or nouns.EVERYONE.fullmatch(self.noun)
         return bool(general) and not (self.guess or self.dependent or self.of_class)
 
+    @property
+    def young(self) -> bool:
+        return bool(nouns.YOUNG.fullmatch(self.noun))
+
 
 def people(part: Part) -> Iterator[People]:
-    end = 0
     for match, hit in find(_MENTION, (sentence for sentence in part if not sentence.signature)):
-        if match["title"] and hit.span[0] < end:
-            continue  # „der Herr Pfarrer“ is one person
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
         # „Ohne mich“ and „2 können nicht“ are negations that change the count.
         leaves = DROPS_OUT.search(hit.tail) or "streich" in hit.lead
         changes = found and (found.noun == "ich" or leaves)
         if found and not found.hit.past and (changes or not rejected(found.hit)):
-            end = 0 if found.number is None else found.hit.span[1]
             yield found
 
 
@@ -173,10 +172,8 @@ def _named(match: re.Match[str], hit: Hit) -> People | None:
         return People(whole, 1 if len(hit.text) < 6 else 2, whole.text, dependent=True)
     if not is_people(noun) or whole.after.startswith(":"):
         # Whatever is listed with people, or travels with them, may be a person.
-        listed = hit.before.endswith((" und ", " sowie ")) or _TRAVELS.match(whole.tail)
-        named = (
-            (noun or article != "ein") if article.startswith("ein") else article and noun and listed
-        )
+        listed = hit.before.endswith((" und ", " sowie ")) or TRAVELS.match(whole.tail)
+        named = article.startswith("eine") or (noun and article and (listed or article == "ein"))
         guess = People(whole, 2 if match["both"] else 1, noun, guess=True, dependent=True)
         return guess if named and not is_thing(noun) else None
     if not article:
@@ -215,22 +212,12 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         elif _NO_COUNT.search(hit.lead) and not _COUNT_FOLLOWS.search(hit.lead):
             return None
         elif noun or not (stated or _TAKE_PART.match(hit.tail) or _ALONE.match(hit.sentence.text)):
-            named = not (
-                noun or hit.sentence.corrects or _LISTS.match(hit.after)
-            ) and _follows_a_name(hit)
+            word = not (noun or hit.sentence.corrects) and _LAST_WORD.search(hit.before)
+            address = word and Hit(hit.sentence, hit.start - len(word[0]), hit.start).capitalised
             guess = People(whole, number, noun, most - number, stated, guess=True)
-            return None if named or most > 300 else guess
-    # In „27 Sängerinnen und Sänger“ the number counts both.
-    if (also := _ALSO.match(whole.after)) and is_people(also[1]) and noun[:4] == also[1][:4]:
-        whole = Hit(hit.sentence, whole.start, whole.end + also.end())
+            return None if address or most > 300 else guess
     each = 2 if nouns.COUPLE.fullmatch(noun) else 1
     return People(whole, number * each, noun, (most - number) * each, stated, of_class=of_class)
-
-
-def _follows_a_name(hit: Hit) -> bool:
-    """„Lindenbreite 40“ is an address."""
-    word = _LAST_WORD.search(hit.before)
-    return bool(word and Hit(hit.sentence, hit.start - len(word[0]), hit.start).capitalised)
 
 
 def _label(hit: Hit) -> str | None:

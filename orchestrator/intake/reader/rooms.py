@@ -19,8 +19,8 @@ SINGLE = pattern(
       | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,} | (?:ihr|sein)~eigenes\W*$
       | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|kammer)
       | zimmer~(?:\w+~)?(?:für~(?:[sm]ich|uns(?=\W*$)|(?:eine|1)~person)|alleine?|nicht~teilen)
-      | (?:alleine?|einzeln|für~sich)~(?:zu~)?
-        (?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|(?:im~)?zimmer|logieren|\w*nächt\w+en)
+      | (?:alleine?|einzeln|für~sich)~
+        (?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|(?:im~)?zimmer|logieren|nächtigen)
       | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:\w+~)?
         (?:alleine?|einzeln|solo|für~sich)(?!~(?:aus|auf|an|be|ab)\w*en\b)
       | (?<=[ernt\d]~)einzeln(?=\W*$|[,;)]) )(?![a-z])"""
@@ -38,15 +38,13 @@ _NUMBER_AFTER = pattern(
     (?<!\bam|\bzu)(?<!\bvo[mn])~(?P<later>{NUMBER})
     (?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte|mehr|weniger))"""
 )
+_ANSWERED = pattern(r"[^\d]*[:=](?!.*personen)|~werden~(?:\w+~)?\d")  # „aus 9 EZ werden 10“
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
-_COUNTS = pattern(r"~?(?:(?:und|von~denen|davon|nur|etwa|ca)~)*\d|.*\bund~\d+~(?:wollen|möchten)")
+_COUNTS = pattern(r"~?(?:(?:und|von~denen|davon|nur|etwa|ca)~)*(\d+)")
 _THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
 _ALL = words(r"alle[ns]?|jede[rmn]?|nur|durchweg|aus\w+(?:lich|los)|sämtlich\w*|unterbringung")
-_ALL_OF_THEM = pattern(r"\b(?:alle|durchweg|aus\w+(?:lich|los))~(?:\w{2,5}~){0,2}$")
-_NONE = words(
-    r"k(?:ei|oa|ee)n\w*|nicht|nein|ohne|niemand|weder|unnötig|verzicht\w+|entf[aä]e?ll\w+|zu~teuer"
-)
+_NONE = words(r"k(?:ei|oa)n\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
 _NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
 _NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|jede\w?~\d|evtl|vielleicht|oder")
@@ -57,29 +55,23 @@ _FURTHER = pattern(
     | ,~(?:\w+~){1,3}(?:auch|ebenso|ebenfalls)\W*$ | ~\D{0,12}für~\w+,~\w+~und~"""
 )
 _ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines)(?=\W*$|~haben)")
-_TOO = words(r"auch|ebenfalls|weitere\w?|zusätzlich\w*")
 _IN_ALL = words(r"also|somit|statt|nur~noch|es~(?:sind|werden)")
 _THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\(\D*$")
-_WANTED_BY = pattern(
-    r"~(?:(?:bitte|nur)~)?(?:für|(?:brauch|benötig|wünsch|möcht|woll|bekomm)en?\b)"
-)
+_WANT = pattern(r"~(?:brauch|benötig|wünsch|möcht|woll|bekomm)en?\b")
 HINT = pattern(
-    r"""einzel(?![nhprtf]|zimmer(?!.*diesmal)|ka|ko[sn]|ab|an) | (?:allein|einzel)(?:steh|reis|schl) | schnarch
-    | \bsingle\b | \d~?x~?1\b | (?:nicht~i\w+|kein)~doppelzimmer
-    | doppelzimmer~(?:\w+~){0,2}(?:nicht|niemand|keine[rn]?)\b 
-    | teilen~(?:\w+~){0,2}zimmer~(?:nicht|ung) | teilen,?~(?:bis~auf|außer) | niemand.*zimmer~teil
-    | (?<=[a-z]~)(?:den|einen)~(?=einzelzimmer-?(?:zu|auf))|für~sich~(?:sein|bleiben|haben)
-    | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}
-        \b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
+    r"""einzel(?![nhprtf]|zimmer(?!.*diesmal)|ka|ko[sn]|ab|an) | allein(?:steh|reis|schl) | schnarch
+    | \bsingle\b | \d~?x~?1\b | (?:nicht~i\w+|kein)~doppelzimmer | doppelzimmer~(?:\w+~){0,2}nicht\b
+    | teilen,?~(?:bis~auf|außer|\w+~zimmer~nicht) | niemand.*zimmer~teil | für~sich~(?:sein|bleib)
+    | einzelreis | \bden~einzelzimmer-?(?:zu|auf) | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring)
+        .{0,40}\b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
     | \b(?:alleine?|(?:eigen|einzeln|separat|getrennt)e\w?|niemandem|je|jeweils|jede[rn]?)
         ~(?:\w+~){0,3}(?:zimmer|kammer|stube|schlaf|nächtig)"""
 )
-_OUT_OF = pattern(r"[a-z]~(?:unter|von)~(?:den|unseren)~$")
-_LIST = pattern(r"(?:^|[,:;]~)(?:[a-z]+~)?[a-z]+,~$")
+_LIST = pattern(r"(?:^|[,:;]~)(?:[a-z]+~)?[a-z]+,~$")  # that began before the comma
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
     rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
-    (?:~(?!und)(?P<noun>[a-z]+))? | \b(?P<word>[a-z]+)"""
+    (?:~(?!und)(?P<noun>[a-z]+)(?:~(?:unter|von)~den~\w+)?)? | \b(?P<word>[a-z]+)"""
 )
 _PLAIN_ROOMS = pattern(rf"({NUMBER})~(?:hotel)?zimmer\b")
 _SHARING = pattern(rf"({NUMBER})~(?:[a-z]+~){{0,2}}(?:i[mn]|teilen~sich)~(?:doppel|mehrbett)")
@@ -97,54 +89,36 @@ _ROOMS = pattern(
 def read_einzelzimmer(
     part: Part, mentions: list[People], personen: int | None
 ) -> Found[int] | None:
-    """Rooms for different people add up; otherwise the largest or the corrected counts."""
+    """The corrected or else the largest number, against the others and their sum."""
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
-    total: Found[int] | None = None
+    wishes: list[Found[int]] = []
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
         # „Die Einzelzimmer bitte zum Hof“ speaks of rooms that are counted already.
-        known = total and _THOSE.search(hit.lead) and not hit.sentence.corrects
-        wish = None if hit.past or known else rooms_for(hit, groups, personen)
-        if not wish or not total:
-            total = total or wish
-            continue
-        if hit.sentence.corrects and _IN_ALL.search(hit.clause) and wish.hits[0].text[0].isdigit():
-            total = wish
-            continue
-        earlier = Found(total.value, total.hits)
-        both = Found(total.value + wish.value, (*total.hits[-9:], *wish.hits))
-        others = [earlier, wish] if ALL in (total.value, wish.value) else [earlier, wish, both]
-        named = all(any(_sizes(f.hits[0].clause, {}, False)) for f in (total, wish))
-        named |= all(f.hits[0].after.startswith(" fuer ") for f in (total, wish))
-        if len(others) > 2 and ((named and not hit.sentence.corrects) or _TOO.search(hit.lead)):
-            total = against(both, [earlier])
-        elif wish.value != total.value and (total.rivals or not wish.rivals):
-            replaces = hit.sentence.corrects or wish.value > total.value or total.rivals
-            total = against(wish if replaces else total, others)
-    if total:
-        more = [Found(total.value + 1, (hit,)) for _, hit in find(_ONE_TOO, part)]
-        # „PS: Machen Sie fünf daraus“
-        later = (
-            m for m in mentions if m.hit.sentence.corrects and m.hit.span > total.hits[-1].span
-        )
-        more += [
-            Found(m.number, (m.hit,))
-            for m in later
-            if not m.noun and 0 < (m.number or 0) - total.value < 4
-        ]
-        return against(total, more if total.value > 0 else ())
-    return _unread(part, personen)
+        known = wishes and _THOSE.search(hit.lead) and not hit.sentence.corrects
+        if wish := None if hit.past or known else rooms_for(hit, groups, personen):
+            in_all = hit.sentence.corrects and _IN_ALL.search(hit.clause)
+            wishes = [wish] if in_all else [*wishes[-9:], wish]
+    if not (wishes := [wish for wish in wishes if not wish.rivals] or wishes):
+        return _unread(part, personen)
+    chosen = max(reversed(wishes), key=lambda w: (w.hits[0].sentence.corrects, w.value))
+    if len(wishes) > 1 and all(wish.value > 0 for wish in wishes):
+        both = Found(sum(wish.value for wish in wishes), tuple(wish.hits[0] for wish in wishes))
+        theirs = {h.clause for h in both.hits if any(map(is_people, h.clause.split()))}
+        if len({wish.value for wish in wishes}) > 1 or len(theirs) > 1:
+            wishes.append(both)
+    # „PS: Machen Sie fünf daraus“
+    bare = (m for m in mentions if m.hit.sentence.corrects and not m.noun and chosen.value > 1)
+    wishes += [Found(n, (m.hit,)) for m in bare if 0 < (n := m.number or 0) - chosen.value < 4]
+    wishes += [Found(chosen.value + 1, (hit,)) for _, hit in find(_ONE_TOO, part)]
+    return against(chosen, wishes)
 
 
 def _unread(part: Part, personen: int | None) -> Found[int] | None:
     """A doubt where the words or the sums point to single rooms that were not found."""
     for _, hit in find(HINT, part):
         if not hit.past or "diesmal" in hit.after:
-            who = list(_sizes(hit.lead, {}))[-1:] if hit.lead.strip()[:1].isdigit() else []
-            return (
-                against(Found(sum(who), (hit,)), [Found(0, (hit,))])
-                if who
-                else unsure(Found(0, (hit,)))
-            )
+            who = _COUNTS.match(hit.lead)
+            return unsure(Found(int(who[1]) if who else 0, (hit,)))
     for match, hit in find(_PLAIN_ROOMS, part):
         if personen and personen < 2 * int(match[1]) - 1 < 2 * personen and not hit.past:
             found = Found(2 * int(match[1]) - personen, (hit,))  # if the others are double rooms
@@ -157,13 +131,11 @@ def _unread(part: Part, personen: int | None) -> Found[int] | None:
 def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[int] | None:
     """How many single rooms one mention asks for. `groups` says how many „die Lehrer“ are."""
     of_a_room = "zimmer " in hit.lead[-18:] and not hit.text.startswith("einzelzimmer")
-    lead = hit.lead if of_a_room else hit.lead.rsplit("zimmer", 1)[-1]
-    lead = lead.rsplit(". ", 1)[-1]
+    lead = (hit.lead if of_a_room else hit.lead.rsplit("zimmer", 1)[-1]).rsplit(". ", 1)[-1]
     lead = lead[lead.rfind("(") :] if "(" in lead[:-1] and ")" not in lead else lead
     tail = _NEXT_TOPIC.split(hit.tail)[0]
     before, after = _NUMBER_BEFORE.search(lead), _NUMBER_AFTER.match(hit.after)
-    answered = after and after["colon"] in (":", "=") and "personen" not in hit.tail
-    if before and not (answered or (after and after["later"] and "werden" in hit.tail)):
+    if before and not (after and _ANSWERED.match(hit.tail)):
         said = Hit(hit.sentence, hit.start - len(lead) + before.start(), hit.end)
         if rejected(said) or (before["number"] == "1" and "fahrer" in tail[:25]):
             return None
@@ -185,59 +157,46 @@ def rooms_for(hit: Hit, groups: dict[str, int], personen: int | None) -> Found[i
     if "haelfte" in lead and personen:
         return Found(personen // 2, (said,))
     shared = sum(map(_beds, _ROOMS.finditer(hit.before)))
-    shared += sum(int(match[1]) for match in _SHARING.finditer(hit.before))
+    shared += sum(map(int, _SHARING.findall(hit.before)))
     if _REST.search(lead) and shared and personen:
         return Found(max(0, personen - shared), (said,))
-    for_whom = tail if "fuer" in tail[:25] or (_WANTED_BY.match(tail) and len(lead) < 5) else ""
-    found = _for_people(said, lead, for_whom, groups)
-    return unsure(found) if _NOT_ALL.search(hit.clause) or _FURTHER.match(hit.after) else found
+    for_whom = "fuer" in tail[:25] or (len(lead) < 2 and _WANT.match(tail))
+    values = _for_people(said, lead, tail if for_whom else "", groups)
+    first, *others = (Found(value or 1, (said,)) for value in values)
+    guess = 0 in values or _NOT_ALL.search(hit.clause) or _FURTHER.match(hit.after)
+    return unsure(against(first, others)) if guess else against(first, others)
 
 
-def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> Found[int]:
-    """„Die Lehrkräfte je ein Einzelzimmer“, „alle im Einzelzimmer“, „drei Dozenten (EZ)“."""
-    text, each = for_whom or lead, _EACH.search(lead + for_whom) or " alle " in f" {lead}"
+def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> list[int]:
+    """The likeliest number first, and a 0 among them if it is only a guess."""
+    text, each = for_whom or lead, _EACH.search(lead + for_whom) or " alle " in lead
     sizes, earlier = list(_sizes(text, groups)), list(_sizes(said.before[-40:], groups))[-1:]
     if _THEY.search(lead) and earlier and (not sizes or " ich " in lead):
-        values = earlier
-    elif _ALL.search(lead + for_whom) and (not sizes or _ALL_OF_THEM.search(lead)):
+        return earlier
+    if _ALL.search(text) and not sizes:
         # „4 Lehrer, jeder im Einzelzimmer“ may mean only those, and children have none.
-        staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1]) and not sizes
-        some = staff or any(map(YOUNG.fullmatch, groups))
-        values = [(sizes or earlier or [0])[-1], ALL] if some else [ALL]
-    elif _ONE.search(lead) and not (each or _COUNTS.match(lead)) and sizes != [1, 1]:
-        values = [1, *(size for size in sizes or earlier * (lead != " ein ") if 0 < size < 13)]
-    elif not sizes:
-        values = (
-            [2, 0] if each and " und " in text else [*(earlier or _sizes("betreuer", groups)), 0]
-        )
-    else:
-        nearest = sizes[0 if for_whom or lead.lstrip().startswith("fuer ") else -1]
-        joined = " und " in text and sum(sizes) <= 12 and not ("sind" in lead or "paare" in lead)
-        values = (
-            [sum(sizes), *[nearest] * (len(text) > 60 and not each)]
-            if joined
-            else [nearest, *(s for s in sizes if 1 < s < nearest)]
-        )
-        # „Je“ takes two, and a list may have begun before the comma.
-        values += [0] * bool(
-            0 in sizes or (each and values == [1]) or (joined and _LIST.search(said.before))
-        )
-    first, *others = (Found(value or 1, (said,)) for value in values)
-    return unsure(against(first, others)) if 0 in values else against(first, others)
+        staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1])
+        return [*earlier, ALL] if staff or any(map(YOUNG.fullmatch, groups)) else [ALL]
+    if _ONE.search(lead) and not (each or _COUNTS.match(lead)) and sizes != [1, 1]:
+        return [1, *(size for size in sizes or earlier * (lead != " ein ") if 0 < size < 13)]
+    if not sizes:
+        return [*(earlier or _sizes("betreuer", groups)), 0]
+    if " und " in text and sum(sizes) <= 12 and not ("sind" in lead or "paare" in lead):
+        return [sum(sizes), 0] if 0 in sizes or _LIST.search(said.before) else [sum(sizes)]
+    nearest = sizes[0 if for_whom or lead.lstrip().startswith("fuer ") else -1]
+    doubt = 0 in sizes or (each and nearest == 1) or any(1 < size < nearest for size in sizes)
+    return [nearest, 0] if doubt else [nearest]
 
 
-def _sizes(text: str, groups: dict[str, int], numbers: bool = True) -> Iterator[int]:
+def _sizes(text: str, groups: dict[str, int]) -> Iterator[int]:
     """How many people each word stands for: 0 for a plural that the text counts nowhere."""
     for match in _WHO.finditer(text):
-        word = match["word"] or ""
-        if not word and numbers and not is_thing(match["noun"] or ""):
-            number = int(match["number"] or 2)
-            yield 0 if number > 12 and YOUNG.fullmatch(match["noun"] or "") else number
+        word, noun, number = match["word"] or "", match["noun"] or "", int(match["number"] or 2)
+        if not (word or is_thing(noun)):
+            yield 0 if number > 12 and YOUNG.fullmatch(noun) else number  # too many children
         elif word in ("ich", "mich", "mir", "er", "ihn", "einer", "jemand"):
             yield 1
-        elif is_people(word) and not (
-            EVERYONE.fullmatch(word) or _OUT_OF.search(text[: match.start()])
-        ):
+        elif is_people(word) and not EVERYONE.fullmatch(word):
             same = [number for other, number in groups.items() if other[:4] == word[:4]]
             staff = sum(number for other, number in groups.items() if _ESCORT.fullmatch(other))
             if text[: match.start()].endswith(("ein ", "eine ", "einen ")) or word.endswith("in"):

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from orchestrator.intake.reader.nouns import COMPANION, YOUNG
-from orchestrator.intake.reader.people import DROPS_OUT, People
+from orchestrator.intake.reader.nouns import COMPANION
+from orchestrator.intake.reader.people import DROPS_OUT, TRAVELS, People
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.topics import of_activity, of_occasion
 
@@ -19,9 +19,7 @@ JOINS = words(
     | (?:auch|ebenfalls|noch|doch)~(?:\w+~)?(?:mit(?:fahren|kommen)?(?=\W*$|~und|~\()|dabei|zugesagt
         | angemeldet)|rücken~nach|schließ\w+~sich|an(?:ge)?schl[io]e?ssen|n(?:ach|euan)\w*meld\w+"""
 )
-SPECIAL_NEED = words(
-    r"\w*zimmer\w*|einzeln?|alleine?|für~sich|schlafen|roll(?:stuhl|ator)\w*|eingeschränkt|zu~fuß"
-)
+SPECIAL_NEED = words(r"\w*zimmer\w*|einzeln?|alleine?|für~sich|roll[sa]t\w+|eingeschränkt|zu~fuß")
 _AND = pattern(
     r"""(?:\b(?:und|mit|samt)|[,/;])~?
     (?:(?:noch|ca|etwa|je|jeweils|insgesamt|natürlich|auch|die|den|unsere\w?|ihren?|[ms]eine)~)*$"""
@@ -34,12 +32,12 @@ _AMONG = words(
     r"""davon|wovon|darunter|hiervon|von~(?:denen|uns|ihnen)|unter~(?:ihnen|uns|den)|nämlich
     | und~zwar|inkl(?=~(?:\w+~)?$)"""
 )
+_ENDS_LIST = pattern(rf"\)|(?!sowie|\+)(?:{PLUS.pattern})|{_TOTAL.pattern}")
 _BREAKDOWN = pattern(r"~?[(:=-]~?(?:ca~)?")
 _COUNTED = words(
     r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen
     | inkl(?=\W*$)) | (?<=^~)(?:davon|von~uns|von~ihnen) | schon~(?:mit~)?(?:dabei|drin)"""
 )
-_PER = pattern(r"\b(?:pro|(?<!mit~|und~)je(?:weils)?|ab|jede\w*(?:~mit)?|zimmern?~(?:mit|für|a))~$")
 _PER_CLASS = pattern(r"\b(?:je|jeweils|(?:pro|je)~(?:klasse|kurs|gruppe))~$")
 _POOL = pattern(
     r"""(?:^~?von|\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|beschäftigt|wir~haben))~
@@ -48,12 +46,11 @@ _POOL = pattern(
 _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
 _BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre|komme)~mit~\d|und~ich~.*\b(?:laden|mit)~\d")
 _ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
-_ON_TOP = words(r"dazu|hinzu|obendrauf|zusätzlich")
 _A_SERVICE = words(r"soll\w*|uns(?=~.*\bein)")  # „ein Führer soll uns begleiten“
 _ESCORTS = pattern(r"begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
 _THOSE = pattern(r"\b(?:die|diese|den|alle)~$")
 _ON_THE_TRIP = words(
-    r"mit(?:fahr|reis|komm)\w*|\w*(?:reise|fahrt)|teil(?:nehmen)?|zugesagt|kommen~werden"
+    r"mit(?:fahr|reis|komm)\w*|\w*(?:reise|fahrt)|teil(?:nehmen)?|\w+meldet|zugesagt"
 )
 _COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|\w*gemeldet|mit(?=\W*$)")
 
@@ -73,11 +70,7 @@ class Sum:
     @property
     def is_total(self) -> bool:
         first = self.summands[0]
-        return first.everyone or bool(_TOTAL.search(first.hit.lead) and not _young(first))
-
-    @property
-    def escorted(self) -> bool:
-        return any(COMPANION.fullmatch(mention.noun) for mention in self.summands)
+        return first.everyone or bool(_TOTAL.search(first.hit.lead) and not first.young)
 
     @property
     def is_pool(self) -> bool:
@@ -85,7 +78,7 @@ class Sum:
         first = self.summands[0]
         large = (first.number or 0) > (80 if first.noun.startswith("mitglied") else 120)
         large = large and not (first.stated or _COMES.search(first.hit.tail))
-        return bool(large or _POOL.search(first.hit.lead)) and not (first.everyone or _young(first))
+        return bool(large or _POOL.search(first.hit.lead)) and not (first.everyone or first.young)
 
 
 class _Link(Enum):
@@ -104,13 +97,11 @@ def as_sums(mentions: list[People]) -> list[Sum]:
     link = _Link.NEW
     for index, mention in enumerate(mentions):
         gap = mentions[index - 1].hit.gap(mention.hit) if index else None
-        if 0 < (mention.number or 0) <= 6 and _PER.search(mention.hit.before):
-            continue
         if not sums:
             link = _Link.UNRELATED if mention.dependent else _Link.NEW
         elif _narrows(sums[-1], mention):
             sums[-1].narrowed, link = True, _Link.NEW
-        elif not (link is _Link.AMONG and gap and _goes_on(gap, mention)):
+        elif link is not _Link.AMONG or not gap or mention.stated or _ENDS_LIST.search(gap):
             link = _link(sums[-1], mention)
             if link is _Link.UNRELATED and _is_left_over(sums[-1], mention):
                 link = _Link.MAY_BE_AMONG
@@ -128,26 +119,21 @@ def _narrows(so_far: Sum, mention: People) -> bool:
     first, hit = so_far.summands[0], mention.hit
     fewer = max(MIN_GROUP, so_far.size / 5) <= (mention.number or 0) < so_far.size
     ours = _ON_THE_TRIP.search(hit.clause) and not _ON_THE_TRIP.search(first.hit.clause)
-    some = (
-        mention.of_class
-        or of_activity(hit)
-        or PLUS.search(hit.clause)
-        or DROPS_OUT.search(hit.tail)
-    )
-    near = hit.sentence is first.hit.sentence and not COMPANION.fullmatch(mention.noun)
-    return bool(fewer and ours and near and not (some or (first.everyone and first.noun)))
+    others = mention.of_class or PLUS.search(hit.clause) or (first.everyone and first.noun)
+    return bool(fewer and ours and first.hit.gap(hit) and not (others or of_activity(hit)))
 
 
 def _is_left_over(so_far: Sum, mention: People) -> bool:
-    """People who are counted in the very sentence of a sum, for no reason that it gives."""
+    """People who are counted beside a sum, or said to come, for no reason that the text gives."""
     hit = mention.hit
-    explained = SPECIAL_NEED.search(hit.clause) or of_occasion(hit) or DROPS_OUT.search(hit.tail)
-    counted = mention.number and hit.sentence is so_far.summands[-1].hit.sentence
-    return bool(counted) and not (explained or (mention.guess and mention.noun))
-
-
-def _young(mention: People) -> bool:
-    return bool(YOUNG.fullmatch(mention.noun))
+    comes = _COMES.search(hit.tail[:30]) or JOINS.search(hit.tail[:35])
+    said = not mention.dependent and (_COMES.search(hit.lead) or hit.sentence.label)
+    near = so_far.summands[-1].hit.gap(hit) or said or (comes and mention.noun != "ich")
+    aside = of_occasion(hit) and not PLUS.search(hit.clause)
+    explained = (
+        aside or SPECIAL_NEED.search(hit.clause) or of_activity(hit) or "steig" in hit.clause
+    )
+    return bool(mention.number and near) and not (explained or (mention.guess and mention.noun))
 
 
 def _signed(mention: People, so_far: Sum) -> People:
@@ -157,16 +143,8 @@ def _signed(mention: People, so_far: Sum) -> People:
     if _PER_CLASS.search(mention.hit.before) and mention.number:
         classes = sum(other.of_class for other in so_far.summands[-9:])
         return replace(mention, number=mention.number * max(1, classes))
-    if mention.number is None and mention.noun.endswith(("trainer", "leiter")):
-        return replace(mention, number=1)
     leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
     return replace(mention, number=-(mention.number or 0)) if leaves else mention
-
-
-def _goes_on(gap: str, mention: People) -> bool:
-    """Whether a list of people who are counted already continues."""
-    adds = PLUS.search(gap.replace("sowie", "").replace("+", ""))
-    return not (")" in gap or _TOTAL.search(gap) or adds or mention.stated)
 
 
 def _leading(earlier: list[People], first: People) -> list[People]:
@@ -174,10 +152,9 @@ def _leading(earlier: list[People], first: People) -> list[People]:
     listed = [first]
     for mention in reversed(earlier):
         gap = mention.hit.gap(listed[0].hit) or ""
-        besides = gap and mention.noun == "ich" and _BESIDES.search(first.hit.sentence.text)
-        joined = (besides and not (first.everyone and first.noun)) or (
-            len(gap) < 14 and (_AND.match(gap.lstrip()) or PLUS.search(gap))
-        )
+        besides = gap and mention.noun == "ich" and _BESIDES.search(mention.hit.clause)
+        next_to = len(gap) < 14 and (_AND.match(gap.lstrip()) or PLUS.search(gap))
+        joined = next_to or (besides and not (first.everyone and first.noun))
         if mention.guess or not (mention.dependent and mention.number and joined):
             break
         listed.insert(0, mention)
@@ -190,33 +167,24 @@ def _link(so_far: Sum, mention: People) -> _Link:
     gap = last.hit.gap(hit) or ""
     between = gap.rsplit(")", 1)[-1][-60:] if gap else hit.before[-60:]
     listed = bool(gap and len(between) < 30 and _AND.search(between))
-    need = (
-        bool(SPECIAL_NEED.search(hit.clause.split("(")[0]) or of_activity(hit))
-        and not mention.stated
+    need = not mention.stated and (
+        SPECIAL_NEED.search(hit.clause.split("(")[0]) or of_activity(hit)
     )
     joins = JOINS.search(hit.tail[:35]) or (between.endswith(" noch ") and _COMES.search(hit.tail))
     on_top = gap and last.noun and _ON_TOP_OF.search(last.hit.before)
     plus = bool(PLUS.search(between[-30:]) or on_top or (joins and not mention.stated))
     counted = _COUNTED.search(hit.tail[:45]) and not (mention.stated or "+" in gap)
     # „Die vier Erwachsenen möchten einzeln schlafen“ speaks of people who are counted already.
-    known = (
-        need
-        and _THOSE.search(hit.before)
-        and number <= so_far.size
-        and not (plus or " und " in between)
-    )
+    known = need and _THOSE.search(hit.before) and not (plus or " und " in between)
 
     if mention.of_class and last.of_class:
         return _Link.ADDS
-    if not gap and _is_beside(so_far, mention, plus):
+    if not gap and _is_beside(so_far, mention):
         return _Link.UNRELATED
-    if not (gap or mention.dependent or hit.sentence.corrects) and plus and of_occasion(hit):
-        return _Link.MAY_BE_AMONG
     if _TOTAL.search(between) and not mention.dependent and number >= so_far.size / 2:
         return _Link.NEW
     if DROPS_OUT.search(hit.tail) and number and (number < so_far.size / 2 or not mention.stated):
-        never_counted = mention.dependent and not hit.sentence.corrects
-        return _Link.MAY_BE_AMONG if last.hit.sentence.corrects or never_counted else _Link.MAY_ADD
+        return _Link.MAY_BE_AMONG if last.hit.sentence.corrects else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
     breakdown = _BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins
@@ -224,46 +192,38 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
-    weak = so_far.size < MIN_GROUP or all(other.guess for other in so_far.summands[-9:])
-    if weak and not (plus or (listed and not mention.stated)):
-        return _Link.NEW
-    item = between == " und " or (between == ", " and hit.after.startswith((" aus ", " vom ")))
-    if mention.guess and not (mention.noun or plus or (item and not need)):
+    if mention.guess and not (mention.noun or plus or (between == " und " and not need)):
         return _Link.UNRELATED if number < so_far.size / 2 or need else _Link.NEW
     a_total = mention.everyone and (mention.stated or (number >= so_far.size and gap != " und "))
     if not (plus or (listed and not a_total and (not last.everyone or "und" in between))):
-        return _of_unjoined(so_far, mention, listed, need)
-    may_be_among = last.everyone and not (plus or COMPANION.fullmatch(mention.noun))
-    may_be_among &= last.noun != "gaeste"
+        return _of_unjoined(so_far, mention, bool(need))
+    among = last.everyone and last.noun != "gaeste" and not COMPANION.fullmatch(mention.noun)
     unknown = mention.guess and not (mention.noun and (plus or last.guess))
-    return _Link.MAY_ADD if unknown or may_be_among or " je " in between else _Link.ADDS
+    return _Link.MAY_ADD if unknown or (among and not plus) or " je " in between else _Link.ADDS
 
 
-def _is_beside(so_far: Sum, mention: People, plus: bool) -> bool:
+def _is_beside(so_far: Sum, mention: People) -> bool:
     """Once the group is counted, later sentences count those who wine, dine or board elsewhere."""
     hit = mention.hit
     counted = so_far.size >= 2 * MIN_GROUP and not (so_far.is_pool or so_far.summands[0].guess)
-    fewer = (mention.number or 0) < so_far.size and not (plus or hit.sentence.corrects)
+    fewer = (mention.number or 0) < so_far.size and not hit.sentence.corrects
     return counted and (of_activity(hit) or "steig" in hit.clause or (fewer and of_occasion(hit)))
 
 
-def _of_unjoined(so_far: Sum, mention: People, listed: bool, need: bool) -> _Link:
+def _of_unjoined(so_far: Sum, mention: People, need: bool) -> _Link:
     """With no word that joins them, another kind of people adds and the same kind does not."""
     hit = mention.hit
     restated = mention.stated and (hit.sentence.corrects or not so_far.is_total)
-    few = (mention.number or 0) < so_far.size / 2 and not restated
+    few = (mention.number or 0) < so_far.size / 2 and not (restated or so_far.summands[0].guess)
     same = mention.noun.rstrip("n") in {other.noun.rstrip("n") for other in so_far.summands[-9:]}
-    other_kind = not (same or mention.everyone or mention.guess or so_far.is_total or restated)
+    weak = so_far.size < MIN_GROUP or mention.guess or so_far.summands[-1].guess
+    other_kind = not (same or weak or mention.everyone or so_far.is_total or restated)
     an_item = (hit.sentence.label or hit.start <= 2) and not hit.tail.split("(")[0].strip(" .")
-    comes = _COMES.search(hit.clause) or _young(mention) != _young(so_far.summands[-1])
     if other_kind and (an_item or COMPANION.fullmatch(mention.noun)):
         return _Link.ADDS
-    if other_kind and not need and (comes or not few):
+    if other_kind and not need and (_COMES.search(hit.clause) or not few):
         return _Link.MAY_ADD
-    if not few:
-        return _Link.NEW
-    may_join = listed or COMPANION.fullmatch(mention.noun) or _COMES.search(hit.clause)
-    return _Link.MAY_BE_AMONG if (may_join or hit.sentence.label) and not need else _Link.UNRELATED
+    return _Link.UNRELATED if few else _Link.NEW
 
 
 def _of_dependent(mention: People, last: People, between: str, listed: bool, plus: bool) -> _Link:
@@ -271,17 +231,14 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
     hit = mention.hit
     close = listed and len(between) < 14 and not (between == ", " and hit.tail.endswith("t."))
     if _A_SERVICE.search(hit.clause) and hit.text.startswith("ein") and not close:
-        return _Link.UNRELATED
+        return _Link.AMONG
     if mention.guess:  # „und eine Köchin“, but „und ein Kontrabass“
         item = close and mention.noun.endswith(("in", "er")) and not last.everyone
-        travels = (plus and _COMES.search(hit.tail)) or "begleite" in hit.tail[:20]
-        if travels and last.everyone and not PLUS.search(hit.clause):
-            return _Link.MAY_BE_AMONG
-        return _Link.MAY_ADD if item or travels else _Link.UNRELATED
+        return _Link.MAY_ADD if item or TRAVELS.match(hit.tail) else _Link.UNRELATED
     if _EACH_BRINGS.search(between):
         return _Link.MAY_ADD if " je " in between else _Link.ADDS
     apart = last.hit.sentence is not hit.sentence and not _COMES.search(hit.clause)
-    if (apart and not _ESCORTS.search(hit.clause)) or hit.lead.endswith("fuer "):
+    if apart and not _ESCORTS.search(hit.clause):
         return _Link.UNRELATED
     if mention.number is None:
         # „30 Sänger, Männer und Frauen“ only says who they are.
@@ -290,9 +247,6 @@ def _of_dependent(mention: People, last: People, between: str, listed: bool, plu
         return _Link.MAY_ADD if added else _Link.UNRELATED
     if (close and not (last.everyone and between == ", ")) or (plus and PLUS.search(between[-20:])):
         return _Link.ADDS
-    if plus:
-        # After „30 Personen“, the husband who „ist auch dabei“ is more often one of them.
-        adds = _ON_TOP.search(hit.tail) or not last.everyone
-        return _Link.MAY_ADD if len(between) < 40 and adds else _Link.MAY_BE_AMONG
-    comes = _COMES.search(hit.tail[:30]) and not SPECIAL_NEED.search(hit.clause)
-    return _Link.MAY_BE_AMONG if comes and mention.noun != "ich" else _Link.UNRELATED
+    # After „30 Personen“, the husband who „ist auch dabei“ is more often one of them.
+    adds = plus and len(between) < 40 and (PLUS.search(hit.tail) or not last.everyone)
+    return _Link.MAY_ADD if adds else _Link.UNRELATED
