@@ -23,6 +23,10 @@ from tests.reader.support import reading
             "Mehrbettzimmer, Aufzug, nicht zu teuer.",
             {"mehrbett": True, "barrierefrei": True, "guenstig": True},
         ),
+        ("Ein Dreibettzimmer wäre auch in Ordnung.", {}),
+        ("Doppelzimmer, notfalls Vierbettzimmer.", {}),
+        ("Neun Doppelzimmer und ein Dreibettzimmer.", {}),
+        ("Die Kinder bitte in Vierbettzimmern.", {"mehrbett": True}),
         ("Keine Mehrbettzimmer. Eine Stadtführung brauchen wir nicht.", {}),
         (
             "Bus ab Vereinsheim.\n\nWir sind 20.\nDanke!\nGruß\nUwe Ott\nAm Teich 14, 59494 Soest",

@@ -1,7 +1,7 @@
 """The head count: the likeliest sum in a text, against every other that could be it."""
 
 from orchestrator.intake.reader.finding import Found, Missing, against, unsure
-from orchestrator.intake.reader.nouns import COMPANION
+from orchestrator.intake.reader.nouns import COMPANION, YOUNG
 from orchestrator.intake.reader.people import People
 from orchestrator.intake.reader.rooms import read_beds
 from orchestrator.intake.reader.sentences import Part, find
@@ -20,7 +20,6 @@ _BOUND = pattern(
     r"""\b(?:mindestens|wenigstens|max\w*|höchstens|bis~zu|über|(?:mehr|weniger)~als|unter|bisher
     | bislang|mitte|fass(?:en|t)|eingeladen|vielleicht)~(?:\w+~)?$ | fahrer\b"""
 )
-_NOT_YET = pattern(r"eingeladen|\b(?:mit|inkl)~(?:\w+~)?(?:bus)?fahrer")
 _MAY_CHANGE = words(
     r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:(?!nehmen)\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
@@ -29,7 +28,7 @@ _MAY_CHANGE = words(
     | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen)
     | bring\w+~(?:\w+~){0,2}(?:partner|frau|kind|famil|jemand)\w*
     | (?:(?<!zimmer~)(?<!,~)bis~auf|je~(?:\d+|ein\w*)~(?:kind|erwachs)\w*|hälfte~mit)(?!.*zimmer)
-    | platz~(?:haben|finden) | (?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
+    | platz~(?:haben|finden) | (?<!bus~)(?:inkl|mit|samt|davon)~(?:\w+~)?(?:bus)?fahrer"""
 )
 _COME_ALONG = words(
     r"begleitet~w\w+ | (?:fahr|fähr|komm|reis)(?:en?|t)~(?:\w+~){0,3}(?:mit|\w+zu)(?=\W*$|~und)"
@@ -89,7 +88,7 @@ def _rank(candidate: Sum) -> tuple[int, ...]:
     sure = not all(m.guess for m in candidate.summands) or first.stated
     return (
         candidate.size >= MIN_GROUP,
-        not (candidate.is_pool or candidate.narrowed or _NOT_YET.search(first.hit.lead)),
+        not (candidate.is_pool or candidate.narrowed),
         sure and (first.stated or not SPECIAL_NEED.search(first.hit.tail[:20])),
         first.hit.span[0] if _corrects(candidate) else -1,
         candidate.is_total,
@@ -133,7 +132,7 @@ def _is_open(part: Part, chosen: Sum, escorted: bool) -> bool:
     along -= {mention.hit.clause for mention in chosen.summands}
     return bool(
         any(mention.number is None for mention in chosen.summands)
-        or all(mention.young for mention in chosen.summands)
+        or all(m.of_class or YOUNG.fullmatch(m.noun) for m in chosen.summands)
         or (not escorted and (along or _TAKES_ALONG.search(first.hit.before)))
         or chosen.is_pool
         or (chosen.size < MIN_GROUP * (1 if first.everyone else 2) and not first.stated)

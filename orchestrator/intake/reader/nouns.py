@@ -52,13 +52,13 @@ _OTHER = pattern(
         | schütze|kamerad|führer|richter|darsteller|züchter|sammler|gärtner|jäger|künstler)(?:n|en)?
     # Endings that German keeps for people.
     | \w{2,}(?:(?<!beg)(?<!gew)innen|(?<!pl)[ae]nten|(?<!e)isten|ioren|ologen)
-    | \w{2,}(?:ier|ild|reis|steh|lern|wirk)enden?
+    | \w*(?:ier|ild|reis|steh|lern|wirk)enden?
     | \w{2,}(?:(?<!schw)er|är|ist|[ae]nt|or|eur|log|graf|wart|ärzt)in
     | \w{2,}(?:(?<!fr)ist|[dk]ent|[kt]ant|eur|loge|graf|wart)"""
 )
 _SINGULAR = pattern(
     r""".*(?:in|[ae]nt|ist|or|ung|frau|mann|kraft|person|leiter|pfarrer|chef|dame|mutter|oma|braut
-    | gam|meister|tochter|schwester|tante)"""
+    | gam|opa|onkel|meister|tochter|schwester|tante)"""
 )
 _PLURAL = pattern(r".*(?:en|ern|kräfte|leute|s)")
 
@@ -66,11 +66,8 @@ _PLURAL = pattern(r".*(?:en|ern|kräfte|leute|s)")
 @lru_cache(maxsize=4096)
 def is_people(word: str) -> bool:
     kinds = (EVERYONE, COMPANION, YOUNG, COUPLE, _OTHER)
-    return (
-        len(word) < 40
-        and any(kind.fullmatch(word) for kind in kinds)
-        and not _DRIVER.fullmatch(word)
-    )
+    known = len(word) < 40 and any(kind.fullmatch(word) for kind in kinds)
+    return known and not _DRIVER.fullmatch(word)
 
 
 def is_thing(word: str) -> bool:

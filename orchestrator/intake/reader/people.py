@@ -25,7 +25,6 @@ _ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|v
     | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|fix|sicher|am~ende|übrigens
     | endgültig|tatsächlich|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
 _GENDERED = r"(?:[*:_/]-?innen)?"
-_BOTH = rf"(?=(?P<stem>.{{4}})|)(?P<word>[a-z]+){_GENDERED}(?:~und~(?P=stem)[a-z]+)?"
 _MENTION = pattern(
     rf"""(?P<groups>{NUMBER}(?!\.)|\b(?:\w+~)?beiden)~?
         (?:x|mal|(?:[\w.]+~){{1,2}}(?:a|je|zu~je|(?:mit|von|zu)~je(?:weils)?))
@@ -37,25 +36,29 @@ _MENTION = pattern(
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr|uns(?=~beiden))
         (?P<both>~beiden)?(?=~)
-    | \b(?<!der~)(?<!die~)(?<!unser~)(?<!eine~)(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
+    | \b(?<!der~|die~|ser~|ine~)(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
     | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~)|(?<=außer~)|(?<=und~von~))(?P<escort>ich|mir)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
         (?=~?(?:$|[.,;()!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
             | nach|vom|begleitet|möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|einige|etliche|mehrere|ihre\w?)
-        | (?:da|hin)zu~komm(?:en|t) | \+ | ,(?=~[a-z-]+(?:,|~und~)))
+        | (?:da|hin)zu~komm(?:en|t) | \+ | ^(?=[a-z]+,~[a-z]+,) | ,(?=~[a-z-]+(?:,|~und~)))
         (?=~?(?!frau~|herrn?~)[a-z])"""
 )
-_WORD = pattern(rf"~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*{_BOTH}")  # „Sängerinnen und Sänger“
+_WORD = pattern(  # „Sängerinnen und Sänger“ is one word here
+    rf"""~?(?:(?<=~)\d\d?\.~)?(?:[a-z]+-(?=[a-z]))*(?=(?P<stem>.{{4}})|)
+    (?P<word>[a-z]+){_GENDERED}(?:~und~(?P=stem)[a-z]+)?"""
+)
 _ALONE = pattern(r"(?:ca~)?\d+(?:~?(?:-|bis)~?\d+)?\W*$")  # a bare answer
 _LAST_WORD = pattern(r"\b[a-z]+~$")
 # „Aus Kiel kommen 12, aus Celle 9 Azubis“: like classes, the parts of a group.
 _PARTS = pattern(
-    r"""\b(?P<head>aus|im|vo[mn]|d(?=er|ie|as))\w*~(?:(?!ist)[a-z]+~){2,4}(?P<first>\d\d?)(?:~mit)?
-    (?:,|~und)~(?P=head)\w*~(?:[a-z]+~){1,3}(?P<second>\d\d?)\b(?!~jahre)"""
+    r"""\b(?:(?P<source>aus|vo[mn])|(?P<head>[ai]m|d(?=er|ie|as))\w*)~(?:(?!ist|\w+tag)[a-z]+~){2,4}
+    (?P<first>\d\d?)(?:~mit|~(?!mitglied)[a-z]+)?(?:,|~und)~(?(source)(?:aus|vo[mn])|(?P=head)\w*)~
+    (?:(?!denen|uns~)[a-z]+~){1,3}(?P<second>\d\d?)\b(?![.:]\d|\.~[a-z]|~(?:jahre|uhr|\w*zimmer))"""
 )
 TRAVELS = pattern(
-    r"~(?:\w+~){0,3}(?:(?:fährt|fahren|reis|komm)\w*~(?:\w+~){1,2}mit\W*$|begleite[nt]~uns)"
+    r"~(?:\w+~){0,3}(?:(?:fährt|fahren|reis|komm)\w*~\D{3,20}mit\W*$|begleite[nt]~uns)"
 )
 _LISTED = pattern(r"(?:,~\d\d)*~(?:und|bzw)~\d\d~([a-z]+)")  # „21, 22 und 18 Azubis“
 _ADJECTIVE = pattern(
@@ -125,10 +128,6 @@ class People:
     def everyone(self) -> bool:
         general = not self.noun or nouns.EVERYONE.fullmatch(self.noun)
         return bool(general) and not (self.guess or self.dependent or self.of_class)
-
-    @property
-    def young(self) -> bool:
-        return bool(nouns.YOUNG.fullmatch(self.noun))
 
 
 def people(part: Part) -> Iterator[People]:

@@ -41,7 +41,6 @@ _NUMBER_AFTER = pattern(
 _ANSWERED = pattern(r"[^\d]*[:=](?!.*personen)|~werden~(?:\w+~)?\d")  # „aus 9 EZ werden 10“
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
 _COUNTS = pattern(r"~?(?:(?:und|von~denen|davon|nur|etwa|ca)~)*(\d+)")
-_THOSE = pattern(r"\b(?:die|der|den|diese)~(?:\d+~|beiden~)?$")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
 _ALL = words(r"alle[ns]?|jede[rmn]?|nur|durchweg|aus\w+(?:lich|los)|sämtlich\w*|unterbringung")
 _NONE = words(r"k(?:ei|oa)n\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
@@ -54,7 +53,9 @@ _FURTHER = pattern(
     | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))
     | ,~(?:\w+~){1,3}(?:auch|ebenso|ebenfalls)\W*$ | ~\D{0,12}für~\w+,~\w+~und~"""
 )
-_ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines)(?=\W*$|~haben)")
+_ONE_TOO = pattern(
+    r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines|(?:im~)?einzel\w+)(?=\W*$|~hab)"
+)
 _IN_ALL = words(r"also|somit|statt|nur~noch|es~(?:sind|werden)")
 _THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\(\D*$")
 _WANT = pattern(r"~(?:brauch|benötig|wünsch|möcht|woll|bekomm)en?\b")
@@ -89,23 +90,20 @@ _ROOMS = pattern(
 def read_einzelzimmer(
     part: Part, mentions: list[People], personen: int | None
 ) -> Found[int] | None:
-    """The corrected or else the largest number, against the others and their sum."""
+    """The corrected or else the largest number, against the others. A guess yields to them."""
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
     wishes: list[Found[int]] = []
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
-        # „Die Einzelzimmer bitte zum Hof“ speaks of rooms that are counted already.
-        known = wishes and _THOSE.search(hit.lead) and not hit.sentence.corrects
-        if wish := None if hit.past or known else rooms_for(hit, groups, personen):
+        if not hit.past and (wish := rooms_for(hit, groups, personen)):
             in_all = hit.sentence.corrects and _IN_ALL.search(hit.clause)
             wishes = [wish] if in_all else [*wishes[-9:], wish]
     if not (wishes := [wish for wish in wishes if not wish.rivals] or wishes):
         return _unread(part, personen)
     chosen = max(reversed(wishes), key=lambda w: (w.hits[0].sentence.corrects, w.value))
-    if len(wishes) > 1 and all(wish.value > 0 for wish in wishes):
-        both = Found(sum(wish.value for wish in wishes), tuple(wish.hits[0] for wish in wishes))
-        theirs = {h.clause for h in both.hits if any(map(is_people, h.clause.split()))}
-        if len({wish.value for wish in wishes}) > 1 or len(theirs) > 1:
-            wishes.append(both)
+    values, hits = [wish.value for wish in wishes], tuple(wish.hits[0] for wish in wishes)
+    theirs = {hit.clause for hit in hits if any(map(is_people, hit.clause.split()))}
+    if min(values) > 0 and (len(set(values)) > 1 or len(theirs) > 1):
+        wishes.append(Found(sum(values), hits))
     # „PS: Machen Sie fünf daraus“
     bare = (m for m in mentions if m.hit.sentence.corrects and not m.noun and chosen.value > 1)
     wishes += [Found(n, (m.hit,)) for m in bare if 0 < (n := m.number or 0) - chosen.value < 4]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from orchestrator.intake.reader.nouns import COMPANION
+from orchestrator.intake.reader.nouns import COMPANION, YOUNG
 from orchestrator.intake.reader.people import DROPS_OUT, TRAVELS, People
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.topics import of_activity, of_occasion
@@ -32,7 +32,7 @@ _AMONG = words(
     r"""davon|wovon|darunter|hiervon|von~(?:denen|uns|ihnen)|unter~(?:ihnen|uns|den)|nämlich
     | und~zwar|inkl(?=~(?:\w+~)?$)"""
 )
-_ENDS_LIST = pattern(rf"\)|(?!sowie|\+)(?:{PLUS.pattern})|{_TOTAL.pattern}")
+_ENDS_LIST = pattern(rf"\)|,~und~|(?!sowie|\+)(?:{PLUS.pattern})|{_TOTAL.pattern}")
 _BREAKDOWN = pattern(r"~?[(:=-]~?(?:ca~)?")
 _COUNTED = words(
     r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen
@@ -41,7 +41,7 @@ _COUNTED = words(
 _PER_CLASS = pattern(r"\b(?:je|jeweils|(?:pro|je)~(?:klasse|kurs|gruppe))~$")
 _POOL = pattern(
     r"""(?:^~?von|\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|beschäftigt|wir~haben))~
-    (?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|knapp|mehr~als)~)*$"""
+    (?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|\w+mals|knapp|mehr~als)~)*$"""
 )
 _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
 _BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre|komme)~mit~\d|und~ich~.*\b(?:laden|mit)~\d")
@@ -70,7 +70,8 @@ class Sum:
     @property
     def is_total(self) -> bool:
         first = self.summands[0]
-        return first.everyone or bool(_TOTAL.search(first.hit.lead) and not first.young)
+        said = _TOTAL.search(first.hit.lead) and not YOUNG.fullmatch(first.noun)
+        return first.everyone or bool(said)
 
     @property
     def is_pool(self) -> bool:
@@ -78,7 +79,8 @@ class Sum:
         first = self.summands[0]
         large = (first.number or 0) > (80 if first.noun.startswith("mitglied") else 120)
         large = large and not (first.stated or _COMES.search(first.hit.tail))
-        return bool(large or _POOL.search(first.hit.lead)) and not (first.everyone or first.young)
+        ours = first.everyone or first.of_class or YOUNG.fullmatch(first.noun)
+        return bool(large or _POOL.search(first.hit.lead)) and not ours
 
 
 class _Link(Enum):
