@@ -53,9 +53,7 @@ _FURTHER = pattern(
     | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))
     | ,~(?:\w+~){1,3}(?:auch|ebenso|ebenfalls)\W*$ | ~\D{0,12}für~\w+,~\w+~und~"""
 )
-_ONE_TOO = pattern(
-    r"\b(?:auch|ebenfalls|noch)~(?:gerne?~)?(?:1|eines|(?:im~)?einzel\w+)(?=\W*$|~hab)"
-)
+_ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch(?!~einz))~(?:gerne?~)?(?:1|ein[ez]\w+)(?=\W*$|~hab)")
 _IN_ALL = words(r"also|somit|statt|nur~noch|es~(?:sind|werden)")
 _THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\(\D*$")
 _WANT = pattern(r"~(?:brauch|benötig|wünsch|möcht|woll|bekomm)en?\b")

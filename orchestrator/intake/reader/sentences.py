@@ -34,9 +34,7 @@ _YEAR = pattern(
     r"""(?:^|(?<=,~)|(?<=wir~)|(?<=jahr~)|(?<=schon~)|(?<=die~)|(?<=wir~)im~(?!nov|dez)[a-z]+~
         | \((?=\d+\)))(20\d\d)(?=~(?!euro|gegr)[a-z]|\))"""
 )
-_ONGOING = words(
-    r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|komm(?:en|t)|gerne?|für|termin|also"
-)
+_ONGOING = words(r"sind|ist|haben|hat|bleib\w+|geht|werden|fahren|komm\w+|gerne?|für|termin|also")
 _STILL_TRUE = words(
     r"""gedacht|überlegt|vorgestellt|vorgenommen|ausgeguckt|ausgesucht|beschlossen
     | ihnen~(?:\w+~){1,4}(?:genannt|gemeldet|mitgeteilt)
