@@ -10,8 +10,8 @@ EVERYONE = pattern(
     | (?:zu|ab)sagen | (?:nach|ab|neuan)meldungen | figuren | seelen | hanseln? | people"""
 )
 COMPANION = pattern(
-    r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w* | \w*leitung
-    | \w*(?:betreu|trainer|leiter|pädagog|pfleger)\w* | \w*arbeiterin | chefs? | chefin
+    r"""\w*lehr(?:er|kraft|kräft|person|end)\w* | \w*begleit(?:er|ung|p|end)\w*
+    | \w*(?:betreu|leitung|trainer|leiter|pädagog|pfleger)\w* | \w*arbeiterin | chefs? | chefin
     | (?:dirigent|pastor|pfarrer|diakon|erzieher|aufsicht|teamer|coach|referendar)\w*
     | (?:dozent|professor|physio|assisten|ehefrau|ehemänner|angehörige)\w* | kantor(?:in)?
     | (?:ehe|lebens)?partner(?:n|in|innen)? | ehemann | eltern(?:teile?n?)? | anhang
@@ -27,11 +27,11 @@ _THING = pattern(
         | bus|bussen?|autos|pkws?|wagen|fahrzeuge?n?|rädern?|bikes|maschinen|boote?n?|sitze?r?n?
         | hunde?n?|pferde?n?|koffer|taschen|instrumente?n?|rollstühle?n?|rollatoren|kisten|kästen
         | gitarren|pauken|trommeln|konzerte|auftritte|ausflüge|zelte|anhänger
-        | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|stücke?|ung|(?<!spr)ungen
-        | angebote?n?|varianten|vorschläge|fragen|wünsche|dinge|punkte?|ziele?|grüße|dank
+        | karten|tickets|essen|gänge|menüs?|mahlzeiten|pakete|portionen|ung|(?<!spr|eit)ungen
+        | stücke?|angebote?n?|varianten|vorschläge|fragen|wünsche|dinge|punkte?|ziele?|grüße|dank
         | familien|klassen|gruppen|mannschaften|teams|vereine|chöre|kursen?|tische|wein\w*|raten
         | euro?|kronen|franken|prozent|meter|metern|grad|kilo|loch|mal|fahrten|reisen|touren)
-    | doppel|einzel|km|kg|qm|m|w|min|h|x|üf?"""
+    | doppel|einzel|ländern?|km|kg|qm|m|w|min|h|x|üf?"""
 )
 _OTHER = pattern(
     r"""\w*frau(?:en)? | männern? | damen? | herr(?:en|n)? | mädels | jungs | buben | burschen
@@ -41,24 +41,24 @@ _OTHER = pattern(
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?
     | \w*zahler | ermäßigte | (?:steuer|ob|tor|kamera|haupt)mann
     | vorsitzende[nr]? | witwe[rn]? | cousin\w* | studis | \w*köche | sozias | ausbilder\w*
-    | wirt(?:in)? | \w*arzt | ärzte\w* | \w*meister | \w*fans
+    | wirt(?:in)? | \w*arzt | ärzte\w* | \w*meister | \w*fans | madln? | vorstände | kunden
     | (?:erwachsen|angestellt|auszubildend|beschäftigt|bekannt|verwandt)e\w*
     | (?:angemeldet|interessiert|ehemalig|ehrenamtlich)e\w*
     | \w*(?:mitglieder|brüder|schwestern|gäste)\w* | \w{3,}(?:leute|personen|freunden?)
     | \w+kr(?:aft|äfte)n? | soprane? | tenöre? | bässe | jubilar(?:in)? | vikar(?:in)? | kaplan
     | \w*(?:sänger|spieler|bläser|läufer|tänzer|helfer|wohner|wanderer|turner|schwimmer|ruderer
         | musiker|rentner|sportler|radler|kegler|paddler|finder|baller|angler|segler|golfer|reiter
-    | pilger|\wfahrer
+        | pilger|\wfahrer|geber|haber|gänger|niker|linge?
         | schütze|kamerad|führer|richter|darsteller|züchter|sammler|gärtner|jäger|künstler)(?:n|en)?
     # Endings that German keeps for people.
     | \w{2,}(?:(?<!beg)(?<!gew)innen|(?<!pl)[ae]nten|(?<!e)isten|ioren|ologen)
-    | \w{2,}(?:ier|ild|reis|steh|lern|wirk)enden?
+    | \w*(?:ier|ild|reis|steh|lern|wirk)enden?
     | \w{2,}(?:(?<!schw)er|är|ist|[ae]nt|or|eur|log|graf|wart|ärzt)in
     | \w{2,}(?:(?<!fr)ist|[dk]ent|[kt]ant|eur|loge|graf|wart)"""
 )
 _SINGULAR = pattern(
     r""".*(?:in|[ae]nt|ist|or|ung|frau|mann|kraft|person|leiter|pfarrer|chef|dame|mutter|oma|braut
-    | gam|meister|tochter|schwester|tante)"""
+    | gam|opa|onkel|meister|tochter|schwester|tante)"""
 )
 _PLURAL = pattern(r".*(?:en|ern|kräfte|leute|s)")
 
@@ -66,11 +66,8 @@ _PLURAL = pattern(r".*(?:en|ern|kräfte|leute|s)")
 @lru_cache(maxsize=4096)
 def is_people(word: str) -> bool:
     kinds = (EVERYONE, COMPANION, YOUNG, COUPLE, _OTHER)
-    return (
-        len(word) < 40
-        and any(kind.fullmatch(word) for kind in kinds)
-        and not _DRIVER.fullmatch(word)
-    )
+    known = len(word) < 40 and any(kind.fullmatch(word) for kind in kinds)
+    return known and not _DRIVER.fullmatch(word)
 
 
 def is_thing(word: str) -> bool:
