@@ -33,7 +33,7 @@ _CLOSING = pattern(
 )
 _BOILERPLATE = pattern(
     r"""^(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
-      | mobil|adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|rückruf
+      | mobil|adresse|anschrift|\w*rufnummer|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|rückruf
       | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$
     | vertrauliche~info|(?:richtige|vorgesehene)~(?:adressat|empfänger)"""
 )
@@ -45,6 +45,12 @@ _SIGNER = re.compile(
 )
 _ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw|pos|vorm|nachm))\.$")
 _CONJUGATED = pattern(r"(?:t|e[lr]?n|te)$")
+_RELATIVE = pattern(
+    r"d(?:e[mnr]|ie|as)~(?!\w+t~(?<!nicht~)|sind|\w+en~(?:wir|sie)\b|war|wäre|kann|soll|muss).+~\w+[dnt]\W*"
+)
+_DANGLING = pattern(
+    r"\b(?:d(?:e[mnrs]|ie|as)|ein\w{0,2}|unser\w*|und|oder|mit|für|[aiv]o?[mn]|zu[mr]?|nach|ins|wir)$"
+)
 _REACH = 120  # characters; no word bears on another from further away
 _WRAPS = (72, 80)  # mail programs break their lines between these columns
 TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
@@ -88,6 +94,18 @@ class Clause:
         unknown = {w for w in self.words if w.kind == "content" and not w.noun} - attributes
         return not (VERB.search(self.text) or any(_CONJUGATED.search(w.text) for w in unknown))
 
+    @cached_property
+    def is_relative(self) -> bool:
+        """„…, der sich auskennt“ has its verb last, „…, das kennen wir“ second."""
+        return bool(_RELATIVE.fullmatch(self.text)) and not self.words[-1].noun
+
+    def cut(self, joint: Word) -> tuple["Clause", "Clause"]:
+        """What stands before and behind one of its inner words."""
+        at, hit = self.words.index(joint), self.hit
+        first, rest = self.words[:at], self.words[at + 1 :]
+        hits = replace(hit, end=first[-1].end), replace(hit, start=rest[0].start)
+        return Clause(hits[0], first), Clause(hits[1], rest)
+
     def before(self, word: Word) -> str:
         return self.hit.sentence.text[max(self.hit.start, word.start - _REACH) : word.start]
 
@@ -116,8 +134,11 @@ class Line:
 
 def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     felder = [""] * len(nachricht.text)
-    for beleg in anfrage.belege:
-        if beleg.nachricht == index and beleg.feld in _EXPLAINED:
+    for beleg in sorted(anfrage.belege, key=lambda beleg: beleg.start):
+        # A place that an enquiry names below its facts belongs to a wish.
+        above = felder[: nachricht.text.rfind("\n", 0, beleg.start) + 1]
+        repeated = not index and beleg.feld in ("ziel", "ort") and {"ziel", "personen"} & {*above}
+        if beleg.nachricht == index and beleg.feld in _EXPLAINED and not repeated:
             size = len(felder[beleg.start : beleg.end])
             felder[beleg.start : beleg.end] = [beleg.feld] * size
     # The reader marks a name once, and it may stand twice.
@@ -184,8 +205,9 @@ def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
             length = end - source.original.rfind("\n", max(end - 200, 0), end)
             # A line was wrapped only if the next word would not have fitted.
             meant = length + len(newline[1]) <= min(width, _WRAPS[0])
-            meant |= width > _WRAPS[1] and source.original[start].isupper()
-            if meant and kind(raw[begin : newline.start()].rpartition(" ")[2]) != "grammar":
+            meant |= (width > _WRAPS[1] or raw[-1] not in ".!?") and source.original[start].isupper()
+            meant |= bool(_BULLET.match(raw, newline.start(1)))
+            if meant and not _DANGLING.search(raw, begin, newline.start()):
                 text = sentence.text[begin : newline.start()]
                 yield replace(sentence, start=offset + begin, text=text)
                 begin = newline.start(1)

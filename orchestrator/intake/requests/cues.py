@@ -11,7 +11,7 @@ VERB = words(
       | gab)(?:en)?"""
 )
 WISH = words(
-    r"""(?:er)?bitten?|gerne?|möchten?|wollen|will|soll\w*|muss|müss\w+|br[aä]e?uch\w+|benötig\w+
+    r"""(?:er)?bitten?|gerne?|möchten?|wolle?n|will|soll\w*|muss|müss\w+|br[aä]e?uch\w+|benötig\w+
     | \w*wünsch\w*|\w*wunsch|(?:ist|sind)~zu~\w+en|hätten?|würden?|könn\w+|kann|darf|dürf\w+|mögen?
     | wichtig\w*|unbedingt|ob|(?:wären?|ist|fänden?)~(?:\w+~){0,6}(?:schön|toll|nett|gut|super|prima
       | klasse|ideal|recht|fein)|(?:schön|toll|nett|gut|super|prima|klasse|ideal)~(?:wären?|fänden?)
@@ -20,7 +20,7 @@ WISH = words(
 )
 PLANNED = words(
     r"""dazu|dabei|(?<![ie][hu]rem~)\w*programm\w*|plan|gesetzt|pflicht|muss|fest|höhepunkt
-    | highlight|freuen|lust|danach|dann|anschließend|ebenso|auch|wieder|\w*(?:mittags?|abends?
+    | kern|herzstück|mittelpunkt|folg(?:t|en)|hinzu|highlight|freuen|lust|danach|dann|anschließend|ebenso|auch|wieder|\w*(?:mittags?|abends?
       | morgens)|uhr|fehlen|nehmen|gedacht|denken|vorgestellt|stellen|entschieden|beschlossen
     | abschluss|auftakt|ausklang|natürlich|besuchen|besichtigen|ansehen|anschauen|machen|buchen
     | geht~es|gehen|fahren|genügt|reicht|selbstverständlich|von~selbst|entgehen|verpassen|verzichten
@@ -39,15 +39,15 @@ AGAIN = words(
 )
 OPTION = words(
     # It is called one.
-    r"""\w*option\w*|fakultativ\w*|wahl\w{5,}|zur~wahl|(?:da|hin)?zubuch\w+|freiwillig\w*
+    r"""\w*option\w*|fakultativ\w*|wahl\w{5,}|zur~wahl|(?:da|hin)?zubuch\w+|freiwillig\w*|wählbar\w*|ungewiss|erwägen
     | auf~wunsch(?!~(?:de[rs]|von|unser))|\w*alternativ\w*|nice~to~have|kein~muss|(?:zusatz|bedarfs
       | kann-)(?:pos|angebot|leistung|punkt|programm|baustein)\w*|muss,?~aber~nicht|ein~zusatz
-    | als~(?:\w+~)?(?:zusatz|möglichkeit|vorschlag|variante|reserve|kann|idee|plan~b)"""
+    | als~(?:\w+~)?(?:zusatz|möglichkeit|vorschlag|variante|ergänzung|reserve|kann|idee|plan~b)"""
     # Its price is to stand apart.
     r"""|(?:auf|mehr|einzel|extra|zusatz)(?:preis|kosten)\w*|zuzahlung|extras|extra(?!~(?:ein|für))
     | separat\w*|gesondert\w*|getrennt|unverbindlich|nachrichtlich|(?:daneben|darunter)\W*$
-    | selbstzahler\w*|eigene\w?~(?:rechnung|kosten|tasche|preis)|zahl\w+~.{0,20}selbst
-    | selbst~\w*zahl\w+|(?:nicht|ohne)~(?:\w+~){0,3}\w+rechnen|außerhalb~de\w~\w*(?:preises|pakets?
+    | selbstzahl\w*|eigene\w?~(?:rechnung|kosten|tasche|preis)|zahl\w+~.{0,20}selbst
+    | selbst~\w*zahl\w+|(?:nicht|ohne)~(?:\w+~){0,3}\w+rechnen|ohne~(?:\w+~){1,3}summe|außerhalb~de\w~\w*(?:preises|pakets?
       | summe)|nicht~(?:\w+~){0,2}(?:im|in~d\w\w|zu[mr]|ins)~\w*(?:preis|paket|summe|kalkulation)
     | (?:nur|erstmal|vorerst|mir|uns)~(?:\w+~){0,3}de[nr]~preis|preis~für~(?:d\w\w|eine?n?)~es
     | (?:was|wie~?viel)~(?:\w+~){0,7}(?:kosten|kostet(?!~(?:\w+~){3})|käme|zusätzlich)|in~klammern
@@ -57,7 +57,7 @@ OPTION = words(
     | mögliche[nrs]?|denkbar|liebäug\w+|add-?on|(?:wer|die)~(?:\w+~){0,3}(?:lust|interesse)
     | wer~(?:\w+~){0,2}(?:möchte|will|mag|traut)|für~(?:die|alle),~die|interessierte\w*
     | interessenten|bei~(?:interesse|bedarf)|je~nach(?!dem)|(?:falls|wenn|sofern
-      | nachdem)~(?:\w+~){0,3}\w*(?:budget|geld|kasse|zeit|preis)\w*|ob~wir|un(?:sicher|klar
+      | nachdem)~(?:\w+~){0,3}(?:\w*(?:budget|geld|kasse|preis)\w*|zeit)|ob~wir|un(?:sicher|klar
       | entschieden|schlüssig|eins|einig)|noch~(?:\w+~)?offen|hängt~(?:\w+~){1,4}ab|(?:überleg
       | berat)en~(?:wir~)?noch|noch~(?:überleg|berat)en|frei(?:stellen|gestellt)
     | wissen~(?:wir~)?noch~nicht|nur,?~(?:wenn|falls|bei)|nicht~(?:\w+~)?(?:sicher|entschieden
@@ -69,14 +69,15 @@ NO_REFUSAL = words(
       | verkehrt)|(?:streich|verzicht|entf[aä]e?ll)\w+~(?:\w+~){0,5}(?:nicht|keinen~fall|keinesfalls
       | ungern)|ungern~(?:\w+~){0,4}(?:verzichten|streichen)|nicht~(?:nur|zu(?!~\w+en\b)|allzu|so
       | länger|später|früher|vor)|nicht~mehr~als|noch~(?:nie\w*|nicht|kein\w*)|(?:wenn|falls
-      | ob)~(?:\w+~){0,4}nicht|von~selbst|nicht~aus(?=\W*$)|nichts~(?:da)?gegen|kein~problem
+      | ob)~(?:\w+~){0,4}nicht|von~selbst|selbst~(?:da|hin)zu|nicht~aus(?=\W*$)|nichts~(?:da)?gegen|kein~problem
     | ohne~(?:\w+~){1,6}(?:nicht|kein\w*)|kein\w*~(?:\w+~){1,2}ohne|(?<=uns~)nicht~nehmen"""
 )
 """These look like a refusal and are none."""
 DROPPED = words(
     r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
     | einsparen|aus(?:zu)?schließen|überflüssig|löschen|storno|sausen|durchgefallen|knicken
-    | verschon\w+|(?:weg|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+
+    | verschon\w+|erspar\w+|erübrig\w+|fort(?:zu)?lassen|(?<=uns~)weg(?=~mit)|ausfallen|absehen
+    | sehen~(?:\w+~){1,9}ab\W*$|lassen~wir(?:~also|~lieber)?\W*$|(?:weg|fort|(?:he)?raus)(?=\W*$|~nehmen|~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+
     | verzicht\w+|stornier\w+|absagen|abbestell\w+|entfern(?:en|t~werden)|abgelehnt|verworfen
     | abzusehen|abstand|(?:sie|ihr)~(?:\w+~){0,2}vergessen|aus~dem~(?:angebot|programm
       | plan)(?!~(?:des|vom|von))|wird~nichts|(?:f[aä]e?ll|lass|scheide)\w+~(?:\w+~){0,7}(?:flach
@@ -85,9 +86,9 @@ DROPPED = words(
 )
 UNWANTED = words(
     r"""(?:br[aä]e?uch\w+|benötig\w+|wollen|möchten?|wünschen|bitte|nehmen|machen
-      | doch)~(?:\w+~){0,5}(?:nicht|keine?n?)(?=\W*$|~(?:mehr|noch\w*|wieder|ein\w*|an\w*|mit\W*$
+      | doch)~(?:\w+~){0,5}(?:nicht|keine?[ns]?)(?=\W*$|~(?:mehr|noch\w*|wieder|ein\w*|an\w*|mit\W*$
       | dabei|machen|haben|da)\b)|nicht~(?:mehr~)?(?:nötig|notwendig|erforderlich|\w*wünscht
-      | benötigt|gebraucht|in~?frage)|unnötig|kein\w*~(?:interesse|bedarf)|ni(?:chts|x)~für|(?:nein
+      | benötigt|gebraucht|in~?frage)|unnötig|(?:kein\w*|ohne)~(?:interesse|bedarf)|ni(?:chts|x)~für|(?:nein
       | nee|nö)(?=\W*$|~danke)|muss~(?:\w+~){0,2}nicht~sein|eigenregie|auf~eigene~faust
     | einmal~reicht|lieber~nicht|(?:organisier|buch|besorg|kümmer|mach|übern[ei]h?m|regel
       | reservier)\w*~(?:\w+~){0,7}selb(?:st|er)|(?:selbst|selber|anderweitig
@@ -104,9 +105,9 @@ SOMEONE = words(
 )
 """It is not the group that decides here."""
 NEGATED = words(
-    r"""(?:gar)?nicht?s?|nix|nein|keinesfalls|keinen~fall|niemand\w*|keiner|ungern|selb(?:st
+    r"""(?:gar)?nicht?s?|nix|nein|keinesfalls|keinen~fall|niemand\w*|k(?:ei|oi|oa)n[aes]?r?\W*$|keiner|ungern|selb(?:st
       | er)(?!~(?:\w+~)+und~)|sprengt|ausgeschlossen|tabu|dagegen\W*$|weniger\W*$
-    | zu~(?:[a-z]+(?<!en)(?<![lr]n))(?=\W*$|~für)|zu~(?:teuer|anstrengend|weit|viel|lang|voll)"""
+    | zu~(?!mittag|abend|fuß)(?:[a-z]+(?<!en)(?<![lr]n))(?=\W*$|~für)|zu~(?:teuer|anstrengend|weit|viel|lang|voll)"""
 )
 NEGATED_BEFORE = pattern(
     r"""\b(?:kein\w*|weder)~(?:.*~(?:oder|noch|und)~)?(?:\w+~){0,2}(?:\w+-)*$|\b(?:ohne
@@ -171,7 +172,7 @@ def refuses(text: str) -> bool:
 
 # What starts the next thing on a day's list.
 NEXT = pattern(
-    r"""(?:danach|anschließend|dann|vorher|später|im~anschluss
+    r"""(?:danach|anschließend|dann|vorher|davor|hinterher|später|im~anschluss|außerdem|ferner
     | (?:\w+tag~?)?(?:abends?|(?:vor|nach)?mittags?)|(?:mon|diens|donners|frei|sams|sonn)tag
     | mittwoch|(?:am|zum)~(?:\w+en~)?(?:\w*tag|\w*abend|\w*morgen|abschluss))\b"""
 )

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from orchestrator.intake.requests.catalogue import Catalogue, identity
-from orchestrator.intake.requests.clauses import TRIP, Clause, Line, lines
-from orchestrator.intake.requests.cues import OPTION, STAYS, refuses
+from orchestrator.intake.requests.clauses import TRIP, Clause, lines
+from orchestrator.intake.requests.cues import STAYS, refuses
 from orchestrator.intake.requests.match import Matcher
 from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
-from orchestrator.intake.requests.scope import scope_of
+from orchestrator.intake.requests.scope import is_hedged, scope_of
 from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 from servers.lieferanten.schema import Angebot
@@ -94,16 +94,15 @@ def find_requests(
                 funde += [replace(fund, von=von, bis=bis) for von, bis in days]
         settled = [match for match in matches if match.clause not in unsure]
         for clauses in open_requests(line, settled, unsure, index > 0):
-            funde.append(_open(clauses, line, schedule, anfrage))
+            hedged = is_hedged(clauses, line, {match.clause for match in settled}, following)
+            funde.append(_open(clauses, "optional" if hedged else "fest", schedule, anfrage))
     return sorted(_once(funde), key=lambda fund: fund.start)
 
 
-def _open(clauses: list[Clause], line: Line, schedule: Schedule, anfrage: Anfrage) -> Fund:
+def _open(clauses: list[Clause], haltung: Haltung, schedule: Schedule, anfrage: Anfrage) -> Fund:
     hit = clauses[0].hit.through(clauses[-1].hit)
     days = schedule.days(clauses[0], [word for clause in clauses for word in clause.words])
     von, bis = days[0] if len(days) == 1 else (None, None)
-    optional = OPTION.search(f"{line.heading} {line.text[: hit.end]}")
-    haltung: Haltung = "optional" if optional else "fest"
     return Fund(*hit.span, haltung, None, von, bis, part_of_group(hit.text, anfrage))
 
 

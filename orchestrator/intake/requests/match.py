@@ -25,6 +25,7 @@ _BESIDE = pattern(r"\b(?:am|ans|an~d\w\w)~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
 _OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein|\d)\w*~$")
+_ACTION = pattern(r"(?:\w{,7}|(?:au[fs]|v[eo]r|be)\w{,6})ung")
 _DENIALS = {"nicht", "kein", "keine", "keinen", "ohne", *INSTEAD}
 _TAKEN = ("verpflegung", "gruppe", "name", "abholort")
 
@@ -166,7 +167,7 @@ class Matcher:
 
 def _is_short_name(overlap: Overlap, word: Word, before: str, foreign: list[Word]) -> bool:
     """Whether one head word will do for all: „die Festung“ for „Festung Königstein“."""
-    if len(overlap.head) < (12 if overlap.head.endswith("ung") else 5):
+    if len(overlap.head) < 5 or _ACTION.fullmatch(overlap.head):
         return False  # „eine Führung“ lacks its object
     other_name = any(other.start - word.end in (1, 4) for other in foreign)  # „Schloss Spyker“
     return not (other_name or (foreign and _INSIDE.search(before)))

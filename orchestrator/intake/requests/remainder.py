@@ -1,7 +1,7 @@
 """Picks, from what neither the reader nor an offer explains, the clauses that ask for something."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import pairwise
 
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.requests import cues
@@ -15,7 +15,7 @@ _NEW = pattern(
     ~(?:(?!d\w\w~|unser|mein|ihr)\w+~)?$"""
 )
 _HOUSE_WITH = pattern(r"(?:hotel|haus|unterkunft|quartier|pension|bus)~mit~(?:\w+~){0,2}$")
-_KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins|zu[mr]|unser\w*)~(?:\w+~)?)$")
+_KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins?|als|zu[mr]|unser\w*)~(?:\w+~)?)$")
 _QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
 _SOME_OF_US = pattern(r"(?:ein\w{0,2}|\d+|mehrere|einige|manche|viele|mein\w*|herr|frau)\b")
 _WE = pattern(r"\bwir~sind~|^(?:wir~)?(?:d\w\w|vom|von~der)~(?:\w+~)?$|\b(?:unser|mein)")
@@ -25,7 +25,7 @@ _GROUP = pattern(
 _DEPENDENT = pattern(
     r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)
       | d(?:er|ie|as|en)(?=~(?:wir|man|uns))|dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst
-      | am~(?:besten|liebsten)|und~zwar)\b"""
+      | am~(?:besten|liebsten)|zwar|dabei)\b"""
 )
 _REASON = pattern(
     r"""(?:weil|denn|sonst|obwohl|auch~wenn|da(?:für|r?über|von|gegen|ran)?|dort|das|die|der)\b"""
@@ -35,6 +35,9 @@ _COURTESY = words(
     | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
 _CHANGE = pattern(f"{cues.DROPPED.pattern}|{cues.ADDED.pattern}|{cues.SWAP.pattern}")
+_ON_THE_WAY = {"anreise", "abreise", "abholort"}
+_ANOTHER = pattern(r"(?:für~|noch~)?ein(?:en?|mal)?~(?!paar|stück|bisschen|wenig)(?!\w+~(?:genügt|reicht|dazu)\W*$)")
+_BOTH = pattern(r"(?<!durch)(?<!wo)(?<!wie)(?<!über)(?<!für)(?<!um)~d(?:ie|as|en)~(?:\w+~){1,5}und~$")
 _ROUTINE = words(r"angebot\w*|offerte|\w*preis|person|kopf|termin|zeitraum")
 # Requests that consist of plain words only.
 _TERMS = pattern(
@@ -53,8 +56,8 @@ def unexplained(clause: Clause) -> list[Word]:
 
 def open_requests(
     line: Line, matches: Sequence[Match], unsure: Container[Clause], reply: bool
-) -> Iterator[list[Clause]]:
-    """Each run of clauses that asks for something which `matches` do not answer.
+) -> list[list[Clause]]:
+    """Each wish that `matches` do not answer, as a run of clauses or parts of them.
 
     The `unsure` clauses name an offer, and code could not tell what they want of it.
     """
@@ -64,33 +67,93 @@ def open_requests(
     for clause, later in pairwise(line.clauses):
         if clause.is_label and (later in named or later.felder):
             asks[clause] &= bool(cues.WISH.search(clause.text))
-        elif named.isdisjoint((clause, later)) and not (clause.felder or later.felder):
-            # „…, ob er seinen Hund mitnehmen darf“ makes no sense alone.
-            if _DEPENDENT.match(later.text) or _DEPENDENT.match(clause.text) or clause in unsure:
+        elif later not in named and not (clause.felder | later.felder) - {"bus", "name"}:
+            if clause not in named and (_depends(later) or _DEPENDENT.match(clause.text)):
                 asks[clause] = asks[later] = asks[clause] or asks[later]
-            asks[later] |= asks[clause] and clause.is_label
-    items = accumulate(bool(cues.NEXT.match(clause.text)) for clause in line.clauses)
-    item = dict(zip(line.clauses, items, strict=True))
-    runs = groupby(line.clauses, lambda clause: (asks[clause], item[clause]))
-    yield from (list(run) for (wanted, _), run in runs if wanted)
+            elif asks[clause] and clause not in named and not later.felder:
+                asks[later] |= clause.is_label or clause in unsure or _goes_on(later)
+    runs: list[list[Clause]] = [[]]
+    for clause in line.clauses:
+        for item in [clause] if clause in unsure else _items(clause, matches):
+            wanted = asks[clause] and (clause not in named or _adds(item, matches))
+            if not wanted or (_is_item(item) and any(_nouns(c, matches) for c in runs[-1])):
+                runs.append([])
+            runs[-1] += [item] * wanted
+    return [run for run in runs if run]
 
 
-def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> bool:
-    text = clause.text
-    left = [
+def _depends(clause: Clause) -> bool:
+    """„…, ob er seinen Hund mitnehmen darf“ makes no sense alone."""
+    text, before = clause.text, clause.hit.before
+    joined = before.endswith(" und ") and not (before.endswith(", und ") or _is_item(clause))
+    return bool(joined or clause.is_relative or _DEPENDENT.match(text) or cues.INFINITIVE.search(text))
+
+
+def _goes_on(clause: Clause) -> bool:
+    """It lists more, or it gives the verdict: „…, aber nur vielleicht“."""
+    verdict = cues.OPTION.search(clause.text) or cues.NEGATED.search(clause.text)
+    verdict = verdict or cues.refuses(clause.text) or clause.text.startswith("aber")
+    return bool(not cues.VERB.search(clause.text) if _nouns(clause, ()) else verdict)
+
+
+def _items(clause: Clause, matches: Sequence[Match]) -> Iterator[Clause]:
+    """The clause, cut where a named offer begins or ends, and where a further wish begins."""
+    edges = {at for m in matches for at in (m.phrase[0].start, m.phrase[-1].end + 1)}
+    for word in clause.words[1:-1]:
+        if word.text in ("und", "sowie") and word.start > clause.hit.start:
+            first, rest = clause.cut(word)
+            if word.start in edges or _is_item(rest):
+                yield first
+                clause = rest
+    yield clause
+
+
+def _is_item(clause: Clause) -> bool:
+    """Whether it begins a further wish, rather than saying more of the one before."""
+    text, before = clause.text, clause.hit.before
+    if cues.NEXT.match(text.removeprefix("uns ")) or before.endswith(" sowie "):
+        return True
+    if before.endswith(", und ") and cues.VERB.search(text):
+        return not _DEPENDENT.match(text) and bool(_nouns(clause, ()))
+    if _BOTH.search(before) and text.startswith(("die ", "das ", "den ")):
+        return True
+    return bool(_ANOTHER.match(text) and (clause.is_listed or before.endswith(" und ")))
+
+
+def _left(clause: Clause, matches: Sequence[Match]) -> list[Word]:
+    return [
         word
         for word in unexplained(clause)
         if not (any(word in match.explains for match in matches) or cues.OPTION.match(word.text))
     ]
-    nouns = [word for word in left if word.noun]
-    quality = any(_QUALITY.search(word.text) and not word.noun for word in left[-1:])
+
+
+def _nouns(clause: Clause, matches: Sequence[Match]) -> list[Word]:
+    return [word for word in _left(clause, matches) if word.noun]
+
+
+def _has_quality(left: list[Word]) -> bool:
+    return any(_QUALITY.search(word.text) and not word.noun for word in left[-1:])
+
+
+def _adds(clause: Clause, matches: Sequence[Match]) -> bool:
+    """Beside an offer, „auf der Elbe“ is scenery, „mit Picknick“ and „vegetarisch“ are wishes."""
+    inside = {word for match in matches for word in match.phrase}
+    more = (w not in inside or not _KNOWN.search(clause.before(w)) for w in _nouns(clause, matches))
+    left = _left(clause, matches)
+    return any(more) or _has_quality(left) or (len(left) > 1 and inside.isdisjoint(clause.words))
+
+
+def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> bool:
+    text, left, nouns = clause.text, _left(clause, matches), _nouns(clause, matches)
+    quality = _has_quality(left)
     new = quality or any(_NEW.search(clause.before(word)) for word in nouns)
     # „Wir bitten, Strandkörbe zu reservieren“
     wish = bool(cues.WISH.search(line.text if cues.INFINITIVE.search(text) else text))
-    if inside := {word for match in matches if match.clause is clause for word in match.phrase}:
-        # „auf der Elbe“ is scenery, „mit Picknick“ and „vegetarisch“ are wishes.
-        more = any(w not in inside or not _KNOWN.search(clause.before(w)) for w in nouns)
-        return (more or quality) and not cues.refuses(text)
+    if any(match.clause is clause for match in matches):
+        return not cues.refuses(text)
+    if clause.is_listed and len(nouns) > 1 and clause.felder and clause.felder <= _ON_THE_WAY:
+        return not reply and line.felder <= _ON_THE_WAY
     if clause.felder & TRIP:
         later = (w for w in left if _follows_trip(line, w) or _HOUSE_WITH.search(clause.before(w)))
         return new and any(_NEW.search(clause.before(w)) for w in later)
@@ -112,15 +175,20 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         # „Wir kommen später, am 19. ist eine Taufe“ only gives the reason.
         new &= quality or not line.felder & {"ziel", "anreise", "abreise", "bus"}
         return new or bool(asks and not cues.STAYS.search(text))
-    if clause.felder or line.felder & TRIP:
-        item = clause.is_listed and not clause.felder and _follows_trip(line, left[0])
-        return new or (bool(nouns) and (wish or item) and "abholort" not in clause.felder)
-    if matches:
-        return new or (bool(nouns) and (wish or clause.is_listed))
-    if line.introductory:
+    if line.introductory or (line.felder & TRIP and not _follows_trip(line, left[-1])):
         return wish and new
+    if clause.felder or line.felder & TRIP:
+        item = clause.is_listed and not clause.felder
+        return new or (bool(nouns) and (wish or item) and "abholort" not in clause.felder)
+    if clause.is_label and not (wish or new or len(nouns) > 1):
+        return False
+    if matches:
+        # What follows an offer without a cue only gives the reason for it.
+        ahead = clause.hit.start < matches[0].anchor.start or cues.NEXT.match(text)
+        ahead = ahead or text.startswith("wie ")
+        return new or bool(nouns and (wish or clause.is_listed or ahead))
     told = _SOME_OF_US.match(text) or cues.PLANNED.search(text)
-    return wish or new or clause.is_listed or bool(told)
+    return bool(wish or new or clause.is_listed or told or (nouns and not line.felder))
 
 
 def _follows_trip(line: Line, word: Word) -> bool:
@@ -131,7 +199,8 @@ def _follows_trip(line: Line, word: Word) -> bool:
 def _is_reason(clause: Clause) -> bool:
     """„…, das sprengt unser Budget“ points back, where „das Schiff“ names something."""
     points_back = _REASON.match(clause.text) and not any(w.noun for w in clause.words[1:3])
-    return bool(points_back and not (clause.is_listed or cues.WISH.search(clause.text)))
+    tells = sum(word.noun for word in clause.words) > 2 and not cues.VERB.search(clause.text)
+    return bool(points_back and not (tells or clause.is_listed or cues.WISH.search(clause.text)))
 
 
 def _is_the_writer(clause: Clause, word: Word) -> bool:

@@ -16,6 +16,7 @@ _AS_OPTION = pattern(
 )
 _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
 _DECIDED = pattern(r"^$|bitte|entschieden|beschlossen")
+_BUT = pattern(r"aber~(?:wir|ich|d\w\w)\b")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
@@ -30,14 +31,16 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     if scope.relation == "replaced" or _is_denied(scope) or refuses(said):
         return "abgelehnt"
     under_a_no = scope.listed and cues.NEGATED_LIST.search(literal(scope.lead))
-    if (under_a_no or cues.NEGATED.search(literal(own))) and not cues.OPTION.search(said):
+    hedged = cues.OPTION.search(f"{own}, {scope.sequel}")
+    if (under_a_no or cues.NEGATED.search(literal(own))) and not hedged:
         return "abgelehnt"
     likewise = own.startswith(("ebenso", "genauso")) and refuses(scope.lead)
     if scope.relation == "attribute" or likewise or (scope.listed and cues.PAST.search(scope.lead)):
         return None
-    hedged = cues.OPTION.search(f"{scope.lead}, {own}, {scope.sequel}")
-    if scope.relation == "choice" or hedged:
+    if scope.relation == "choice" or hedged or cues.OPTION.search(scope.lead):
         return "optional"
+    if _BUT.match(scope.sequel) and cues.NEGATED.search(literal(scope.sequel)):
+        return None
     return "fest" if cues.WISH.search(own) or dated or _is_affirmed(scope) else None
 
 

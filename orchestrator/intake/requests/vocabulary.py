@@ -35,7 +35,8 @@ _GRAMMAR = pattern(
       | interessier|frag|anfrag|hör|pass|steh|reich|genüg|kost|vorstell|teilnehm|aufnehm|ergänz
       | ausweis|organisier|erbitt|abhol|hol|start|zähl|erhalt|verreis|denk|teil|mitteil|beleg)(?:e
       | en|t|et)|ausschließlich|vorsehen|weisen|nennen|schreiben|geben|wissen|sagen|vorgesehen
-    | eingeplant|gebucht|enthalten|gebraucht|gedacht|untergebracht|abgeholt|hallo|moin|servus"""
+    | eingeplant|gebucht|enthalten|gebraucht|gedacht|untergebracht|abgeholt|hallo|moin|servus
+    | ferner|direkt|hinterher|hernach|tagsüber|weiterhin|ansonsten|lediglich|bloß|oben|unten"""
 )
 _CALENDAR = "|".join((*MONTHS, *WEEKDAYS))
 _FRAME = pattern(
@@ -50,7 +51,7 @@ _FRAME = pattern(
       | interesse|lust|ziel|betreff|name|anzahl|eckdaten|daten|gruß|grüß|euro|budget|kopf|ruhe
       | ausarbeitung|basis|teilnahme|sommer|herbst|frühjahr|winter|eltern|vorschl[aä]e?g|bemerkung
       | nachricht|anrede|telefon|tel|mail|anmerkung|größe|pflicht|highlight|buchung|vorgang|nummer
-      | offerte|leistung|aufenthalt|bedarf|zusatz|ersatz|position|paket
+      | offerte|leistung|aufenthalt|bedarf|zusatz|ersatz|position|paket|anschluss|ausklang
       | (?:verein|gruppe|chor|club|klub|kreis|gemeinde|schule|mannschaft|orchester|kantorei
       | verband))(?:innen|in|e[nrs]?|ern|[ns])?){{1,3}}"""
 )
