@@ -205,7 +205,9 @@ def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
             length = end - source.original.rfind("\n", max(end - 200, 0), end)
             # A line was wrapped only if the next word would not have fitted.
             meant = length + len(newline[1]) <= min(width, _WRAPS[0])
-            meant |= (width > _WRAPS[1] or raw[-1] not in ".!?") and source.original[start].isupper()
+            meant |= (width > _WRAPS[1] or raw[-1] not in ".!?") and source.original[
+                start
+            ].isupper()
             meant |= bool(_BULLET.match(raw, newline.start(1)))
             if meant and not _DANGLING.search(raw, begin, newline.start()):
                 text = sentence.text[begin : newline.start()]

@@ -15,7 +15,9 @@ _NEW = pattern(
     ~(?:(?!d\w\w~|unser|mein|ihr)\w+~)?$"""
 )
 _HOUSE_WITH = pattern(r"(?:hotel|haus|unterkunft|quartier|pension|bus)~mit~(?:\w+~){0,2}$")
-_KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins?|als|zu[mr]|unser\w*)~(?:\w+~)?)$")
+_KNOWN = pattern(
+    r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins?|als|zu[mr]|unser\w*)~(?:\w+~)?)$"
+)
 _QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
 _SOME_OF_US = pattern(r"(?:ein\w{0,2}|\d+|mehrere|einige|manche|viele|mein\w*|herr|frau)\b")
 _WE = pattern(r"\bwir~sind~|^(?:wir~)?(?:d\w\w|vom|von~der)~(?:\w+~)?$|\b(?:unser|mein)")
@@ -36,8 +38,12 @@ _COURTESY = words(
 )
 _CHANGE = pattern(f"{cues.DROPPED.pattern}|{cues.ADDED.pattern}|{cues.SWAP.pattern}")
 _ON_THE_WAY = {"anreise", "abreise", "abholort"}
-_ANOTHER = pattern(r"(?:für~|noch~)?ein(?:en?|mal)?~(?!paar|stück|bisschen|wenig)(?!\w+~(?:genügt|reicht|dazu)\W*$)")
-_BOTH = pattern(r"(?<!durch)(?<!wo)(?<!wie)(?<!über)(?<!für)(?<!um)~d(?:ie|as|en)~(?:\w+~){1,5}und~$")
+_ANOTHER = pattern(
+    r"(?:für~|noch~)?ein(?:en?|mal)?~(?!paar|stück|bisschen|wenig)(?!\w+~(?:genügt|reicht|dazu)\W*$)"
+)
+_BOTH = pattern(
+    r"(?<!durch)(?<!wo)(?<!wie)(?<!über)(?<!für)(?<!um)~d(?:ie|as|en)~(?:\w+~){1,5}und~$"
+)
 _ROUTINE = words(r"angebot\w*|offerte|\w*preis|person|kopf|termin|zeitraum")
 # Requests that consist of plain words only.
 _TERMS = pattern(
@@ -86,7 +92,9 @@ def _depends(clause: Clause) -> bool:
     """„…, ob er seinen Hund mitnehmen darf“ makes no sense alone."""
     text, before = clause.text, clause.hit.before
     joined = before.endswith(" und ") and not (before.endswith(", und ") or _is_item(clause))
-    return bool(joined or clause.is_relative or _DEPENDENT.match(text) or cues.INFINITIVE.search(text))
+    return bool(
+        joined or clause.is_relative or _DEPENDENT.match(text) or cues.INFINITIVE.search(text)
+    )
 
 
 def _goes_on(clause: Clause) -> bool:
