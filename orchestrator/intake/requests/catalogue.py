@@ -93,7 +93,7 @@ class Catalogue:
     def _parts(self, word: str) -> dict[Name, tuple[Piece, ...]]:
         """The names that this word is made of."""
         text = key(word)
-        if len(text) > 60 or (len(text) < 3 and not text.isdigit()):
+        if len(text) > 60 or (len(text) < 2 and not text.isdigit()):
             return {}
         near = self._by_trigram.get(text[:3], {}) | self._by_trigram.get(text[-7:][:3], {})
         found = {name: pieces(text, name.words) for name in near}

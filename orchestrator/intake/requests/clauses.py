@@ -33,8 +33,8 @@ _CLOSING = pattern(
 )
 _BOILERPLATE = pattern(
     r"""^(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
-      | mobil|adresse|anschrift|\w*rufnummer|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|rückruf
-      | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$
+      | mobil|adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|rückruf
+      | anschrift|\w*rufnummer|ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$
     | vertrauliche~info|(?:richtige|vorgesehene)~(?:adressat|empfänger)"""
 )
 _SIGNER = re.compile(
@@ -45,12 +45,6 @@ _SIGNER = re.compile(
 )
 _ABBREVIATED = pattern(r"(?:[bcdfgkmnprstz]l|\b(?:hr|fr|jg|ggü|bspw|pos|vorm|nachm))\.$")
 _CONJUGATED = pattern(r"(?:t|e[lr]?n|te)$")
-_RELATIVE = pattern(
-    r"d(?:e[mnr]|ie|as)~(?!\w+t~(?<!nicht~)|sind|\w+en~(?:wir|sie)\b|war|wäre|kann|soll|muss).+~\w+[dnt]\W*"
-)
-_DANGLING = pattern(
-    r"\b(?:d(?:e[mnrs]|ie|as)|ein\w{0,2}|unser\w*|und|oder|mit|für|[aiv]o?[mn]|zu[mr]?|nach|ins|wir)$"
-)
 _REACH = 120  # characters; no word bears on another from further away
 _WRAPS = (72, 80)  # mail programs break their lines between these columns
 TRIP = {"ziel", "ort", "anreise", "abreise", "personen", "personen_bis", "gruppe"}
@@ -93,18 +87,6 @@ class Clause:
         attributes = {w for w, later in pairwise(self.words) if later.noun and w.text[-1] != "t"}
         unknown = {w for w in self.words if w.kind == "content" and not w.noun} - attributes
         return not (VERB.search(self.text) or any(_CONJUGATED.search(w.text) for w in unknown))
-
-    @cached_property
-    def is_relative(self) -> bool:
-        """„…, der sich auskennt“ has its verb last, „…, das kennen wir“ second."""
-        return bool(_RELATIVE.fullmatch(self.text)) and not self.words[-1].noun
-
-    def cut(self, joint: Word) -> tuple["Clause", "Clause"]:
-        """What stands before and behind one of its inner words."""
-        at, hit = self.words.index(joint), self.hit
-        first, rest = self.words[:at], self.words[at + 1 :]
-        hits = replace(hit, end=first[-1].end), replace(hit, start=rest[0].start)
-        return Clause(hits[0], first), Clause(hits[1], rest)
 
     def before(self, word: Word) -> str:
         return self.hit.sentence.text[max(self.hit.start, word.start - _REACH) : word.start]
@@ -163,7 +145,7 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         return Word(text, hit.start, hit.end, sort, noun, felder[hit.span[0]])
 
     found, heading, end, bare = [], "", 0, False
-    for sentence, signs in (*_body(quoted if forwarded else []), *_body(own)):
+    for sentence, signs in (*_body(quoted if forwarded else [], 0), *_body(own, opening)):
         gap = nachricht.text[end : sentence.whole.span[0]]
         end = sentence.whole.span[1]
         paragraph = gap.count("\n") > 1
@@ -205,18 +187,17 @@ def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
             length = end - source.original.rfind("\n", max(end - 200, 0), end)
             # A line was wrapped only if the next word would not have fitted.
             meant = length + len(newline[1]) <= min(width, _WRAPS[0])
-            meant |= (width > _WRAPS[1] or raw[-1] not in ".!?") and source.original[
-                start
-            ].isupper()
-            meant |= bool(_BULLET.match(raw, newline.start(1)))
-            if meant and not _DANGLING.search(raw, begin, newline.start()):
+            anew = source.original[start].isupper() or bool(_BULLET.match(raw, newline.start(1)))
+            meant |= anew and (width > _WRAPS[1] or raw[-1] not in ".!?")
+            last = raw[begin : newline.start()].rpartition(" ")[2]
+            if meant and (kind(last) != "grammar" or (len(last) > 4 and _CONJUGATED.search(last))):
                 text = sentence.text[begin : newline.start()]
                 yield replace(sentence, start=offset + begin, text=text)
                 begin = newline.start(1)
         yield replace(sentence, start=offset + begin, text=sentence.text[begin:])
 
 
-def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+def _body(sentences: list[Sentence], opening: int) -> Iterator[tuple[Sentence, bool]]:
     """The sentences outside the signature, and whether each may be the first line of one."""
     part = list(_by_line(_rejoined(sentences)))
     signed = False
@@ -224,7 +205,8 @@ def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
     for at, sentence in enumerate(part):
         says = _says(sentence)
         closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
-        signs = at > 0 and not (signed or greeted) and _signs(part, at)
+        below = at > 0 and sentence.whole.span[0] > opening
+        signs = below and not (signed or greeted) and _signs(part, at)
         signed = (signed and not says) or (closes and at > min(2, len(part) - 3))
         if not (closes or signed):
             yield sentence, signs

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from orchestrator.intake.requests.catalogue import Catalogue, identity
-from orchestrator.intake.requests.clauses import TRIP, Clause, lines
-from orchestrator.intake.requests.cues import STAYS, refuses
-from orchestrator.intake.requests.match import Matcher
+from orchestrator.intake.requests.clauses import TRIP, Clause, Line, lines
+from orchestrator.intake.requests.cues import LIKEWISE, OPTION, REFERS_BACK, STAYS, refuses
+from orchestrator.intake.requests.match import Match, Matcher
 from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
-from orchestrator.intake.requests.scope import is_hedged, scope_of
+from orchestrator.intake.requests.scope import scope_of
 from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 from servers.lieferanten.schema import Angebot
@@ -47,7 +47,6 @@ def passages(
     return [
         line.clauses[0].hit.through(line.clauses[-1].hit).span
         for line in lines(nachricht, index, anfrage)
-        if line.clauses
         if not rest or not (line.signs or line.introductory or line.felder & TRIP)
         if not rest or any(unexplained(clause) for clause in line.clauses)
     ]
@@ -82,6 +81,8 @@ def find_requests(
             dated = days[0][0] is not None
             was = plan.get(identity(match.angebot))
             haltung = in_reply(scope, was, dated) if index else in_enquiry(scope, dated)
+            if not index and funde and match is not matches[0] and LIKEWISE.fullmatch(scope.own):
+                haltung = funde[-1].haltung if matches[0].clause not in unsure else None
             personen = part_of_group(f"{scope.own}, {scope.sequel}", anfrage)
             # The clerk prices that some stay away, and finds what is to take an offer's place.
             partly = haltung == "abgelehnt" and personen
@@ -93,17 +94,23 @@ def find_requests(
                 fund = Fund(*match.clause.hit.span, haltung, match.angebot, personen=personen)
                 funde += [replace(fund, von=von, bis=bis) for von, bis in days]
         settled = [match for match in matches if match.clause not in unsure]
-        for clauses in open_requests(line, settled, unsure, index > 0):
-            hedged = is_hedged(clauses, line, {match.clause for match in settled}, following)
-            funde.append(_open(clauses, "optional" if hedged else "fest", schedule, anfrage))
+        for wish in open_requests(line, settled, unsure, index > 0):
+            days = schedule.days(wish, wish.words)
+            von, bis = days[0] if len(days) == 1 else (None, None)
+            haltung = _open_stance(wish, line, settled, following)
+            personen = part_of_group(wish.text, anfrage)
+            funde.append(Fund(*wish.hit.span, haltung, None, von, bis, personen))
     return sorted(_once(funde), key=lambda fund: fund.start)
 
 
-def _open(clauses: list[Clause], haltung: Haltung, schedule: Schedule, anfrage: Anfrage) -> Fund:
-    hit = clauses[0].hit.through(clauses[-1].hit)
-    days = schedule.days(clauses[0], [word for clause in clauses for word in clause.words])
-    von, bis = days[0] if len(days) == 1 else (None, None)
-    return Fund(*hit.span, haltung, None, von, bis, part_of_group(hit.text, anfrage))
+def _open_stance(wish: Clause, line: Line, named: list[Match], following: Line | None) -> Haltung:
+    """A hedge counts from the offer before it to the end of its clause, or in „Das aber nur …“."""
+    start = max((m.clause.hit.end for m in named if m.clause.hit.end < wish.hit.start), default=0)
+    end = next(c.hit.end for c in line.clauses if c.hit.end >= wish.hit.end)
+    said = f"{line.heading} {line.text[start:end]}"
+    if following and not following.opens_paragraph and end == len(line.text):
+        said += f" {following.clauses[0].text}" if REFERS_BACK.match(following.text) else ""
+    return "optional" if OPTION.search(said) else "fest"
 
 
 def _once(funde: list[Fund]) -> list[Fund]:

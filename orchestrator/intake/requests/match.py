@@ -20,7 +20,7 @@ _LANDMARK = pattern(
     r"""\b(?:nähe|nahe|(?<!^)neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
 )
-_LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
+_LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von|zu)~de[mnr])~$")
 _BESIDE = pattern(r"\b(?:am|ans|an~d\w\w)~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
@@ -89,7 +89,8 @@ class Matcher:
             return {}
         said: dict[Name, Words] = defaultdict(tuple)
         for word in free:
-            for name in self._catalogue.parts(word.text) if word.feld not in _TAKEN else ():
+            idle = word.feld in _TAKEN or _ATTRIBUTES.fullmatch(word.text.strip("0123456789"))
+            for name in () if idle else self._catalogue.parts(word.text):
                 said[name] += (word,)
         nouns = [word for word in phrase if word.noun and word.kind in ("content", "setting")]
         return {name: used for name, used in said.items() if self._means(name, used, clause, nouns)}
@@ -137,7 +138,8 @@ class Matcher:
             return not (overlap.bare and (governed or _OWNED.search(before)))
         if identity(name.angebot) in self._planned and _POINTED_AT.search(before):
             return overlap.letters > 3 and not governed
-        if len(telling) > 1 and overlap.letters > 7 and not _INSIDE.search(before):
+        parts = {part[0] for word in telling for part in self._catalogue.parts(word.text)[name]}
+        if max(len(telling), len(parts)) > 1 and overlap.letters > 7 and not _INSIDE.search(before):
             return True
         unique = all(other.angebot is name.angebot for other in self._catalogue.parts(first.text))
         if not self._telling(name, used, ("head",)):
@@ -145,7 +147,7 @@ class Matcher:
         if overlap.placed and not foreign:
             return True
         if overlap.share > 0.8:
-            return unique and _is_short_name(overlap, first, before, foreign)
+            return unique and first.noun and _is_short_name(overlap, first, before, foreign)
         return not governed and _is_long_part(overlap, first, before, bool(foreign))
 
     def _is_elsewhere(

@@ -1,6 +1,7 @@
 """Picks, from what neither the reader nor an offer explains, the clauses that ask for something."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from orchestrator.intake.reader.spelling import pattern, words
@@ -15,20 +16,18 @@ _NEW = pattern(
     ~(?:(?!d\w\w~|unser|mein|ihr)\w+~)?$"""
 )
 _HOUSE_WITH = pattern(r"(?:hotel|haus|unterkunft|quartier|pension|bus)~mit~(?:\w+~){0,2}$")
-_KNOWN = pattern(
-    r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins?|als|zu[mr]|unser\w*)~(?:\w+~)?)$"
-)
+_KNOWN = pattern(r"(?:^|\b(?:d[aei]\w|[aiv]o?m|beim|ins?|als|zu[mr]|unser\w*)~(?:\w+~)?)$")
 _QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
-_SOME_OF_US = pattern(r"(?:ein\w{0,2}|\d+|mehrere|einige|manche|viele|mein\w*|herr|frau)\b")
-_WE = pattern(r"\bwir~sind~|^(?:wir~)?(?:d\w\w|vom|von~der)~(?:\w+~)?$|\b(?:unser|mein)")
-_GROUP = pattern(
-    r"(?:verein|verband|gruppe|chor|[ck]lub|kreis|gemeinde|schule|mannschaft|orchester)(?:e?s)?$"
+_DEPENDENT = words(
+    r"""(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)|dass|ob|wo|wie|was|damit|um(?!~\d)
+    | wenn|falls|möglichst|am~(?:besten|liebsten)|zwar|dabei"""
 )
-_DEPENDENT = pattern(
-    r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)
-      | d(?:er|ie|as|en)(?=~(?:wir|man|uns))|dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst
-      | am~(?:besten|liebsten)|zwar|dabei)\b"""
+# What begins a further wish, where a plain „und“ says more of the same.
+_FURTHER = pattern(
+    rf"""(?<=sowie~)|(?:(?<=[,;]~)|(?<=und~))(?:(?:uns~)?{cues.NEXT.pattern}
+    | (?:für~|noch~)?ein(?:en?|mal)?~(?!paar|stück|bisschen|wenig|\w+~(?:genügt|reicht|dazu)))"""
 )
+_BOTH = pattern(r"(?<!durch)(?<!über)(?<!für)(?<!um)~d(?:ie|as|en)~(?:\w+~){1,5}und~d(?:ie|as|en)$")
 _REASON = pattern(
     r"""(?:weil|denn|sonst|obwohl|auch~wenn|da(?:für|r?über|von|gegen|ran)?|dort|das|die|der)\b"""
 )
@@ -37,13 +36,8 @@ _COURTESY = words(
     | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
 _CHANGE = pattern(f"{cues.DROPPED.pattern}|{cues.ADDED.pattern}|{cues.SWAP.pattern}")
-_ON_THE_WAY = {"anreise", "abreise", "abholort"}
-_ANOTHER = pattern(
-    r"(?:für~|noch~)?ein(?:en?|mal)?~(?!paar|stück|bisschen|wenig)(?!\w+~(?:genügt|reicht|dazu)\W*$)"
-)
-_BOTH = pattern(
-    r"(?<!durch)(?<!wo)(?<!wie)(?<!über)(?<!für)(?<!um)~d(?:ie|as|en)~(?:\w+~){1,5}und~$"
-)
+_VERDICT = pattern(f"^aber|{cues.OPTION.pattern}|{cues.NEGATED.pattern}|{cues.DROPPED.pattern}")
+_DETAIL = pattern(f"{cues.NEXT.pattern}|wie~|in~de[mr]~")
 _ROUTINE = words(r"angebot\w*|offerte|\w*preis|person|kopf|termin|zeitraum")
 # Requests that consist of plain words only.
 _TERMS = pattern(
@@ -54,114 +48,73 @@ _TERMS = pattern(
 )
 
 
-def unexplained(clause: Clause) -> list[Word]:
-    """The words that say more than any enquiry does. A reason has none."""
-    left = [word for word in clause.words if word.kind == "content" and not word.feld]
-    return [] if _is_reason(clause) else [w for w in left if not _is_the_writer(clause, w)]
+def unexplained(clause: Clause, matches: Sequence[Match] = ()) -> list[Word]:
+    """The words that say more than any enquiry does, and than `matches`. A reason has none."""
+    known = {word for match in matches for word in match.explains}
+    known |= {w for w in clause.words if w.noun and _ORIGIN.search(clause.before(w))}
+    left = [w for w in clause.words if w.kind == "content" and not (w.feld or w in known)]
+    return [] if _is_reason(clause) else [w for w in left if not cues.OPTION.match(w.text)]
 
 
 def open_requests(
     line: Line, matches: Sequence[Match], unsure: Container[Clause], reply: bool
-) -> list[list[Clause]]:
-    """Each wish that `matches` do not answer, as a run of clauses or parts of them.
+) -> Iterator[Clause]:
+    """Each wish that `matches` do not answer, on its own.
 
     The `unsure` clauses name an offer, and code could not tell what they want of it.
     """
-    named = {match.clause for match in matches}
-    own = {c for c in line.clauses if not line.signs and _asks(c, line, matches, reply)}
-    asks = {c: c in unsure or c in own for c in line.clauses}
-    for clause, later in pairwise(line.clauses):
+    asks = {c: c in unsure or _asks(c, line, matches, reply) for c in line.clauses}
+    _bind(asks, matches, unsure)
+    met = (m for m in matches if _beyond(m.clause, matches).isdisjoint(m.phrase))
+    wanted = {w for c in asks if asks[c] for w in c.words} - {w for m in met for w in m.phrase}
+    ends = {w: w.end for w in wanted} | {c.words[-1]: c.hit.end for c in asks}
+    runs: list[list[Word]] = [[]]
+    for word in (w for c in asks for w in c.words if w.text not in ("und", "sowie")):
+        further = _FURTHER.match(line.text, word.start)
+        further = further or _BOTH.search(line.text, word.end - 90, word.end)
+        if word not in wanted or (further and any(earlier.noun for earlier in runs[-1])):
+            runs.append([])
+        if word in wanted:
+            runs[-1].append(word)
+    for run in filter(None, runs):
+        yield Clause(replace(line.clauses[0].hit, start=run[0].start, end=ends[run[-1]]), (*run,))
+
+
+def _bind(asks: dict[Clause, bool], matches: Sequence[Match], unsure: Container[Clause]) -> None:
+    """Let a clause ask along with the one that it belongs to."""
+    named, ends = {m.clause for m in matches}, {m.phrase[-1] for m in matches}
+    for clause, later in pairwise(asks):
+        facts = (clause.felder | later.felder) - {"bus", "name"}
         if clause.is_label and (later in named or later.felder):
             asks[clause] &= bool(cues.WISH.search(clause.text))
-        elif later not in named and not (clause.felder | later.felder) - {"bus", "name"}:
-            if clause not in named and (_depends(later) or _DEPENDENT.match(clause.text)):
+        elif not (facts or clause.words[-1] in ends or later in named):
+            # „…, ob er seinen Hund mitnehmen darf“ makes no sense alone.
+            joined = clause.hit.gap(later.hit) == " und " or cues.RELATIVE.match(later.text)
+            if joined or _DEPENDENT.match(later.text) or _DEPENDENT.match(clause.text):
                 asks[clause] = asks[later] = asks[clause] or asks[later]
-            elif asks[clause] and clause not in named and not later.felder:
-                asks[later] |= clause.is_label or clause in unsure or _goes_on(later)
-    runs: list[list[Clause]] = [[]]
-    for clause in line.clauses:
-        for item in [clause] if clause in unsure else _items(clause, matches):
-            wanted = asks[clause] and (clause not in named or _adds(item, matches))
-            if not wanted or (_is_item(item) and any(_nouns(c, matches) for c in runs[-1])):
-                runs.append([])
-            runs[-1] += [item] * wanted
-    return [run for run in runs if run]
+            # „…, aber nur vielleicht“ gives the verdict on it.
+            verdict = _VERDICT.search(later.text) and not any(w.noun for w in unexplained(later))
+            asks[later] |= asks[clause] and bool(clause.is_label or clause in unsure or verdict)
 
 
-def _depends(clause: Clause) -> bool:
-    """„…, ob er seinen Hund mitnehmen darf“ makes no sense alone."""
-    text, before = clause.text, clause.hit.before
-    joined = before.endswith(" und ") and not (before.endswith(", und ") or _is_item(clause))
-    return bool(
-        joined or clause.is_relative or _DEPENDENT.match(text) or cues.INFINITIVE.search(text)
-    )
-
-
-def _goes_on(clause: Clause) -> bool:
-    """It lists more, or it gives the verdict: „…, aber nur vielleicht“."""
-    verdict = cues.OPTION.search(clause.text) or cues.NEGATED.search(clause.text)
-    verdict = verdict or cues.refuses(clause.text) or clause.text.startswith("aber")
-    return bool(not cues.VERB.search(clause.text) if _nouns(clause, ()) else verdict)
-
-
-def _items(clause: Clause, matches: Sequence[Match]) -> Iterator[Clause]:
-    """The clause, cut where a named offer begins or ends, and where a further wish begins."""
-    edges = {at for m in matches for at in (m.phrase[0].start, m.phrase[-1].end + 1)}
-    for word in clause.words[1:-1]:
-        if word.text in ("und", "sowie") and word.start > clause.hit.start:
-            first, rest = clause.cut(word)
-            if word.start in edges or _is_item(rest):
-                yield first
-                clause = rest
-    yield clause
-
-
-def _is_item(clause: Clause) -> bool:
-    """Whether it begins a further wish, rather than saying more of the one before."""
-    text, before = clause.text, clause.hit.before
-    if cues.NEXT.match(text.removeprefix("uns ")) or before.endswith(" sowie "):
-        return True
-    if before.endswith(", und ") and cues.VERB.search(text):
-        return not _DEPENDENT.match(text) and bool(_nouns(clause, ()))
-    if _BOTH.search(before) and text.startswith(("die ", "das ", "den ")):
-        return True
-    return bool(_ANOTHER.match(text) and (clause.is_listed or before.endswith(" und ")))
-
-
-def _left(clause: Clause, matches: Sequence[Match]) -> list[Word]:
-    return [
-        word
-        for word in unexplained(clause)
-        if not (any(word in match.explains for match in matches) or cues.OPTION.match(word.text))
-    ]
-
-
-def _nouns(clause: Clause, matches: Sequence[Match]) -> list[Word]:
-    return [word for word in _left(clause, matches) if word.noun]
-
-
-def _has_quality(left: list[Word]) -> bool:
-    return any(_QUALITY.search(word.text) and not word.noun for word in left[-1:])
-
-
-def _adds(clause: Clause, matches: Sequence[Match]) -> bool:
+def _beyond(clause: Clause, matches: Sequence[Match]) -> set[Word]:
     """Beside an offer, „auf der Elbe“ is scenery, „mit Picknick“ and „vegetarisch“ are wishes."""
-    inside = {word for match in matches for word in match.phrase}
-    more = (w not in inside or not _KNOWN.search(clause.before(w)) for w in _nouns(clause, matches))
-    left = _left(clause, matches)
-    return any(more) or _has_quality(left) or (len(left) > 1 and inside.isdisjoint(clause.words))
+    left, inside = unexplained(clause, matches), {w for match in matches for w in match.phrase}
+    more = {w for w in left if w.noun and not (w in inside and _KNOWN.search(clause.before(w)))}
+    return more | {word for word in left[-1:] if _QUALITY.search(word.text) and not word.noun}
 
 
 def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> bool:
-    text, left, nouns = clause.text, _left(clause, matches), _nouns(clause, matches)
-    quality = _has_quality(left)
+    text, left = clause.text, unexplained(clause, matches)
+    nouns = [word for word in left if word.noun]
+    quality = any(_QUALITY.search(word.text) and not word.noun for word in left[-1:])
     new = quality or any(_NEW.search(clause.before(word)) for word in nouns)
     # „Wir bitten, Strandkörbe zu reservieren“
     wish = bool(cues.WISH.search(line.text if cues.INFINITIVE.search(text) else text))
-    if any(match.clause is clause for match in matches):
-        return not cues.refuses(text)
-    if clause.is_listed and len(nouns) > 1 and clause.felder and clause.felder <= _ON_THE_WAY:
-        return not reply and line.felder <= _ON_THE_WAY
+    if line.signs or any(match.clause is clause for match in matches):
+        return bool(_beyond(clause, matches)) and not (line.signs or cues.refuses(text))
+    if clause.is_listed and nouns[1:] and set() < line.felder <= {"anreise", "abreise", "abholort"}:
+        return not reply  # a day of an itinerary
     if clause.felder & TRIP:
         later = (w for w in left if _follows_trip(line, w) or _HOUSE_WITH.search(clause.before(w)))
         return new and any(_NEW.search(clause.before(w)) for w in later)
@@ -185,18 +138,12 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         return new or bool(asks and not cues.STAYS.search(text))
     if line.introductory or (line.felder & TRIP and not _follows_trip(line, left[-1])):
         return wish and new
-    if clause.felder or line.felder & TRIP:
-        item = clause.is_listed and not clause.felder
-        return new or (bool(nouns) and (wish or item) and "abholort" not in clause.felder)
-    if clause.is_label and not (wish or new or len(nouns) > 1):
-        return False
-    if matches:
-        # What follows an offer without a cue only gives the reason for it.
-        ahead = clause.hit.start < matches[0].anchor.start or cues.NEXT.match(text)
-        ahead = ahead or text.startswith("wie ")
-        return new or bool(nouns and (wish or clause.is_listed or ahead))
-    told = _SOME_OF_US.match(text) or cues.PLANNED.search(text)
-    return bool(wish or new or clause.is_listed or told or (nouns and not line.felder))
+    # What follows an offer or a fact without a cue only gives the reason for it.
+    trails = line.felder or (matches and matches[0].anchor.start < clause.hit.start)
+    item = (clause.is_listed or _DETAIL.match(text)) and not (clause.felder or clause.is_label)
+    if trails or clause.is_label:
+        return new or bool(nouns and (wish or item) and "abholort" not in clause.felder)
+    return bool(nouns or new or not matches)
 
 
 def _follows_trip(line: Line, word: Word) -> bool:
@@ -209,11 +156,3 @@ def _is_reason(clause: Clause) -> bool:
     points_back = _REASON.match(clause.text) and not any(w.noun for w in clause.words[1:3])
     tells = sum(word.noun for word in clause.words) > 2 and not cues.VERB.search(clause.text)
     return bool(points_back and not (tells or clause.is_listed or cues.WISH.search(clause.text)))
-
-
-def _is_the_writer(clause: Clause, word: Word) -> bool:
-    """„Unser Kirchenchor aus Kiel“ is who writes, „ein Abend mit Shantychor“ a request."""
-    before = clause.before(word)
-    if _GROUP.search(word.text) and (clause.felder & TRIP or _WE.search(before)):
-        return True
-    return word.noun and bool(_ORIGIN.search(before))

@@ -27,11 +27,10 @@ _GIVEN_UP = pattern(r"\b(?:statt|anstatt|nicht|vom|von)~(?:(?:am|dem|mehr)~)*$")
 _ADDED = pattern(
     r"(?:,~(?:sondern|bitte|gerne?|möglichst|am~besten|am~liebsten|und~zwar)~|~\()(?:\w\w~)?"
 )
-_THEN = pattern(
-    r"(?:und~)?(?:danach|anschließend|dann|abends|(?:am~)?(?:nach)?mittag|am~abend|\d+~uhr)"
+_THEN = pattern(r"danach|anschließend|dann|abends|(?:am~)?(?:nach)?mittag|am~abend|\d+~uhr")
+_TRAVEL = pattern(
+    r"^(?:letzter~|1.~)?(?:\w*(?:reise|fahrt)\w*|ankunft|termin|bis|vo[nm]|\w*datum|ende)\b"
 )
-_DATES = ("anreise", "abreise")
-_TRAVEL = pattern(r"(?:an|ab|hin|rück|heim)(?:reise|fahrt|kunft)|termin|bis|von|vom|\w*datum|ende")
 _PART = pattern(
     r"""\b(?:für|mit)~(?:nur~|ca~|etwa~|die~|unsere~)*(?P<a>\d{1,3})~(?:personen|leute|teilnehm\w+
       | kinder|erwachsene|damen|herren|frauen|männer|gäste|von~uns|schüler)
@@ -57,24 +56,17 @@ class Schedule:
         length = (last - first).days + 1 if first and last else 0
         self._stay = [first + timedelta(n) for n in range(min(length, 366))] if first else []
         self._mentions: list[_Mention] = []
-        self._read: set[int] = set()  # where the line has the dates of the trip itself
         self._heading: list[_Mention] = []
         self._carried: list[_Mention] = []
 
     def enter(self, line: Line) -> None:
         previous = [] if line.opens_paragraph else self._mentions[-1:] or self._carried
-        self._read = {w.start for c in line.clauses for w in c.words if w.feld in _DATES}
         self._mentions = sorted(self._find(line), key=lambda mention: mention.start)
-        opening = line.clauses[0]
-        # „Abreise: 19.3.“ is a field of a form, and the next field is about no day.
-        facts = line.felder - {*_DATES, "ziel", "ort", "verpflegung"}
-        field = opening.is_label and any(w.kind == "content" for w in opening.words)
-        if _TRAVEL.match(opening.text) or facts or field:
-            self._heading = []
-        elif line.opens_paragraph or self._mentions:
-            heads = not VERB.search(opening.text) and all(
-                w.kind != "content" for w in opening.words
-            )
+        # „Abreise: 19.3.“ heads nothing, and no day holds beyond the next of the trip's facts.
+        opening, facts = line.clauses[0], line.felder & {"personen", "einzelzimmer", "name"}
+        if line.opens_paragraph or self._mentions or facts:
+            heads = not (facts or VERB.search(opening.text) or _TRAVEL.search(opening.text))
+            heads &= all(word.kind != "content" for word in opening.words)
             first = [m for m in self._mentions[:1] if m.start < opening.hit.end + 3 and not m.bis]
             self._heading = first if heads and len({m.von for m in self._mentions}) == 1 else []
         self._carried = previous if _THEN.match(line.clauses[0].text) else self._heading
@@ -106,8 +98,7 @@ class Schedule:
 
     def _leads(self, mention: _Mention, text: str) -> bool:
         """„Samstag Burg, Weinprobe“ dates both, „Burg am Samstag, Weinprobe“ only the first."""
-        closes = mention.start in self._read or text[mention.end :].startswith((",", ";", ")"))
-        return not closes or mention.start < 4
+        return not text[mention.end :].startswith((",", ";", ")")) or mention.start < 4
 
     def _find(self, line: Line) -> Iterator[_Mention]:
         if not self._stay:
@@ -127,6 +118,7 @@ class Schedule:
             else:
                 day = stay[0] if match["first"] else eve if match["eve"] else stay[-1]
                 yield _Mention(hit.start, hit.end, day)
+        read = {w.start for c in line.clauses for w in c.words if w.feld in ("anreise", "abreise")}
         named = [
             day for day in days([sentence]) if day.month or day.weekday is not None or day.holiday
         ]
@@ -136,7 +128,7 @@ class Schedule:
             if named and (hit.gap(named[0].hit) or "").strip(" ,") in ("bis", "-", "bis zum"):
                 other = named.pop(0)
                 hit, bis = hit.through(other.hit), self._date(other)
-                if self._read & set(range(hit.start, hit.end)):
+                if read & set(range(hit.start, hit.end)):
                     continue  # the dates of the trip itself
             elif _GIVEN_UP.search(hit.before):
                 continue

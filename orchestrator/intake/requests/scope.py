@@ -16,7 +16,9 @@ _NEXT_ITEM = pattern(
     r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
 )
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
-_ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in|von)~de[mnr])~(?:\w+~)?")
+_ATTRIBUTE = pattern(
+    r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in|von)~de[mnr]|von)~(?:\w+~)?"
+)
 _HEDGED = pattern(r"evtl|eventuell|vielleicht|optional")
 _BECAUSE = pattern(r"(?:weil|denn|damit|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
@@ -68,13 +70,13 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
     after = _NEXT_ITEM.split(clause.after(match.anchor))[0]
     if item:
         sequel = [between for between in sequel if not cues.CONDITION.match(between.text)]
-    elif following and _refers_back(following):
-        sequel += following.clauses
-    relative = len(sequel) > 1 and sequel[0].is_relative and not sequel[1].is_listed
+    elif following and not following.opens_paragraph and cues.REFERS_BACK.match(following.text):
+        sequel += () if _changes_subject(following.clauses[0]) else following.clauses
+    split = len(sequel) > 1 and cues.RELATIVE.match(sequel[0].text)
     if not cues.VERB.search(clause.text):
         # The verb may come later: „A, die Sie nennen, ist nichts“, „A, B und C brauchen wir nicht“.
         opening, _, rest = item.text.partition(" und ") if item and not sequel else ("", "", "")
-        if relative or (len(sequel) > 1 and cues.VERB.match(sequel[1].text)):
+        if split or (len(sequel) > 1 and cues.VERB.match(sequel[1].text)):
             after += f" {sequel[1].text}"
         elif (cues.VERB.search(rest) or cues.refuses(rest)) and not cues.VERB.search(opening):
             after += f" {rest}"
@@ -90,27 +92,12 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         ", ".join(later.text for later in sequel),
         ", ".join(c.text for c in takewhile(lambda c: not _changes_subject(c), sequel)),
         line.text.endswith("?"),
-        clause.is_listed and not relative,
+        clause.is_listed and not split,
         len(matches) > 1,
         tuple(word for word in others if word.start < match.anchor.start),
         tuple(word for word in others if word.start > match.anchor.start),
         _relation(match, [m for m in matches if m.clause is clause], others, item),
     )
-
-
-def is_hedged(wish: Sequence[Clause], line: Line, named: set[Clause], then: Line | None) -> bool:
-    """Whether an open request is an option. `then` is as `following` above."""
-    start, end = wish[0].hit.start, wish[-1].hit.end
-    own = [c for c in line.clauses if start < c.hit.end and c.hit.start < end]
-    said = [_lead(line, line.clauses.index(own[0]), named), *(c.text for c in own)]
-    if then and own[-1] is line.clauses[-1] and _refers_back(then):
-        said.append(then.text)
-    return bool(cues.OPTION.search(", ".join(said)))
-
-
-def _refers_back(line: Line) -> bool:
-    begins = not line.opens_paragraph and cues.REFERS_BACK.match(line.text)
-    return bool(begins) and not _changes_subject(line.clauses[0])
 
 
 def _before(match: Match, matches: Sequence[Match]) -> str:
