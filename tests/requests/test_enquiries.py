@@ -47,6 +47,8 @@ from tests.requests.support import KATALOG, TRIP, angebot, enquiry, letter, mess
         ("Wir haben kein Auto und möchten mit dem Rasenden Roland fahren.", "roland"),
         ("Programm: Ozeaneum + Baumwipfelpfad / Radtour", "ozeaneum pfad rad"),
         ("Unser Vorsitzender besteht auf der Brauereibesichtigung.", "brauerei"),
+        ("Ferner der Baumwipfelpfad.", "pfad"),
+        ("Am Sonntag essen wir gemeinsam zu Mittag.", "mittag"),
         ("Ein Mittagessen ohne Schweinefleisch und das Ozeaneum, bitte.", "mittag ozeaneum"),
     ],
 )
@@ -82,6 +84,10 @@ def test_an_offer_is_found_by_its_own_words(text, offers):
         "Wir haben 16 Räder.",
         "Wir wünschen Zimmer mit Blick auf das Jagdschloss.",
         "Das Ozeaneum fand bei der Umfrage keine einzige Stimme.",
+        "Bitte eine Feier mit Essen und Tanz.",
+        "Wir wünschen Karten für das Konzert im Hof von Jagdschloss Granitz.",
+        "Die Radtour ist nett gemeint, aber wir fahren lieber selbst.",
+        "Die Radtour wurde vorgeschlagen, hat aber keine Mehrheit gefunden.",
         "Die Radtour kommt bei den Damen sicher gut an.",
     ],
 )
@@ -127,6 +133,14 @@ def test_what_we_lack_or_cannot_tell_is_open_and_never_priced(text):
         ("Statt Ihrer Radtour schwebt uns ein Krimidinner vor.", "-rad"),
         ("Das Ozeaneum kennen die meisten schon, das lassen Sie bitte weg.", "-ozeaneum"),
         ("Die Radtour stand auch zur Debatte, ist aber durchgefallen.", "-rad"),
+        ("Die Radtour lassen Sie bitte fort.", "-rad"),
+        ("Von einer Radtour sehen wir ab.", "-rad"),
+        ("Die Radtour, die Sie empfahlen, passt nicht zu uns.", "-rad"),
+        ("Die Radtour ist ausgeschlossen, ebenso das Ozeaneum.", "-rad -ozeaneum"),
+        ("Die Radtour darf nicht fehlen, das Ozeaneum auch nicht.", "rad ozeaneum"),
+        ("Die Radtour schreiben wir niemandem vor, bitte nur als freiwilligen Punkt.", "?rad"),
+        ("Die Radtour soll jeder dazuwählen können.", "?rad"),
+        ("Ein Mittagessen (4x vegetarische Alternative)", "mittag"),
         ("Letztes Jahr waren wir im Ozeaneum.", ""),
         ("Letztes Jahr hatten wir Ozeaneum, Radtour und Kutschfahrt.", ""),
         ("Wir möchten ins Ozeaneum.\n\nPS: Das Ozeaneum bitte doch streichen.", "-ozeaneum"),
@@ -159,6 +173,8 @@ def june(day):
         ("Am Mittwoch möchten wir ins Ozeaneum.", [(None, None)]),
         ("Wir möchten ins Ozeaneum. Das Ozeaneum bitte am Sonntag.", [(13, None)]),
         ("Am Samstag bitte Mittagessen. Am Sonntag kein Mittagessen.", [(12, None)]),
+        ("- Samstag: Ozeaneum\n- Abends: Kutschfahrt", [(12, None), (12, None)]),
+        ("- Samstag: Ozeaneum\n- Optional: Radtour", [(12, None), (None, None)]),
         ("Am Freitag brauchen wir einen Probenraum.", [(11, None)]),
     ],
 )
@@ -247,7 +263,6 @@ def test_a_town_is_told_from_the_region_named_after_it():
 @pytest.mark.parametrize(
     "text",
     [
-        "Wir möchten eine Radtour und eine Weinprobe.",
         "Bitte eine Radtour mit Picknick.",
         "Die Radtour bitte englischsprachig.",
     ],
@@ -255,6 +270,70 @@ def test_a_town_is_told_from_the_region_named_after_it():
 def test_the_rest_of_a_matched_clause_stays_open(text):
     found = enquiry(text)
     assert (found.offers, found.open) == ("rad", [text])
+
+
+@pytest.mark.parametrize(
+    ("text", "wishes"),
+    [
+        ("Wir möchten eine Radtour und eine Weinprobe.", ["eine Weinprobe."]),
+        ("Bitte die Fische hinter Glas sowie das Ozeaneum.", ["Bitte die Fische hinter Glas"]),
+        (
+            "Ein Gang durchs Moor, ein Abend am Feuer",
+            ["Ein Gang durchs Moor", "ein Abend am Feuer"],
+        ),
+        ("Wir wollen die Robben und den Turm sehen.", ["Wir wollen die Robben", "den Turm sehen."]),
+        ("Erst zum Imker und hinterher ins Moor.", ["Erst zum Imker", "hinterher ins Moor."]),
+        (
+            "Samstag: Ozeaneum, danach durch den Bunker klettern",
+            ["danach durch den Bunker klettern"],
+        ),
+        ("Ozeaneum und den Saal, in dem Fürsten tafelten.", ["den Saal, in dem Fürsten tafelten."]),
+    ],
+)
+def test_each_wish_in_other_words_is_a_request_of_its_own(text, wishes):
+    assert enquiry(text).open == wishes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wir wollen mit jemandem, der sich auskennt, am Strand nach Steinen suchen.",
+        "Ein Förster soll mit uns durch den Wald gehen und uns die Bäume erklären.",
+        "Wir möchten durch die Gassen und den Hafen bummeln.",
+        "Versprochen ist den Kindern, dass sie im Schlitten zu Tal sausen.",
+        "Das Herzstück soll der höchste Felsen von Rügen sein.",
+    ],
+)
+def test_one_wish_stays_in_one_piece(text):
+    assert enquiry(text).open == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "haltungen"),
+    [
+        ("Wir möchten Kerzen ziehen, aber nur vielleicht.", ["optional"]),
+        ("Wir möchten Kerzen ziehen. Das aber bloß als Zusatzangebot.", ["optional"]),
+        ("Evtl. eine Radtour, außerdem brauchen wir einen Probenraum.", ["fest"]),
+        ("Wenn Sie einen Zeitzeugen wüssten, wäre das schön.", ["fest"]),
+    ],
+)
+def test_an_open_request_keeps_its_own_stance(text, haltungen):
+    assert [fund.haltung for fund in enquiry(text).funde if not fund.angebot] == haltungen
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ziel: Rügen\nAnreise: 11.06.2027\nAbreise: 14.06.2027\nPersonen: 34\nWünsche: Ozeaneum",
+        "Ziel: Rügen\nPersonen: 34\nAnreise: 11.06.2027\nAbreise: 14.06.2027\nOzeaneum",
+        "Wir fahren mit 34 Personen vom 11. bis 14. Juni nach Rügen. Nachmittags ins Ozeaneum.",
+        "Notiz 22.12.\n\nHr. Kos, Skatrunde Soest\nRügen 11.-14.6., 34 Pers.\nOzeaneum",
+    ],
+)
+def test_the_dates_of_the_trip_date_no_request(text):
+    nachricht, anfrage = message(text)
+    funde = find_requests(nachricht, 0, anfrage, [*KATALOG.values()])
+    assert [(f.angebot, f.von) for f in funde if f.angebot] == [(KATALOG["ozeaneum"], None)]
 
 
 def test_without_a_catalogue_the_programme_is_open():

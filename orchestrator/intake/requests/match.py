@@ -139,7 +139,7 @@ class Matcher:
         if identity(name.angebot) in self._planned and _POINTED_AT.search(before):
             return overlap.letters > 3 and not governed
         parts = {part[0] for word in telling for part in self._catalogue.parts(word.text)[name]}
-        if max(len(telling), len(parts)) > 1 and overlap.letters > 7 and not _INSIDE.search(before):
+        if len(parts) > 1 and overlap.letters > 7 and not _INSIDE.search(before):
             return True
         unique = all(other.angebot is name.angebot for other in self._catalogue.parts(first.text))
         if not self._telling(name, used, ("head",)):

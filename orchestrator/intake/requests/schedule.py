@@ -27,10 +27,7 @@ _GIVEN_UP = pattern(r"\b(?:statt|anstatt|nicht|vom|von)~(?:(?:am|dem|mehr)~)*$")
 _ADDED = pattern(
     r"(?:,~(?:sondern|bitte|gerne?|möglichst|am~besten|am~liebsten|und~zwar)~|~\()(?:\w\w~)?"
 )
-_THEN = pattern(r"danach|anschließend|dann|abends|(?:am~)?(?:nach)?mittag|am~abend|\d+~uhr")
-_TRAVEL = pattern(
-    r"^(?:letzter~|1.~)?(?:\w*(?:reise|fahrt)\w*|ankunft|termin|bis|vo[nm]|\w*datum|ende)\b"
-)
+_THEN = pattern(r"danach|anschließend|dann|(?:am~)?(?:abend|(?:vor|nach)?mittag)|\d+~uhr")
 _PART = pattern(
     r"""\b(?:für|mit)~(?:nur~|ca~|etwa~|die~|unsere~)*(?P<a>\d{1,3})~(?:personen|leute|teilnehm\w+
       | kinder|erwachsene|damen|herren|frauen|männer|gäste|von~uns|schüler)
@@ -62,14 +59,15 @@ class Schedule:
     def enter(self, line: Line) -> None:
         previous = [] if line.opens_paragraph else self._mentions[-1:] or self._carried
         self._mentions = sorted(self._find(line), key=lambda mention: mention.start)
-        # „Abreise: 19.3.“ heads nothing, and no day holds beyond the next of the trip's facts.
-        opening, facts = line.clauses[0], line.felder & {"personen", "einzelzimmer", "name"}
-        if line.opens_paragraph or self._mentions or facts:
-            heads = not (facts or VERB.search(opening.text) or _TRAVEL.search(opening.text))
+        opening = line.clauses[0]
+        # Another label ends the day's list, unless it is a time: „Optional:“, but not „Abends:“.
+        labelled = any(c.is_label for c in line.clauses) and not _THEN.match(opening.text)
+        if line.opens_paragraph or self._mentions or labelled or "personen" in line.felder:
+            heads = not (VERB.search(opening.text) or "personen" in line.felder)
             heads &= all(word.kind != "content" for word in opening.words)
             first = [m for m in self._mentions[:1] if m.start < opening.hit.end + 3 and not m.bis]
             self._heading = first if heads and len({m.von for m in self._mentions}) == 1 else []
-        self._carried = previous if _THEN.match(line.clauses[0].text) else self._heading
+        self._carried = previous if _THEN.match(opening.text) else self._heading
 
     def days(self, clause: Clause, phrase: Sequence[Word]) -> list[Span]:
         """One entry for each time that the phrase is asked for."""
@@ -128,10 +126,10 @@ class Schedule:
             if named and (hit.gap(named[0].hit) or "").strip(" ,") in ("bis", "-", "bis zum"):
                 other = named.pop(0)
                 hit, bis = hit.through(other.hit), self._date(other)
-                if read & set(range(hit.start, hit.end)):
-                    continue  # the dates of the trip itself
             elif _GIVEN_UP.search(hit.before):
                 continue
+            if read & set(range(hit.start, hit.end)) and (bis or hit.start > 4):
+                continue  # the dates of the trip itself, unless one heads a day of its programme
             yield _Mention(hit.start, hit.end, von, bis if von and bis and bis > von else None)
 
     def _date(self, day: Day) -> date | None:

@@ -16,7 +16,6 @@ _AS_OPTION = pattern(
 )
 _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
 _DECIDED = pattern(r"^$|bitte|entschieden|beschlossen")
-_BUT = pattern(r"aber~(?:wir|ich|d\w\w)\b")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
@@ -35,12 +34,12 @@ def in_enquiry(scope: Scope, dated: bool) -> Haltung | None:
     if (under_a_no or cues.NEGATED.search(literal(own))) and not hedged:
         return "abgelehnt"
     likewise = own.startswith(("ebenso", "genauso")) and refuses(scope.lead)
-    if scope.relation == "attribute" or likewise or (scope.listed and cues.PAST.search(scope.lead)):
+    but = scope.sequel.startswith(("aber wir", "aber ich")) and cues.NEGATED.search(scope.sequel)
+    past = scope.listed and cues.PAST.search(scope.lead)
+    if scope.relation == "attribute" or likewise or (but and not hedged) or past:
         return None
     if scope.relation == "choice" or hedged or cues.OPTION.search(scope.lead):
         return "optional"
-    if _BUT.match(scope.sequel) and cues.NEGATED.search(literal(scope.sequel)):
-        return None
     return "fest" if cues.WISH.search(own) or dated or _is_affirmed(scope) else None
 
 
