@@ -10,9 +10,7 @@ _UMLAUT = re.compile(r"(?<=[aou])(?<![ae]u)e")
 _ENDING = re.compile(r"(?:ung)?(?:e[mnrs]?|ern|[ns]|te?[nr]?)?")
 _INFLECTION = re.compile(r"(?<=....)(?:ungen|ung|ern|e[mnrs]?|s)$")
 # Words for going somewhere, which leave open what is done there.
-_LIGHT = re.compile(
-    r"(?:fahrt|tour|ausflug|besuch|besichtigung|eintritt|karte|ticket)(?:en|[ens])?"
-)
+_LIGHT = re.compile(r"(?:fahrt|tour|ausflug|besuch|besichtigung|eintritt|karte|ticket)e?[ns]?")
 _LIGHT_END = re.compile(rf"(?<=...){_LIGHT.pattern}$")
 
 

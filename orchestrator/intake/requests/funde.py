@@ -78,8 +78,7 @@ def find_requests(
         for match in matches:
             scope = scope_of(match, line, matches, following)
             days = schedule.days(match.clause, match.phrase)
-            dated = days[0][0] is not None
-            was = plan.get(identity(match.angebot))
+            was, dated = plan.get(identity(match.angebot)), days[0][0] is not None
             haltung = in_reply(scope, was, dated) if index else in_enquiry(scope, dated)
             if not index and funde and match is not matches[0] and LIKEWISE.fullmatch(scope.own):
                 haltung = funde[-1].haltung if matches[0].clause not in unsure else None

@@ -21,7 +21,6 @@ _LANDMARK = pattern(
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
 )
 _LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von|zu)~de[mnr])~$")
-_BESIDE = pattern(r"\b(?:am|ans|an~d\w\w)~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
 _OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein|\d)\w*~$")
@@ -131,8 +130,6 @@ class Matcher:
             return False
         # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
         governed = any(word.start < first.start and word.kind == "content" for word in foreign)
-        if governed and len(telling) == 1 and _BESIDE.search(before):
-            return False  # „die Stadt an der Moldau“
         if overlap.whole:
             # Without its „-fahrt“, the word may just be the vehicle.
             return not (overlap.bare and (governed or _OWNED.search(before)))
