@@ -282,6 +282,7 @@ def test_the_rest_of_a_matched_clause_stays_open(text):
             ["Ein Gang durchs Moor", "ein Abend am Feuer"],
         ),
         ("Wir wollen die Robben und den Turm sehen.", ["Wir wollen die Robben", "den Turm sehen."]),
+        ("wollen im Kahn durch die Kanäle + Ozeaneum", ["wollen im Kahn durch die Kanäle"]),
         ("Erst zum Imker und hinterher ins Moor.", ["Erst zum Imker", "hinterher ins Moor."]),
         (
             "Samstag: Ozeaneum, danach durch den Bunker klettern",

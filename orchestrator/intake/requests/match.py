@@ -72,7 +72,7 @@ class Matcher:
 
     def _phrases(self, clause: Clause) -> Iterator[Words]:
         begin, said = 0, clause.words
-        for at, word in enumerate(said[1:-1], 1):
+        for at, word in enumerate(said[1:], 1):
             cut = word.text in _JOINTS
             # „statt der Burg | lieber das Schiff“
             if said[begin].text in INSTEAD and said[at - 1].kind != "grammar":

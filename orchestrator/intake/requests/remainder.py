@@ -27,7 +27,7 @@ _FURTHER = pattern(
     rf"""(?<=sowie~)|(?:(?<=[,;]~)|(?<=und~))(?:(?:uns~)?{cues.NEXT.pattern}
     | (?:für~|noch~)?ein(?:en?|mal)?~(?!paar|stück|bisschen|wenig|\w+~(?:genügt|reicht|dazu)))"""
 )
-_BOTH = pattern(r"(?<!durch)(?<!über)(?<!für)(?<!um)~d(?:ie|as|en)~(?:\w+~){1,5}und~d(?:ie|as|en)$")
+_BOTH = pattern(r"[^,]*(?<!durch)(?<!über)(?<!für)(?<!um)~d(ie|as|en)~(\w+~){1,5}und~d(ie|as|en)")
 _REASON = pattern(
     r"""(?:weil|denn|sonst|obwohl|auch~wenn|da(?:für|r?über|von|gegen|ran)?|dort|das|die|der)\b"""
 )
@@ -71,7 +71,7 @@ def open_requests(
     runs: list[list[Word]] = [[]]
     for word in (w for c in asks for w in c.words if w.text not in ("und", "sowie")):
         further = _FURTHER.match(line.text, word.start)
-        further = further or _BOTH.search(line.text, word.end - 90, word.end)
+        further = further or _BOTH.fullmatch(line.text, 0, word.end)
         if word not in wanted or (further and any(earlier.noun for earlier in runs[-1])):
             runs.append([])
         if word in wanted:
