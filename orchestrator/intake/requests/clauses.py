@@ -34,7 +34,7 @@ _CLOSING = pattern(
 _BOILERPLATE = pattern(
     r"""^(?:anrede|(?:vor|nach)?name|organisation|einrichtung|firma|gruppe|verein|plz|ort|straße
       | mobil|adresse|tel\w*|e-?mail|eingang|newsletter|datenschutz|von|an|gesendet|rückruf
-      | ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$
+      | anschrift|\w*rufnummer|ansprechpartner\w*|kund\w+)\b[^:]{0,20}:[^:]{0,70}$
     | vertrauliche~info|(?:richtige|vorgesehene)~(?:adressat|empfänger)"""
 )
 _SIGNER = re.compile(
@@ -116,8 +116,11 @@ class Line:
 
 def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
     felder = [""] * len(nachricht.text)
-    for beleg in anfrage.belege:
-        if beleg.nachricht == index and beleg.feld in _EXPLAINED:
+    for beleg in sorted(anfrage.belege, key=lambda beleg: beleg.start):
+        # A place that an enquiry names below its facts belongs to a wish.
+        above = felder[: nachricht.text.rfind("\n", 0, beleg.start) + 1]
+        repeated = not index and beleg.feld in ("ziel", "ort") and {"ziel", "personen"} & {*above}
+        if beleg.nachricht == index and beleg.feld in _EXPLAINED and not repeated:
             size = len(felder[beleg.start : beleg.end])
             felder[beleg.start : beleg.end] = [beleg.feld] * size
     # The reader marks a name once, and it may stand twice.
@@ -142,7 +145,7 @@ def lines(nachricht: Nachricht, index: int, anfrage: Anfrage) -> list[Line]:
         return Word(text, hit.start, hit.end, sort, noun, felder[hit.span[0]])
 
     found, heading, end, bare = [], "", 0, False
-    for sentence, signs in (*_body(quoted if forwarded else []), *_body(own)):
+    for sentence, signs in (*_body(quoted if forwarded else [], 0), *_body(own, opening)):
         gap = nachricht.text[end : sentence.whole.span[0]]
         end = sentence.whole.span[1]
         paragraph = gap.count("\n") > 1
@@ -184,15 +187,17 @@ def _by_line(part: list[Sentence]) -> Iterator[Sentence]:
             length = end - source.original.rfind("\n", max(end - 200, 0), end)
             # A line was wrapped only if the next word would not have fitted.
             meant = length + len(newline[1]) <= min(width, _WRAPS[0])
-            meant |= width > _WRAPS[1] and source.original[start].isupper()
-            if meant and kind(raw[begin : newline.start()].rpartition(" ")[2]) != "grammar":
+            anew = source.original[start].isupper() or bool(_BULLET.match(raw, newline.start(1)))
+            meant |= anew and (width > _WRAPS[1] or raw[-1] not in ".!?")
+            last = raw[begin : newline.start()].rpartition(" ")[2]
+            if meant and (kind(last) != "grammar" or (len(last) > 4 and _CONJUGATED.search(last))):
                 text = sentence.text[begin : newline.start()]
                 yield replace(sentence, start=offset + begin, text=text)
                 begin = newline.start(1)
         yield replace(sentence, start=offset + begin, text=sentence.text[begin:])
 
 
-def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
+def _body(sentences: list[Sentence], opening: int) -> Iterator[tuple[Sentence, bool]]:
     """The sentences outside the signature, and whether each may be the first line of one."""
     part = list(_by_line(_rejoined(sentences)))
     signed = False
@@ -200,7 +205,8 @@ def _body(sentences: list[Sentence]) -> Iterator[tuple[Sentence, bool]]:
     for at, sentence in enumerate(part):
         says = _says(sentence)
         closes = at > 0 and not says and bool(_CLOSING.match(sentence.text))
-        signs = at > 0 and not (signed or greeted) and _signs(part, at)
+        below = at > 0 and sentence.whole.span[0] > opening
+        signs = below and not (signed or greeted) and _signs(part, at)
         signed = (signed and not says) or (closes and at > min(2, len(part) - 3))
         if not (closes or signed):
             yield sentence, signs

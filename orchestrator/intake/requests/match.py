@@ -20,11 +20,11 @@ _LANDMARK = pattern(
     r"""\b(?:nähe|nahe|(?<!^)neben|unweit|gegenüber|(?:blick|aussicht)~auf|entfernt~vo[nm]|während|vor|ab
     | nach(?=~de[mr]))~(?:(?:de[mnrs]|die|das|zu[mr]?|vo[nm]|an)~){0,2}$"""
 )
-_LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von)~de[mnr])~$")
-_BESIDE = pattern(r"\b(?:am|ans|an~d\w\w)~$")
+_LOCATED = pattern(r"\b(?:[aiv]o?m|beim|(?:in|an|auf|bei|aus|von|zu)~de[mnr])~$")
 _INSIDE = pattern(r"\b(?:[ai]m|beim?|des|(?<!^)(?<!von~)der)~$")
 _POINTED_AT = pattern(r"^$|\b(?:d(?:ie|as|en)|(?:statt|anstelle)~de[rs])~(?:\w+~)?$")
 _OWNED = pattern(r"\b(?:unser|eigen|mein|ihr|sein|\d)\w*~$")
+_ACTION = pattern(r"(?:\w{,7}|(?:au[fs]|v[eo]r|be)\w{,6})ung")
 _DENIALS = {"nicht", "kein", "keine", "keinen", "ohne", *INSTEAD}
 _TAKEN = ("verpflegung", "gruppe", "name", "abholort")
 
@@ -72,7 +72,7 @@ class Matcher:
 
     def _phrases(self, clause: Clause) -> Iterator[Words]:
         begin, said = 0, clause.words
-        for at, word in enumerate(said[1:-1], 1):
+        for at, word in enumerate(said[1:], 1):
             cut = word.text in _JOINTS
             # „statt der Burg | lieber das Schiff“
             if said[begin].text in INSTEAD and said[at - 1].kind != "grammar":
@@ -88,7 +88,8 @@ class Matcher:
             return {}
         said: dict[Name, Words] = defaultdict(tuple)
         for word in free:
-            for name in self._catalogue.parts(word.text) if word.feld not in _TAKEN else ():
+            idle = word.feld in _TAKEN or _ATTRIBUTES.fullmatch(word.text.strip("0123456789"))
+            for name in () if idle else self._catalogue.parts(word.text):
                 said[name] += (word,)
         nouns = [word for word in phrase if word.noun and word.kind in ("content", "setting")]
         return {name: used for name, used in said.items() if self._means(name, used, clause, nouns)}
@@ -129,14 +130,13 @@ class Matcher:
             return False
         # A part of a name that is said of something else is a substitute: „Konzert im Dom“.
         governed = any(word.start < first.start and word.kind == "content" for word in foreign)
-        if governed and len(telling) == 1 and _BESIDE.search(before):
-            return False  # „die Stadt an der Moldau“
         if overlap.whole:
             # Without its „-fahrt“, the word may just be the vehicle.
             return not (overlap.bare and (governed or _OWNED.search(before)))
         if identity(name.angebot) in self._planned and _POINTED_AT.search(before):
             return overlap.letters > 3 and not governed
-        if len(telling) > 1 and overlap.letters > 7 and not _INSIDE.search(before):
+        parts = {part[0] for word in telling for part in self._catalogue.parts(word.text)[name]}
+        if len(parts) > 1 and overlap.letters > 7 and not _INSIDE.search(before):
             return True
         unique = all(other.angebot is name.angebot for other in self._catalogue.parts(first.text))
         if not self._telling(name, used, ("head",)):
@@ -144,7 +144,7 @@ class Matcher:
         if overlap.placed and not foreign:
             return True
         if overlap.share > 0.8:
-            return unique and _is_short_name(overlap, first, before, foreign)
+            return unique and first.noun and _is_short_name(overlap, first, before, foreign)
         return not governed and _is_long_part(overlap, first, before, bool(foreign))
 
     def _is_elsewhere(
@@ -166,7 +166,7 @@ class Matcher:
 
 def _is_short_name(overlap: Overlap, word: Word, before: str, foreign: list[Word]) -> bool:
     """Whether one head word will do for all: „die Festung“ for „Festung Königstein“."""
-    if len(overlap.head) < (12 if overlap.head.endswith("ung") else 5):
+    if len(overlap.head) < 5 or _ACTION.fullmatch(overlap.head):
         return False  # „eine Führung“ lacks its object
     other_name = any(other.start - word.end in (1, 4) for other in foreign)  # „Schloss Spyker“
     return not (other_name or (foreign and _INSIDE.search(before)))

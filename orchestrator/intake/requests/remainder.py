@@ -1,7 +1,8 @@
 """Picks, from what neither the reader nor an offer explains, the clauses that ask for something."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from dataclasses import replace
+from itertools import pairwise
 
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.requests import cues
@@ -15,18 +16,18 @@ _NEW = pattern(
     ~(?:(?!d\w\w~|unser|mein|ihr)\w+~)?$"""
 )
 _HOUSE_WITH = pattern(r"(?:hotel|haus|unterkunft|quartier|pension|bus)~mit~(?:\w+~){0,2}$")
-_KNOWN = pattern(r"(?:^|\b(?:d(?:e[mnrs]|ie|as)|[aiv]o?m|beim|ins|zu[mr]|unser\w*)~(?:\w+~)?)$")
+_KNOWN = pattern(r"(?:^|\b(?:d[aei]\w|[aiv]o?m|beim|ins?|als|zu[mr]|unser\w*)~(?:\w+~)?)$")
 _QUALITY = pattern(r"(?:isch|frei|gerecht|sprachig|tauglich|vegan|halal)(?:e[mnrs]?)?$")
-_SOME_OF_US = pattern(r"(?:ein\w{0,2}|\d+|mehrere|einige|manche|viele|mein\w*|herr|frau)\b")
-_WE = pattern(r"\bwir~sind~|^(?:wir~)?(?:d\w\w|vom|von~der)~(?:\w+~)?$|\b(?:unser|mein)")
-_GROUP = pattern(
-    r"(?:verein|verband|gruppe|chor|[ck]lub|kreis|gemeinde|schule|mannschaft|orchester)(?:e?s)?$"
+_DEPENDENT = words(
+    r"""(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)|dass|ob|wo|wie|was|damit|um(?!~\d)
+    | wenn|falls|möglichst|am~(?:besten|liebsten)|zwar|dabei"""
 )
-_DEPENDENT = pattern(
-    r"""(?:(?:in|an|auf|bei|mit|für|von|zu)~d(?:e[mnr]|ie|as|enen)
-      | d(?:er|ie|as|en)(?=~(?:wir|man|uns))|dass|ob|wo|wie|was|damit|um(?!~\d)|wenn|falls|möglichst
-      | am~(?:besten|liebsten)|und~zwar)\b"""
+# What begins a further wish, where a plain „und“ says more of the same.
+_FURTHER = pattern(
+    rf"""(?<=sowie~)|(?:(?<=[,;]~)|(?<=und~))(?:(?:uns~)?{cues.NEXT.pattern}
+    | (?:für~|noch~)?ein(?:en?|mal)?~(?!paar|stück|bisschen|wenig|\w+~(?:genügt|reicht|dazu)))"""
 )
+_BOTH = pattern(r"[^,]*(?<!durch)(?<!über)(?<!für)(?<!um)~d(ie|as|en)~(\w+~){1,5}und~d(ie|as|en)")
 _REASON = pattern(
     r"""(?:weil|denn|sonst|obwohl|auch~wenn|da(?:für|r?über|von|gegen|ran)?|dort|das|die|der)\b"""
 )
@@ -35,6 +36,8 @@ _COURTESY = words(
     | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
 _CHANGE = pattern(f"{cues.DROPPED.pattern}|{cues.ADDED.pattern}|{cues.SWAP.pattern}")
+_VERDICT = pattern(f"^aber|{cues.OPTION.pattern}|{cues.NEGATED.pattern}|{cues.DROPPED.pattern}")
+_DETAIL = pattern(f"{cues.NEXT.pattern}|wie~|in~de[mr]~")
 _ROUTINE = words(r"angebot\w*|offerte|\w*preis|person|kopf|termin|zeitraum")
 # Requests that consist of plain words only.
 _TERMS = pattern(
@@ -45,52 +48,73 @@ _TERMS = pattern(
 )
 
 
-def unexplained(clause: Clause) -> list[Word]:
-    """The words that say more than any enquiry does. A reason has none."""
-    left = [word for word in clause.words if word.kind == "content" and not word.feld]
-    return [] if _is_reason(clause) else [w for w in left if not _is_the_writer(clause, w)]
+def unexplained(clause: Clause, matches: Sequence[Match] = ()) -> list[Word]:
+    """The words that say more than any enquiry does, and than `matches`. A reason has none."""
+    known = {word for match in matches for word in match.explains}
+    known |= {w for w in clause.words if w.noun and _ORIGIN.search(clause.before(w))}
+    left = [w for w in clause.words if w.kind == "content" and not (w.feld or w in known)]
+    return [] if _is_reason(clause) else [w for w in left if not cues.OPTION.match(w.text)]
 
 
 def open_requests(
     line: Line, matches: Sequence[Match], unsure: Container[Clause], reply: bool
-) -> Iterator[list[Clause]]:
-    """Each run of clauses that asks for something which `matches` do not answer.
+) -> Iterator[Clause]:
+    """Each wish that `matches` do not answer, on its own.
 
     The `unsure` clauses name an offer, and code could not tell what they want of it.
     """
-    named = {match.clause for match in matches}
-    own = {c for c in line.clauses if not line.signs and _asks(c, line, matches, reply)}
-    asks = {c: c in unsure or c in own for c in line.clauses}
-    for clause, later in pairwise(line.clauses):
+    asks = {c: c in unsure or _asks(c, line, matches, reply) for c in line.clauses}
+    _bind(asks, matches, unsure)
+    met = (m for m in matches if _beyond(m.clause, matches).isdisjoint(m.phrase))
+    wanted = {w for c in asks if asks[c] for w in c.words} - {w for m in met for w in m.phrase}
+    ends = {w: w.end for w in wanted} | {c.words[-1]: c.hit.end for c in asks}
+    runs: list[list[Word]] = [[]]
+    for word in (w for c in asks for w in c.words if w.text not in ("und", "sowie")):
+        further = _FURTHER.match(line.text, word.start)
+        further = further or _BOTH.fullmatch(line.text, 0, word.end)
+        if word not in wanted or (further and any(earlier.noun for earlier in runs[-1])):
+            runs.append([])
+        if word in wanted:
+            runs[-1].append(word)
+    for run in filter(None, runs):
+        yield Clause(replace(line.clauses[0].hit, start=run[0].start, end=ends[run[-1]]), (*run,))
+
+
+def _bind(asks: dict[Clause, bool], matches: Sequence[Match], unsure: Container[Clause]) -> None:
+    """Let a clause ask along with the one that it belongs to."""
+    named, ends = {m.clause for m in matches}, {m.phrase[-1] for m in matches}
+    for clause, later in pairwise(asks):
+        facts = (clause.felder | later.felder) - {"bus", "name"}
         if clause.is_label and (later in named or later.felder):
             asks[clause] &= bool(cues.WISH.search(clause.text))
-        elif named.isdisjoint((clause, later)) and not (clause.felder or later.felder):
+        elif not (facts or clause.words[-1] in ends or later in named):
             # „…, ob er seinen Hund mitnehmen darf“ makes no sense alone.
-            if _DEPENDENT.match(later.text) or _DEPENDENT.match(clause.text) or clause in unsure:
+            joined = clause.hit.gap(later.hit) == " und " or cues.RELATIVE.match(later.text)
+            if joined or _DEPENDENT.match(later.text) or _DEPENDENT.match(clause.text):
                 asks[clause] = asks[later] = asks[clause] or asks[later]
-            asks[later] |= asks[clause] and clause.is_label
-    items = accumulate(bool(cues.NEXT.match(clause.text)) for clause in line.clauses)
-    item = dict(zip(line.clauses, items, strict=True))
-    runs = groupby(line.clauses, lambda clause: (asks[clause], item[clause]))
-    yield from (list(run) for (wanted, _), run in runs if wanted)
+            # „…, aber nur vielleicht“ gives the verdict on it.
+            verdict = _VERDICT.search(later.text) and not any(w.noun for w in unexplained(later))
+            asks[later] |= asks[clause] and bool(clause.is_label or clause in unsure or verdict)
+
+
+def _beyond(clause: Clause, matches: Sequence[Match]) -> set[Word]:
+    """Beside an offer, „auf der Elbe“ is scenery, „mit Picknick“ and „vegetarisch“ are wishes."""
+    left, inside = unexplained(clause, matches), {w for match in matches for w in match.phrase}
+    more = {w for w in left if w.noun and not (w in inside and _KNOWN.search(clause.before(w)))}
+    return more | {word for word in left[-1:] if _QUALITY.search(word.text) and not word.noun}
 
 
 def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> bool:
-    text = clause.text
-    left = [
-        word
-        for word in unexplained(clause)
-        if not (any(word in match.explains for match in matches) or cues.OPTION.match(word.text))
-    ]
+    text, left = clause.text, unexplained(clause, matches)
     nouns = [word for word in left if word.noun]
     quality = any(_QUALITY.search(word.text) and not word.noun for word in left[-1:])
     new = quality or any(_NEW.search(clause.before(word)) for word in nouns)
     # „Wir bitten, Strandkörbe zu reservieren“
     wish = bool(cues.WISH.search(line.text if cues.INFINITIVE.search(text) else text))
-    if inside := {word for match in matches if match.clause is clause for word in match.phrase}:
-        # „auf der Elbe“ is scenery, „mit Picknick“ and „vegetarisch“ are wishes.
-        more = any(w not in inside or not _KNOWN.search(clause.before(w)) for w in nouns)
-        return (more or quality) and not cues.refuses(text)
+    if line.signs or any(match.clause is clause for match in matches):
+        return bool(_beyond(clause, matches)) and not (line.signs or cues.refuses(text))
+    if clause.is_listed and nouns[1:] and set() < line.felder <= {"anreise", "abreise", "abholort"}:
+        return not reply  # a day of an itinerary
     if clause.felder & TRIP:
         later = (w for w in left if _follows_trip(line, w) or _HOUSE_WITH.search(clause.before(w)))
         return new and any(_NEW.search(clause.before(w)) for w in later)
@@ -112,15 +136,14 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
         # „Wir kommen später, am 19. ist eine Taufe“ only gives the reason.
         new &= quality or not line.felder & {"ziel", "anreise", "abreise", "bus"}
         return new or bool(asks and not cues.STAYS.search(text))
-    if clause.felder or line.felder & TRIP:
-        item = clause.is_listed and not clause.felder and _follows_trip(line, left[0])
-        return new or (bool(nouns) and (wish or item) and "abholort" not in clause.felder)
-    if matches:
-        return new or (bool(nouns) and (wish or clause.is_listed))
-    if line.introductory:
+    if line.introductory or (line.felder & TRIP and not _follows_trip(line, left[-1])):
         return wish and new
-    told = _SOME_OF_US.match(text) or cues.PLANNED.search(text)
-    return wish or new or clause.is_listed or bool(told)
+    # What follows an offer or a fact without a cue only gives the reason for it.
+    trails = line.felder or (matches and matches[0].anchor.start < clause.hit.start)
+    item = (clause.is_listed or _DETAIL.match(text)) and not (clause.felder or clause.is_label)
+    if trails or clause.is_label:
+        return new or bool(nouns and (wish or item) and "abholort" not in clause.felder)
+    return bool(nouns or new or not matches)
 
 
 def _follows_trip(line: Line, word: Word) -> bool:
@@ -131,12 +154,5 @@ def _follows_trip(line: Line, word: Word) -> bool:
 def _is_reason(clause: Clause) -> bool:
     """„…, das sprengt unser Budget“ points back, where „das Schiff“ names something."""
     points_back = _REASON.match(clause.text) and not any(w.noun for w in clause.words[1:3])
-    return bool(points_back and not (clause.is_listed or cues.WISH.search(clause.text)))
-
-
-def _is_the_writer(clause: Clause, word: Word) -> bool:
-    """„Unser Kirchenchor aus Kiel“ is who writes, „ein Abend mit Shantychor“ a request."""
-    before = clause.before(word)
-    if _GROUP.search(word.text) and (clause.felder & TRIP or _WE.search(before)):
-        return True
-    return word.noun and bool(_ORIGIN.search(before))
+    tells = sum(word.noun for word in clause.words) > 2 and not cues.VERB.search(clause.text)
+    return bool(points_back and not (tells or clause.is_listed or cues.WISH.search(clause.text)))

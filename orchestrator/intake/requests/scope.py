@@ -16,7 +16,7 @@ _NEXT_ITEM = pattern(
     r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
 )
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
-_ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in|von)~de[mnr])~(?:\w+~)?")
+_ATTRIBUTE = pattern(r"~(?:de[rs]|im|von|(?:für|über|gegen)~d\w\w|(?:auf|in|von)~de\w)~(?:\w+~)?")
 _HEDGED = pattern(r"evtl|eventuell|vielleicht|optional")
 _BECAUSE = pattern(r"(?:weil|denn|damit|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
@@ -70,10 +70,11 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         sequel = [between for between in sequel if not cues.CONDITION.match(between.text)]
     elif following and not following.opens_paragraph and cues.REFERS_BACK.match(following.text):
         sequel += () if _changes_subject(following.clauses[0]) else following.clauses
+    split = len(sequel) > 1 and cues.RELATIVE.match(sequel[0].text)
     if not cues.VERB.search(clause.text):
         # The verb may come later: „A, die Sie nennen, ist nichts“, „A, B und C brauchen wir nicht“.
         opening, _, rest = item.text.partition(" und ") if item and not sequel else ("", "", "")
-        if len(sequel) > 1 and cues.VERB.match(sequel[1].text):
+        if split or (len(sequel) > 1 and cues.VERB.match(sequel[1].text)):
             after += f" {sequel[1].text}"
         elif (cues.VERB.search(rest) or cues.refuses(rest)) and not cues.VERB.search(opening):
             after += f" {rest}"
@@ -89,7 +90,7 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
         ", ".join(later.text for later in sequel),
         ", ".join(c.text for c in takewhile(lambda c: not _changes_subject(c), sequel)),
         line.text.endswith("?"),
-        clause.is_listed,
+        clause.is_listed and not split,
         len(matches) > 1,
         tuple(word for word in others if word.start < match.anchor.start),
         tuple(word for word in others if word.start > match.anchor.start),
