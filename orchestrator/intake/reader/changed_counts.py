@@ -1,9 +1,11 @@
 """How a reply moves the head count and the single rooms. `changes` says what counts as a change."""
 
+from collections.abc import Iterator
+
 from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.changes import ASKS, announced, changed, in_passing, supposes
 from orchestrator.intake.reader.counts import Count, read_personen
-from orchestrator.intake.reader.finding import Found, unsure
+from orchestrator.intake.reader.finding import Found
 from orchestrator.intake.reader.nouns import YOUNG
 from orchestrator.intake.reader.people import DROPS_OUT, People
 from orchestrator.intake.reader.rooms import ALL, HINT, SINGLE, rooms_for
@@ -15,33 +17,39 @@ from orchestrator.intake.reader.topics import of_occasion, of_some
 _MAX_MENTIONS = 50
 _RELATIVE = (" mehr", " weniger", " dazu", " zusaetzlich")
 
-_UNCHANGED = words(r"ändert~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)")
-_MOVES = words(
-    r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|angeschlossen|begleite[nt]~uns|hinzu~komm\w+
-    | bleib(?:t|en)~(?:da|hier|daheim|zu~hause) | bekommen~noch~\d+
-    | (?:weitere|neue)\w?~.*\b(?:dabei|mit)(?=\W*$|,)
-    | (?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}(?:auch|noch|nicht|doch)~(?:mehr~)?mit(?=\W*$)"""
-)
+_SIZE = pattern(r"(?:zahl|gruppe|stärke)\b")
 _TOPIC = words(
-    r"""(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|liste|wir~sind|sind~wir
-    | doppelzimmer(?=.*(?:dazu|weg|mehr|weniger))"""
+    r"""(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|wir~sind|sind~wir
+    | doppelzimmer(?=.*(?:dazu|weg|mehr|weniger))|abgesagt|abgesprungen|nachgemeldet|zuwachs"""
 )
 _GROUP = words(
     r"""wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|liste|teilnehm\w+|\w*stand
-    | fahren~mit|mitfahren|es~(?:sind|werden|fahren|kommen)|(?:sind|werden)~es"""
+    | fahren~mit|mitfahren|es~(?:sind|werden|fahren|kommen)|(?:sind|werden)~es|gehen~sie"""
 )
 _INSTEAD = pattern(r"\b(\d+)(?:~[a-z]+)?,?~(?:und~)?(?:(?:an)?statt|nicht)~(?:[a-z]+~){0,2}(\d+)\b")
 _BY = pattern(
-    r"""^(?=.*\b(?:(?P<up>erhöh|steig|wachs|aufstock)|reduzier|verringer|sink|kürz|verkleiner))
-    (?=.*(?:zahl|gruppe|person|teilnehm))(?:(?!zimmer).)*\bum~
-    (?P<number>\d+|eine)\b(?!~?(?:uhr|€|%|euro|tag|n[aä]e?cht|woche|\w*zimmer))"""
+    r"""^(?=.*\b(?:(?P<up>erhöh|steig|w[aä]e?chs|aufstock)|reduzier|verringer|sink|kürz|verkleiner))
+    (?=.*(?:zahl|gruppe|person|teilnehm|zimmer))(?P<of>.*)\bum~
+    (?P<number>\d+|ein\w?)\b(?!~?(?:uhr|€|%|euro|tag|n[aä]e?cht|woche))(?P<unit>~\w+)?"""
 )
 _IN_ALL = words(r"das~(?:sind|macht)|insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt|es")
-_COMES = words(r"komm\w+|fährt|fahren|mit\w*|\w*gemeldet|zugesagt|dabei|\w*anmeldung\w*")
-_WANTS_TO_COME = words(r"(?:möchten?|wollen|will|würden?)~(?:\w+~){0,3}mit(?:kommen|fahren)?")
-_STRUCK = pattern(r"abgesagt~ha|minus~$|streichen~(?:sie|wir)~(?:bitte~)?$")
-_REPLACED = words(r"rückt~(?:\w+~)?nach|nachrück\w+|ersatz\w*|springt~(?:\w+~){0,2}ein|verstorben")
-_ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|~und|~\())|dabei|begleite[nt]")
+_COMES = words(
+    r"""\w*komm\w+|fährt|fahren|mit\w*|\w*meld\w+|zugesagt|dabei|st[oö]e?ß\w+|\w*schl[io]e?ß\w+
+    | sind|werden|weitere\w?|begleite[nt]|rechnen|\w*rück\w+"""
+)
+_JOINS = words(
+    rf"""{JOINS.pattern}|(?:möchten?|wollen|will|würden?)~(?:\w+~){{0,3}}mit(?:kommen|fahren|\W*$)
+    | neu~(?:dabei|an)\w*|bring(?:t|en)~.*~mit\W*$|(?:rück|spring)(?:t|en)~.*(?:nach|ein)\W*$
+    | nachgerückt|eingesprungen"""
+)
+_LEAVES = words(
+    rf"""{DROPS_OUT.pattern}|(?:ist|sind)~(?:\w+~){{0,4}}(?:raus|verstorben|erkrankt)|minus
+    | (?:verlassen|verlässt)~(?:uns|die)|nicht~(?:\w+~)?teil\w*|zurückgezogen|storniert|ausgeschieden
+    | (?:sagt|sagen|steigt|steigen|scheide\w|zieht|ziehen)~.*(?:ab|aus|weg)\W*$|streichen(?!~da)"""
+)
+_DEDUCT = pattern(r"\bziehen~sie~.*\bab\b|abziehen|reduzieren|(?:ist|sind)~(?:\w+~)?raus")
+_ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|,|~und|~\())|dabei|begleite[nt]")
+_REPLACED = words(r"rückt~(?:\w+~){0,3}nach|nach(?:ge)?rück\w+|ersatz\w*|springt~(?:\w+~){0,3}ein")
 _THE = pattern(r"(?:de[mnr]|die|das|unser\w*)~(?!ehepaar|beiden)|ich$")
 _NO_PEOPLE = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person\w*|gruppe)\b).*\#$|steig|verein~hat")
 _FEWER = words(
@@ -51,6 +59,8 @@ _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|au
 _SAME_ROOMS = words(r"bleib\w+|ändert|unverändert|liegen|erdgeschoss|ruhig\w*|übernimmt|hat\W*$")
 _ROOMS = pattern(rf"\beinzelzimmer\b|zimmer(?=~teilen)|{HINT.pattern}")
 _RIGHT = pattern(r"\D*(?:richtig~sind|es~sind|wir~brauchen|reichen)~(?:[a-z]+~){0,2}(\d+)(?!~?\w)")
+_NTH = pattern(r"\b(?:ein|das)~(\d+)\.~$")
+_CUT = words(r"nur|statt|reich\w+|genüg\w+|reduzier\w+|insgesamt|sind|werden|auf")
 
 _Step = tuple[People, int]
 """Some who join, or with a negative number leave."""
@@ -61,34 +71,33 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
     mentions = _ours(mentions)
     steps = _steps(mentions)
     stepped, step = [mention for mention, _ in steps], sum(number for _, number in steps)
-    if total := _total([mention for mention in mentions if mention not in stepped], old):
+    total = _total([mention for mention in mentions if mention not in stepped], old)
+    if total and not total.rivals:
         return total
-    for match, hit in find(_BY, part):
-        by = int(match["number"]) if match["number"].isdigit() else 1
-        return _moved(old, by if match["up"] else -by, (hit,), True)
-    if any("zimmer" not in hit.clause for _, hit in find(_UNCHANGED, part)) or (steps and not step):
+    if changes.stays(part, _SIZE) or (steps and not step):
         return None
+    for by, hit in _by(part, rooms=False):
+        return _moved(old, by, (hit,), True)
     if not steps:
-        hints = [hit for _, hit in find(_MOVES, changes.statements(part)) if not in_passing(hit)]
-        return _hinted(hints[0], mentions, old) if hints else changes.unread(part, _TOPIC, old)
-    unclear = any(map(_is_unclear, stepped)) or (step < 0 and any(find(_REPLACED, part)))
-    return _moved(old, step, tuple(mention.hit for mention in stepped), not unclear)
+        return total or changes.unread(part, _TOPIC, old)
+    replaced = all(number < 0 for _, number in steps) and any(find(_REPLACED, part))
+    clear = all(map(_is_clear, stepped)) and not replaced and abs(step) < old[0] / 2
+    return total or _moved(old, step, tuple(mention.hit for mention in stepped), clear)
 
 
-def _hinted(hint: Hit, mentions: list[People], old: Count) -> Found[Count]:
-    """„Eine weitere Familie ist dabei, vier Personen“: the sentence says how many."""
-    own = [m for m in mentions if m.hit.sentence is hint.sentence and not (m.dependent or m.guess)]
-    if not (number := sum(mention.number or 0 for mention in own)):
-        return unsure(Found(old, (hint,)))
-    joins = hint.text.startswith(("weitere", "neue", "zuwachs", "bekommen", "angeschl", "nachgem"))
-    return _moved(old, number if joins else -number, (hint,), joins and number < old[0] / 2)
+def _by(part: Part, *, rooms: bool) -> Iterator[tuple[int, Hit]]:
+    """„Die Zahl steigt um drei“, said of the rooms or of the people."""
+    for match, hit in find(_BY, part):
+        if ("zimmer" in match["of"] + (match["unit"] or "")) == rooms:
+            number = int(match["number"]) if match["number"].isdigit() else 1
+            yield number if match["up"] else -number, hit
 
 
-def _is_unclear(mention: People) -> bool:
+def _is_clear(mention: People) -> bool:
     """„Der Ausrichter ist abgesprungen“ may be none of us, but „der Wirt fährt auch mit“ is."""
     hit = mention.hit
     vague = _THE.match(hit.text) or (mention.guess and mention.noun) or of_occasion(hit)
-    return supposes(hit.sentence) or bool(vague and not _ALONG.search(hit.clause))
+    return not (supposes(hit.sentence) or (vague and not _ALONG.search(hit.clause + hit.after)))
 
 
 def _ours(mentions: list[People]) -> list[People]:
@@ -111,18 +120,23 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
             return _moved(old, int(instead[1]) - int(instead[2]), total.hits, True)
         if not first.stated and (of_occasion(hit) or (first.guess and first.noun)):
             continue
+        # A clause that holds little but the number is about the group.
+        bare = len(hit.lead.rsplit(":")[-1]) < 12 and len(parts[-1].hit.tail) < 16
         cued = announced(hit) or hit.lead.endswith(("auf ", ": ", "genau ", " nur ", "stand "))
-        cued |= hit.tail.startswith((" fix", " fest"))
-        # A clause that holds little but the number is about the group, too.
-        bare = len(hit.lead.rsplit(":")[-1] + parts[-1].hit.tail) < 16 and (cued or len(text) < 15)
-        ours = first.stated or instead or bare or _GROUP.search(text)
-        said = first.stated or cued or bare or (ASKS.search(text) and not first.guess)
-        some = pupils or (sentence.label and len(parts) == 1 and first.noun and not first.everyone)
-        plausible = announced(hit) or old[0] / 2 < total.value[0] < 2 * old[1]
+        cued |= hit.tail.startswith((" fix", " fest")) or len(text) < 15
+        ours = first.stated or instead or (bare and cued) or _GROUP.search(text)
+        said = first.stated or cued or (ASKS.search(text) and not first.guess)
         if ours or cued or (first.everyone and first.noun and total.value != old):
-            clear = ours and said and plausible and not (some or of_occasion(hit))
+            some = pupils or (sentence.label and len(parts) == 1 and first.noun and not first.everyone)
+            near = old[0] / 2 < total.value[0] < 2 * old[1] or (announced(hit) and _all_of_us(first))
+            clear = ours and said and near and not (some or of_occasion(hit))
             return changed(old, Found(total.value, total.hits), clear)
     return None
+
+
+def _all_of_us(mention: People) -> bool:
+    """Only „wir sind nur noch 12“ can halve the group, not „jetzt wollen 12 früher los“."""
+    return "wir" in mention.hit.lead.split() and len(mention.hit.tail) < 3
 
 
 def _moved(old: Count, step: int, hits: tuple[Hit, ...], clear: bool) -> Found[Count]:
@@ -132,40 +146,56 @@ def _moved(old: Count, step: int, hits: tuple[Hit, ...], clear: bool) -> Found[C
 def _steps(mentions: list[People]) -> list[_Step]:
     steps: list[_Step] = []
     for mention in mentions:
-        step = _step(mention)
+        step = 0 if any(_speaks_for(other, mention) for other in mentions) else _step(mention)
         # In „2 mehr, das Ehepaar Ott kommt dazu“ the name adds nobody.
         named = mention.dependent and any(n == step and not m.dependent for m, n in steps)
         inside = steps and steps[-1][0].hit.span[1] > mention.hit.span[0]
         if step and not (named or inside):
-            sums_up = not mention.dependent and _IN_ALL.search(mention.hit.lead)
+            sums_up = _IN_ALL.search(mention.hit.lead) and not mention.hit.text.startswith("d")
             steps = [*(s for s in steps if not sums_up or s[1] * step < 0), (mention, step)]
     return steps
 
 
+def _speaks_for(other: People, mention: People) -> bool:
+    """In „die Leitung hat eine weitere Kraft bewilligt“, only the second one comes."""
+    gap = mention.hit.gap(other.hit) if other.hit.start > mention.hit.start else None
+    known = mention.dependent and not mention.hit.text.startswith("ein")
+    return bool(known and gap and gap in mention.hit.tail and " und " not in gap and not other.guess)
+
+
 def _step(mention: People) -> int:
     hit, number = mention.hit, mention.number or 0
-    own_words = hit.tail.split(" und wir ")[0]
+    own = hit.lead.rsplit(" und ")[-1] + hit.text + hit.tail.split(" und ")[0]
     total = mention.stated and number >= 10 and not hit.after.startswith(_RELATIVE)
     thing = mention.guess and (mention.noun if mention.dependent else "unserer" in hit.after[:9])
     rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail[:20]}")
-    if total or rooms or (thing and "begleite" not in hit.lead):
+    if total or rooms or (thing and not (_ALONG.match(hit.tail[-3:]) and "zimmer" in hit.after)):
         return 0
-    if DROPS_OUT.search(mention.noun + own_words) or _STRUCK.search(hit.lead):
-        return -number
-    further = PLUS.search(hit.lead) or hit.lead.endswith(" noch ") or "dafuer" in hit.lead
-    joins = JOINS.search(hit.text + own_words) or (number < 10 and _WANTS_TO_COME.search(own_words))
-    return number if joins or hit.lead == "+" or (further and _COMES.search(hit.clause)) else 0
+    for said in (own, hit.clause.split(" und wir ")[0]):
+        if _LEAVES.search(said):
+            return -number
+        further = PLUS.search(hit.lead) or hit.lead.endswith((" noch ", "+")) or "dafuer" in said
+        # „Zwei brauchen zusätzlich ein Kissen“ adds nobody.
+        if (further or _JOINS.search(said)) and (len(hit.tail) < 15 or _COMES.search(said)):
+            return number
+    if " neue" in hit.text and _ALONG.search(hit.after):
+        return number
+    return -number if not mention.dependent and _DEDUCT.search(hit.after) else 0
 
 
 def changed_einzelzimmer(
     part: Part, mentions: list[People], old: int, personen: int | None
 ) -> Found[int] | None:
     steps = _steps(_ours(mentions))
-    found: Found[int] | None = None
+    found = next((changed(old, Found(max(0, old + by), (h,)), True) for by, h in _by(part, rooms=True)), None)
+    if found:
+        return found
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
         rooms, text = rooms_for(hit, {}, personen), hit.sentence.text
         if (right := _RIGHT.match(hit.after)) and not (rooms and rooms.hits[0].text[0].isdigit()):
             return changed(old, Found(int(right[1]), (hit.sentence.whole,)), True)
+        if nth := _NTH.search(hit.lead):  # „ein viertes Einzelzimmer“
+            return changed(old, Found(int(nth[1]), (hit,)), int(nth[1]) == old + 1)
         asks_about_them = text.endswith("?") and not ASKS.search(text)
         if rooms and not (asks_about_them or _SAME_ROOMS.search(hit.clause)):
             moved = next((n for m, n in reversed(steps) if m.hit.span < hit.span), 0)
@@ -187,11 +217,13 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
     elif fewer and not counted and " alle " in hit.clause:
         number, sure = 0, True
     more = _MORE.search(hit.clause) or JOINS.search(hit.tail) or 0 < number <= moved
+    more = more or hit.after.startswith(", zusaetzlich")
     relative = said.after.startswith(_RELATIVE) or "weitere" in said.text
     in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
         clear = announced(hit) or asked or in_all or len(hit.sentence.text) < 25
         whole = counted or (not of_some(hit) and (number != ALL or "alle" in hit.clause))
+        whole &= not 0 < number < old or bool(_CUT.search(hit.clause))  # or are they further ones?
         return changed(old, Found(number, rooms.hits), clear and sure and whole)
     value = max(0, so_far - number if fewer else so_far + number)
     said_so = fewer or more or (number <= 2 and (asked or announced(hit)))

@@ -1,13 +1,14 @@
 """How a reply moves the first and the last day. `changes` says what counts as a change."""
 
+from contextlib import suppress
 from datetime import date, timedelta
 
 from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.calendar import Calendar
-from orchestrator.intake.reader.changes import ASKS, WE_GO, announced, changed
+from orchestrator.intake.reader.changes import ASKS, NO, WE_GO, announced, changed
 from orchestrator.intake.reader.dates import SOON, Period, calendar_of
-from orchestrator.intake.reader.days import Day
-from orchestrator.intake.reader.finding import Found, Missing, rejected, unsure
+from orchestrator.intake.reader.days import Day, weeks
+from orchestrator.intake.reader.finding import Found, Missing, against, rejected, unsure
 from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
@@ -25,11 +26,14 @@ _WAY = words(
     | (?P<longer>länger|mehr|verlänger\w+|\w*häng\w+|dran|zusätzlich|dazu)
     | (?P<shorter>kürzer|weniger|\w*kürz\w+|streich\w+)"""
 )
-_ARRIVAL = words(r"anreis\w+|anzureisen|(?:an)?kommen|ankunft|hin(?:fahr\w+)?|los\w*|an(?=\W*$)")
-_RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|ab(?=\W*$)")
+_ARRIVAL = words(r"anreis\w+|anzureisen|(?:an)?kommen|ankunft|eintreff\w+|hin(?:fahr\w+)?|los\w*|an(?=\W*$)")
+_RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|\w*checken|ab(?=\W*$)")
 _END_STAYS = pattern(r"\b(?:abreise|rück|heim|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unver|wie~[gbv])")
 _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh|ausweich|umbuch)\w*|alles|ganze\w?|\w*termin")
-_ORDER = words(r"(?:um(?:buch|schreib|plan|stell)|verschieb|verleg|änder)e?n")
+_WHOLE_TRIP = words(r"alles|(?:ganze|gesamte|komplette)n?")
+_THEN = pattern(r"(?:dann|wenn~ja|falls~ja)\b.*(?:bitte|nehmen|buchen)")
+_DROPPED = words(r"weg\w*|streich\w+|entf[aä]e?ll\w+|verzicht\w+|anhäng\w+|dran\w*")
+_OTHER_WEEK = pattern(r"~(?:in~)?der~(?:(woche~dar?(?:auf|nach)|folge|nächste)|(woche~[dz]\w*vor|vorwo))")
 _TRIP = words(r"\w*fahr\w+|\w*reis\w+|zeitraum|wochenende|dat(?:um|en)|bleiben|kommen|verlänger\w+")
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis|a[nb]reise|(?:ab|rück)fahrt")
 _BUSINESS = words(
@@ -47,7 +51,7 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
     if isinstance(found, Found) and found.rivals and found.hits[0].sentence.text[-1] == "?":
         # „Geht auch der 11. bis 13.? Dann bitte umbuchen.“
         following = next((s.text for s in part if s.start > found.hits[0].sentence.start), "")
-        return found.rivals[0] if "bitte" in following and _ORDER.search(following) else found
+        return found.rivals[0] if _THEN.match(following) else found
     return found
 
 
@@ -63,7 +67,8 @@ def _proposed(part: Part, old: Period) -> Found[Period] | Missing | None:
         # A clause that holds little but the dates is about the trip, too.
         ours = _is_the_trip(hit) or len(hit.lead + hit.tail) < 30 or "wir " in hit.lead
         said = announced(hit) or ASKS.search(hit.clause) or WE_GO.search(hit.lead)
-        clear = ours and said and not of_others(hit) and " oder " not in hit.sentence.text
+        denied = NO.search(hit.tail) or " oder " in hit.sentence.text
+        clear = ours and said and not (of_others(hit) or denied)
         if isinstance(period, Missing):
             return period if clear else unsure(Found(old, period.hits))
         if shifted and shifted.value == period.value:
@@ -76,7 +81,31 @@ def _proposed(part: Part, old: Period) -> Found[Period] | Missing | None:
     # Both tell of one change. If they disagree on a day that is spelled out, that day is right.
     if ends and shifted and any(ends.value[i] not in (old[i], shifted.value[i]) for i in (0, 1)):
         return ends
-    return shifted or ends or _resized(nights, old) or changes.unread(part, _TOPIC, old)
+    if ends and shifted and shifted.rivals:
+        return ends
+    found = shifted or ends or _resized(nights, old) or _in_week(part, old) or _cut(named, old)
+    return found or changes.unread(part, _TOPIC, old)
+
+
+def _in_week(part: Part, old: Period) -> Found[Period] | None:
+    """„KW 25“ keeps the weekdays."""
+    for week in weeks(part):
+        if week.calendar_week and not (_aside(hit := week.hit) or rejected(hit)):
+            with suppress(ValueError):
+                step = week.in_year(week.year or old[0].year) - old[0] + timedelta(old[0].weekday())
+                clear = announced(hit) and _is_the_trip(hit) and not NO.search(hit.clause)
+                return changed(old, Found((old[0] + step, old[1] + step), (hit,)), clear)
+    return None
+
+
+def _cut(named: Roles, old: Period) -> Found[Period] | None:
+    """„Den Montag lassen wir weg“ may mean the night, or only that day's programme."""
+    for hit, day in ((day.hit, day) for day in named.weekdays + named.loose):
+        if hit.lead.endswith(("den ", "der ")) and _DROPPED.search(hit.clause):
+            inner = (old[0] + timedelta(1), old[1]), (old[0], old[1] - timedelta(1))
+            ends = [Found(inner[i], (hit,)) for i in (0, 1) if _near(day, old[i]) == old[i]]
+            return unsure(against(Found(old, (hit,)), ends))
+    return None
 
 
 def _aside(hit: Hit) -> bool:
@@ -88,7 +117,7 @@ def _is_the_trip(hit: Hit) -> bool:
 
 
 def _of_us_all(hit: Hit) -> bool:
-    return not (of_others(hit) or of_occasion(hit))
+    return bool(_WHOLE_TRIP.search(hit.lead)) or not (of_others(hit) or of_occasion(hit))
 
 
 def _ends(
@@ -96,7 +125,9 @@ def _ends(
 ) -> Found[Period] | None:
     """„Anreise schon am 10.“, „erst am Montag heim“, „auf den 18. Juni verschieben“."""
     moves = [day for day in named.loose if day.hit.lead.endswith(("auf den ", "auf ", "neu "))]
-    moves = moves or [d for d in named.loose if old[0] == old[1] and not of_others(d.hit)]
+    if old[0] == old[1]:
+        going = [day for day in named.weekdays + named.firsts if WE_GO.search(day.hit.lead)]
+        moves = moves or going or [day for day in named.loose if not of_others(day.hit)]
     unnamed = (day for day in named.weekdays + named.loose if _OTHER_DAY.search(day.hit.lead))
     firsts = moves + [day for day in unnamed if _is_the_trip(day.hit)] + named.firsts
     days, hits, clear = list(old), list[Hit](), True
@@ -106,6 +137,8 @@ def _ends(
             to = dated.value if isinstance(dated, Found) else _near(day, old[end])
             if to != old[end] and (day in moves or _is_the_trip(hit)):
                 said = announced(hit) or _OTHER_DAY.search(hit.lead) or WE_GO.search(hit.lead)
+                said = said or (ASKS.search(hit.clause) and "uhr" not in hit.clause)
+                said = said and not NO.search(hit.clause)
                 clear &= bool(said) and _of_us_all(hit) and not isinstance(dated, Missing)
                 days[end], hits = to, [*hits, hit]
     if not hits:
@@ -121,6 +154,8 @@ def _ends(
 
 def _near(day: Day, old: date) -> date:
     """„Erst am Montag“ or „am 14.“, as the nearest such day."""
+    if day.weekday is not None and (week := _OTHER_WEEK.match(day.hit.after)):
+        return old + timedelta(day.weekday - old.weekday() + (7 if week[1] else -7))
     around = (old + timedelta(offset) for offset in sorted(range(-15, 16), key=abs))
     return next((d for d in around if d.day == day.day or d.weekday() == day.weekday), old)
 
@@ -134,12 +169,12 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
         new_length = hit.lead.endswith("auf ") and not hit.text.startswith("d")
         if not direction or _aside(hit) or rejected(hit) or new_length:
             continue
-        weeks = match["unit"].startswith(("woche", WEEKDAYS[old[0].weekday()]))
-        step = timedelta((int(match["count"]) if match["count"].isdigit() else 1) * (1 + 6 * weeks))
-        counted = weeks or match["unit"] not in WEEKDAYS
+        weekly = match["unit"].startswith(("woche", WEEKDAYS[old[0].weekday()]))
+        step = timedelta((int(match["count"]) if match["count"].isdigit() else 1) * (1 + 6 * weekly))
+        counted = weekly or match["unit"] not in WEEKDAYS
         step *= -1 if direction in ("earlier", "shorter") else 1
         arrival, back = _ARRIVAL.search(clause), _RETURN.search(clause)
-        only_arrival = arrival and not (back or weeks or _WHOLE.search(clause))
+        only_arrival = arrival and not (back or weekly or _WHOLE.search(clause))
         if direction in ("longer", "shorter"):
             front = "vorn" in clause or "davor" in clause
             period = (old[0] - step, old[1]) if front else (old[0], old[1] + step)
@@ -147,7 +182,7 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
             period = (old[0] + step, old[1])
         else:
             period = (old[0] if back and not arrival else old[0] + step, old[1] + step)
-        return changed(old, Found(period, (hit,)), _of_us_all(hit) and counted)
+        return changed(old, Found(period, (hit,)), _of_us_all(hit) and counted and not NO.search(tail))
     return None
 
 

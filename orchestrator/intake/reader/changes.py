@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from orchestrator.intake.reader import destination
 from orchestrator.intake.reader.bus import on_site, read_bus
-from orchestrator.intake.reader.finding import Found, Missing, against, unsure
+from orchestrator.intake.reader.finding import Found, Missing, against, rejected, unsure
 from orchestrator.intake.reader.gazetteer import Gazetteer
 from orchestrator.intake.reader.sentences import Hit, Part, Sentence, find
 from orchestrator.intake.reader.spelling import pattern, words
@@ -29,6 +29,7 @@ ASKS = words(
     | ergänz\w+|budget|anbieten|einplanen|einrechnen|aufnehmen|dazunehmen"""
 )
 WE_GO = words(r"wir~(?:fahren|reisen|kommen|starten)|(?:fahren|reisen|kommen|starten)~wir")
+NO = words(r"nicht(?!~(?:mehr~)?(?:nach|vom|am)\b)|kein\w*|nimmer")
 COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
@@ -54,12 +55,17 @@ _NO_COACH = words(
 _WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
 _AT_ISSUE = words(
     rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|absag\w+
-    | mehr|weniger|länger|minus|dazu|weg|anders|später|früher|werden|nur|getrennte|gehen"""
+    | mehr|weniger|länger|minus|dazu|weg|anders|später|früher|getrennte|abge\w+|nachgem\w+|zuwachs"""
 )
 _STAYS = words(
-    r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~wochent)\w*|nichts|passt(?!.*nicht)"
+    r"""bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~wochent)\w*|nichts|wie~gehabt
+    | (?:passt|stimmt)(?!.*nicht)"""
 )
-_GOAL = pattern(r"\b(?:es~wird|wird~es)~(?:\w+~){0,2}$ | \b(?:nach|lieber)~(?:\w+~){1,2}oder~$")
+_GOAL = pattern(
+    r"""\b(?:es~wird|wird~es)~(?:\w+~){0,2}$ | \b(?:nach|lieber)~(?:\w+~){1,2}oder~$
+    | \b(?:betten|zimmer|quartier)~(?:\w+~){0,3}i[mn]~(?:der~)?$"""
+)
+_OTHERWISE = words(r"dafür|deshalb|daher|darum|also|ersatz\w*")
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
@@ -72,7 +78,8 @@ def supposes(sentence: Sentence) -> bool:
 
 def in_passing(hit: Hit) -> bool:
     """Of another trip, a meeting, or an item of the programme."""
-    another = _ANOTHER_TRIP.search(REASON.sub("", hit.clause)) or of_activity(hit)
+    preamble = hit.lead.rfind(": ") > 24  # „Nach der Probe haben wir gezählt: …“
+    another = _ANOTHER_TRIP.search(REASON.sub("", hit.clause)) or (of_activity(hit) and not preamble)
     return hit.sentence.signature or hit.past or bool(another)
 
 
@@ -96,6 +103,11 @@ def unread(part: Part, topic: re.Pattern[str], old: T) -> Found[T] | None:
         if wanted and not (in_passing(hit) or of_occasion(hit)):
             return unsure(Found(old, (hit,)))
     return None
+
+
+def stays(part: Part, topic: re.Pattern[str]) -> bool:
+    """„An der Zahl ändert das nichts“, which outweighs what is said of a few people."""
+    return any(_STAYS.search(h.clause) and "zimmer" not in h.clause for _, h in find(topic, part))
 
 
 def answers(part: Part) -> Part:
@@ -124,22 +136,25 @@ def is_wish(feld: str, wish: Found[object]) -> bool:
 
 def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing | None:
     named = [mention for sentence in part for mention in known.mentions(sentence)]
-    given_up = any(place.ziel == old and not destination.is_wanted(hit) for place, hit in named)
+    ours = (hit for place, hit in named if place.ziel == old and not hit.past)
+    given_up = any(rejected(hit) or NO.search(hit.clause) for hit in ours)
     for place, hit in reversed(named):
         text = hit.sentence.text
-        goal = destination.is_aimed(hit) or given_up or _GOAL.search(hit.lead)
-        asked = ASKS.search(text) or WE_GO.search(hit.lead) or given_up
-        said = CHANGE.search(text) or (goal and asked)
-        if place.ziel == old or in_passing(hit) or not (said and destination.is_wanted(hit)):
+        said = CHANGE.search(text) or (given_up and _OTHERWISE.search(text))
+        goal = destination.is_aimed(hit) or _GOAL.search(hit.lead) or (given_up and said)
+        said = said or (goal and (ASKS.search(text) or WE_GO.search(hit.lead) or given_up))
+        wanted = destination.is_wanted(hit) or (given_up and hit.lead.endswith(" in "))
+        if place.ziel == old or in_passing(hit) or not (said and wanted):
             continue
         visit = destination.SIDE_TRIP.search(hit.clause) or _LATER.search(hit.clause)
-        clear = goal and not (visit or of_occasion(hit) or of_others(hit) or supposes(hit.sentence))
+        aside = visit or NO.search(hit.tail) or of_occasion(hit) or (of_others(hit) and not given_up)
+        clear = goal and not (aside or supposes(hit.sentence))
         if clear and isinstance(choice := destination.read_ziel([hit.sentence], known), Missing):
             return choice
         return changed(old, Found(place.ziel, (hit,)), clear)
-    ours = {hit.span[0] for _, hit in named}
+    served = {hit.span[0] for _, hit in named}
     for hit in destination.elsewhere(statements(part)):
-        if hit.span[0] not in ours and CHANGE.search(hit.lead) and not in_passing(hit):
+        if hit.span[0] not in served and CHANGE.search(hit.lead) and not in_passing(hit):
             return unsure(Found(old, (hit,)))  # another destination, or only another sight
     return None
 

@@ -8,6 +8,7 @@ from orchestrator.intake.requests.catalogue import Catalogue, identity
 from orchestrator.intake.requests.clauses import TRIP, Clause, Line, lines
 from orchestrator.intake.requests.cues import OPTION, STAYS, refuses
 from orchestrator.intake.requests.match import Matcher
+from orchestrator.intake.requests.recall import recalled
 from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
 from orchestrator.intake.requests.scope import scope_of
@@ -71,6 +72,7 @@ def find_requests(
     schedule = Schedule(anfrage)
     text = lines(nachricht, index, anfrage)
     named = [matcher.matches(line) for line in text]
+    named = [recalled(line, found, planned) for line, found in zip(text, named, strict=True)]
     funde: list[Fund] = []
     for at, (line, matches) in enumerate(zip(text, named, strict=True)):
         schedule.enter(line)

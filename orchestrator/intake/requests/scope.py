@@ -20,7 +20,11 @@ _ATTRIBUTE = pattern(r"~(?:der|des|(?:für|über|gegen)~d\w\w|im|(?:auf|in|von)~
 _HEDGED = pattern(r"evtl|eventuell|vielleicht|optional")
 _BECAUSE = pattern(r"(?:weil|denn|damit|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
-_NO_SUBJECT = pattern(r"\w*(?:preis|programm|angebot)|interess|bedarf|kost|frag|dank|mal$|fall|opt")
+_NO_SUBJECT = pattern(
+    r"""\w*(?:preis|programm|angebot|punkt$)|interess|bedarf|kost|frag|dank|mal$|fall|opt
+    | (?:position|posten|sache)$"""
+)
+_ORDERS_IT = pattern(r"(?:also~|dann~)?\w+~(?:sie|wir)~(?:\w+~)?(?:ihn|sie|es|d\w\w|diese\w?)\b")
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,7 @@ def scope_of(match: Match, line: Line, matches: Sequence[Match], following: Line
     after = _NEXT_ITEM.split(clause.after(match.anchor))[0]
     if item:
         sequel = [between for between in sequel if not cues.CONDITION.match(between.text)]
-    elif following and not following.opens_paragraph and cues.REFERS_BACK.match(following.text):
+    elif following and not following.opens_paragraph and _refers_back(following.text):
         sequel += () if _changes_subject(following.clauses[0]) else following.clauses
     if not cues.VERB.search(clause.text):
         # The verb may come later: „A, die Sie nennen, ist nichts“, „A, B und C brauchen wir nicht“.
@@ -134,6 +138,11 @@ def _relation(
         if _AT.search(before) or joined:
             return "attribute"
     return "choice" if any(m.phrase[0].text == "oder" for m in beside[1:]) else ""
+
+
+def _refers_back(text: str) -> bool:
+    """„Das ist uns zu teuer.“ „Streichen Sie es bitte.“"""
+    return bool(cues.REFERS_BACK.match(text) or _ORDERS_IT.match(text))
 
 
 def _is_item(clause: Clause) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from orchestrator.intake.reader.spelling import pattern
+from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.requests import cues
 from orchestrator.intake.requests.cues import literal, refuses
 from orchestrator.intake.requests.scope import Scope
@@ -15,7 +15,14 @@ _AS_OPTION = pattern(
     r"\b(?:(?:als|nur|zur)~(?:\w+~)?(?:option|zusatz|extra|wahl)|optional|fakultativ)\b"
 )
 _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
+_MAYBE = words(r"evtl|eventuell|vielleicht|möglicherweise|option\w*|erst|kein\w*")
 _DECIDED = pattern(r"^$|bitte|entschieden|beschlossen")
+_FIRM = words(r"fest|fix|verbindlich|definitiv|beschlossen\w*|gebucht|genehmigt|bewilligt")
+_TAKES_OVER = words(r"an~(?:seine|ihre|dessen|deren)~stelle|stattdessen|als~ersatz")
+_GOES = words(
+    r"""opfern|kippen|geopfert|gekippt|(?:he)?raus\w*|streich\w+|abwählen|abgewählt|ausbuchen
+    | (?:lass|lässt)\w*~.*\b(?:weg|fallen)|ist~(?:\w+~){0,2}(?:gestorben|vom~tisch|hinfällig)"""
+)
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
@@ -58,6 +65,8 @@ def _is_affirmed(scope: Scope) -> bool:
 
 def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | None:
     """What an item becomes, which is what it was if it only moves. None if nothing changes."""
+    if planned == "optional" and _is_confirmed(scope):
+        return "fest"
     if _orders_nothing(scope):
         return None
     own, said = scope.own, _decision(scope)
@@ -66,7 +75,8 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
     if scope.relation == "replaced" or (swapped and not cues.SWAPPED_IN.search(scope.before)):
         days_swapped = swapped and (dated or " und " in own)
         return "abgelehnt" if planned and not (hedged or days_swapped) else None
-    dropped = refuses(said) or (own in said and _is_denied(scope))
+    goes = _GOES.search(literal(said)) and not cues.NEGATED.search(said)
+    dropped = goes or refuses(said) or (own in said and _is_denied(scope))
     if cues.STAYS.search(own if dropped else said) and not cues.DROPPED.search(literal(own)):
         return None
     if planned and dated and cues.MOVED.search(said) and not cues.DROPPED.search(said):
@@ -78,7 +88,15 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
     if dropped:
         another_day = dated and "nicht" in own
         return "abgelehnt" if planned and not another_day else None
-    return "fest" if planned != "fest" and _is_added(scope, said) else None
+    return "fest" if planned != "fest" and _is_added(scope, said, dated) else None
+
+
+def _is_confirmed(scope: Scope) -> bool:
+    """An option needs no order: „die Freigabe für die Radtour ist da, bitte fest einplanen“."""
+    said = scope.said
+    doubts = (cues.NEGATED, cues.UNSETTLED, cues.PAST, cues.SOMEONE, cues.STAYS, cues.SWAP, _MAYBE)
+    open_still = scope.question or refuses(said) or any(cue.search(said) for cue in doubts)
+    return bool(_FIRM.search(said)) and not (open_still or scope.relation == "replaced")
 
 
 def _orders_nothing(scope: Scope) -> bool:
@@ -106,10 +124,13 @@ def _decision(scope: Scope) -> str:
     return scope.said
 
 
-def _is_added(scope: Scope, said: str) -> bool:
+def _is_added(scope: Scope, said: str, dated: bool) -> bool:
     if cues.NEGATED.search(literal(said)) or cues.NO_REFUSAL.search(scope.own):
         return False
     # „möchten“ adds it only if no other verb follows: „wir möchten es erst besprechen“.
     plain = not any(w.noun for w in scope.ahead) and all(w.noun for w in scope.behind)
     wanted = plain and cues.WANTED.search(said)
+    # „Den Montag füllen wir mit dem Museum“ plans it in words of its own.
+    ours = "wir" in said.split() or scope.listed or "gern" in said
+    wanted = wanted or (scope.own in said and (dated and ours or _TAKES_OVER.search(said)))
     return bool(wanted or cues.ADDED.search(said) or cues.SWAP.search(said))
