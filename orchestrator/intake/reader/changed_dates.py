@@ -8,7 +8,7 @@ from orchestrator.intake.reader.calendar import Calendar
 from orchestrator.intake.reader.changes import ASKS, NO, WE_GO, announced, changed
 from orchestrator.intake.reader.dates import SOON, Period, calendar_of
 from orchestrator.intake.reader.days import Day, weeks
-from orchestrator.intake.reader.finding import Found, Missing, against, rejected, unsure
+from orchestrator.intake.reader.finding import Found, Missing, rejected, unsure
 from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
@@ -30,9 +30,9 @@ _ARRIVAL = words(r"anreis\w+|anzureisen|(?:an)?kommen|ankunft|eintreff\w+|hin(?:
 _RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|\w*checken|ab(?=\W*$)")
 _END_STAYS = pattern(r"\b(?:abreise|rück|heim|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unver|wie~[gbv])")
 _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh|ausweich|umbuch)\w*|alles|ganze\w?|\w*termin")
+_LENGTH = pattern(r"\b(?:auf|für|alle|die|[ai]n|seit|nach|vor)~$")
 _WHOLE_TRIP = words(r"alles|(?:ganze|gesamte|komplette)n?")
 _THEN = pattern(r"(?:dann|wenn~ja|falls~ja)\b.*(?:bitte|nehmen|buchen)")
-_DROPPED = words(r"weg\w*|streich\w+|entf[aä]e?ll\w+|verzicht\w+|anhäng\w+|dran\w*")
 _OTHER_WEEK = pattern(r"~(?:in~)?der~(?:(woche~dar?(?:auf|nach)|folge|nächste)|(woche~[dz]\w*vor|vorwo))")
 _TRIP = words(r"\w*fahr\w+|\w*reis\w+|zeitraum|wochenende|dat(?:um|en)|bleiben|kommen|verlänger\w+")
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis|a[nb]reise|(?:ab|rück)fahrt")
@@ -79,11 +79,10 @@ def _proposed(part: Part, old: Period) -> Found[Period] | Missing | None:
     nights = nights if isinstance(nights, Found) and not _aside(nights.hits[0]) else None
     ends = _ends(calendar, named, old, nights)
     # Both tell of one change. If they disagree on a day that is spelled out, that day is right.
-    if ends and shifted and any(ends.value[i] not in (old[i], shifted.value[i]) for i in (0, 1)):
+    differ = ends and shifted and set(ends.value) - {*old, *shifted.value}
+    if ends and shifted and (differ or shifted.rivals):
         return ends
-    if ends and shifted and shifted.rivals:
-        return ends
-    found = shifted or ends or _resized(nights, old) or _in_week(part, old) or _cut(named, old)
+    found = shifted or ends or _resized(nights, old) or _in_week(part, old)
     return found or changes.unread(part, _TOPIC, old)
 
 
@@ -95,16 +94,6 @@ def _in_week(part: Part, old: Period) -> Found[Period] | None:
                 step = week.in_year(week.year or old[0].year) - old[0] + timedelta(old[0].weekday())
                 clear = announced(hit) and _is_the_trip(hit) and not NO.search(hit.clause)
                 return changed(old, Found((old[0] + step, old[1] + step), (hit,)), clear)
-    return None
-
-
-def _cut(named: Roles, old: Period) -> Found[Period] | None:
-    """„Den Montag lassen wir weg“ may mean the night, or only that day's programme."""
-    for hit, day in ((day.hit, day) for day in named.weekdays + named.loose):
-        if hit.lead.endswith(("den ", "der ")) and _DROPPED.search(hit.clause):
-            inner = (old[0] + timedelta(1), old[1]), (old[0], old[1] - timedelta(1))
-            ends = [Found(inner[i], (hit,)) for i in (0, 1) if _near(day, old[i]) == old[i]]
-            return unsure(against(Found(old, (hit,)), ends))
     return None
 
 
@@ -166,8 +155,8 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
         tail = hit.tail.split(" und ")[0]
         clause, way = hit.lead + tail, _WAY.search(tail) or _WAY.search(hit.lead)
         direction = "longer" if match["more"] else way and way.lastgroup
-        new_length = hit.lead.endswith("auf ") and not hit.text.startswith("d")
-        if not direction or _aside(hit) or rejected(hit) or new_length:
+        a_length = _LENGTH.search(hit.lead) and not hit.text.startswith("d")
+        if not direction or _aside(hit) or rejected(hit) or a_length:
             continue
         weekly = match["unit"].startswith(("woche", WEEKDAYS[old[0].weekday()]))
         step = timedelta((int(match["count"]) if match["count"].isdigit() else 1) * (1 + 6 * weekly))

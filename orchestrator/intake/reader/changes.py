@@ -29,57 +29,53 @@ ASKS = words(
     | ergänz\w+|budget|anbieten|einplanen|einrechnen|aufnehmen|dazunehmen"""
 )
 WE_GO = words(r"wir~(?:fahren|reisen|kommen|starten)|(?:fahren|reisen|kommen|starten)~wir")
-NO = words(r"nicht(?!~(?:mehr~)?(?:nach|vom|am)\b)|kein\w*|nimmer")
 COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
+NO = words(r"nicht(?!~(?:mehr~|wie~\w+~)?(?:nach|vom|am|an|in|\d+)\b)|kein\w*|nimmer")
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
-    | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet)|unklar"""
+    | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet)|unklar
+    | meint|meinen(?=,)|findet(?=\W|$)(?!.*statt)|träum\w+|schwärm\w+|notfalls|hoffentlich"""
 )
 _POLITE = pattern(
     r"""\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b | \bbitte\b
     | [,-]~(?:geht|ginge|klappt|passt|ist)~das~(?:\w+~?){0,2}\?$"""
 )
 _TAKEN_BACK = pattern(
-    r"""\b(?:aber|jedoch|allerdings)~(?:\w+~){0,3}(?:nicht|doch|verworfen|überstimmt)\b
+    r"""\b(?:aber|jedoch|allerdings)~(?:\w+~){0,5}(?:nicht|doch|verworfen|überstimmt|bleib\w+~bei)\b
     | \blassen~(?:es|das) | \bbetrifft~(?:\w+~){1,3}nicht | (?:wollen|möchten)~wir~nicht"""
 )
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
     | urlaub|kur|andere~klasse|konkurrenz\w*|nachbarverein\w*|ich~bin|bin~ich|wohn[et]|lebe|lebt
-    | \w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*ausschuss)"""
+    | \w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*ausschuss)|privat"""
 )
 _NO_COACH = words(
-    r"""kein\w*|ohne|nicht|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weglassen|hinfällig
+    r"""kein\w*|ohne|nicht|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weg\w*|hinfällig
     | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier)\w+"""
 )
 _WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
 _AT_ISSUE = words(
-    rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|absag\w+
-    | mehr|weniger|länger|minus|dazu|weg|anders|später|früher|getrennte|abge\w+|nachgem\w+|zuwachs"""
+    rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|ab(?:ge)?s[ap]\w+|zuwachs
+    | mehr|weniger|länger|minus|dazu|weg|anders|später|früher|getrennte|nachgemeldet"""
 )
 _STAYS = words(
-    r"""bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~wochent)\w*|nichts|wie~gehabt
-    | (?:passt|stimmt)(?!.*nicht)"""
+    r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~woch)\w*|nichts|(?:pass|stimm)t(?!.*nicht)"
 )
-_GOAL = pattern(
-    r"""\b(?:es~wird|wird~es)~(?:\w+~){0,2}$ | \b(?:nach|lieber)~(?:\w+~){1,2}oder~$
-    | \b(?:betten|zimmer|quartier)~(?:\w+~){0,3}i[mn]~(?:der~)?$"""
-)
-_OTHERWISE = words(r"dafür|deshalb|daher|darum|also|ersatz\w*")
+_GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~(?:\w+~){1,2}oder~$")
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
 
 def supposes(sentence: Sentence) -> bool:
+    """It asks, sets a condition, or tells of someone's opinion."""
     asks = sentence.text.endswith("?") and not _POLITE.search(sentence.text)
     return asks or bool(_IF.search(sentence.text))
 
 
 def in_passing(hit: Hit) -> bool:
     """Of another trip, a meeting, or an item of the programme."""
-    preamble = hit.lead.rfind(": ") > 24  # „Nach der Probe haben wir gezählt: …“
-    another = _ANOTHER_TRIP.search(REASON.sub("", hit.clause)) or (of_activity(hit) and not preamble)
+    another = _ANOTHER_TRIP.search(REASON.sub("", hit.clause)) or of_activity(hit)
     return hit.sentence.signature or hit.past or bool(another)
 
 
@@ -91,23 +87,20 @@ def changed(old: T, new: Found[T], clear: object) -> Found[T]:
     """The new value if the words are `clear` and are meant, or else the old one in doubt."""
     hit = new.hits[0]
     taken_back = _TAKEN_BACK.search(hit.after) or "fast " in hit.lead
-    if clear and not (taken_back or supposes(hit.sentence)):
-        return new
-    return against(Found(old, new.hits), [new])
+    meant = clear and not (taken_back or supposes(hit.sentence))
+    return new if meant else against(Found(old, new.hits), [new])
 
 
 def unread(part: Part, topic: re.Pattern[str], old: T) -> Found[T] | None:
     """A doubt where a sentence speaks of a field and of change, but no new value was found."""
     for _, hit in find(topic, statements(part)):
-        wanted = _AT_ISSUE.search(hit.clause) and not _STAYS.search(hit.clause)
-        if wanted and not (in_passing(hit) or of_occasion(hit)):
+        if _AT_ISSUE.search(hit.clause) and not (stays(hit) or in_passing(hit) or of_occasion(hit)):
             return unsure(Found(old, (hit,)))
     return None
 
 
-def stays(part: Part, topic: re.Pattern[str]) -> bool:
-    """„An der Zahl ändert das nichts“, which outweighs what is said of a few people."""
-    return any(_STAYS.search(h.clause) and "zimmer" not in h.clause for _, h in find(topic, part))
+def stays(hit: Hit) -> bool:
+    return bool(_STAYS.search(hit.clause))
 
 
 def answers(part: Part) -> Part:
@@ -137,18 +130,18 @@ def is_wish(feld: str, wish: Found[object]) -> bool:
 def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing | None:
     named = [mention for sentence in part for mention in known.mentions(sentence)]
     ours = (hit for place, hit in named if place.ziel == old and not hit.past)
-    given_up = any(rejected(hit) or NO.search(hit.clause) for hit in ours)
+    given_up = any(rejected(h) or NO.search(h.clause) or h.lead.endswith("statt im ") for h in ours)
     for place, hit in reversed(named):
         text = hit.sentence.text
-        said = CHANGE.search(text) or (given_up and _OTHERWISE.search(text))
-        goal = destination.is_aimed(hit) or _GOAL.search(hit.lead) or (given_up and said)
-        said = said or (goal and (ASKS.search(text) or WE_GO.search(hit.lead) or given_up))
-        wanted = destination.is_wanted(hit) or (given_up and hit.lead.endswith(" in "))
+        instead = given_up and (CHANGE.search(text) or text.startswith(("dafuer", "deshalb")))
+        goal = destination.is_aimed(hit) or _GOAL.search(hit.lead) or instead
+        said = CHANGE.search(text) or (goal and (ASKS.search(text) or WE_GO.search(text) or given_up))
+        wanted = destination.is_wanted(hit) or (instead and hit.lead.endswith(" in "))
         if place.ziel == old or in_passing(hit) or not (said and wanted):
             continue
         visit = destination.SIDE_TRIP.search(hit.clause) or _LATER.search(hit.clause)
-        aside = visit or NO.search(hit.tail) or of_occasion(hit) or (of_others(hit) and not given_up)
-        clear = goal and not (aside or supposes(hit.sentence))
+        theirs = of_occasion(hit) or (of_others(hit) and not (instead and " wir " in hit.lead))
+        clear = goal and not (visit or theirs or NO.search(hit.tail) or supposes(hit.sentence))
         if clear and isinstance(choice := destination.read_ziel([hit.sentence], known), Missing):
             return choice
         return changed(old, Found(place.ziel, (hit,)), clear)
@@ -166,13 +159,12 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
         said = next((r for r in ((found, *found.rivals) if found else ()) if r.value != old), None)
         if not said or in_passing(hit := said.hits[0]) or on_site(said):
             continue
-        ours = said.value or not of_some(hit)
         if said.value:
             wanted = ASKS.search(text) or announced(hit) or len(text) < 15 or "von ihnen" in text
-            clear = bool(wanted and COACH.search(text)) and "unser bus" not in text
+            clear = wanted and COACH.search(text) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
-            clear = bool(declined and (COACH.search(text) or _WE_TRAVEL.search(text)))
+            clear = None if of_some(hit) else declined and (COACH.search(text) or _WE_TRAVEL.search(text))
         if clear or not text.endswith("?"):
-            findings.append(changed(old, Found(said.value, said.hits), clear and ours))
+            findings.append(changed(old, Found(said.value, said.hits), clear))
     return min(findings, key=lambda found: len(found.rivals), default=None)

@@ -107,7 +107,7 @@ def _counted(rooms: Found[int], personen: int) -> Found[int]:
 
 
 def _wishes(part: Part, bisher: Anfrage, reply: bool) -> Findings:
-    asked = changes.requests(part) if reply else part
+    asked, ours = (changes.requests(part), changes.answers(part)) if reply else (part, part)
     wishes = read_wishes(asked) | read_budget(asked)
     wishes = {f: wish for f, wish in wishes.items() if not reply or changes.is_wish(f, wish)}
     if wishes.keys() & {"budget", "budget_gesamt"}:
@@ -115,9 +115,9 @@ def _wishes(part: Part, bisher: Anfrage, reply: bool) -> Findings:
     return {
         **wishes,
         "bus": changes.changed_bus(part, bisher.bus) if reply else read_bus(part),
-        "unterkunft": read_unterkunft(changes.statements(part), bisher.unterkunft),
+        "unterkunft": read_unterkunft(changes.statements(ours), bisher.unterkunft),
         "abholort": read_abholort([s for s in asked if not reply or changes.COACH.search(s.text)]),
-        "buchung": None if bisher.buchung else read_buchung(part),
+        "buchung": None if bisher.buchung else read_buchung(asked),
     }
 
 

@@ -25,7 +25,7 @@ _THE_TRIP = pattern(
     rf"""\w*(?: fahrt | reise | tour | ausflug | aufenthalt | exkursion | freizeit | klausur | lager
         | tagung | termin | zeit(?:raum)? | dauer | tage? | woche(?:nende)? | nacht | nächte | datum
         | daten | gruppe | klasse | zahl | liste | angebot | anfrage | preis | planung | kalkulation
-        | bus | hotel | unterkunft | herberge | zimmer | insel | stadt | änderung | ziel )n?
+        | bus | hotel | unterkunft | herberge | zimmer | insel | stadt | änderung | ziel | jahr )n?
     | {"|".join(MONTHS + WEEKDAYS)} | start|beginn|ende|ankunft|bahn|mehrheit|vorstand|schulleitung
     | glück|teil|beispiel|schluss|ganze|alte|beiden|sie|ihnen|ihr|bitte|wir"""
 )
