@@ -10,7 +10,7 @@ from orchestrator.intake.reader.rooms import ALL, HINT, SINGLE, rooms_for
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.sums import JOINS, PLUS
-from orchestrator.intake.reader.topics import of_occasion, of_some
+from orchestrator.intake.reader.topics import of_occasion, of_others, of_some
 
 _MAX_MENTIONS = 50
 _RELATIVE = (" mehr", " weniger", " dazu", " zusaetzlich")
@@ -42,6 +42,7 @@ _LEAVES = words(
     | nicht~(?:\w+~)?teil(?:nehmen)?|zurückgezogen|storniert|streichen(?!~da)|abziehen
     | (?:sagt|sagen|steigt|steigen|scheide\w|zieht|ziehen)~.*\b(?:ab|aus|weg)\W*$"""
 )
+_FURTHER = pattern(r"(?<!nur)~noch~$|dafür")
 _ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|,|~und|~\())|dabei|begleite[nt]")
 _REPLACED = words(r"\w*rück(?:t|en)|ersatz\w*|springt~.*~ein|dafür~(?:fährt|kommt)|\w+n~platz")
 _THE = pattern(r"(?:de[mnr]|die|das|unser\w*|[ms]ein\w*)~(?!ehepaar|beiden)|ich$")
@@ -52,7 +53,10 @@ _FEWER = words(
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
 _SAME_ROOMS = words(r"bleib\w+|ändert|unverändert|liegen|erdgeschoss|ruhig\w*|übernimmt|hat\W*$")
 _ROOMS = pattern(rf"\beinzelzimmer\b|zimmer(?=~teilen)|{HINT.pattern}")
-_NTH = pattern(r"\bein~(\d+)\.~$")
+_NEW_TOTAL = pattern(
+    r"""\bein~(\d+)\.~einzelzimmer
+    | einzelzimmer\D*(?:richtig~sind|es~sind|also|insgesamt|dann)~(\d+)(?:~insgesamt)?\W*$"""
+)
 
 _Step = tuple[People, int]
 """Some who join, or with a negative number leave."""
@@ -106,7 +110,7 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         total, instead = read_personen([sentence], own), _INSTEAD.search(sentence.text)
         if not isinstance(total, Found) or not (parts := [m for m in own if m.hit in total.hits]):
             continue
-        first, hit, rest = parts[0], parts[0].hit, parts[-1].hit.tail
+        first, hit, rest = parts[0], parts[0].hit, parts[-1].hit.tail.split(" und ")[0]
         if all(YOUNG.fullmatch(m.noun) for m in parts) and instead:  # the teachers stay
             return _moved(old, int(instead[1]) - int(instead[2]), total.hits, True)
         if not first.stated and (of_occasion(hit) or (first.guess and first.noun)):
@@ -116,9 +120,12 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         bare = not hit.lead.rsplit(":")[-1].strip() and len(rest) < 16
         ours = everyone or instead or bare or (not first.noun and _GROUP.search(hit.clause))
         said = first.stated or bare or announced(hit) or ASKS.search(hit.clause)
-        near = old[0] / 2 < total.value[0] < 2 * old[1] or (first.stated and len(rest) < 2)
+        said = said or hit.lead.endswith(" auf ") or old[0] <= total.value[0] <= old[1] != old[0]
+        theirs = of_occasion(hit) or _SO_FAR.search(hit.lead) or (of_others(hit) and " mit " in hit.lead)
+        near = old[0] / 2 < total.value[0] < 2 * old[1] or (first.stated and len(rest) < 2 and announced(hit))
+        doing = rest.count(" ") > 1 and not (first.stated or _GROUP.search(rest) or _COMES.search(rest))
         if ours or said:
-            clear = ours and said and near and not (of_occasion(hit) or _SO_FAR.search(hit.lead))
+            clear = ours and said and near and not (theirs or doing)
             return changed(old, Found(total.value, total.hits), clear)
     return None
 
@@ -144,14 +151,15 @@ def _steps(mentions: list[People]) -> list[_Step]:
 
 def _step(mention: People) -> int:
     """The nearest words that say „comes“ or „leaves“ decide."""
-    hit, number = mention.hit, mention.number or 0
+    hit = mention.hit
+    number = mention.number or int(hit.lead.endswith((" kommt ", " faehrt ")))
     total = mention.stated and number >= 10 and not hit.after.startswith(_RELATIVE)
     unknown = mention.guess and (mention.noun if mention.dependent else "unserer" in hit.after[:9])
     rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail[:20]}")
     if total or rooms or (unknown and not (hit.tail.endswith(" mit,") and "zimmer" in hit.after)):
         return 0
     own = hit.lead.rsplit(" und ")[-1] + hit.text + hit.tail.split(" und ")[0]
-    further = PLUS.search(hit.lead) or hit.lead.endswith(" noch ") or "dafuer" in hit.lead
+    further = PLUS.search(hit.lead) or _FURTHER.search(hit.lead)
     for said in (own, hit.clause.split(" und wir ")[0], hit.text + hit.after * (" neue" in own)):
         if _LEAVES.search(said):
             return -number
@@ -166,10 +174,10 @@ def changed_einzelzimmer(
 ) -> Found[int] | None:
     if by := _by(part, rooms=True):
         return changed(old, Found(max(0, old + by.value), by.hits), "einzel" in by.hits[0].text)
+    for match, hit in find(_NEW_TOTAL, changes.statements(part)):
+        return changed(old, Found(int(match[1] or match[2]), (hit,)), not in_passing(hit))
     steps, found = _steps(_ours(mentions)), None
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
-        if nth := _NTH.search(hit.lead):  # „ein viertes Einzelzimmer“
-            return changed(old, Found(int(nth[1]), (hit,)), int(nth[1]) == old + 1)
         rooms, text = rooms_for(hit, {}, personen), hit.sentence.text
         asks_about_them = text.endswith("?") and not ASKS.search(text)
         if rooms and not (asks_about_them or _SAME_ROOMS.search(hit.clause)):
@@ -181,9 +189,9 @@ def changed_einzelzimmer(
 def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Found[int] | None:
     """One mention of single rooms, after `moved` people have joined or left."""
     said, number, sure = rooms.hits[0], rooms.value, not rooms.rivals
-    counted = said.text[0].isdigit() or said.text[-1].isdigit()
+    counted = any(said.text[end].isdigit() for end in (0, -1)) and " ein " not in said.text
     asked = announced(hit) or ASKS.search(hit.sentence.text)
-    fewer = _FEWER.search(hit.clause) or (moved < 0 and "hatte" in hit.clause)
+    fewer = _FEWER.search(hit.clause) or (moved < 0 and (hit.past or not number))
     if (in_passing(hit) and not (hit.past and fewer)) or (moved > 0 and not number):
         return None
     if not counted and (moved > 0 or (moved and fewer)):  # „die hatten Einzelzimmer“
@@ -199,4 +207,4 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
         few = 0 < number < old / 2 and not in_all  # these may come on top of the others
         return changed(old, Found(number, rooms.hits), clear and sure and whole and not few)
     value = max(0, so_far - number if fewer else so_far + number)
-    return changed(old, Found(value, rooms.hits), sure and (fewer or more or (number <= 2 and asked)))
+    return changed(old, Found(value, rooms.hits), sure and (fewer or more or (asked and (number <= 2 or "doch" in hit.lead))))

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.calendar import Calendar
-from orchestrator.intake.reader.changes import ASKS, NO, WE_GO, announced, changed
+from orchestrator.intake.reader.changes import ASKS, NO, WE_GO, announced, changed, of_us_all
 from orchestrator.intake.reader.dates import SOON, Period, calendar_of
 from orchestrator.intake.reader.days import Day, weeks
 from orchestrator.intake.reader.finding import Found, Missing, rejected, unsure
@@ -13,7 +13,7 @@ from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
-from orchestrator.intake.reader.topics import of_occasion, of_others
+from orchestrator.intake.reader.topics import of_others
 
 _SHIFT = pattern(
     r"""\b(?P<count>\d\d?|eine?n?|d(?:en|ie|as)(?=~\w+~da(?:nach|vor|rauf)|~letzte~nacht))
@@ -27,11 +27,11 @@ _WAY = words(
     | (?P<shorter>kürzer|weniger|\w*kürz\w+|streich\w+)"""
 )
 _ARRIVAL = words(r"anreis\w+|anzureisen|(?:an)?kommen|ankunft|eintreff\w+|hin(?:fahr\w+)?|los\w*|an(?=\W*$)")
-_RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|\w*checken|ab(?=\W*$)")
+_RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|checken|ab(?=\W*$)")
 _END_STAYS = pattern(r"\b(?:abreise|rück|heim|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unver|wie~[gbv])")
 _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh|ausweich|umbuch)\w*|alles|ganze\w?|\w*termin")
 _LENGTH = pattern(r"\b(?:auf|für|alle|die|[ai]n|seit|nach|vor)~$")
-_WHOLE_TRIP = words(r"alles|(?:ganze|gesamte|komplette)n?")
+_MUST = pattern(r"(?!.*(?:uhr|hotel)).*\b(?:müssen|soll|bitte)\b")
 _THEN = pattern(r"(?:dann|wenn~ja|falls~ja)\b.*(?:bitte|nehmen|buchen)")
 _OTHER_WEEK = pattern(r"~(?:in~)?der~(?:(woche~dar?(?:auf|nach)|folge|nächste)|(woche~[dz]\w*vor|vorwo))")
 _TRIP = words(r"\w*fahr\w+|\w*reis\w+|zeitraum|wochenende|dat(?:um|en)|bleiben|kommen|verlänger\w+")
@@ -67,6 +67,7 @@ def _proposed(part: Part, old: Period) -> Found[Period] | Missing | None:
         # A clause that holds little but the dates is about the trip, too.
         ours = _is_the_trip(hit) or len(hit.lead + hit.tail) < 30 or "wir " in hit.lead
         said = announced(hit) or ASKS.search(hit.clause) or WE_GO.search(hit.lead)
+        said = said or hit.lead.endswith((" auf ", " auf den "))
         denied = NO.search(hit.tail) or " oder " in hit.sentence.text
         clear = ours and said and not (of_others(hit) or denied)
         if isinstance(period, Missing):
@@ -105,10 +106,6 @@ def _is_the_trip(hit: Hit) -> bool:
     return any(words.search(hit.clause) for words in (_TRIP, _WHOLE, _ARRIVAL, _RETURN, WE_GO))
 
 
-def _of_us_all(hit: Hit) -> bool:
-    return bool(_WHOLE_TRIP.search(hit.lead)) or not (of_others(hit) or of_occasion(hit))
-
-
 def _ends(
     calendar: Calendar, named: Roles, old: Period, nights: Found[int] | None
 ) -> Found[Period] | None:
@@ -126,10 +123,10 @@ def _ends(
             to = dated.value if isinstance(dated, Found) else _near(day, old[end])
             if to != old[end] and (day in moves or _is_the_trip(hit)):
                 said = announced(hit) or _OTHER_DAY.search(hit.lead) or WE_GO.search(hit.lead)
-                said = said or (ASKS.search(hit.clause) and "uhr" not in hit.clause)
-                said = said and not NO.search(hit.clause)
-                clear &= bool(said) and _of_us_all(hit) and not isinstance(dated, Missing)
-                days[end], hits = to, [*hits, hit]
+                said = (said or _MUST.match(hit.clause)) and not NO.search(hit.clause)
+                clear &= bool(said) and of_us_all(hit) and not isinstance(dated, Missing)
+                comes = to < old[0] and not _RETURN.search(hit.clause)
+                days[0 if comes else end], hits = to, [*hits, hit]
     if not hits:
         return None
     moved = Found((days[0], old[1] + (days[0] - old[0])), tuple(hits))
@@ -138,7 +135,7 @@ def _ends(
         return changed(old, moved, clear)
     if days[1] == old[1] and (days[0] >= old[1] or (old[0] - days[0]).days > 3):
         return changed(old, unsure(moved), clear)  # a first day far off takes the last with it
-    return changed(old, Found((days[0], days[1]), tuple(hits)), clear)
+    return changed(old, Found((days[0], days[1]), tuple(hits)), clear and days[0] <= days[1])
 
 
 def _near(day: Day, old: date) -> date:
@@ -171,7 +168,7 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
             period = (old[0] + step, old[1])
         else:
             period = (old[0] if back and not arrival else old[0] + step, old[1] + step)
-        return changed(old, Found(period, (hit,)), _of_us_all(hit) and counted and not NO.search(tail))
+        return changed(old, Found(period, (hit,)), of_us_all(hit) and counted and not NO.search(tail))
     return None
 
 
@@ -181,4 +178,4 @@ def _resized(nights: Found[int] | None, old: Period) -> Found[Period] | None:
         return None
     period = Found((old[0], old[0] + timedelta(nights.value)), nights.hits)
     said = nights.value and (announced(hit) or hit.lead.endswith(("auf ", "bitte ")))
-    return changed(old, period, said and _of_us_all(hit)) if period.value != old else None
+    return changed(old, period, said and of_us_all(hit)) if period.value != old else None

@@ -47,11 +47,11 @@ _TAKEN_BACK = pattern(
 _ANOTHER_TRIP = words(
     r"""(?:übernächste|andere|spätere|separate|nächste)\w?~(?:jahr|mal|fahrt|reise|anfrage|gruppe)
     | urlaub|kur|andere~klasse|konkurrenz\w*|nachbarverein\w*|ich~bin|bin~ich|wohn[et]|lebe|lebt
-    | \w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*ausschuss)|privat"""
+    | \w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*ausschuss)"""
 )
 _NO_COACH = words(
-    r"""kein\w*|ohne|nicht|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weg\w*|hinfällig
-    | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier)\w+"""
+    r"""kein\w*|ohne|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weg\w*|hinfällig|nötig
+    | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier|brauch|benötig|woll)\w+"""
 )
 _WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
 _AT_ISSUE = words(
@@ -62,7 +62,9 @@ _STAYS = words(
     r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~woch)\w*|nichts|(?:pass|stimm)t(?!.*nicht)"
 )
 _GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~(?:\w+~){1,2}oder~$")
-_LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
+_LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|\w*jahr\w*|\w+tag|mittwoch")
+_ALL_OF_IT = words(r"alles|(?:ganze|gesamte|komplette)n?")
+_HIS = pattern(r"(?!.*\b(?:wir|uns|bitte)\b).*\b(?:[ms]ein\w*|er)\b")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
@@ -77,6 +79,11 @@ def in_passing(hit: Hit) -> bool:
     """Of another trip, a meeting, or an item of the programme."""
     another = _ANOTHER_TRIP.search(REASON.sub("", hit.clause)) or of_activity(hit)
     return hit.sentence.signature or hit.past or bool(another)
+
+
+def of_us_all(hit: Hit) -> bool:
+    """The clause has no subject or occasion of its own: „mein Sohn“, „zur Messe“."""
+    return bool(_ALL_OF_IT.search(hit.lead)) or not (of_others(hit) or of_occasion(hit) or _HIS.match(hit.lead))
 
 
 def announced(hit: Hit) -> bool:
@@ -105,7 +112,8 @@ def stays(hit: Hit) -> bool:
 
 def answers(part: Part) -> Part:
     """The sentences that may fill a missing field: not those about the writer's own doings."""
-    ours = (s for s in part if not _ANOTHER_TRIP.search(s.text) or "wir" in s.text.split())
+    private = [s for s in part if _ANOTHER_TRIP.search(s.text) or "privat" in s.text.split()]
+    ours = (s for s in part if s not in private or "wir" in s.text.split())
     return [sentence for sentence in ours if not _TAKEN_BACK.search(sentence.text)]
 
 
@@ -133,15 +141,16 @@ def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing
     given_up = any(rejected(h) or NO.search(h.clause) or h.lead.endswith("statt im ") for h in ours)
     for place, hit in reversed(named):
         text = hit.sentence.text
-        instead = given_up and (CHANGE.search(text) or text.startswith(("dafuer", "deshalb")))
+        instead = given_up and (CHANGE.search(text) or "dafuer" in text or "bitte" in hit.lead)
         goal = destination.is_aimed(hit) or _GOAL.search(hit.lead) or instead
-        said = CHANGE.search(text) or (goal and (ASKS.search(text) or WE_GO.search(text) or given_up))
         wanted = destination.is_wanted(hit) or (instead and hit.lead.endswith(" in "))
-        if place.ziel == old or in_passing(hit) or not (said and wanted):
+        if place.ziel == old or in_passing(hit) or not (wanted and (goal or announced(hit))):
             continue
+        # Among other news, only a word of change makes a place the new goal.
+        said = given_up or CHANGE.search(hit.clause) or len(statements(part)) < 4 and "wir" in text
         visit = destination.SIDE_TRIP.search(hit.clause) or _LATER.search(hit.clause)
-        theirs = of_occasion(hit) or (of_others(hit) and not (instead and " wir " in hit.lead))
-        clear = goal and not (visit or theirs or NO.search(hit.tail) or supposes(hit.sentence))
+        theirs = not (of_us_all(hit) or (goal and "wir" in hit.lead.split() and not of_occasion(hit)))
+        clear = goal and said and not (visit or theirs or NO.search(hit.tail) or supposes(hit.sentence))
         if clear and isinstance(choice := destination.read_ziel([hit.sentence], known), Missing):
             return choice
         return changed(old, Found(place.ziel, (hit,)), clear)

@@ -13,6 +13,7 @@ from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
 from orchestrator.intake.requests.scope import scope_of
 from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply
+from orchestrator.intake.requests.unread import unread
 from orchestrator.trip.anfrage import Anfrage, Nachricht
 from servers.lieferanten.schema import Angebot
 
@@ -36,7 +37,8 @@ class Fund:
 def has_requests(nachricht: Nachricht, index: int, anfrage: Anfrage) -> bool:
     """Whether the message says anything beyond courtesies and what the reader explains."""
     return any(
-        any(map(unexplained, line.clauses)) or any(open_requests(line, (), (), index > 0))
+        any(map(unexplained, line.clauses))
+        or any(open_requests(line, (), unread(line, ()) if index else (), index > 0))
         for line in lines(nachricht, index, anfrage)
     )
 
@@ -77,7 +79,7 @@ def find_requests(
     for at, (line, matches) in enumerate(zip(text, named, strict=True)):
         schedule.enter(line)
         following = text[at + 1] if at + 1 < len(text) and not named[at + 1] else None
-        unsure = set()
+        unsure = unread(line, matches) if index else set()
         for match in matches:
             scope = scope_of(match, line, matches, following)
             days = schedule.days(match.clause, match.phrase)

@@ -9,7 +9,7 @@ from os.path import commonprefix
 
 from orchestrator.intake.reader.spelling import pattern, plain
 from orchestrator.intake.requests.clauses import Clause, Line, Word
-from orchestrator.intake.requests.compounds import core, key
+from orchestrator.intake.requests.compounds import core, key, pieces
 from orchestrator.intake.requests.match import Match
 from servers.lieferanten.schema import Angebot
 
@@ -41,5 +41,7 @@ def _is_in(word: Word, name: str) -> bool:
     said = key(word.text)
     if len(part := core(said).removesuffix("n")) >= _MIN_PART and part in name:
         return True
-    starts = ((own, len(commonprefix([said, own]))) for own in re.findall(r"[a-z]+", name))
+    if len(pieces(said, known := tuple(re.findall(r"[a-z]+", name)))) > 1:
+        return True  # „Moorführung“ for „Führung Schwarzes Moor“
+    starts = ((own, len(commonprefix([said, own]))) for own in known)
     return any(size >= _MIN_START and own.endswith(said[size + 1 :]) for own, size in starts)

@@ -35,11 +35,6 @@ _COURTESY = words(
     | empfohlen|empfehlung|aufmerksam|verfügung|entschuldig\w+"""
 )
 _CHANGE = pattern(f"{cues.DROPPED.pattern}|{cues.ADDED.pattern}|{cues.SWAP.pattern}")
-_FACT = words(
-    r"""\d+|kw|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|mo|di|mi|do|fr|sa|\w*bus|\w*zimmer
-    | nacht|nächte|wochen?(?:ende)?|mehr|weniger|früher|später|länger|kürzer|nicht|kein\w*|anders"""
-)
-_WRITER = words(r"ich|mich|\w*zahlung|rechnung|\w*notiz|vermerk|danke?")
 _ROUTINE = words(r"angebot\w*|offerte|\w*preis|person|kopf|termin|zeitraum")
 # Requests that consist of plain words only.
 _TERMS = pattern(
@@ -107,9 +102,6 @@ def _asks(clause: Clause, line: Line, matches: Sequence[Match], reply: bool) -> 
     taken = any(word.feld and word.kind != "content" for word in clause.words)
     if reply and not (taken or matches) and _CHANGE.search(text):
         return not cues.STAYS.search(text)
-    if reply and not (line.felder or matches or cues.STAYS.search(text) or cues.PAST.search(text)):
-        if _FACT.search(text) and not _WRITER.search(line.text):
-            return True  # it may be a change of the trip that the reader has missed
     chat = cues.PAST.search(text) or (_COURTESY.search(text) and not new)
     if not left or (chat and not (wish and nouns)):
         return False

@@ -17,12 +17,16 @@ _AS_OPTION = pattern(
 _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
 _MAYBE = words(r"evtl|eventuell|vielleicht|möglicherweise|option\w*|erst|kein\w*")
 _DECIDED = pattern(r"^$|bitte|entschieden|beschlossen")
-_FIRM = words(r"fest|fix|verbindlich|definitiv|beschlossen\w*|gebucht|genehmigt|bewilligt")
+_FIRM = words(
+    r"fest|fix|verbindlich|definitiv|beschlossen\w*|gebucht|genehmigt|bewilligt|in~den~\w*preis"
+)
 _TAKES_OVER = words(r"an~(?:seine|ihre|dessen|deren)~stelle|stattdessen|als~ersatz")
 _GOES = words(
-    r"""opfern|kippen|geopfert|gekippt|(?:he)?raus\w*|streich\w+|abwählen|abgewählt|ausbuchen
+    r"""opfern|kippen|geopfert|gekippt|(?:raus|weg)~damit|abwählen|abgewählt|ausbuchen
     | (?:lass|lässt)\w*~.*\b(?:weg|fallen)|ist~(?:\w+~){0,2}(?:gestorben|vom~tisch|hinfällig)"""
 )
+_WE_GO_TO = pattern(r"\bwir~(?:[a-z]+~){0,2}(?:ins|aufs|zu[mr]|(?:in|auf)~d\w\w)~$")
+_OURS = words(r"(?<!haben~)(?<!sind~)wir(?!~haben|~sind)|gerne?")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
@@ -70,12 +74,12 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
     if _orders_nothing(scope):
         return None
     own, said = scope.own, _decision(scope)
-    hedged = cues.OPTION.search(scope.said)
+    hedged = cues.OPTION.search(scope.said.replace("zubuchen", "zu buchen"))
     swapped = cues.SWAP.search(own)
     if scope.relation == "replaced" or (swapped and not cues.SWAPPED_IN.search(scope.before)):
         days_swapped = swapped and (dated or " und " in own)
         return "abgelehnt" if planned and not (hedged or days_swapped) else None
-    goes = _GOES.search(literal(said)) and not cues.NEGATED.search(said)
+    goes = _GOES.search(literal(said)) and not cues.NEGATED.search(said.rpartition(", ")[2] or said)
     dropped = goes or refuses(said) or (own in said and _is_denied(scope))
     if cues.STAYS.search(own if dropped else said) and not cues.DROPPED.search(literal(own)):
         return None
@@ -128,9 +132,9 @@ def _is_added(scope: Scope, said: str, dated: bool) -> bool:
     if cues.NEGATED.search(literal(said)) or cues.NO_REFUSAL.search(scope.own):
         return False
     # „möchten“ adds it only if no other verb follows: „wir möchten es erst besprechen“.
-    plain = not any(w.noun for w in scope.ahead) and all(w.noun for w in scope.behind)
-    wanted = plain and cues.WANTED.search(said)
+    governed = any(w.noun for w in scope.ahead) and not _WE_GO_TO.search(scope.before)
+    wanted = not governed and all(w.noun for w in scope.behind) and cues.WANTED.search(said)
     # „Den Montag füllen wir mit dem Museum“ plans it in words of its own.
-    ours = "wir" in said.split() or scope.listed or "gern" in said
-    wanted = wanted or (scope.own in said and (dated and ours or _TAKES_OVER.search(said)))
-    return bool(wanted or cues.ADDED.search(said) or cues.SWAP.search(said))
+    ours = scope.listed or _OURS.search(scope.own)
+    plans = scope.own in said and ((dated and ours) or _TAKES_OVER.search(said))
+    return bool(wanted or plans or cues.ADDED.search(said) or cues.SWAP.search(said))
