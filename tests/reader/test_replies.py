@@ -103,7 +103,6 @@ def lesung(text, bisher=STANDS):
         ("Wir fahren nach Lübeck.", {"ziel": "Lübeck"}),
         ("Update nach der Umfrage: 27 Zusagen.", {"personen": 27}),
         ("Unser Bass hat sich samt Gattin nachgemeldet. Das sind zwei mehr.", {"personen": 32}),
-        ("Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder.", {"personen": 34}),
         ("Drei Absagen, an den Einzelzimmern ändert sich nichts.", {"personen": 27}),
         ("Es sind also zwei Einzelzimmer weniger.", {"einzelzimmer": 4}),
         ("Wegen einer Sitzung eine Woche später.", {"anreise": june(18), "abreise": june(21)}),
@@ -112,6 +111,25 @@ def lesung(text, bisher=STANDS):
         ("Geht 18.-21.6.? Dann bitte umbuchen.", {"anreise": june(18), "abreise": june(21)}),
         ("Wir kürzen um eine Nacht und kommen erst am 12.6.", {"anreise": june(12)}),
         ("Wir reisen bereits am Sonntag, 13. Juni, ab.", {"abreise": june(13)}),
+        ("Zwei mehr, sonst ändert sich nichts.", {"personen": 32}),
+        ("Drei Schüler nehmen nicht teil.", {"personen": 27}),
+        ("Zum Halbjahr verlassen uns zwei Kinder.", {"personen": 28}),
+        ("Vier Kollegen und eine Kollegin schließen sich an.", {"personen": 35}),
+        ("Die zwei Töchter der Wirtin kommen auch mit.", {"personen": 32}),
+        ("Wir haben zwei neue Sänger, die natürlich mitfahren.", {"personen": 32}),
+        ("Inzwischen sieht es nach 34 Leuten aus.", {"personen": 34}),
+        ("Die Zahl der Einzelzimmer steigt um drei.", {"einzelzimmer": 9}),
+        ("Es kommt ein siebtes Einzelzimmer dazu.", {"einzelzimmer": 7}),
+        ("Zwei Herren wollen nun doch ein Einzelzimmer.", {"einzelzimmer": 8}),
+        (
+            "Frau Ott hat abgesagt, ihr Einzelzimmer brauchen wir nicht mehr.",
+            {"personen": 29, "einzelzimmer": 5},
+        ),
+        ("Wir gehen auf den 18. bis 21. Juni.", {"anreise": june(18), "abreise": june(21)}),
+        ("Wir müssen am Sonntag zurück.", {"abreise": june(13)}),
+        ("Wir werden bereits am Donnerstag eintreffen.", {"anreise": june(10)}),
+        ("Sylt ist uns zu teuer, bitte rechnen Sie Rügen.", {"ziel": "Rügen"}),
+        ("Der Bus fliegt raus.", {"bus": False}),
     ],
 )
 def test_a_clear_statement_changes_just_what_it_names(text, werte):
@@ -164,6 +182,19 @@ def test_a_clear_statement_changes_just_what_it_names(text, werte):
         "Eine Woche später wäre billiger, geht bei uns aber nicht.",
         "Ein Schüler fällt aus, ein anderer rückt nach.",
         "Zwei von uns reisen anschließend weiter.",
+        "Zwei Damen brauchen zusätzlich ein Kissen.",
+        "Jetzt wollen 22 Leute vorne sitzen.",
+        "Von den 30 sind jetzt 20 Rentner.",
+        "Die Feuerwehr fährt jetzt mit 40 Mann nach Oslo.",
+        "Eine Dame ist abgesprungen, für sie kommt Nils, die Zahl stimmt also.",
+        "Mein Neffe meint, wir sollten lieber nach Oslo.",
+        "Mein Sohn fährt nun vom 3. bis 9. Juli nach Oslo.",
+        "Im Jahr darauf soll es nach Oslo gehen.",
+        "Ihre Kreuzfahrt vom 8. bis 18. Juni lässt sich nicht umbuchen.",
+        "Rechnen Sie den Bus bitte für alle vier Tage dazu.",
+        "Den Schlüssel hole ich selbst, das betrifft den Bus nicht.",
+        "Zwei Paare übernachten vorher privat.",
+        "Bei uns läuft das unter Vorgang 27-0418.",
         "Danke!\n\nAm 21.12.2026 schrieb Gesine:\n> Wir sind jetzt 44 und wollen nach Oslo.",
         "Danke!\n\n" + HEADER + "Wir sind jetzt 44.",
     ],
@@ -192,21 +223,16 @@ def test_what_may_be_a_change_leaves_the_value_and_asks_the_clerk(text, feld, ot
 
 
 @pytest.mark.parametrize(
-    ("text", "feld"),
+    ("text", "day"),
     [
-        ("Wir müssen den Termin leider verschieben, ich melde mich.", "anreise"),
-        ("Wir verschieben um einen Monat.", "anreise"),
-        ("Es kommen noch ein paar Leute dazu.", "personen"),
-        ("Ein Doppelzimmer fällt weg, Meiers können nicht.", "personen"),
-        ("Ein Ehepaar möchte getrennte Zimmer.", "einzelzimmer"),
-        ("Wir möchten doch lieber nach Rom.", "ziel"),
+        ("Wir fahren am Mittwoch derselben Woche.", 9),
+        ("Wir fahren am Freitag der Woche darauf.", 18),
     ],
 )
-def test_a_change_that_cannot_be_read_reaches_the_clerk(text, feld):
-    gelesen = lesung(text)
+def test_a_day_trip_moves_to_a_weekday(text, day):
+    bisher = STANDS.model_copy(update={"abreise": june(11)})
 
-    assert gelesen.werte == {}
-    assert gelesen.pruefen[feld][0].zitat in text
+    assert lesung(text, bisher).werte == {"anreise": june(day), "abreise": june(day)}
 
 
 def test_two_new_destinations_are_asked_about_and_the_answer_settles_it():

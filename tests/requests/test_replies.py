@@ -4,7 +4,8 @@ from datetime import date
 
 import pytest
 
-from tests.requests.support import reply
+from orchestrator.intake.requests import has_requests
+from tests.requests.support import TRIP, letter, message, reply
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,14 @@ from tests.requests.support import reply
         ("Das Schloss bleibt, die Brauerei entfällt.", "-brauerei"),
         ("Bitte streichen Sie die Brauerei und lassen Sie das Schloss drin.", "-brauerei"),
         ("Schloss und Brauerei bitte streichen.", "-schloss -brauerei"),
+        ("Die Brauerei ist zu teuer, das fliegt raus.", "-brauerei"),
+        ("Die Brauerei müssen wir leider opfern.", "-brauerei"),
+        ("Die Brauerei ist uns zu teuer, bitte entfernen Sie die Position.", "-brauerei"),
+        ("Die Freigabe für den Baumwipfelpfad liegt vor, bitte fest einplanen.", "pfad"),
+        ("Von dem Geld leisten wir uns die Wipfel, die kommen verbindlich dazu.", "pfad"),
+        ("Den Sonntag füllen wir mit dem Ozeaneum.", "ozeaneum"),
+        ("Für das gesparte Geld möchten wir ins Ozeaneum.", "ozeaneum"),
+        ("Könnt ihr uns noch das Ozeaneum dazubuchen?", "ozeaneum"),
     ],
 )
 def test_a_change_is_found(text, offers):
@@ -83,6 +92,10 @@ def test_a_change_is_found(text, offers):
         "Bei der Schifffahrt gibt es Sekt, den bitte streichen.",
         "Der Vorschlag, zusätzlich das Ozeaneum anzufahren, fand keine Mehrheit.",
         "Bitte tauschen Sie Schloss und Schifffahrt.",
+        "Der Baumwipfelpfad ist noch nicht fest.",
+        "Die Schifffahrt ist toll, da kommt man mal raus.",
+        "Am Sonntag haben wir im Fernsehen das Ozeaneum gesehen.",
+        "Die Verkostung bitte streichen.",
         "Das Ozeaneum nehmen wir nicht dazu, zu teuer.",
         "Danke.\n\n> Gern nehmen wir das Ozeaneum dazu.",
     ],
@@ -127,6 +140,35 @@ def test_a_question_or_a_change_that_cannot_be_placed_is_open(text):
 def test_a_move_has_the_new_day_and_keeps_the_standing(text, offers):
     found = reply(text)
     assert (found.offers, found.funde[0].von) == (offers, date(2027, 6, 13))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Das fliegt raus.",
+        "Den Montag lassen wir weg.",
+        "KW 25",
+        "Wir verschieben um einen Monat.",
+        "Wir müssen den Termin leider verschieben, ich melde mich.",
+        "Wir sagen die Reise ab.",
+        "Es kommen noch ein paar Leute dazu.",
+        "Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder.",
+        "Ein Doppelzimmer fällt weg, Meiers können nicht.",
+        "Ein Ehepaar möchte getrennte Zimmer.",
+        "Ein Ehepaar kommt mit dem Auto.",
+        "Wir möchten doch lieber nach Rom.",
+    ],
+)
+def test_a_change_that_cannot_be_read_changes_nothing_and_reaches_the_clerk(text):
+    bisher = message(TRIP)[1]
+    nachricht, anfrage = message(letter(text), 1, bisher)
+    found = reply(text)
+
+    for feld in ("ziel", "anreise", "abreise", "personen", "einzelzimmer", "bus"):
+        assert getattr(anfrage, feld) == getattr(bisher, feld)
+    assert has_requests(nachricht, 1, anfrage)
+    assert found.offers == ""
+    assert text.startswith(found.open[0])
 
 
 def test_a_replacement_that_was_not_found_is_open():

@@ -6,22 +6,19 @@ from orchestrator.intake.reader.counts import Count, read_personen
 from orchestrator.intake.reader.finding import Found
 from orchestrator.intake.reader.nouns import YOUNG
 from orchestrator.intake.reader.people import DROPS_OUT, People
-from orchestrator.intake.reader.rooms import ALL, HINT, SINGLE, rooms_for
+from orchestrator.intake.reader.rooms import ALL, SINGLE, rooms_for
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.sums import JOINS, PLUS
-from orchestrator.intake.reader.topics import of_occasion, of_others, of_some
+from orchestrator.intake.reader.topics import of_occasion, of_some
 
 _MAX_MENTIONS = 50
 _RELATIVE = (" mehr", " weniger", " dazu", " zusaetzlich")
 
 _SIZE = pattern(r"(?<!zimmer)(?:zahl|gruppe|stärke|strich)\b(?!~(?:der|an)~\w*zimmer)")
-_TOPIC = words(
-    r"""(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|wir~sind|sind~wir
-    | doppelzimmer(?=.*(?:dazu|weg|mehr|weniger))|abgesagt|abgesprungen|nachgemeldet|zuwachs"""
-)
-_GROUP = words(r"wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|\w*stand|mit|es")
-_SO_FAR = words(r"bisher|bislang|bis~jetzt|schon|bereits|erst|mindestens|höchstens|davon|von~\d+~\w")
+_STAYS = words(r"bleibt|unverändert|gleich|nichts|stimmt(?!.*nicht)")
+_GROUP = words(r"wir|\w*zahl|gruppe|(?:erhöh|reduzier|rechn|kalkul)\w+|\w*stand|es|sind|fahren")
+_SO_FAR = words(r"bisher|bislang|bis~jetzt|schon|bereits|erst|mindestens|höchstens|davon|von~den")
 _INSTEAD = pattern(r"\b(\d+)(?:~[a-z]+)?,?~(?:und~)?(?:(?:an)?statt|nicht)~(?:[a-z]+~){0,2}(\d+)\b")
 _BY = pattern(
     r"""^(?=.*\b(?:(?P<up>erhöh|steig|w[aä]e?chs|aufstock)|reduzier|verringer|sink|kürz|verkleiner))
@@ -31,32 +28,27 @@ _BY = pattern(
 _IN_ALL = words(r"das~(?:sind|macht)|insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt|es")
 _COMES = words(
     r"""\w*komm\w+|fährt|fahren|mit\w*|\w*meld\w+|zugesagt|dabei|st[oö]e?ß\w+|\w*schl[io]e?ß\w+
-    | sind|werden|weitere\w?|begleite[nt]|rechnen|\w*rück\w+"""
+    | sind|werden|weitere\w?|begleite[nt]|rechnen|\w*rück\w+|änder\w+"""
 )
 _JOINS = words(
     rf"""{JOINS.pattern}|(?:möchten?|wollen|will|würden?)~(?:\w+~){{0,3}}mit(?:kommen|fahren|\W*$)
-    | neue?~.*(?:dabei|mit\w*|an\w*meldet)\W*$|neu~dabei|bring(?:t|en)~.*~mit\W*$"""
+    | neu~dabei|bring(?:t|en)~.*~mit\W*$"""
 )
 _LEAVES = words(
-    rf"""{DROPS_OUT.pattern}|(?:ist|sind)~(?:\w+~){{0,4}}raus|minus|(?:verlassen|verlässt)~(?:uns|die)
+    rf"""{DROPS_OUT.pattern}|(?:ist|sind)~(?:\w+~){{0,4}}raus|minus|verl[aä]e?ss\w+~(?:uns|die)
     | nicht~(?:\w+~)?teil(?:nehmen)?|zurückgezogen|storniert|streichen(?!~da)|abziehen
     | (?:sagt|sagen|steigt|steigen|scheide\w|zieht|ziehen)~.*\b(?:ab|aus|weg)\W*$"""
 )
+_NEW = words(r"neue?|\w*gemeldet|noch|auch|nun|jetzt")
 _FURTHER = pattern(r"(?<!nur)~noch~$|dafür")
 _ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|,|~und|~\())|dabei|begleite[nt]")
 _REPLACED = words(r"\w*rück(?:t|en)|ersatz\w*|springt~.*~ein|dafür~(?:fährt|kommt)|\w+n~platz")
 _THE = pattern(r"(?:de[mnr]|die|das|unser\w*|[ms]ein\w*)~(?!ehepaar|beiden)|ich$")
 _NO_PEOPLE = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person\w*|gruppe)\b).*\#$|steig|verein~hat")
-_FEWER = words(
-    rf"{_LEAVES.pattern}|(?:entf[aä]e?ll|streich|verzicht|stornier)\w+|(?:he)?raus\w*|weg|frei"
-)
+_FEWER = words(rf"{_LEAVES.pattern}|(?:entf[aä]e?ll|streich|verzicht|storn|h?e?raus)\w*|weg|frei")
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
-_SAME_ROOMS = words(r"bleib\w+|ändert|unverändert|liegen|erdgeschoss|ruhig\w*|übernimmt|hat\W*$")
-_ROOMS = pattern(rf"\beinzelzimmer\b|zimmer(?=~teilen)|{HINT.pattern}")
-_NEW_TOTAL = pattern(
-    r"""\bein~(\d+)\.~einzelzimmer
-    | einzelzimmer\D*(?:richtig~sind|es~sind|also|insgesamt|dann)~(\d+)(?:~insgesamt)?\W*$"""
-)
+_SAME_ROOMS = words(r"bleib\w+|(?:unver)?ändert|stimmt|übernimmt|bisher|liegen|ruhig\w*|hat\W*$")
+_NEW_TOTAL = pattern(r"\bein~(\d+)\.~einzelz|einzelz\D*(?:sind|also|dann)~(\d+)(?:~insgesamt)?\W*$")
 
 _Step = tuple[People, int]
 """Some who join, or with a negative number leave."""
@@ -67,17 +59,21 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
     steps = _steps(mentions := _ours(mentions))
     stepped, step = [mention for mention, _ in steps], sum(number for _, number in steps)
     total = _total([mention for mention in mentions if mention not in stepped], old)
-    if total and not total.rivals:
-        return total
-    if any(changes.stays(hit) for _, hit in find(_SIZE, part)) or (steps and not step):
+    if total and (not total.rivals or (step and total.rivals[0].value[0] == old[0] + step)):
+        return (*total.rivals, total)[0]  # it is clear, or the steps bear it out
+    if any(_STAYS.search(hit.clause) for _, hit in find(_SIZE, part)) or (steps and not step):
         return None
     if by := _by(part, rooms=False):
         return _moved(old, by.value, by.hits, True)
     if total or not steps:
-        return total or changes.unread(part, _TOPIC, old)
+        return total
     replaced = all(number < 0 for _, number in steps) and any(find(_REPLACED, part))
-    clear = all(map(_is_clear, stepped)) and not replaced and abs(step) < old[0] / 2
-    return _moved(old, step, tuple(mention.hit for mention in stepped), clear)
+    # „Der Ausrichter ist abgesprungen“ may be none of us, but „der Wirt fährt auch mit“ is.
+    hits = tuple(mention.hit for mention in stepped)
+    vague = (hit for hit in hits if _THE.match(hit.text) or of_occasion(hit))
+    clear = all(_ALONG.search(hit.clause + hit.after) for hit in vague) and not replaced
+    clear &= not any(supposes(hit.sentence) for hit in hits)
+    return _moved(old, step, hits, clear and abs(step) < old[0] / 2)
 
 
 def _by(part: Part, *, rooms: bool) -> Found[int] | None:
@@ -87,13 +83,6 @@ def _by(part: Part, *, rooms: bool) -> Found[int] | None:
         if ("zimmer" in hit.text) == rooms and not in_passing(hit):
             return Found(number if match["up"] else -number, (hit,))
     return None
-
-
-def _is_clear(mention: People) -> bool:
-    """„Der Ausrichter ist abgesprungen“ may be none of us, but „der Wirt fährt auch mit“ is."""
-    hit = mention.hit
-    vague = _THE.match(hit.text) or (mention.guess and mention.noun) or of_occasion(hit)
-    return not (supposes(hit.sentence) or (vague and not _ALONG.search(hit.clause + hit.after)))
 
 
 def _ours(mentions: list[People]) -> list[People]:
@@ -111,22 +100,22 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         if not isinstance(total, Found) or not (parts := [m for m in own if m.hit in total.hits]):
             continue
         first, hit, rest = parts[0], parts[0].hit, parts[-1].hit.tail.split(" und ")[0]
-        if all(YOUNG.fullmatch(m.noun) for m in parts) and instead:  # the teachers stay
+        if (pupils := all(YOUNG.fullmatch(m.noun) for m in parts)) and instead:  # the teachers stay
             return _moved(old, int(instead[1]) - int(instead[2]), total.hits, True)
         if not first.stated and (of_occasion(hit) or (first.guess and first.noun)):
             continue
         # Words for the whole group count it, and so does a clause with little but the number.
-        everyone = len(parts) > 1 or (first.everyone and (first.noun or first.stated))
         bare = not hit.lead.rsplit(":")[-1].strip() and len(rest) < 16
-        ours = everyone or instead or bare or (not first.noun and _GROUP.search(hit.clause))
-        said = first.stated or bare or announced(hit) or ASKS.search(hit.clause)
-        said = said or hit.lead.endswith(" auf ") or old[0] <= total.value[0] <= old[1] != old[0]
-        theirs = of_occasion(hit) or _SO_FAR.search(hit.lead) or (of_others(hit) and " mit " in hit.lead)
-        near = old[0] / 2 < total.value[0] < 2 * old[1] or (first.stated and len(rest) < 2 and announced(hit))
-        doing = rest.count(" ") > 1 and not (first.stated or _GROUP.search(rest) or _COMES.search(rest))
-        if ours or said:
-            clear = ours and said and near and not (theirs or doing)
-            return changed(old, Found(total.value, total.hits), clear)
+        everyone = (first.everyone and first.noun) or (_GROUP.search(hit.clause) and not pupils)
+        settles = old[0] <= total.value[0] <= old[1] != old[0]
+        said = first.stated or bare or settles or announced(hit) or ASKS.search(hit.clause)
+        near = old[0] / 2 < total.value[0] < 2 * old[1] or (first.stated and len(rest) < 2)
+        # „Die Feuerwehr fährt mit 40 Mann“, „22 Leute wollen vorne sitzen“
+        others = of_occasion(hit) or (" mit " in hit.lead and not changes.of_us_all(hit))
+        doing = rest.count(" ") > 1 and not (first.stated or settles or _COMES.search(rest))
+        ours = (everyone or instead or bare) and not (others or doing or _SO_FAR.search(hit.lead))
+        if said or (ours and (hit.lead.endswith(" auf ") or supposes(sentence))):
+            return changed(old, Found(total.value, total.hits), ours and near)
     return None
 
 
@@ -156,17 +145,20 @@ def _step(mention: People) -> int:
     total = mention.stated and number >= 10 and not hit.after.startswith(_RELATIVE)
     unknown = mention.guess and (mention.noun if mention.dependent else "unserer" in hit.after[:9])
     rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail[:20]}")
-    if total or rooms or (unknown and not (hit.tail.endswith(" mit,") and "zimmer" in hit.after)):
+    if total or rooms or (unknown and not (_ALONG.search(hit.after) and "zimmer" in hit.after)):
         return 0
     own = hit.lead.rsplit(" und ")[-1] + hit.text + hit.tail.split(" und ")[0]
     further = PLUS.search(hit.lead) or _FURTHER.search(hit.lead)
-    for said in (own, hit.clause.split(" und wir ")[0], hit.text + hit.after * (" neue" in own)):
+    for said in (own, hit.clause.split(" und wir ")[0]):
         if _LEAVES.search(said):
             return -number
         # „Zwei brauchen zusätzlich ein Kissen“ adds nobody.
         if (further or _JOINS.search(said)) and (len(hit.tail) < 15 or _COMES.search(said)):
             return number
-    return 0
+    # „Eine Freundin, die wir lange kennen, hat sich gemeldet und kommt mit“
+    later = hit.sentence.text[hit.end :]
+    new = _NEW.search(hit.text + later) and number < 10 and not _THE.match(hit.text)
+    return number if new and _ALONG.search(later) and not changes.NO.search(later) else 0
 
 
 def changed_einzelzimmer(
@@ -183,7 +175,7 @@ def changed_einzelzimmer(
         if rooms and not (asks_about_them or _SAME_ROOMS.search(hit.clause)):
             moved = next((n for m, n in reversed(steps) if m.hit.span < hit.span), 0)
             found = _rooms(hit, rooms, moved, old, found.value if found else old) or found
-    return found or changes.unread(part, _ROOMS, old)
+    return found
 
 
 def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Found[int] | None:
@@ -198,7 +190,8 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
         number, sure = number if sure and number > 0 else abs(moved), True
     elif fewer and not counted and " alle " in hit.clause:
         number, sure = 0, True
-    more = _MORE.search(hit.clause + hit.after[:14]) or JOINS.search(hit.tail) or 0 < number <= moved
+    further = _MORE.search(hit.clause + hit.after[:14]) or JOINS.search(hit.tail)
+    more = further or 0 < number <= moved
     relative = said.after.startswith(_RELATIVE) or "weitere" in said.text
     in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
@@ -207,4 +200,5 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
         few = 0 < number < old / 2 and not in_all  # these may come on top of the others
         return changed(old, Found(number, rooms.hits), clear and sure and whole and not few)
     value = max(0, so_far - number if fewer else so_far + number)
-    return changed(old, Found(value, rooms.hits), sure and (fewer or more or (asked and (number <= 2 or "doch" in hit.lead))))
+    said_so = fewer or more or "doch" in hit.lead or (number <= 2 and ASKS.search(hit.clause))
+    return changed(old, Found(value, rooms.hits), said_so and sure)

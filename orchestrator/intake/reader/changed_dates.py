@@ -1,19 +1,17 @@
 """How a reply moves the first and the last day. `changes` says what counts as a change."""
 
-from contextlib import suppress
 from datetime import date, timedelta
 
 from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.calendar import Calendar
 from orchestrator.intake.reader.changes import ASKS, NO, WE_GO, announced, changed, of_us_all
 from orchestrator.intake.reader.dates import SOON, Period, calendar_of
-from orchestrator.intake.reader.days import Day, weeks
+from orchestrator.intake.reader.days import Day
 from orchestrator.intake.reader.finding import Found, Missing, rejected, unsure
 from orchestrator.intake.reader.lengths import is_rough, read_naechte
 from orchestrator.intake.reader.roles import Roles, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
-from orchestrator.intake.reader.topics import of_others
 
 _SHIFT = pattern(
     r"""\b(?P<count>\d\d?|eine?n?|d(?:en|ie|as)(?=~\w+~da(?:nach|vor|rauf)|~letzte~nacht))
@@ -26,36 +24,24 @@ _WAY = words(
     | (?P<longer>länger|mehr|verlänger\w+|\w*häng\w+|dran|zusätzlich|dazu)
     | (?P<shorter>kürzer|weniger|\w*kürz\w+|streich\w+)"""
 )
-_ARRIVAL = words(r"anreis\w+|anzureisen|(?:an)?kommen|ankunft|eintreff\w+|hin(?:fahr\w+)?|los\w*|an(?=\W*$)")
+_LESS = ("earlier", "shorter")
+_ARRIVAL = words(r"an(?:zu)?reis\w+|(?:an)?kommen|ankunft|eintreffen|hin|hinfahr\w+|los\w*|an\W*$")
 _RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|checken|ab(?=\W*$)")
 _END_STAYS = pattern(r"\b(?:abreise|rück|heim|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unver|wie~[gbv])")
 _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh|ausweich|umbuch)\w*|alles|ganze\w?|\w*termin")
 _LENGTH = pattern(r"\b(?:auf|für|alle|die|[ai]n|seit|nach|vor)~$")
 _MUST = pattern(r"(?!.*(?:uhr|hotel)).*\b(?:müssen|soll|bitte)\b")
 _THEN = pattern(r"(?:dann|wenn~ja|falls~ja)\b.*(?:bitte|nehmen|buchen)")
-_OTHER_WEEK = pattern(r"~(?:in~)?der~(?:(woche~dar?(?:auf|nach)|folge|nächste)|(woche~[dz]\w*vor|vorwo))")
+_OTHER_WEEK = pattern(r"~(?:in~)?der~(?:(woche~dar?(?:auf|nach)|folge|nächste)|woche~\w+vor)")
 _TRIP = words(r"\w*fahr\w+|\w*reis\w+|zeitraum|wochenende|dat(?:um|en)|bleiben|kommen|verlänger\w+")
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis|a[nb]reise|(?:ab|rück)fahrt")
 _BUSINESS = words(
     r"""zahlen|überweis\w+|\w*frist|option|melden?|bescheid|antwort\w*|\w*liste|entscheidung
     | bedenkzeit|brauchen|gebraucht|uhr(?=~los)"""
 )
-_TOPIC = words(
-    r"""\w*termin|reisedaten|zeitraum|datum|kw|nächte|tagesfahrt|(?:monat|jahr)(?=~später|~früher)
-    | (?:fahrt|reise)(?=.*(?:schieb|schob|verleg|absag))|wir~verschieben(?=~(?:um|auf|in)\b)"""
-)
 
 
 def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
-    found = _proposed(part, old)
-    if isinstance(found, Found) and found.rivals and found.hits[0].sentence.text[-1] == "?":
-        # „Geht auch der 11. bis 13.? Dann bitte umbuchen.“
-        following = next((s.text for s in part if s.start > found.hits[0].sentence.start), "")
-        return found.rivals[0] if _THEN.match(following) else found
-    return found
-
-
-def _proposed(part: Part, old: Period) -> Found[Period] | Missing | None:
     """Dates that are spelled out win over „eine Woche später“, which they usually explain."""
     calendar, named, shifted = calendar_of(part, old[0]), roles(part), _shifted(part, old)
     for first, last in reversed(named.ranges):
@@ -66,36 +52,26 @@ def _proposed(part: Part, old: Period) -> Found[Period] | Missing | None:
             continue
         # A clause that holds little but the dates is about the trip, too.
         ours = _is_the_trip(hit) or len(hit.lead + hit.tail) < 30 or "wir " in hit.lead
-        said = announced(hit) or ASKS.search(hit.clause) or WE_GO.search(hit.lead)
-        said = said or hit.lead.endswith((" auf ", " auf den "))
+        goal = WE_GO.search(hit.lead) or hit.lead.endswith((" auf ", " auf den "))
+        said = goal or announced(hit) or ASKS.search(hit.clause)
         denied = NO.search(hit.tail) or " oder " in hit.sentence.text
-        clear = ours and said and not (of_others(hit) or denied)
+        clear = ours and said and of_us_all(hit) and not denied
         if isinstance(period, Missing):
             return period if clear else unsure(Found(old, period.hits))
         if shifted and shifted.value == period.value:
             return period
         if ours or period.value[0] > hit.sentence.received + SOON:
-            return changed(old, period, clear)
+            # „Geht auch der 11. bis 13.? Dann bitte umbuchen.“
+            then = next((s.text for s in part if s.start > hit.sentence.start), "")
+            ordered = hit.sentence.text[-1] == "?" and _THEN.match(then) and not denied
+            return period if ordered else changed(old, period, clear)
     nights = read_naechte(changes.statements(part))
     nights = nights if isinstance(nights, Found) and not _aside(nights.hits[0]) else None
     ends = _ends(calendar, named, old, nights)
     # Both tell of one change. If they disagree on a day that is spelled out, that day is right.
-    differ = ends and shifted and set(ends.value) - {*old, *shifted.value}
-    if ends and shifted and (differ or shifted.rivals):
+    if ends and shifted and (shifted.rivals or set(ends.value) - {*old, *shifted.value}):
         return ends
-    found = shifted or ends or _resized(nights, old) or _in_week(part, old)
-    return found or changes.unread(part, _TOPIC, old)
-
-
-def _in_week(part: Part, old: Period) -> Found[Period] | None:
-    """„KW 25“ keeps the weekdays."""
-    for week in weeks(part):
-        if week.calendar_week and not (_aside(hit := week.hit) or rejected(hit)):
-            with suppress(ValueError):
-                step = week.in_year(week.year or old[0].year) - old[0] + timedelta(old[0].weekday())
-                clear = announced(hit) and _is_the_trip(hit) and not NO.search(hit.clause)
-                return changed(old, Found((old[0] + step, old[1] + step), (hit,)), clear)
-    return None
+    return shifted or ends or _resized(nights, old)
 
 
 def _aside(hit: Hit) -> bool:
@@ -113,7 +89,7 @@ def _ends(
     moves = [day for day in named.loose if day.hit.lead.endswith(("auf den ", "auf ", "neu "))]
     if old[0] == old[1]:
         going = [day for day in named.weekdays + named.firsts if WE_GO.search(day.hit.lead)]
-        moves = moves or going or [day for day in named.loose if not of_others(day.hit)]
+        moves = moves or going or [day for day in named.loose if of_us_all(day.hit)]
     unnamed = (day for day in named.weekdays + named.loose if _OTHER_DAY.search(day.hit.lead))
     firsts = moves + [day for day in unnamed if _is_the_trip(day.hit)] + named.firsts
     days, hits, clear = list(old), list[Hit](), True
@@ -122,9 +98,10 @@ def _ends(
             hit, dated = day.hit, calendar.single(day) if day.month or day.holiday else None
             to = dated.value if isinstance(dated, Found) else _near(day, old[end])
             if to != old[end] and (day in moves or _is_the_trip(hit)):
-                said = announced(hit) or _OTHER_DAY.search(hit.lead) or WE_GO.search(hit.lead)
-                said = (said or _MUST.match(hit.clause)) and not NO.search(hit.clause)
-                clear &= bool(said) and of_us_all(hit) and not isinstance(dated, Missing)
+                goal = _OTHER_DAY.search(hit.lead) or WE_GO.search(hit.lead)
+                said = goal or announced(hit) or _MUST.match(hit.clause)
+                denied = NO.search(hit.clause) or isinstance(dated, Missing)
+                clear &= bool(said and not denied) and of_us_all(hit)
                 comes = to < old[0] and not _RETURN.search(hit.clause)
                 days[0 if comes else end], hits = to, [*hits, hit]
     if not hits:
@@ -156,9 +133,9 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
         if not direction or _aside(hit) or rejected(hit) or a_length:
             continue
         weekly = match["unit"].startswith(("woche", WEEKDAYS[old[0].weekday()]))
-        step = timedelta((int(match["count"]) if match["count"].isdigit() else 1) * (1 + 6 * weekly))
-        counted = weekly or match["unit"] not in WEEKDAYS
-        step *= -1 if direction in ("earlier", "shorter") else 1
+        count = int(match["count"]) if match["count"].isdigit() else 1
+        step = timedelta(count * (1 + 6 * weekly) * (-1 if direction in _LESS else 1))
+        clear = (weekly or match["unit"] not in WEEKDAYS) and not NO.search(tail)
         arrival, back = _ARRIVAL.search(clause), _RETURN.search(clause)
         only_arrival = arrival and not (back or weekly or _WHOLE.search(clause))
         if direction in ("longer", "shorter"):
@@ -168,7 +145,7 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
             period = (old[0] + step, old[1])
         else:
             period = (old[0] if back and not arrival else old[0] + step, old[1] + step)
-        return changed(old, Found(period, (hit,)), of_us_all(hit) and counted and not NO.search(tail))
+        return changed(old, Found(period, (hit,)), clear and of_us_all(hit))
     return None
 
 

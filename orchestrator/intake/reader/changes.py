@@ -1,17 +1,16 @@
 """What in a reply counts as a change, and the changes of destination, coach and wishes.
 
 Only a clear statement about this trip moves a value. Words that may or may not be a change leave
-it standing, with the change as its rival. Anything in passing yields nothing.
+it standing, with the change as its rival. Anything else yields nothing, and stays an open request.
 """
 
-import re
 from typing import TypeVar
 
 from orchestrator.intake.reader import destination
 from orchestrator.intake.reader.bus import on_site, read_bus
-from orchestrator.intake.reader.finding import Found, Missing, against, rejected, unsure
+from orchestrator.intake.reader.finding import Found, Missing, against, rejected
 from orchestrator.intake.reader.gazetteer import Gazetteer
-from orchestrator.intake.reader.sentences import Hit, Part, Sentence, find
+from orchestrator.intake.reader.sentences import Hit, Part, Sentence
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.topics import REASON, of_activity, of_occasion, of_others, of_some
 
@@ -30,7 +29,7 @@ ASKS = words(
 )
 WE_GO = words(r"wir~(?:fahren|reisen|kommen|starten)|(?:fahren|reisen|kommen|starten)~wir")
 COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
-NO = words(r"nicht(?!~(?:mehr~|wie~\w+~)?(?:nach|vom|am|an|in|\d+)\b)|kein\w*|nimmer")
+NO = words(r"nicht(?!~(?:mehr~|wie~\w+~)?(?:nach|vom|am|an|in|\d+)\b)|kein\w*")
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
     | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet)|unklar
@@ -51,17 +50,10 @@ _ANOTHER_TRIP = words(
 )
 _NO_COACH = words(
     r"""kein\w*|ohne|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weg\w*|hinfällig|nötig
-    | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier|brauch|benötig|woll)\w+"""
+    | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier|brauch|benötig|woll)\w*"""
 )
 _WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
-_AT_ISSUE = words(
-    rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|ab(?:ge)?s[ap]\w+|zuwachs
-    | mehr|weniger|länger|minus|dazu|weg|anders|später|früher|getrennte|nachgemeldet"""
-)
-_STAYS = words(
-    r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~woch)\w*|nichts|(?:pass|stimm)t(?!.*nicht)"
-)
-_GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~(?:\w+~){1,2}oder~$")
+_GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~\w+~oder~$")
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|\w*jahr\w*|\w+tag|mittwoch")
 _ALL_OF_IT = words(r"alles|(?:ganze|gesamte|komplette)n?")
 _HIS = pattern(r"(?!.*\b(?:wir|uns|bitte)\b).*\b(?:[ms]ein\w*|er)\b")
@@ -83,7 +75,8 @@ def in_passing(hit: Hit) -> bool:
 
 def of_us_all(hit: Hit) -> bool:
     """The clause has no subject or occasion of its own: „mein Sohn“, „zur Messe“."""
-    return bool(_ALL_OF_IT.search(hit.lead)) or not (of_others(hit) or of_occasion(hit) or _HIS.match(hit.lead))
+    theirs = of_others(hit) or of_occasion(hit) or _HIS.match(hit.lead)
+    return not theirs or bool(_ALL_OF_IT.search(hit.lead))
 
 
 def announced(hit: Hit) -> bool:
@@ -96,18 +89,6 @@ def changed(old: T, new: Found[T], clear: object) -> Found[T]:
     taken_back = _TAKEN_BACK.search(hit.after) or "fast " in hit.lead
     meant = clear and not (taken_back or supposes(hit.sentence))
     return new if meant else against(Found(old, new.hits), [new])
-
-
-def unread(part: Part, topic: re.Pattern[str], old: T) -> Found[T] | None:
-    """A doubt where a sentence speaks of a field and of change, but no new value was found."""
-    for _, hit in find(topic, statements(part)):
-        if _AT_ISSUE.search(hit.clause) and not (stays(hit) or in_passing(hit) or of_occasion(hit)):
-            return unsure(Found(old, (hit,)))
-    return None
-
-
-def stays(hit: Hit) -> bool:
-    return bool(_STAYS.search(hit.clause))
 
 
 def answers(part: Part) -> Part:
@@ -140,24 +121,21 @@ def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing
     ours = (hit for place, hit in named if place.ziel == old and not hit.past)
     given_up = any(rejected(h) or NO.search(h.clause) or h.lead.endswith("statt im ") for h in ours)
     for place, hit in reversed(named):
-        text = hit.sentence.text
+        text, we = hit.sentence.text, "wir" in hit.lead.split()
         instead = given_up and (CHANGE.search(text) or "dafuer" in text or "bitte" in hit.lead)
         goal = destination.is_aimed(hit) or _GOAL.search(hit.lead) or instead
         wanted = destination.is_wanted(hit) or (instead and hit.lead.endswith(" in "))
-        if place.ziel == old or in_passing(hit) or not (wanted and (goal or announced(hit))):
+        meant = wanted and (announced(hit) or (goal and (we or given_up)))
+        if place.ziel == old or in_passing(hit) or not meant:
             continue
         # Among other news, only a word of change makes a place the new goal.
-        said = given_up or CHANGE.search(hit.clause) or len(statements(part)) < 4 and "wir" in text
+        said = given_up or CHANGE.search(hit.clause) or (len(statements(part)) < 4 and we)
         visit = destination.SIDE_TRIP.search(hit.clause) or _LATER.search(hit.clause)
-        theirs = not (of_us_all(hit) or (goal and "wir" in hit.lead.split() and not of_occasion(hit)))
-        clear = goal and said and not (visit or theirs or NO.search(hit.tail) or supposes(hit.sentence))
+        theirs = of_occasion(hit) or not (we or of_us_all(hit)) or supposes(hit.sentence)
+        clear = goal and said and not (visit or theirs or NO.search(hit.tail))
         if clear and isinstance(choice := destination.read_ziel([hit.sentence], known), Missing):
             return choice
         return changed(old, Found(place.ziel, (hit,)), clear)
-    served = {hit.span[0] for _, hit in named}
-    for hit in destination.elsewhere(statements(part)):
-        if hit.span[0] not in served and CHANGE.search(hit.lead) and not in_passing(hit):
-            return unsure(Found(old, (hit,)))  # another destination, or only another sight
     return None
 
 
@@ -170,10 +148,11 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
             continue
         if said.value:
             wanted = ASKS.search(text) or announced(hit) or len(text) < 15 or "von ihnen" in text
-            clear = wanted and COACH.search(text) and "unser bus" not in text
+            clear: object = wanted and COACH.search(text) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
-            clear = None if of_some(hit) else declined and (COACH.search(text) or _WE_TRAVEL.search(text))
+            travel = COACH.search(text) or _WE_TRAVEL.search(text)
+            clear = declined and travel and not of_some(hit)
         if clear or not text.endswith("?"):
             findings.append(changed(old, Found(said.value, said.hits), clear))
     return min(findings, key=lambda found: len(found.rivals), default=None)

@@ -122,7 +122,8 @@ _VARIANTS = _table(
     personen: persohnen; leute: leuten leut lüüd lüd leit leutchen leutz;
     schüler: sus schülern; lehrer: lul lk; kinder: ki;
     inkl: inklusive inclusive einschließlich; plus: zuzüglich; ca: circa zirka;
-    nicht: nich net ned nit; keinen: keen koan koin; nein: false; ja: true;
+    nicht: nich net ned nit nimmer; nun: nu; jetzt: jetz; ist: is isch;
+    keinen: keen koan koin; nein: false; ja: true;
     wir: wi mia mer; sind: sünd sin san samma; mit: met; für: fur; nach: noh; bis: bit bet;
     vom: vun; zurück: zruck retour; bus: buss reisecar car; halbpension: hp; vollpension: vp;
     bayerischen: bayrischen; kopenhagen: copenhagen københavn; hamburg: hh"""

@@ -5,7 +5,6 @@ Both sides know these few items, so a part of a name will do that would not pick
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from orchestrator.intake.reader.spelling import pattern, plain
 from orchestrator.intake.requests.clauses import Clause, Line, Word
@@ -17,12 +16,13 @@ _KNOWN = pattern(r"\b(?:d(?:e[mnrs]|ie|a[st]|r)?|aufs|ins|zu[mr])~(?:[a-z]+e[nr]
 _EXTRAS = pattern(r"~(?:mit|inkl)~.*")
 _MIN_PART = 5  # letters
 _MIN_START = 6
+_MIN_END = 4
 
 
 def recalled(line: Line, found: Sequence[Match], planned: Sequence[Angebot]) -> list[Match]:
     """`found`, and for each clause without a match the planned items that it points at."""
     matches = list(found)
-    names = [(angebot, key(plain(angebot.bezeichnung).text).replace("-", "")) for angebot in planned]
+    names = [(each, key(plain(each.bezeichnung).text).replace("-", "")) for each in planned]
     for clause in (c for c in line.clauses if all(match.clause is not c for match in found)):
         for word in filter(lambda word: _points_back(clause, word), clause.words):
             meant = [(angebot, name) for angebot, name in names if _is_in(word, name)]
@@ -43,5 +43,5 @@ def _is_in(word: Word, name: str) -> bool:
         return True
     if len(pieces(said, known := tuple(re.findall(r"[a-z]+", name)))) > 1:
         return True  # „Moorführung“ for „Führung Schwarzes Moor“
-    starts = ((own, len(commonprefix([said, own]))) for own in known)
-    return any(size >= _MIN_START and own.endswith(said[size + 1 :]) for own, size in starts)
+    start, end = said[:_MIN_START], said[-_MIN_END:]
+    return len(said) > _MIN_START and any(w.startswith(start) and w.endswith(end) for w in known)

@@ -7,10 +7,13 @@ from orchestrator.intake.requests import cues
 from orchestrator.intake.requests.clauses import Clause, Line
 from orchestrator.intake.requests.match import Match
 
-_MOVES = words(r"mehr|weniger|früher|später|länger|kürzer|statt|anders|dazu|raus|weg")
+_MOVES = words(
+    r"""mehr|weniger|früher|später|länger|kürzer|statt|anders|dazu|raus|weg|lieber|doch
+    | (?:versch[io]e?b|verleg|ab(?:ge)?sag|abgesprung|nachgemeld|umbuch|änder)\w+"""
+)
 _BEARS = words(
-    rf"""\d+|kw|{"|".join(WEEKDAYS)}|nacht|nächte|woche(?:n|nende)?|nicht|kein\w*|nimmer|doch|nun
-    | jetzt|lieber|bitte|leider|(?:fahr|fähr|reis|komm|flieg)(?:e|en|t)|mitfahr\w+|mitkomm\w+"""
+    rf"""\d+|kw|{"|".join(WEEKDAYS)}|nacht|nächte|woche(?:n|nende)?|nicht|kein\w*|nun|jetzt
+    | bitte|leider|(?:fahr|fähr|reis|komm|flieg)(?:e|en|t)|mitfahr\w+|mitkomm\w+"""
 )
 _PAPERWORK = words(
     r"""danke?\w*|meld(?:e|en)|bescheid|\w*zahlung|überw\w+|rechnung|unterschri\w+|bestätigung
@@ -21,7 +24,9 @@ _PAPERWORK = words(
 def unread(line: Line, matches: Sequence[Match]) -> set[Clause]:
     """Beside a change that was read, a day or a number is its reason; „zwei weniger“ is not."""
     named = {match.clause for match in matches}
-    free = (c for c in line.clauses if not (line.signs or c.felder or c in named or _is_calm(c)))
+    free = [c for c in line.clauses if not (line.signs or c.felder or c in named or _is_calm(c))]
+    # „…, das fliegt raus“ speaks of the offer before it.
+    free = [c for c in free if not matches or any(w.noun or w.text.isdigit() for w in c.words)]
     explained = line.felder or matches or _PAPERWORK.search(line.text)
     return {c for c in free if _MOVES.search(c.text) or (not explained and _bears(c))}
 
@@ -31,4 +36,6 @@ def _bears(clause: Clause) -> bool:
 
 
 def _is_calm(clause: Clause) -> bool:
-    return any(cue.search(clause.text) for cue in (cues.STAYS, cues.PAST, _PAPERWORK))
+    text = clause.text
+    told = cues.STAYS.search(text) or cues.PAST.search(text) or _PAPERWORK.search(text)
+    return bool(told and not _MOVES.search(text)) or "nichts" in text
