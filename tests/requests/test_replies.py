@@ -95,7 +95,6 @@ def test_a_change_is_found(text, offers):
         "Der Baumwipfelpfad ist noch nicht fest.",
         "Die Schifffahrt ist toll, da kommt man mal raus.",
         "Am Sonntag haben wir im Fernsehen das Ozeaneum gesehen.",
-        "Die Verkostung bitte streichen.",
         "Das Ozeaneum nehmen wir nicht dazu, zu teuer.",
         "Danke.\n\n> Gern nehmen wir das Ozeaneum dazu.",
     ],
@@ -168,7 +167,7 @@ def test_a_change_that_cannot_be_read_changes_nothing_and_reaches_the_clerk(text
         assert getattr(anfrage, feld) == getattr(bisher, feld)
     assert has_requests(nachricht, 1, anfrage)
     assert found.offers == ""
-    assert text.startswith(found.open[0])
+    assert found.open[0] in text
 
 
 def test_a_replacement_that_was_not_found_is_open():

@@ -93,7 +93,7 @@ def changed(old: T, new: Found[T], clear: object) -> Found[T]:
 
 def answers(part: Part) -> Part:
     """The sentences that may fill a missing field: not those about the writer's own doings."""
-    private = [s for s in part if _ANOTHER_TRIP.search(s.text) or "privat" in s.text.split()]
+    private = [s for s in part if _ANOTHER_TRIP.search(s.text) or " privat" in s.text]
     ours = (s for s in part if s not in private or "wir" in s.text.split())
     return [sentence for sentence in ours if not _TAKEN_BACK.search(sentence.text)]
 
