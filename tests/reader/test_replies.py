@@ -129,6 +129,8 @@ def lesung(text, bisher=STANDS):
         ("Wir müssen am Sonntag zurück.", {"abreise": june(13)}),
         ("Wir werden bereits am Donnerstag eintreffen.", {"anreise": june(10)}),
         ("Sylt ist uns zu teuer, bitte rechnen Sie Rügen.", {"ziel": "Rügen"}),
+        ("Wir bleiben alle einen Tag länger.", {"abreise": june(15)}),
+        ("Eine der Lehrerinnen entfällt.", {"personen": 29}),
         ("Der Bus fliegt raus.", {"bus": False}),
     ],
 )
@@ -183,6 +185,8 @@ def test_a_clear_statement_changes_just_what_it_names(text, werte):
         "Ein Schüler fällt aus, ein anderer rückt nach.",
         "Zwei von uns reisen anschließend weiter.",
         "Zwei Damen brauchen zusätzlich ein Kissen.",
+        "Eine der Touren fällt aus.",
+        "einzelzimmer brauchen wir jetzt 5. und den zoo machen wir doch nicht",
         "Jetzt wollen 22 Leute vorne sitzen.",
         "Von den 30 sind jetzt 20 Rentner.",
         "Die Feuerwehr fährt jetzt mit 40 Mann nach Oslo.",

@@ -52,6 +52,7 @@ from tests.requests.support import TRIP, letter, message, reply
         ("Die Brauerei ist uns zu teuer, bitte entfernen Sie die Position.", "-brauerei"),
         ("Die Freigabe für den Baumwipfelpfad liegt vor, bitte fest einplanen.", "pfad"),
         ("Von dem Geld leisten wir uns die Wipfel, die kommen verbindlich dazu.", "pfad"),
+        ("Wir bitten, die Brauerei herauszunehmen.", "-brauerei"),
         ("Den Sonntag füllen wir mit dem Ozeaneum.", "ozeaneum"),
         ("Für das gesparte Geld möchten wir ins Ozeaneum.", "ozeaneum"),
         ("Könnt ihr uns noch das Ozeaneum dazubuchen?", "ozeaneum"),

@@ -4,7 +4,7 @@ from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.changes import ASKS, announced, changed, in_passing, supposes
 from orchestrator.intake.reader.counts import Count, read_personen
 from orchestrator.intake.reader.finding import Found
-from orchestrator.intake.reader.nouns import YOUNG
+from orchestrator.intake.reader.nouns import YOUNG, is_people
 from orchestrator.intake.reader.people import DROPS_OUT, People
 from orchestrator.intake.reader.rooms import ALL, SINGLE, rooms_for
 from orchestrator.intake.reader.sentences import Hit, Part, find
@@ -36,16 +36,17 @@ _JOINS = words(
 )
 _LEAVES = words(
     rf"""{DROPS_OUT.pattern}|(?:ist|sind)~(?:\w+~){{0,4}}raus|minus|verl[aä]e?ss\w+~(?:uns|die)
-    | nicht~(?:\w+~)?teil(?:nehmen)?|zurückgezogen|storniert|streichen(?!~da)|abziehen
+    | nicht~(?:\w+~)?teil(?:nehmen)?|zurückgezogen|storniert|streichen(?!~da)|abziehen|entf[aä]e?ll\w+
     | (?:sagt|sagen|steigt|steigen|scheide\w|zieht|ziehen)~.*\b(?:ab|aus|weg)\W*$"""
 )
 _NEW = words(r"neue?|\w*gemeldet|noch|auch|nun|jetzt")
+_AMONG = pattern(r"~(?:der|unserer)~(\w+)")
 _FURTHER = pattern(r"(?<!nur)~noch~$|dafür")
 _ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|,|~und|~\())|dabei|begleite[nt]")
 _REPLACED = words(r"\w*rück(?:t|en)|ersatz\w*|springt~.*~ein|dafür~(?:fährt|kommt)|\w+n~platz")
 _THE = pattern(r"(?:de[mnr]|die|das|unser\w*|[ms]ein\w*)~(?!ehepaar|beiden)|ich$")
 _NO_PEOPLE = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person\w*|gruppe)\b).*\#$|steig|verein~hat")
-_FEWER = words(rf"{_LEAVES.pattern}|(?:entf[aä]e?ll|streich|verzicht|storn|h?e?raus)\w*|weg|frei")
+_FEWER = words(rf"{_LEAVES.pattern}|(?:streich|verzicht|storn|(?:he)?raus)\w*|weg|frei")
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
 _SAME_ROOMS = words(r"bleib\w+|(?:unver)?ändert|stimmt|übernimmt|bisher|liegen|ruhig\w*|hat\W*$")
 _NEW_TOTAL = pattern(r"\bein~(\d+)\.~einzelz|einzelz\D*(?:sind|also|dann)~(\d+)(?:~insgesamt)?\W*$")
@@ -63,10 +64,8 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
         return (*total.rivals, total)[0]  # it is clear, or the steps bear it out
     if any(_STAYS.search(hit.clause) for _, hit in find(_SIZE, part)) or (steps and not step):
         return None
-    if by := _by(part, rooms=False):
-        return _moved(old, by.value, by.hits, True)
-    if total or not steps:
-        return total
+    if (by := _by(part, rooms=False)) or total or not steps:
+        return _moved(old, by.value, by.hits, True) if by else total
     replaced = all(number < 0 for _, number in steps) and any(find(_REPLACED, part))
     # „Der Ausrichter ist abgesprungen“ may be none of us, but „der Wirt fährt auch mit“ is.
     hits = tuple(mention.hit for mention in stepped)
@@ -143,7 +142,8 @@ def _step(mention: People) -> int:
     hit = mention.hit
     number = mention.number or int(hit.lead.endswith((" kommt ", " faehrt ")))
     total = mention.stated and number >= 10 and not hit.after.startswith(_RELATIVE)
-    unknown = mention.guess and (mention.noun if mention.dependent else "unserer" in hit.after[:9])
+    noun = among[1] if (among := _AMONG.match(hit.after)) else mention.dependent and mention.noun
+    unknown = mention.guess and noun and not is_people(noun)
     rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail[:20]}")
     if total or rooms or (unknown and not (_ALONG.search(hit.after) and "zimmer" in hit.after)):
         return 0
@@ -197,8 +197,9 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
         clear = asked or in_all or len(hit.sentence.text) < 25
         whole = counted or (not of_some(hit) and (number != ALL or "alle" in hit.clause))
-        few = 0 < number < old / 2 and not in_all  # these may come on top of the others
-        return changed(old, Found(number, rooms.hits), clear and sure and whole and not few)
+        # A few may come on top of the others; a „nicht“ beside a number may deny something else.
+        vague = number < old / 2 and not in_all if number > 0 else any(map(str.isdigit, hit.tail))
+        return changed(old, Found(number, rooms.hits), clear and sure and whole and not vague)
     value = max(0, so_far - number if fewer else so_far + number)
     said_so = fewer or more or "doch" in hit.lead or (number <= 2 and ASKS.search(hit.clause))
     return changed(old, Found(value, rooms.hits), said_so and sure)

@@ -29,7 +29,7 @@ _ARRIVAL = words(r"an(?:zu)?reis\w+|(?:an)?kommen|ankunft|eintreffen|hin|hinfahr
 _RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|checken|ab(?=\W*$)")
 _END_STAYS = pattern(r"\b(?:abreise|rück|heim|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unver|wie~[gbv])")
 _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh|ausweich|umbuch)\w*|alles|ganze\w?|\w*termin")
-_LENGTH = pattern(r"\b(?:auf|für|alle|die|[ai]n|seit|nach|vor)~$")
+_LENGTH = pattern(r"\b(?:auf|für|die|[ai]n|seit|nach|vor)~(?:alle~)?$")
 _MUST = pattern(r"(?!.*(?:uhr|hotel)).*\b(?:müssen|soll|bitte)\b")
 _THEN = pattern(r"(?:dann|wenn~ja|falls~ja)\b.*(?:bitte|nehmen|buchen)")
 _OTHER_WEEK = pattern(r"~(?:in~)?der~(?:(woche~dar?(?:auf|nach)|folge|nächste)|woche~\w+vor)")

@@ -22,7 +22,7 @@ _FIRM = words(
 )
 _TAKES_OVER = words(r"an~(?:seine|ihre|dessen|deren)~stelle|stattdessen|als~ersatz")
 _GOES = words(
-    r"""opfern|kippen|geopfert|gekippt|(?:raus|weg)~damit|abwählen|abgewählt|ausbuchen
+    r"""opfern|kippen|geopfert|gekippt|(?:raus|weg)~damit|(?:he)?rauszu\w+|abwählen|abgewählt|ausbuchen
     | (?:lass|lässt)\w*~.*\b(?:weg|fallen)|ist~(?:\w+~){0,2}(?:gestorben|vom~tisch|hinfällig)"""
 )
 _WE_GO_TO = pattern(r"\bwir~(?:[a-z]+~){0,2}(?:ins|aufs|zu[mr]|(?:in|auf)~d\w\w)~$")
