@@ -36,8 +36,8 @@ _JOINS = words(
 )
 _LEAVES = words(
     rf"""{DROPS_OUT.pattern}|(?:ist|sind)~(?:\w+~){{0,4}}raus|minus|verl[aä]e?ss\w+~(?:uns|die)
-    | nicht~(?:\w+~)?teil(?:nehmen)?|zurückgezogen|storniert|streichen(?!~da)|abziehen|entf[aä]e?ll\w+
-    | (?:sagt|sagen|steigt|steigen|scheide\w|zieht|ziehen)~.*\b(?:ab|aus|weg)\W*$"""
+    | nicht~(?:\w+~)?teil(?:nehmen)?|zurückgezogen|storniert|streichen(?!~da)|abziehen
+    | entf[aä]e?ll\w+|(?:sagt|sagen|steigt|steigen|scheide\w|zieht|ziehen)~.*\b(?:ab|aus|weg)\W*$"""
 )
 _NEW = words(r"neue?|\w*gemeldet|noch|auch|nun|jetzt")
 _AMONG = pattern(r"~(?:der|unserer)~(\w+)")

@@ -52,7 +52,7 @@ _NO_COACH = words(
     r"""kein\w*|ohne|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weg\w*|hinfällig|nötig
     | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier|brauch|benötig|woll)\w*"""
 )
-_WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
+_WE_TRAVEL = words(rf"{COACH.pattern}|\w*(?:reise|fahr|fähr|komm|flieg|nehm)\w*")
 _GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~\w+~oder~$")
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|\w*jahr\w*|\w+tag|mittwoch")
 _ALL_OF_IT = words(r"alles|(?:ganze|gesamte|komplette)n?")
@@ -143,7 +143,8 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
     findings: list[Found[bool | None]] = []
     for sentence in part:
         found, text = read_bus([sentence]), sentence.text
-        said = next((r for r in ((found, *found.rivals) if found else ()) if r.value != old), None)
+        sure = found and (not found.rivals or COACH.search(text))
+        said = found and sure and next((r for r in (found, *found.rivals) if r.value != old), None)
         if not said or in_passing(hit := said.hits[0]) or on_site(said):
             continue
         if said.value:
@@ -151,8 +152,7 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
             clear: object = wanted and COACH.search(text) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
-            travel = COACH.search(text) or _WE_TRAVEL.search(text)
-            clear = declined and travel and not of_some(hit)
+            clear = declined and _WE_TRAVEL.search(text) and not of_some(hit)
         if clear or not text.endswith("?"):
             findings.append(changed(old, Found(said.value, said.hits), clear))
     return min(findings, key=lambda found: len(found.rivals), default=None)
