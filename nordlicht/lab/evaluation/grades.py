@@ -36,7 +36,10 @@ def grade_enquiry(label: Enquiry, run: Run, rates: Sequence[Tarifzeile]) -> Grad
     return grade
 
 
-def grade_reply(label: Reply, before: Run, after: Run, rates: Sequence[Tarifzeile]) -> Grade:
+def grade_reply(
+    label: Reply, before: Run, after: Run, rates: Sequence[Tarifzeile], asked: Sequence[str] = ()
+) -> Grade:
+    """`asked` are the enquiry's rows. After a question back, they come with the first offer."""
     grade, aendert = Grade(), label.aendert
     named = aendert.model_fields_set & Felder.model_fields.keys()
     was, now = _felder(before), _felder(after)
@@ -45,8 +48,9 @@ def grade_reply(label: Reply, before: Run, after: Run, rates: Sequence[Tarifzeil
     missed += [row for row in aendert.weg if _standing(after, row)]
 
     rows = {key(row) for row in aendert.dazu + aendert.weg}
+    due = rows | {key(row) for row in asked if before.status != "drafted"}
     others = {
-        p.bezeichnung for p in _items(before) + _items(after) if key(p.bezeichnung) not in rows
+        p.bezeichnung for p in _items(before) + _items(after) if key(p.bezeichnung) not in due
     }
     unnamed = [name for name, value in now if name not in named and value != getattr(was, name)]
     unnamed += sorted(row for row in others if _standing(before, row) != _standing(after, row))

@@ -51,7 +51,8 @@ async def try_set(
         day = message.received or day
         answer = await revisions.reply(desk, before.id, nachricht(message.text, day), by="eval")
         after = await _finished(desk, answer)
-        return grade_reply(message, views.run(before), views.run(after), rates)
+        asked = [*(enquiry.programm or ()), *enquiry.optional]
+        return grade_reply(message, views.run(before), views.run(after), rates, asked)
 
     cases = []
     by_id = {each.id: each for each in labelled.enquiries}

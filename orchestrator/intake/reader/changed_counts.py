@@ -3,10 +3,10 @@
 from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.changes import ASKS, announced, changed, in_passing, supposes
 from orchestrator.intake.reader.counts import Count, read_personen
-from orchestrator.intake.reader.finding import Found, unsure
-from orchestrator.intake.reader.nouns import YOUNG
+from orchestrator.intake.reader.finding import Found
+from orchestrator.intake.reader.nouns import YOUNG, is_people
 from orchestrator.intake.reader.people import DROPS_OUT, People
-from orchestrator.intake.reader.rooms import ALL, HINT, SINGLE, rooms_for
+from orchestrator.intake.reader.rooms import ALL, SINGLE, rooms_for
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.sums import JOINS, PLUS
@@ -15,42 +15,41 @@ from orchestrator.intake.reader.topics import of_occasion, of_some
 _MAX_MENTIONS = 50
 _RELATIVE = (" mehr", " weniger", " dazu", " zusaetzlich")
 
-_UNCHANGED = words(r"ändert~sich~(?:\w+~){0,2}nicht\w?|\w*zahl~(?:\w+~){0,3}(?:bleibt|gleich)")
-_MOVES = words(
-    r"""abgesagt|abgesprungen|nachgemeldet|zuwachs|angeschlossen|begleite[nt]~uns|hinzu~komm\w+
-    | bleib(?:t|en)~(?:da|hier|daheim|zu~hause) | bekommen~noch~\d+
-    | (?:weitere|neue)\w?~.*\b(?:dabei|mit)(?=\W*$|,)
-    | (?:fährt|kommt|fahren|kommen)~(?:\w+~){0,2}(?:auch|noch|nicht|doch)~(?:mehr~)?mit(?=\W*$)"""
-)
-_TOPIC = words(
-    r"""(?:teilnehmer|personen)?zahl|leute|personen|teilnehmer|gruppe|klasse|liste|wir~sind|sind~wir
-    | doppelzimmer(?=.*(?:dazu|weg|mehr|weniger))"""
-)
-_GROUP = words(
-    r"""wir|\w*zahl|gruppe|erhöh\w+|reduzier\w+|rechnen|kalkul\w+|angebot|liste|teilnehm\w+|\w*stand
-    | fahren~mit|mitfahren|es~(?:sind|werden|fahren|kommen)|(?:sind|werden)~es"""
-)
+_SIZE = pattern(r"(?<!zimmer)(?:zahl|gruppe|stärke|strich)\b(?!~(?:der|an)~\w*zimmer)")
+_STAYS = words(r"bleibt|unverändert|gleich|nichts|stimmt(?!.*nicht)")
+_GROUP = words(r"wir|\w*zahl|gruppe|(?:erhöh|reduzier|rechn|kalkul)\w+|\w*stand|es|sind|fahren")
+_SO_FAR = words(r"bisher|bislang|bis~jetzt|schon|bereits|erst|mindestens|höchstens|davon|von~den")
 _INSTEAD = pattern(r"\b(\d+)(?:~[a-z]+)?,?~(?:und~)?(?:(?:an)?statt|nicht)~(?:[a-z]+~){0,2}(\d+)\b")
 _BY = pattern(
-    r"""^(?=.*\b(?:(?P<up>erhöh|steig|wachs|aufstock)|reduzier|verringer|sink|kürz|verkleiner))
-    (?=.*(?:zahl|gruppe|person|teilnehm))(?:(?!zimmer).)*\bum~
-    (?P<number>\d+|eine)\b(?!~?(?:uhr|€|%|euro|tag|n[aä]e?cht|woche|\w*zimmer))"""
+    r"""^(?=.*\b(?:(?P<up>erhöh|steig|w[aä]e?chs|aufstock)|reduzier|verringer|sink|kürz|verkleiner))
+    (?=.*(?:zahl|gruppe|person|teilnehm|zimmer)).*\bum~
+    (?P<number>\d+|ein\w?)\b(?!~?(?:uhr|€|%|euro|tag|n[aä]e?cht|woche))(?:~\w+)?"""
 )
 _IN_ALL = words(r"das~(?:sind|macht)|insgesamt|also|damit|somit|dann|nur~noch|auf~\d+|statt|es")
-_COMES = words(r"komm\w+|fährt|fahren|mit\w*|\w*gemeldet|zugesagt|dabei|\w*anmeldung\w*")
-_WANTS_TO_COME = words(r"(?:möchten?|wollen|will|würden?)~(?:\w+~){0,3}mit(?:kommen|fahren)?")
-_STRUCK = pattern(r"abgesagt~ha|minus~$|streichen~(?:sie|wir)~(?:bitte~)?$")
-_REPLACED = words(r"rückt~(?:\w+~)?nach|nachrück\w+|ersatz\w*|springt~(?:\w+~){0,2}ein|verstorben")
-_ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|~und|~\())|dabei|begleite[nt]")
-_THE = pattern(r"(?:de[mnr]|die|das|unser\w*)~(?!ehepaar|beiden)|ich$")
-_NO_PEOPLE = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person\w*|gruppe)\b).*\#$|steig|verein~hat")
-_FEWER = words(
-    rf"{DROPS_OUT.pattern}|(?:entf[aä]e?ll|streich|verzicht|stornier)\w+|(?:he)?raus\w*|weg|frei"
+_COMES = words(
+    r"""\w*komm\w+|fährt|fahren|mit\w*|\w*meld\w+|zugesagt|dabei|st[oö]e?ß\w+|\w*schl[io]e?ß\w+
+    | sind|werden|weitere\w?|begleite[nt]|rechnen|\w*rück\w+|änder\w+"""
 )
+_JOINS = words(
+    rf"""{JOINS.pattern}|(?:möchten?|wollen|will|würden?)~(?:\w+~){{0,3}}mit(?:kommen|fahren|\W*$)
+    | neu~dabei|bring(?:t|en)~.*~mit\W*$"""
+)
+_LEAVES = words(
+    rf"""{DROPS_OUT.pattern}|(?:ist|sind)~(?:\w+~){{0,4}}raus|minus|verl[aä]e?ss\w+~(?:uns|die)
+    | nicht~(?:\w+~)?teil(?:nehmen)?|zurückgezogen|storniert|streichen(?!~da)|abziehen
+    | entf[aä]e?ll\w+|(?:sagt|sagen|steigt|steigen|scheide\w|zieht|ziehen)~.*\b(?:ab|aus|weg)\W*$"""
+)
+_NEW = words(r"neue?|\w*gemeldet|noch|auch|nun|jetzt")
+_AMONG = pattern(r"~(?:der|unserer)~(\w+)")
+_FURTHER = pattern(r"(?<!nur)~noch~$|dafür")
+_ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|,|~und|~\())|dabei|begleite[nt]")
+_REPLACED = words(r"\w*rück(?:t|en)|ersatz\w*|springt~.*~ein|dafür~(?:fährt|kommt)|\w+n~platz")
+_THE = pattern(r"(?:de[mnr]|die|das|unser\w*|[ms]ein\w*)~(?!ehepaar|beiden)|ich$")
+_NO_PEOPLE = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person\w*|gruppe)\b).*\#$|steig|verein~hat")
+_FEWER = words(rf"{_LEAVES.pattern}|(?:streich|verzicht|storn|(?:he)?raus)\w*|weg|frei")
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
-_SAME_ROOMS = words(r"bleib\w+|ändert|unverändert|liegen|erdgeschoss|ruhig\w*|übernimmt|hat\W*$")
-_ROOMS = pattern(rf"\beinzelzimmer\b|zimmer(?=~teilen)|{HINT.pattern}")
-_RIGHT = pattern(r"\D*(?:richtig~sind|es~sind|wir~brauchen|reichen)~(?:[a-z]+~){0,2}(\d+)(?!~?\w)")
+_SAME_ROOMS = words(r"bleib\w+|(?:unver)?ändert|stimmt|übernimmt|bisher|liegen|ruhig\w*|hat\W*$")
+_NEW_TOTAL = pattern(r"\bein~(\d+)\.~einzelz|einzelz\D*(?:sind|also|dann)~(\d+)(?:~insgesamt)?\W*$")
 
 _Step = tuple[People, int]
 """Some who join, or with a negative number leave."""
@@ -58,37 +57,31 @@ _Step = tuple[People, int]
 
 def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Count] | None:
     """A new total wins over „zwei mehr“, which it usually explains."""
-    mentions = _ours(mentions)
-    steps = _steps(mentions)
+    steps = _steps(mentions := _ours(mentions))
     stepped, step = [mention for mention, _ in steps], sum(number for _, number in steps)
-    if total := _total([mention for mention in mentions if mention not in stepped], old):
-        return total
-    for match, hit in find(_BY, part):
-        by = int(match["number"]) if match["number"].isdigit() else 1
-        return _moved(old, by if match["up"] else -by, (hit,), True)
-    if any("zimmer" not in hit.clause for _, hit in find(_UNCHANGED, part)) or (steps and not step):
+    total = _total([mention for mention in mentions if mention not in stepped], old)
+    if total and (not total.rivals or (step and total.rivals[0].value[0] == old[0] + step)):
+        return (*total.rivals, total)[0]  # it is clear, or the steps bear it out
+    if any(_STAYS.search(hit.clause) for _, hit in find(_SIZE, part)) or (steps and not step):
         return None
-    if not steps:
-        hints = [hit for _, hit in find(_MOVES, changes.statements(part)) if not in_passing(hit)]
-        return _hinted(hints[0], mentions, old) if hints else changes.unread(part, _TOPIC, old)
-    unclear = any(map(_is_unclear, stepped)) or (step < 0 and any(find(_REPLACED, part)))
-    return _moved(old, step, tuple(mention.hit for mention in stepped), not unclear)
+    if (by := _by(part, rooms=False)) or total or not steps:
+        return _moved(old, by.value, by.hits, True) if by else total
+    replaced = all(number < 0 for _, number in steps) and any(find(_REPLACED, part))
+    # „Der Ausrichter ist abgesprungen“ may be none of us, but „der Wirt fährt auch mit“ is.
+    hits = tuple(mention.hit for mention in stepped)
+    vague = (hit for hit in hits if _THE.match(hit.text) or of_occasion(hit))
+    clear = all(_ALONG.search(hit.clause + hit.after) for hit in vague) and not replaced
+    clear &= not any(supposes(hit.sentence) for hit in hits)
+    return _moved(old, step, hits, clear and abs(step) < old[0] / 2)
 
 
-def _hinted(hint: Hit, mentions: list[People], old: Count) -> Found[Count]:
-    """„Eine weitere Familie ist dabei, vier Personen“: the sentence says how many."""
-    own = [m for m in mentions if m.hit.sentence is hint.sentence and not (m.dependent or m.guess)]
-    if not (number := sum(mention.number or 0 for mention in own)):
-        return unsure(Found(old, (hint,)))
-    joins = hint.text.startswith(("weitere", "neue", "zuwachs", "bekommen", "angeschl", "nachgem"))
-    return _moved(old, number if joins else -number, (hint,), joins and number < old[0] / 2)
-
-
-def _is_unclear(mention: People) -> bool:
-    """„Der Ausrichter ist abgesprungen“ may be none of us, but „der Wirt fährt auch mit“ is."""
-    hit = mention.hit
-    vague = _THE.match(hit.text) or (mention.guess and mention.noun) or of_occasion(hit)
-    return supposes(hit.sentence) or bool(vague and not _ALONG.search(hit.clause))
+def _by(part: Part, *, rooms: bool) -> Found[int] | None:
+    """„Die Zahl steigt um drei“, said of the rooms or of the people."""
+    for match, hit in find(_BY, part):
+        number = int(match["number"]) if match["number"].isdigit() else 1
+        if ("zimmer" in hit.text) == rooms and not in_passing(hit):
+            return Found(number if match["up"] else -number, (hit,))
+    return None
 
 
 def _ours(mentions: list[People]) -> list[People]:
@@ -102,26 +95,26 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
     sizeable = (m for m in reversed(mentions) if m.stated or (m.number or 0) > old[0] / 3)
     for sentence in dict.fromkeys(m.hit.sentence for m in sizeable):
         own = [mention for mention in mentions if mention.hit.sentence is sentence]
-        total, text = read_personen([sentence], own), sentence.text
+        total, instead = read_personen([sentence], own), _INSTEAD.search(sentence.text)
         if not isinstance(total, Found) or not (parts := [m for m in own if m.hit in total.hits]):
             continue
-        first, hit, instead = parts[0], parts[0].hit, _INSTEAD.search(text)
-        pupils = all(YOUNG.fullmatch(mention.noun) for mention in parts)
-        if pupils and instead:  # „50 Schüler statt 52“: the teachers stay
+        first, hit, rest = parts[0], parts[0].hit, parts[-1].hit.tail.split(" und ")[0]
+        if (pupils := all(YOUNG.fullmatch(m.noun) for m in parts)) and instead:  # the teachers stay
             return _moved(old, int(instead[1]) - int(instead[2]), total.hits, True)
         if not first.stated and (of_occasion(hit) or (first.guess and first.noun)):
             continue
-        cued = announced(hit) or hit.lead.endswith(("auf ", ": ", "genau ", " nur ", "stand "))
-        cued |= hit.tail.startswith((" fix", " fest"))
-        # A clause that holds little but the number is about the group, too.
-        bare = len(hit.lead.rsplit(":")[-1] + parts[-1].hit.tail) < 16 and (cued or len(text) < 15)
-        ours = first.stated or instead or bare or _GROUP.search(text)
-        said = first.stated or cued or bare or (ASKS.search(text) and not first.guess)
-        some = pupils or (sentence.label and len(parts) == 1 and first.noun and not first.everyone)
-        plausible = announced(hit) or old[0] / 2 < total.value[0] < 2 * old[1]
-        if ours or cued or (first.everyone and first.noun and total.value != old):
-            clear = ours and said and plausible and not (some or of_occasion(hit))
-            return changed(old, Found(total.value, total.hits), clear)
+        # Words for the whole group count it, and so does a clause with little but the number.
+        bare = not hit.lead.rsplit(":")[-1].strip() and len(rest) < 16
+        everyone = (first.everyone and first.noun) or (_GROUP.search(hit.clause) and not pupils)
+        settles = old[0] <= total.value[0] <= old[1] != old[0]
+        said = first.stated or bare or settles or announced(hit) or ASKS.search(hit.clause)
+        near = old[0] / 2 < total.value[0] < 2 * old[1] or (first.stated and len(rest) < 2)
+        # „Die Feuerwehr fährt mit 40 Mann“, „22 Leute wollen vorne sitzen“
+        others = of_occasion(hit) or (" mit " in hit.lead and not changes.of_us_all(hit))
+        doing = rest.count(" ") > 1 and not (first.stated or settles or _COMES.search(rest))
+        ours = (everyone or instead or bare) and not (others or doing or _SO_FAR.search(hit.lead))
+        if said or (ours and (hit.lead.endswith(" auf ") or supposes(sentence))):
+            return changed(old, Found(total.value, total.hits), ours and near)
     return None
 
 
@@ -132,67 +125,81 @@ def _moved(old: Count, step: int, hits: tuple[Hit, ...], clear: bool) -> Found[C
 def _steps(mentions: list[People]) -> list[_Step]:
     steps: list[_Step] = []
     for mention in mentions:
-        step = _step(mention)
+        hit, step = mention.hit, _step(mention)
+        # In „die Leitung schickt eine weitere Kraft“ and „2 Cousinen der Braut“ one is meant.
+        beside = (m for m in mentions if m.hit.clause == hit.clause and not _THE.match(m.hit.text))
+        aside = _THE.match(hit.text) and " und " not in hit.clause and any(m.noun for m in beside)
         # In „2 mehr, das Ehepaar Ott kommt dazu“ the name adds nobody.
         named = mention.dependent and any(n == step and not m.dependent for m, n in steps)
-        inside = steps and steps[-1][0].hit.span[1] > mention.hit.span[0]
-        if step and not (named or inside):
-            sums_up = not mention.dependent and _IN_ALL.search(mention.hit.lead)
+        if step and not (aside or named or (steps and steps[-1][0].hit.span[1] > hit.span[0])):
+            sums_up = _IN_ALL.search(hit.lead) and not _THE.match(hit.text)
             steps = [*(s for s in steps if not sums_up or s[1] * step < 0), (mention, step)]
     return steps
 
 
 def _step(mention: People) -> int:
-    hit, number = mention.hit, mention.number or 0
-    own_words = hit.tail.split(" und wir ")[0]
+    """The nearest words that say „comes“ or „leaves“ decide."""
+    hit = mention.hit
+    number = mention.number or int(hit.lead.endswith((" kommt ", " faehrt ")))
     total = mention.stated and number >= 10 and not hit.after.startswith(_RELATIVE)
-    thing = mention.guess and (mention.noun if mention.dependent else "unserer" in hit.after[:9])
+    noun = among[1] if (among := _AMONG.match(hit.after)) else mention.dependent and mention.noun
+    unknown = mention.guess and noun and not is_people(noun)
     rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail[:20]}")
-    if total or rooms or (thing and "begleite" not in hit.lead):
+    if total or rooms or (unknown and not (_ALONG.search(hit.after) and "zimmer" in hit.after)):
         return 0
-    if DROPS_OUT.search(mention.noun + own_words) or _STRUCK.search(hit.lead):
-        return -number
-    further = PLUS.search(hit.lead) or hit.lead.endswith(" noch ") or "dafuer" in hit.lead
-    joins = JOINS.search(hit.text + own_words) or (number < 10 and _WANTS_TO_COME.search(own_words))
-    return number if joins or hit.lead == "+" or (further and _COMES.search(hit.clause)) else 0
+    own = hit.lead.rsplit(" und ")[-1] + hit.text + hit.tail.split(" und ")[0]
+    further = PLUS.search(hit.lead) or _FURTHER.search(hit.lead)
+    for said in (own, hit.clause.split(" und wir ")[0]):
+        if _LEAVES.search(said):
+            return -number
+        # „Zwei brauchen zusätzlich ein Kissen“ adds nobody.
+        if (further or _JOINS.search(said)) and (len(hit.tail) < 15 or _COMES.search(said)):
+            return number
+    # „Eine Freundin, die wir lange kennen, hat sich gemeldet und kommt mit“
+    later = hit.sentence.text[hit.end :]
+    new = _NEW.search(hit.text + later) and number < 10 and not _THE.match(hit.text)
+    return number if new and _ALONG.search(later) and not changes.NO.search(later) else 0
 
 
 def changed_einzelzimmer(
     part: Part, mentions: list[People], old: int, personen: int | None
 ) -> Found[int] | None:
-    steps = _steps(_ours(mentions))
-    found: Found[int] | None = None
+    if by := _by(part, rooms=True):
+        return changed(old, Found(max(0, old + by.value), by.hits), "einzel" in by.hits[0].text)
+    for match, hit in find(_NEW_TOTAL, changes.statements(part)):
+        return changed(old, Found(int(match[1] or match[2]), (hit,)), not in_passing(hit))
+    steps, found = _steps(_ours(mentions)), None
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
         rooms, text = rooms_for(hit, {}, personen), hit.sentence.text
-        if (right := _RIGHT.match(hit.after)) and not (rooms and rooms.hits[0].text[0].isdigit()):
-            return changed(old, Found(int(right[1]), (hit.sentence.whole,)), True)
         asks_about_them = text.endswith("?") and not ASKS.search(text)
         if rooms and not (asks_about_them or _SAME_ROOMS.search(hit.clause)):
             moved = next((n for m, n in reversed(steps) if m.hit.span < hit.span), 0)
             found = _rooms(hit, rooms, moved, old, found.value if found else old) or found
-    return found or changes.unread(part, _ROOMS, old)
+    return found
 
 
 def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Found[int] | None:
     """One mention of single rooms, after `moved` people have joined or left."""
     said, number, sure = rooms.hits[0], rooms.value, not rooms.rivals
-    counted = said.text[0].isdigit() or said.text[-1].isdigit()
-    asked = ASKS.search(hit.sentence.text)
-    fewer = _FEWER.search(hit.clause) or (moved < 0 and "hatte" in hit.clause)
+    counted = any(said.text[end].isdigit() for end in (0, -1)) and " ein " not in said.text
+    asked = announced(hit) or ASKS.search(hit.sentence.text)
+    fewer = _FEWER.search(hit.clause) or (moved < 0 and (hit.past or not number))
     if (in_passing(hit) and not (hit.past and fewer)) or (moved > 0 and not number):
         return None
-    theirs = not counted and (moved > 0 or (moved and fewer))
-    if theirs:  # „die hatten Einzelzimmer“, „beide im Einzelzimmer“
+    if not counted and (moved > 0 or (moved and fewer)):  # „die hatten Einzelzimmer“
         number, sure = number if sure and number > 0 else abs(moved), True
     elif fewer and not counted and " alle " in hit.clause:
         number, sure = 0, True
-    more = _MORE.search(hit.clause) or JOINS.search(hit.tail) or 0 < number <= moved
+    further = _MORE.search(hit.clause + hit.after[:14]) or JOINS.search(hit.tail)
+    more = further or 0 < number <= moved
     relative = said.after.startswith(_RELATIVE) or "weitere" in said.text
     in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
-        clear = announced(hit) or asked or in_all or len(hit.sentence.text) < 25
+        clear = asked or in_all or len(hit.sentence.text) < 25
         whole = counted or (not of_some(hit) and (number != ALL or "alle" in hit.clause))
-        return changed(old, Found(number, rooms.hits), clear and sure and whole)
+        # A few may come on top of the others; a „nicht“ beside a number may deny something else.
+        vague = number < old / 2 and not in_all if number > 0 else any(map(str.isdigit, hit.tail))
+        return changed(old, Found(number, rooms.hits), clear and sure and whole and not vague)
     value = max(0, so_far - number if fewer else so_far + number)
-    said_so = fewer or more or (number <= 2 and (asked or announced(hit)))
+    said_so = fewer or more or "doch" in hit.lead or (number <= 2 and ASKS.search(hit.clause))
     return changed(old, Found(value, rooms.hits), said_so and sure)

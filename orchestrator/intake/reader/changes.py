@@ -1,17 +1,16 @@
 """What in a reply counts as a change, and the changes of destination, coach and wishes.
 
 Only a clear statement about this trip moves a value. Words that may or may not be a change leave
-it standing, with the change as its rival. Anything in passing yields nothing.
+it standing, with the change as its rival. Anything else yields nothing, and stays an open request.
 """
 
-import re
 from typing import TypeVar
 
 from orchestrator.intake.reader import destination
 from orchestrator.intake.reader.bus import on_site, read_bus
-from orchestrator.intake.reader.finding import Found, Missing, against, unsure
+from orchestrator.intake.reader.finding import Found, Missing, against, rejected
 from orchestrator.intake.reader.gazetteer import Gazetteer
-from orchestrator.intake.reader.sentences import Hit, Part, Sentence, find
+from orchestrator.intake.reader.sentences import Hit, Part, Sentence
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.topics import REASON, of_activity, of_occasion, of_others, of_some
 
@@ -30,16 +29,18 @@ ASKS = words(
 )
 WE_GO = words(r"wir~(?:fahren|reisen|kommen|starten)|(?:fahren|reisen|kommen|starten)~wir")
 COACH = words(r"\w*bus\w*|\w*transfer|abhol\w+|abfahrt\w*|abgeholt")
+NO = words(r"nicht(?!~(?:mehr~|wie~\w+~)?(?:nach|vom|am|an|in|\d+)\b)|kein\w*")
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
-    | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet)|unklar"""
+    | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet)|unklar
+    | meint|meinen(?=,)|findet(?=\W|$)(?!.*statt)|träum\w+|schwärm\w+|notfalls|hoffentlich"""
 )
 _POLITE = pattern(
     r"""\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b | \bbitte\b
     | [,-]~(?:geht|ginge|klappt|passt|ist)~das~(?:\w+~?){0,2}\?$"""
 )
 _TAKEN_BACK = pattern(
-    r"""\b(?:aber|jedoch|allerdings)~(?:\w+~){0,3}(?:nicht|doch|verworfen|überstimmt)\b
+    r"""\b(?:aber|jedoch|allerdings)~(?:\w+~){0,5}(?:nicht|doch|verworfen|überstimmt|bleib\w+~bei)\b
     | \blassen~(?:es|das) | \bbetrifft~(?:\w+~){1,3}nicht | (?:wollen|möchten)~wir~nicht"""
 )
 _ANOTHER_TRIP = words(
@@ -48,24 +49,20 @@ _ANOTHER_TRIP = words(
     | \w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*ausschuss)"""
 )
 _NO_COACH = words(
-    r"""kein\w*|ohne|nicht|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weglassen|hinfällig
-    | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier)\w+"""
+    r"""kein\w*|ohne|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weg\w*|hinfällig|nötig
+    | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier|brauch|benötig|woll)\w*"""
 )
-_WE_TRAVEL = words(r"\w*reisen?|anfahrt|\w*fahren|fährt|kommen|fliegen|nehmen|fahrgemein\w+")
-_AT_ISSUE = words(
-    rf"""{CHANGE.pattern}|(?:passt|geht|klappt)~(?:\w+~){{0,2}}nicht|absag\w+
-    | mehr|weniger|länger|minus|dazu|weg|anders|später|früher|werden|nur|getrennte|gehen"""
-)
-_STAYS = words(
-    r"bleib\w+(?!.*(?:länger|mehr))|unverändert|gleich(?!e~wochent)\w*|nichts|passt(?!.*nicht)"
-)
-_GOAL = pattern(r"\b(?:es~wird|wird~es)~(?:\w+~){0,2}$ | \b(?:nach|lieber)~(?:\w+~){1,2}oder~$")
-_LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|frühjahr|\w+tag|mittwoch")
+_WE_TRAVEL = words(rf"{COACH.pattern}|\w*(?:reise|fahr|fähr|komm|flieg|nehm)\w*")
+_GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~\w+~oder~$")
+_LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|\w*jahr\w*|\w+tag|mittwoch")
+_ALL_OF_IT = words(r"alles|(?:ganze|gesamte|komplette)n?")
+_HIS = pattern(r"(?!.*\b(?:wir|uns|bitte)\b).*\b(?:[ms]ein\w*|er)\b")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
 
 def supposes(sentence: Sentence) -> bool:
+    """It asks, sets a condition, or tells of someone's opinion."""
     asks = sentence.text.endswith("?") and not _POLITE.search(sentence.text)
     return asks or bool(_IF.search(sentence.text))
 
@@ -76,6 +73,12 @@ def in_passing(hit: Hit) -> bool:
     return hit.sentence.signature or hit.past or bool(another)
 
 
+def of_us_all(hit: Hit) -> bool:
+    """The clause has no subject or occasion of its own: „mein Sohn“, „zur Messe“."""
+    theirs = of_others(hit) or of_occasion(hit) or _HIS.match(hit.lead)
+    return not theirs or bool(_ALL_OF_IT.search(hit.lead))
+
+
 def announced(hit: Hit) -> bool:
     return hit.sentence.corrects or bool(CHANGE.search(hit.sentence.text))
 
@@ -84,23 +87,14 @@ def changed(old: T, new: Found[T], clear: object) -> Found[T]:
     """The new value if the words are `clear` and are meant, or else the old one in doubt."""
     hit = new.hits[0]
     taken_back = _TAKEN_BACK.search(hit.after) or "fast " in hit.lead
-    if clear and not (taken_back or supposes(hit.sentence)):
-        return new
-    return against(Found(old, new.hits), [new])
-
-
-def unread(part: Part, topic: re.Pattern[str], old: T) -> Found[T] | None:
-    """A doubt where a sentence speaks of a field and of change, but no new value was found."""
-    for _, hit in find(topic, statements(part)):
-        wanted = _AT_ISSUE.search(hit.clause) and not _STAYS.search(hit.clause)
-        if wanted and not (in_passing(hit) or of_occasion(hit)):
-            return unsure(Found(old, (hit,)))
-    return None
+    meant = clear and not (taken_back or supposes(hit.sentence))
+    return new if meant else against(Found(old, new.hits), [new])
 
 
 def answers(part: Part) -> Part:
     """The sentences that may fill a missing field: not those about the writer's own doings."""
-    ours = (s for s in part if not _ANOTHER_TRIP.search(s.text) or "wir" in s.text.split())
+    private = [s for s in part if _ANOTHER_TRIP.search(s.text) or " privat" in s.text]
+    ours = (s for s in part if s not in private or "wir" in s.text.split())
     return [sentence for sentence in ours if not _TAKEN_BACK.search(sentence.text)]
 
 
@@ -124,23 +118,24 @@ def is_wish(feld: str, wish: Found[object]) -> bool:
 
 def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing | None:
     named = [mention for sentence in part for mention in known.mentions(sentence)]
-    given_up = any(place.ziel == old and not destination.is_wanted(hit) for place, hit in named)
+    ours = (hit for place, hit in named if place.ziel == old and not hit.past)
+    given_up = any(rejected(h) or NO.search(h.clause) or h.lead.endswith("statt im ") for h in ours)
     for place, hit in reversed(named):
-        text = hit.sentence.text
-        goal = destination.is_aimed(hit) or given_up or _GOAL.search(hit.lead)
-        asked = ASKS.search(text) or WE_GO.search(hit.lead) or given_up
-        said = CHANGE.search(text) or (goal and asked)
-        if place.ziel == old or in_passing(hit) or not (said and destination.is_wanted(hit)):
+        text, we = hit.sentence.text, "wir" in hit.lead.split()
+        instead = given_up and (CHANGE.search(text) or "dafuer" in text or "bitte" in hit.lead)
+        goal = destination.is_aimed(hit) or _GOAL.search(hit.lead) or instead
+        wanted = destination.is_wanted(hit) or (instead and hit.lead.endswith(" in "))
+        meant = wanted and (announced(hit) or (goal and (we or given_up)))
+        if place.ziel == old or in_passing(hit) or not meant:
             continue
+        # Among other news, only a word of change makes a place the new goal.
+        said = given_up or CHANGE.search(hit.clause) or (len(statements(part)) < 4 and we)
         visit = destination.SIDE_TRIP.search(hit.clause) or _LATER.search(hit.clause)
-        clear = goal and not (visit or of_occasion(hit) or of_others(hit) or supposes(hit.sentence))
+        theirs = of_occasion(hit) or not (we or of_us_all(hit)) or supposes(hit.sentence)
+        clear = goal and said and not (visit or theirs or NO.search(hit.tail))
         if clear and isinstance(choice := destination.read_ziel([hit.sentence], known), Missing):
             return choice
         return changed(old, Found(place.ziel, (hit,)), clear)
-    ours = {hit.span[0] for _, hit in named}
-    for hit in destination.elsewhere(statements(part)):
-        if hit.span[0] not in ours and CHANGE.search(hit.lead) and not in_passing(hit):
-            return unsure(Found(old, (hit,)))  # another destination, or only another sight
     return None
 
 
@@ -148,16 +143,16 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
     findings: list[Found[bool | None]] = []
     for sentence in part:
         found, text = read_bus([sentence]), sentence.text
-        said = next((r for r in ((found, *found.rivals) if found else ()) if r.value != old), None)
+        sure = found and (not found.rivals or COACH.search(text))
+        said = found and sure and next((r for r in (found, *found.rivals) if r.value != old), None)
         if not said or in_passing(hit := said.hits[0]) or on_site(said):
             continue
-        ours = said.value or not of_some(hit)
         if said.value:
             wanted = ASKS.search(text) or announced(hit) or len(text) < 15 or "von ihnen" in text
-            clear = bool(wanted and COACH.search(text)) and "unser bus" not in text
+            clear: object = wanted and COACH.search(text) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
-            clear = bool(declined and (COACH.search(text) or _WE_TRAVEL.search(text)))
+            clear = declined and _WE_TRAVEL.search(text) and not of_some(hit)
         if clear or not text.endswith("?"):
-            findings.append(changed(old, Found(said.value, said.hits), clear and ours))
+            findings.append(changed(old, Found(said.value, said.hits), clear))
     return min(findings, key=lambda found: len(found.rivals), default=None)
