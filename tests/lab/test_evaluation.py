@@ -218,6 +218,16 @@ def test_a_reply_is_right_if_it_changes_what_it_names_and_no_more(aendert, after
     assert (shares["reply_right"], shares["reply_unnamed"]) == ((right, 1), (unnamed, 1))
 
 
+@pytest.mark.parametrize(("status", "unnamed"), [("needs_input", 0), ("drafted", 1)])
+def test_the_enquirys_own_rows_may_come_with_the_answer_to_a_question_back(status, unnamed):
+    answer, before = Reply(text="-", zu="a", aendert={}), run(status=status)
+
+    def count(asked):
+        return grade_reply(answer, before, run(("A", {})), [], asked).shares["reply_unnamed"][0]
+
+    assert (count(["A"]), count(["B"])) == (unnamed, 1)
+
+
 def test_a_folder_runs_on_its_own_rates_without_the_lab(tmp_path):
     text = "Eifel, 11. bis 14. Juni 2027, 34 Personen, 6 Einzelzimmer, ohne Bus, mit Burgführung."
     eifel = {"id": "a", "text": text, "erwartet": ERWARTET | {"ziel": "Eifel"}}

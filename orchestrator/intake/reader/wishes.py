@@ -61,10 +61,10 @@ def read_wishes(part: Part) -> dict[str, Found[object]]:
     boards: list[Found[str]] = []
     for match, hit in find(_WISH, (sentence for sentence in part if not sentence.signature)):
         name = _NAMES[(match.lastindex or 1) - 1]
-        tolerated = name == "mehrbett" and _TOLERATED.search(hit.clause) and not _declined(hit)
+        declined = _DECLINED_BEFORE.search(hit.lead) or _DECLINED_AFTER.match(hit.tail)
+        tolerated = name == "mehrbett" and _TOLERATED.search(hit.clause) and not declined
         if hit.past or tolerated or _OF_THE_DAY.search(hit.clause):
             continue
-        declined = _DECLINED_BEFORE.search(hit.lead) or _DECLINED_AFTER.match(hit.tail)
         if name in _FLAGS:
             wishes[name] = Found(not declined, (hit,))
         elif not declined:
