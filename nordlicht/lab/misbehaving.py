@@ -29,7 +29,7 @@ def _invents(request: Request) -> Reply:
 
 
 def _invents_an_item(request: Request) -> Reply:
-    invented = "Ballonfahrt zum Luftschloss"
+    invented = "Ballonfahrt zum Luftschloss (gewünscht)"
     return _matches(request, invented) if request.response_schema else _behave(request)
 
 

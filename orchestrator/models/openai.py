@@ -21,7 +21,7 @@ from tenacity import (
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.model import Json, Reply, Request
 from orchestrator.models.completion import parse_json, read_completion
-from orchestrator.models.profiles import PROFILES, Profile
+from orchestrator.models.profiles import Profile
 from orchestrator.models.quirks import Dialect, Quirk, encode
 from orchestrator.models.refusals import Refusals, complaint_in, permanent, transient
 from servers.common.errors import ErrorClass, InputError
@@ -45,6 +45,8 @@ class _Refused:
 class OpenAIModel:
     """`options` are further fields of every request, such as `temperature`."""
 
+    capable = True
+
     def __init__(
         self,
         name: str,
@@ -55,13 +57,15 @@ class OpenAIModel:
         context_tokens: int = CONTEXT_TOKENS,
         reply_tokens: int | None = None,
         options: Json | None = None,
-        profile: Profile = PROFILES["writer"],
+        profile: Profile | None = None,
         sleep: Callable[[float], Awaitable[None]] = asyncio.sleep,
     ) -> None:
         if not (api_key.isascii() and api_key.isprintable()):
             raise InputError("OPENAI_API_KEY enthält unzulässige Zeichen.")
         self.label = f"openai:{name}"
-        self.profile, self.capable = profile, profile.writes
+        self.profile = profile
+        if profile:
+            self.capable = profile.writes
         self._url = _completions_url(base_url)
         self._proxy = _proxy_for(self._url)
         self._headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}

@@ -22,7 +22,7 @@ class Profile(Wire):
     """Whether kalkulation matches requests to programme offers."""
     reviews: Literal["tone", "all"]
     """Whether pruefer judges only the letter's tone, or also what the offer overlooks."""
-    sure: float = Field(default=0.9, ge=0, le=1)
+    sure: float = Field(default=0.6, ge=0, le=1)
     """The confidence from which a match is a position."""
     likely: float = Field(default=0.4, ge=0, le=1)
     """The confidence from which a match is a suggestion."""
@@ -36,9 +36,11 @@ PROFILES = {
 
 
 def profile_of(model: Model) -> Profile:
-    """A model without a profile goes by `capable`."""
+    """`capable` decides for a model without a profile, and wherever a program has changed it."""
     own: Profile | None = getattr(model, "profile", None)
-    return own or PROFILES["writer" if model.capable else "minimal"]
+    if own and own.writes == model.capable:
+        return own
+    return PROFILES["writer" if model.capable else "minimal"]
 
 
 def configured(default: Profile) -> Profile:

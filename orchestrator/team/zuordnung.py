@@ -13,8 +13,7 @@ from orchestrator.trip.anfrage import Nachricht
 from servers.lieferanten.schema import Angebot
 
 NONE = "Etwas anderes"
-# One answer has the offer and the stance, since a second question would be read from its start.
-_OPTIONAL, _DECLINED, _UNSURE = " (optional)", " (abgelehnt)", " (unklar)"
+_STANCES = ("gewünscht", "optional", "abgelehnt")
 _MAX_REQUESTS = 15
 
 
@@ -32,9 +31,10 @@ async def zuordnen(
     options = _by_name(list(fresh))
     if not (profile.matches and asked and options):
         return []
-    stances = ["", _OPTIONAL, _DECLINED, *[_UNSURE] * profile.writes]
-    meanings = {name + s: (angebot, s) for s in stances[::-1] for name, angebot in options.items()}
-    choices = one_of([*sorted(meanings), NONE])
+    # Offer and stance are one answer: a model that wavers on either is less often right.
+    stances = [*_STANCES, *["unklar"] * profile.writes]
+    meanings = {f"{name} ({s})": (each, s) for name, each in options.items() for s in stances}
+    choices = one_of([*meanings, NONE])
     questions = {
         f"angebot_{nr}": choices | {"description": quoted(nachrichten[i].text[f.start : f.end])}
         for nr, (i, f) in enumerate(asked, 1)
@@ -61,7 +61,7 @@ def _by_name(katalog: list[Angebot]) -> dict[str, Angebot]:
     for name, each in zip(names, katalog, strict=True):
         options.setdefault(f"{name} ({each.ort})" if names.count(name) > 1 else name, each)
     # In a fixed order, so that the next enquiry for this destination finds the list in the cache.
-    return {name: options[name] for name in sorted(options) if name != NONE}
+    return {name: options[name] for name in sorted(options)}
 
 
 def _deutungen(
@@ -73,11 +73,11 @@ def _deutungen(
     """The most confident first. What the model calls declined stays open as it is."""
     found = []
     for nr, (index, fund) in enumerate(asked, 1):
-        angebot, stance = meanings.get(answer.fields[f"angebot_{nr}"], (None, _DECLINED))
+        angebot, stance = meanings.get(answer.fields[f"angebot_{nr}"], (None, ""))
         confidence = answer.confidence(f"angebot_{nr}", profile)
-        if stance != _DECLINED and confidence >= profile.likely:
-            haltung = "optional" if stance == _OPTIONAL else fund.haltung
+        if angebot and stance != "abgelehnt" and confidence >= profile.likely:
+            haltung = "optional" if stance == "optional" else fund.haltung
             meant = replace(fund, angebot=angebot, haltung=haltung)
-            sure = confidence >= profile.sure and stance != _UNSURE
+            sure = confidence >= profile.sure and stance != "unklar"
             found.append((confidence, Deutung(index, meant, sure)))
     yield from (each for _, each in sorted(found, key=lambda pair: -pair[0]))

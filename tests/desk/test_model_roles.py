@@ -23,8 +23,7 @@ def seated(profile, **steps):
 
 def matching(name, haltung="gewünscht", confidence=None, profile="writer"):
     scores = {} if confidence is None else {"angebot_1": confidence}
-    chosen = name if haltung == "gewünscht" else f"{name} ({haltung})"
-    answer = Reply(json.dumps({"angebot_1": chosen}), confidence=scores)
+    answer = Reply(json.dumps({"angebot_1": f"{name} ({haltung})"}), confidence=scores)
     return seated(profile, kalkulation=[answer, *[by_rules] * 5])
 
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from orchestrator.models import load, load_model
+from orchestrator.models.profiles import profile_of
 from servers.common.errors import InputError
 from tests.models.examples import request
 
@@ -126,6 +127,8 @@ def test_the_user_sets_the_profile_and_capable_follows_it(monkeypatch, setting, 
     monkeypatch.setenv("NORDLICHT_PROFILE", setting)
     model = load_model("openai:klein")
     assert (model.capable, model.profile.matches, model.profile.offers) == expected
+    model.capable = not model.capable
+    assert profile_of(model).writes == model.capable
 
 
 @pytest.mark.slow

@@ -25,7 +25,7 @@ BOTH = f"{EIFEL} {LAVA} {SCHARF}"
 
 def sure_and_unsure():
     """A model that is sure of the museum, and suggests the mill as an option."""
-    answer = {"angebot_1": MUSEUM, "angebot_2": f"{SENF} (optional)"}
+    answer = {"angebot_1": f"{MUSEUM} (gewünscht)", "angebot_2": f"{SENF} (optional)"}
     scored = Reply(json.dumps(answer), confidence={"angebot_1": 0.97, "angebot_2": 0.5999})
     content = Reply(json.dumps({"bus": "ja", "einzelzimmer": "6"}))
     return seated("chooser", kalkulation=[scored, *[by_rules] * 5], pruefer=[content])
@@ -171,13 +171,13 @@ async def test_the_trace_has_each_question_with_its_answer_and_confidence(rig, m
     run = await rig.quote(BOTH)
 
     cells = (await visit(clerk, f"/runs/{run.id}/trace")).texts(".answers td")
-    assert cells[:3] == [f"„{LAVA}“", MUSEUM, "97 %"]
+    assert cells[:3] == [f"„{LAVA}“", f"{MUSEUM} (gewünscht)", "97 %"]
     assert cells[3:6] == [f"„{SCHARF}“", f"{SENF} (optional)", "59 %"]
     lines = []
     watch = watcher(lambda event, request: step(event, request, lambda line, _: lines.append(line)))
     for event in await rig.events(run):
         watch(event)
-    assert f"  „{LAVA}“ → {MUSEUM} [Modell, Sicherheit 97 %]" in lines
+    assert f"  „{LAVA}“ → {MUSEUM} (gewünscht) [Modell, Sicherheit 97 %]" in lines
 
 
 async def test_the_terminal_prints_a_command_for_each_decision(rig, model, capsys):
