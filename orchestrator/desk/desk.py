@@ -14,6 +14,7 @@ from orchestrator.store.database import Database
 from orchestrator.team.kalkulation import Servers
 from orchestrator.trip.anfrage import Ziel
 from orchestrator.trip.betrieb import Betrieb
+from servers.common.cells import fold
 from servers.common.clock import Clock, now
 from servers.lieferanten.schema import Bedarf, Tarifzeile
 
@@ -29,6 +30,7 @@ class Bestand(Protocol):
     def listen(self) -> "Listen": ...
     def public(self, name: str) -> str: ...
     def ziele(self) -> dict[str, list[str]]: ...
+    def leistungen(self) -> dict[str, tuple[str, ...]]: ...
     def lieferanten(self) -> list[str]: ...
     def vorlage(self, suffix: str) -> bytes: ...
     def lesen(self, data: bytes) -> list[Tarifzeile]: ...
@@ -72,13 +74,18 @@ class Desk:
     def access(self) -> Access:
         return Access(self.database, self.clock)
 
-    async def ziele(self) -> list[Ziel]:
-        """From the configuration and the imported rates; never from a live supplier."""
+    async def ziele(self, *, leistungen: bool = False) -> list[Ziel]:
+        """From the configuration and the imported rates; never from a live supplier.
+
+        The `leistungen` take a scan of the rates after each import, so they come only on request.
+        """
+        names = await asyncio.to_thread(self.bestand.leistungen) if leistungen else {}
         ziele = {ziel.name.casefold(): ziel for ziel in self.betrieb.ziele}
         for name, orte in (await asyncio.to_thread(self.bestand.ziele)).items():
             known = ziele.get(name.casefold(), Ziel(name=name))
             places = tuple(dict.fromkeys((*known.orte, *orte)))
-            ziele[name.casefold()] = Ziel(name=known.name, orte=places)
+            offered = known.leistungen + names.get(fold(name), ())
+            ziele[name.casefold()] = Ziel(name=known.name, orte=places, leistungen=offered)
         return list(ziele.values())
 
     def harness(self, trace: Trace) -> Harness:

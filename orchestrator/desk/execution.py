@@ -87,7 +87,8 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
     try:
         try:
             await zusagen.register(desk, apply(auftrag.plan, auftrag.change))
-            ziele, harness = await desk.ziele(), desk.harness(trace)
+            ziele = await desk.ziele(leistungen=not auftrag.plan.anfrage.ziel)
+            harness = desk.harness(trace)
             entwurf = await run_team(auftrag, case_id, desk.betrieb, ziele, desk.servers, harness)
             await desk.database.write(finish, entwurf)
             if row["revision"] > 1:

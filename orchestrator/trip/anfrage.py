@@ -18,6 +18,8 @@ class Ziel(Wire):
 
     name: str
     orte: tuple[str, ...] = ()
+    leistungen: tuple[str, ...] = ()
+    """The names of its houses and programme, which hint at it where a text does not name it."""
 
 
 class Anhang(Wire):

@@ -51,6 +51,7 @@ _YEAR = pattern(
 )
 _PART_OF_A_DATE = pattern(rf"(?:\d\.|\d\.?~?(?:{MONTH}))~$")
 _MONTH = words(rf"({MONTH})(?:-?woche(?:nende)?)?")
+_A_NIGHT = pattern(r"letzte~(?:nacht|übernachtung)(?!.*auf)|(?<!\d~)nächte(?:~am|:)?~[\d., ]+und")
 _CHOSEN = pattern(
     r"\b(?P<nth>[1-4])\.(?:~(?:termin|vorschlag|variante|wochenende|option)|\W*$|~bitte)"
 )
@@ -80,6 +81,9 @@ def read_termin(part: Part, known: Termin) -> Termin:
         return Termin(unsure(Found((day.value, day.value), day.hits)))
     if not isinstance(period := termin.period, Found):
         return termin
+    if _A_NIGHT.search(period.hits[-1].clause):  # the group leaves on the morning after
+        morning = _lasting(period.value[1], 1)[1]
+        period = against(replace(period, value=(period.value[0], morning)), [period])
     start, end = period.value
     if isinstance(nights, Found) and nights.value and start < end:
         said = nights.hits[0]

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from orchestrator.intake.reader.finding import Found, Missing, against, latest, rejected, unsure
-from orchestrator.intake.reader.gazetteer import Gazetteer
+from orchestrator.intake.reader.gazetteer import STEM, Gazetteer
 from orchestrator.intake.reader.nouns import is_people, is_thing
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern, words
@@ -51,6 +51,7 @@ SIDE_TRIP = words(
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
 _HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$|abfahrt|abhol|zustieg")
+_AGAIN = words(r"(?<!nie~)(?<!nicht~)(?:wieder(?:holen)?|dort(?:hin)?|noch~?(?:ein)?mal|ändern)")
 _DATED = pattern(rf"\d\.~?(?:\d|{'|'.join(MONTHS)})|\bziel\b")
 _UNDECIDED = pattern(
     r"""(?:ziel|\bwohin?|\bwo~es~hin\w+)\b[^.:]{0,70}
@@ -94,7 +95,8 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
         if not foreign and (possible := [found for found in named if _may_be_it(found.hits[0])]):
             return unsure(against(possible[-1], possible))
-        return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
+        unserved = Missing(NOT_SERVED, (foreign[0],)) if foreign else None
+        return _hinted(body, known, foreign) or unserved
     if choice := _choice(wanted, ours):
         return Missing(_SEVERAL, choice)
     return _likeliest(wanted, foreign)
@@ -123,9 +125,19 @@ def _likeliest(wanted: list[Found[str]], foreign: list[Hit]) -> Found[str]:
     return against(unsure(chosen) if unknown else chosen, rivals)
 
 
+def _hinted(body: Part, known: Gazetteer, foreign: list[Hit]) -> Found[str] | None:
+    """A guess from two words of one destination's rates, or from three against an unknown goal."""
+    said = {m[1]: hit for m, hit in find(STEM, body) if m[1] in known.landmarks and is_wanted(hit)}
+    counts = Counter(known.landmarks[stem] for stem in said)
+    likely = [ziel for ziel, count in counts.items() if count > 1 + bool(foreign)]
+    if len(likely) != 1 or any(_CHOICE.match(hit.after) for hit in foreign):
+        return None
+    return unsure(Found(likely[0], tuple(h for s, h in said.items() if known.landmarks[s] in likely)))
+
+
 def _may_be_it(hit: Hit) -> bool:
     home = _HOME.search(hit.before) or hit.sentence.label not in ("", "ort")
-    return not (home or rejected(hit) or hit.past)
+    return not (home or rejected(hit) or (hit.past and not _AGAIN.search(hit.after)))
 
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:

@@ -125,7 +125,7 @@ _VARIANTS = _table(
     nicht: nich net ned nit nimmer; nun: nu; jetzt: jetz; ist: is isch;
     keinen: keen koan koin; nein: false; ja: true;
     wir: wi mia mer; sind: sünd sin san samma; mit: met; für: fur; nach: noh; bis: bit bet;
-    vom: vun; zurück: zruck retour; bus: buss reisecar car; halbpension: hp; vollpension: vp;
+    vom: vun; zurück: zruck retour hoam; bus: buss reisecar car; halbpension: hp; vollpension: vp;
     bayerischen: bayrischen; kopenhagen: copenhagen københavn; hamburg: hh"""
 )
 _NO_TYPOS = ("teilnehmen", "ehepaar")
@@ -164,9 +164,11 @@ class Plain:
 
 
 def _is_short_form(token: re.Match[str]) -> bool:
-    """„v. 6.9.“ has one, but „e. V.“, „z. B.“ and „Klasse 9b.“ have none."""
+    """„v. 6.9.“ and „3 Übern“ have one; „e. V.“, „Klasse 9b.“ and „übern See“ have none."""
+    if len(word := token["word"]) > 1:
+        return word != "übern" or bool(token["dot"])
     apart = not token.string[token.start() - 1 : token.start()].isalnum()
-    return bool(token["dot"]) and token["word"].islower() and apart
+    return bool(token["dot"]) and word.islower() and apart
 
 
 def plain(original: str) -> Plain:
@@ -190,9 +192,7 @@ def plain(original: str) -> Plain:
             add(token[0].replace(".", ""), token.span())
         elif not token["word"]:
             add(token[0].translate(_SIGNS), token.span())
-        elif (word := fold(token["word"])) in _ABBREVIATIONS and (
-            len(word) > 1 or _is_short_form(token)
-        ):
+        elif (word := fold(token["word"])) in _ABBREVIATIONS and _is_short_form(token):
             glued = token["dot"] and original[token.end() : token.end() + 1].isalnum()
             add(_ABBREVIATIONS[word] + (" " if glued else ""), token.span())
         else:

@@ -20,9 +20,10 @@ from servers.lieferanten.tarife.angebote import covering, evaluate, live
 from servers.lieferanten.tarife.listen import Listen
 from servers.lieferanten.tarife.namen import SUFFIX, checked
 from servers.lieferanten.tarife.sheet import UEBERALL, read_tarife, template
-from servers.lieferanten.tarife.tables import LISTEN, RESERVIERUNGEN, ZUSAGEN, open_tables
+from servers.lieferanten.tarife.tables import LISTEN, RESERVIERUNGEN, SAISONS, ZUSAGEN, open_tables
 
 _MAX_BETRAG = 10**9
+_REVISION = sa.select(sa.func.sum(LISTEN.c.revision))
 
 
 class Bestand:
@@ -34,6 +35,7 @@ class Bestand:
         self.listen = Listen(self._engine, clock)
         self._reserved = {name.casefold() for name in reserved}
         self._ziele: tuple[int | None, dict[str, list[str]]] = (None, {})
+        self._leistungen: tuple[int | None, dict[str, tuple[str, ...]]] = (None, {})
 
     def close(self) -> None:
         self._engine.dispose()
@@ -41,11 +43,23 @@ class Bestand:
     def ziele(self) -> dict[str, list[str]]:
         """Each destination with its places. Read again only after an import, by any process."""
         with self._engine.connect() as connection:
-            revision = connection.scalar(sa.select(sa.func.sum(LISTEN.c.revision)))
+            revision = connection.scalar(_REVISION)
             if revision != self._ziele[0]:
                 lists = connection.scalars(sa.select(LISTEN.c.ziele))
                 self._ziele = revision, _merge(pair for pairs in lists for pair in pairs)
         return {ziel: orte.copy() for ziel, orte in self._ziele[1].items()}
+
+    def leistungen(self) -> dict[str, tuple[str, ...]]:
+        """The names of the houses and the programme, by folded destination. Kept like `ziele`."""
+        with self._engine.connect() as connection:
+            revision = connection.scalar(_REVISION)
+            if revision != self._leistungen[0]:
+                query = sa.select(SAISONS.c.suchwort, SAISONS.c.bezeichnung).distinct()
+                names = defaultdict(list)
+                for ziel, name in connection.execute(query.where(SAISONS.c.art != "bus")):
+                    names[ziel].append(name)
+                self._leistungen = revision, {ziel: tuple(names[ziel]) for ziel in names}
+        return self._leistungen[1].copy()
 
     def lieferanten(self) -> list[str]:
         """The names under which the imported rates answer."""
