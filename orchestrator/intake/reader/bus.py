@@ -20,15 +20,15 @@ _NO_BEFORE = pattern(
     r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|private\w?|nix|no|0|seine[mn])~
         (?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
     | \b(?:mit|nehmen)~unsere[mn]~$ | \b(?:gemietet|geliehen)e\w?~$
-    | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
+    | \b(?<!\bsie~)(?<!\bihr~)(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
         (?:(?:schon|bereits|selbst|selber|unseren|einen|ein|den|\d)~)+$"""
 )
 _NO_AFTER = words(
     r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
         | ~(?!nötig|dabei|enthalten)\w+~sein)
-    | nein | nee | nö | keinesfalls | zu~keine\w | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf)) | weg
+    | nein|nee|nö|keinesfalls | zu~keine\w | k(?:ei|ee|en|aa|oa)n(?:e[nr]?|a)?(?=\W*$|~(?:nötig|bedarf))
     | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | gestrichen
-    | streichen | weglassen | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
+    | streichen | weg(?:lassen)? | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
     | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
     | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))

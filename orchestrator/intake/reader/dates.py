@@ -131,9 +131,9 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     both_ends = all(any(day.dated for day in days) for days in (named.firsts, named.lasts))
     ranges = named.ranges[:_MAX_DAYS]
     own = [(a, b) for a, b in ranges if not _EVENT.search(f"{a.hit.lead} {b.hit.tail[:25]}")]
-    own = own or ([] if both_ends else ranges)
-    own = [(a, b) for a, b in own if a.dated or b.dated] or ([] if both_ends else own)
-    read = [(period, a, b) for a, b in own if (period := calendar.period(a, b))]
+    tiers = [[(a, b) for a, b in some if a.dated or b.dated] for some in (own, ranges)]
+    best = tiers[0] or ([] if both_ends else tiers[1] or own or ranges)
+    read = [(period, a, b) for a, b in best if (period := calendar.period(a, b))]
     periods = [period for period, _, _ in read if isinstance(period, Found)]
     # Beside a later period, one in the next weeks is an absence, whatever it is called.
     periods = [p for p in periods if p.value[1] >= calendar.received + SOON] or periods
@@ -158,7 +158,7 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
                 chosen = against(chosen, [Found(rival, other.hits)])
         elif day in named.firsts and day.weekday not in (None, start.weekday()):
             chosen = unsure(chosen) if "reise" in day.hit.lead else chosen
-    return Termin(chosen)
+    return Termin(unsure(chosen) if own and best[0] not in own else chosen)
 
 
 def _from_days(
@@ -194,6 +194,8 @@ def _from_days(
     last = _one(ends[::-1]) or (nights if isinstance(nights, Missing) else known.abreise)
     if isinstance(last, Missing):
         return Termin(last, first)
+    if last and not first and last.value < calendar.received + SOON:
+        last = None  # a deadline, whatever it is called
     return _completed(Termin(None, first, last, length, known.choices), guessed)
 
 
@@ -205,7 +207,7 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
         last = Found(ends[0], nights.hits if nights else ()) if ends else None
     elif last and nights and not first and last.value.year > date.min.year + 100:
         first = Found(last.value - timedelta(nights.value), nights.hits)
-        guessed |= any("abreis" in hit.clause for hit in last.hits)  # from there, or from home
+        guessed = True  # the day may be that of leaving home, or of other business
     if not (first and last):
         return replace(pieces, anreise=unsure(first) if first and guessed else first)
     period = Found((first.value, last.value), first.hits + last.hits)

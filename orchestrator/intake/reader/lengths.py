@@ -39,7 +39,10 @@ _HOME_AT_NIGHT = pattern(
     | (?:rück(?:kehr|fahrt|kunft)|zurück|heimfahrt):?~(?:\w+~){0,2}(?:\d[\d:.]*~uhr|abend|\d+:)
     | \b(?:einen|1)~(?:\w+en~)?tag~(?:lang|i[mn]s?|ans?|auf|nach)\b | \d\.~hin~und~zurück"""
 )
-_SLEEPS = pattern(r"zimmer|(?<!kein~)hotel|unterkunft|übernacht|nächte|pension|herberge|wochenend")
+_SLEEPS = pattern(
+    r"""(?<!kein~)(?<!keine~)(?:\bzimmer|hotel|unterkunft)(?!~(?:\w+~){1,2}(?:nicht|kein))
+    | \Bzimmer|übernacht|nächte|pension|herberge|wochenend"""
+)
 _LODGES = pattern(r"nächte|übernacht|\d\.")
 _BACK = pattern(r"\b(?:zurück|rück\w+|abreis|heim)")
 _BACK_LATER = pattern(

@@ -92,6 +92,8 @@ def roles(part: Part) -> Roles:
             found.weekdays.append(day)
         else:
             found.loose.append(day)
+    if found.lasts[1:] and not (found.firsts or found.loose) and "abreis" in found.lasts[0].hit.lead:
+        found.firsts.append(found.lasts.pop(0))  # from home, since a return follows
     return found
 
 
