@@ -41,6 +41,9 @@ def test_the_destination_is_told_from_other_places_without_a_doubt(text, ziel):
         ("Vom 4. bis 6. Juni. Korrektur: vom 11. bis 13. Juni.", 11, 13),
         ("Herr Ott vom Skatclub Grand mit Vieren aus Hameln war da\nSylt 11.-13.6.", 11, 13),
         ("Am 11. Juni nach Sylt, nur den einen Tag.", 11, 11),
+        ("Am 11. Juni nach Sylt, zum Abendbrot zurück. Zimmer sind nicht nötig.", 11, 11),
+        ("Abreise von hier am Freitag, dem 11. Juni, Rückkehr am Sonntag.", 11, 13),
+        ("Ab 11. Juni, 2 Übern. im Hotel. Wir wollen zu zehnt übern See.", 11, 13),
     ],
 )
 def test_the_days_are_told_from_other_days_without_a_doubt(text, first, last):
@@ -48,6 +51,32 @@ def test_the_days_are_told_from_other_days_without_a_doubt(text, first, last):
 
     assert (anfrage.anreise, anfrage.abreise) == (date(2027, 6, first), date(2027, 6, last))
     assert not anfrage.pruefen
+
+
+@pytest.mark.parametrize(
+    "text", ["Anreise 11.6., letzte Nacht 12.6.", "Zimmer für die Nächte 11. und 12. Juni."]
+)
+def test_the_group_leaves_on_the_morning_after_its_last_night(text):
+    anfrage = reading(text)
+
+    assert (anfrage.anreise, anfrage.abreise) == (date(2027, 6, 11), date(2027, 6, 13))
+    assert [each.werte["abreise"] for each in anfrage.pruefen["abreise"]] == [
+        "2027-06-13",
+        "2027-06-12",
+    ]
+
+
+def test_a_day_in_the_next_weeks_is_no_last_day_without_a_first():
+    anfrage = reading("Wir möchten eine Woche nach Sylt. Der Kurs sieht sich am 12. Januar wieder.")
+
+    assert (anfrage.anreise, anfrage.abreise) == (None, None)
+
+
+def test_of_two_lengths_the_longer_is_taken_in_doubt():
+    anfrage = reading("Wir suchen eine Übernachtung auf Sylt: ab 11. Juni, für zwei Nächte.")
+
+    assert anfrage.abreise == date(2027, 6, 13)
+    assert "abreise" in anfrage.pruefen
 
 
 def test_an_outing_with_one_date_and_no_bed_is_a_day_trip_in_doubt():
@@ -63,16 +92,22 @@ def test_an_outing_with_one_date_and_no_bed_is_a_day_trip_in_doubt():
         (f"{COMPLETE} Um den Bus kümmere ich mich.", "bus"),
         (f"{COMPLETE} Die Anreise soll über Sie laufen.", "bus"),
         ("Die Feier ist am 12. Juni; wir kommen Freitag und bleiben bis Sonntag.", "anreise"),
+        (f"{COMPLETE} Die Rückfahrt ist erst am Dienstag.", "abreise"),
+        (f"{COMPLETE} Den Bus sponsert die Sparkasse.", "bus"),
+        ("Das Turnier ist vom 12. bis 13. Juni, wir fahren Freitag bis Montag.", "anreise"),
+        ("Letztes Jahr waren wir auf Sylt, da wollen wir wieder hin.", "ziel"),
     ],
 )
 def test_words_on_the_journey_that_no_rule_reads_go_to_the_clerk(text, feld):
     assert feld in reading(text).pruefen
 
 
-def test_the_only_date_is_not_the_trips_if_it_is_other_business():
-    text = "Wir möchten nach Sylt. Das hängt vom Spielplan ab, der am 12. März erscheint."
-
-    assert reading(text).anreise is None
+@pytest.mark.parametrize(
+    "text",
+    ["Das hängt vom Spielplan ab, der am 12. März erscheint.", "Die nächste Probe ist am 5. März."],
+)
+def test_the_only_date_is_not_the_trips_if_it_is_other_business(text):
+    assert reading(f"Wir möchten nach Sylt. {text}").anreise is None
 
 
 @pytest.mark.parametrize(
@@ -87,6 +122,9 @@ def test_the_only_date_is_not_the_trips_if_it_is_other_business():
         ("Alle reisen mit ihren Firmenwagen an.", False),
         ("Die Anreise ab Kassel ist mit anzubieten.", True),
         ("Einen eigenen Bus haben wir nicht.", True),
+        ("Sie stellen den Bus.", True),
+        ("Bus bitte mit WC und nicht älter als fünf Jahre.", True),
+        ("Bus brauche mer kenner.", False),
     ],
 )
 def test_the_coach_is_read_without_a_doubt(text, bus):

@@ -356,6 +356,13 @@ def test_destinations_follow_an_import_by_another_process(bestand, database_url)
     assert bestand.ziele() == {"Prag": ["Altstadt", "Kleinseite"], "Wien": []}
 
 
+def test_the_names_of_a_destinations_rates_follow_an_import(bestand):
+    assert bestand.leistungen() == {}
+    bestand.importieren("Moldau", [zeile(bezeichnung="Hotel Anna")])
+    bestand.importieren("Elbe", [zeile(ziel="PRAG", bezeichnung="Hotel Anna")])
+    assert bestand.leistungen() == {"prag": ("Hotel Anna",)}
+
+
 async def test_a_long_list_is_cut_to_the_cheapest_but_keeps_what_the_case_holds(bestand):
     bestand.importieren("Moldau", [zeile(preis=999)])
     await hold(bestand, "a")

@@ -26,10 +26,10 @@ _NO_BEFORE = pattern(
 _NO_AFTER = words(
     r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
         | ~(?!nötig|dabei|enthalten)\w+~sein)
-    | nein|nee|nö|keinesfalls | zu~keine\w | k(?:ei|ee|en|aa|oa)n(?:e[nr]?|a)?(?=\W*$|~(?:nötig|bedarf))
+    | nein | nee | nö | keinesfalls | k(?:ei|en|aa|oa)n(?:e[nr]?|a)?(?=\W*$|~(?:nötig|bedarf)) | weg
     | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | gestrichen
-    | streichen | weg(?:lassen)? | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
-    | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
+    | streichen | weglassen | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
+    | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig|zu~keine\w
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
     | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert) | außen~vor"""
@@ -51,10 +51,10 @@ _REQUESTED = words(
     | \w*brauch\w* | bräucht\w* | benötig\w* | gerne? | \w*wünsch\w* | soll\w* | möchte\w* | wäre
     | von~(?:ihnen|euch) | \w*biete\w+ | \w*kalkul\w+"""
 )
-_NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
+_NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das|nicht)|\b(?:da|weil|denn)\b")
 _AGAINST = words(
-    r"""nicht|kein\w*|kaum|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+
-    | über~(?:d|eine|unser)\w+|kümmere|bringt|sonst"""
+    r"""nicht|kein\w*|kaum|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+|niemand
+    | über~(?:d|eine|unser)\w+|kümmer[et]|bringt|sonst|sponser\w+|ge(?:klärt|regelt)|schenken"""
 )
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")

@@ -32,8 +32,6 @@ class Calendar:
     def period(self, first: Day, last: Day) -> Found[tuple[date, date]] | Missing | None:
         """None for two weekdays that nothing ties to a date."""
         hits: tuple[Hit, ...] = (first.hit.through(last.hit),)
-        if _named_after(first) or _named_after(last):
-            return Missing(VAGUE, hits)
         try:
             if first.dated:
                 start = self._first(first, last)
@@ -47,11 +45,9 @@ class Calendar:
             end = self._last(last, start)
         except (ValueError, OverflowError):
             return Missing(_NO_SUCH_DAY, hits) if first.month or last.month else None
-        return _mismatch(first, start) or _mismatch(last, end) or Found((start, end), hits)
+        return _objection(first, start) or _objection(last, end) or Found((start, end), hits)
 
     def single(self, day: Day, after: date | None = None) -> Found[date] | Missing:
-        if _named_after(day):
-            return Missing(VAGUE, (day.hit,))
         try:
             if after:
                 value = self._last(day, after)
@@ -61,7 +57,7 @@ class Calendar:
                 value = self._first(day)
         except (ValueError, OverflowError):
             return Missing(_NO_SUCH_DAY if day.month else VAGUE, (day.hit,))
-        return _mismatch(day, value) or Found(value, (day.hit,))
+        return _objection(day, value) or Found(value, (day.hit,))
 
     def _first(self, day: Day, last: Day | None = None) -> date:
         year = day.year or self.year
@@ -96,12 +92,9 @@ class Calendar:
         return start + timedelta(7 * missed)
 
 
-def _named_after(day: Day) -> bool:
-    own_date = day.weekday is not None or day.shift
-    return bool(day.holiday and not own_date and _OTHER.search(day.hit.before))
-
-
-def _mismatch(day: Day, value: date) -> Missing | None:
+def _objection(day: Day, value: date) -> Missing | None:
+    if day.holiday and day.weekday is None and not day.shift and _OTHER.search(day.hit.before):
+        return Missing(VAGUE, (day.hit,))
     if day.weekday is None or day.weekday == value.weekday():
         return None
     actual, said = WEEKDAYS[value.weekday()].title(), WEEKDAYS[day.weekday].title()

@@ -81,11 +81,10 @@ def read_termin(part: Part, known: Termin) -> Termin:
         return Termin(unsure(Found((day.value, day.value), day.hits)))
     if not isinstance(period := termin.period, Found):
         return termin
-    if _A_NIGHT.search(period.hits[-1].clause):  # the group leaves on the morning after
-        morning = _lasting(period.value[1], 1)[1]
-        period = against(replace(period, value=(period.value[0], morning)), [period])
     start, end = period.value
-    if isinstance(nights, Found) and nights.value and start < end:
+    if _A_NIGHT.search(period.hits[-1].clause):  # the group leaves on the morning after
+        period = against(replace(period, value=(start, _lasting(end, 1)[1])), [period])
+    elif isinstance(nights, Found) and nights.value and start < end:
         said = nights.hits[0]
         other_length = abs((end - start).days - nights.value) > 3 * is_rough(said)
         if other_length and (not is_rough(said) or said.sentence is period.hits[0].sentence):
@@ -156,8 +155,8 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
             if day.hit.sentence.corrects or timedelta(0) < outside <= _USUAL_STAY:
                 rival = (start, other.value) if day in named.lasts else (other.value, end)
                 chosen = against(chosen, [Found(rival, other.hits)])
-        elif day in named.firsts and day.weekday not in (None, start.weekday()):
-            chosen = unsure(chosen) if "reise" in day.hit.lead else chosen
+        elif day.weekday not in (None, (end if day in named.lasts else start).weekday()):
+            chosen = unsure(chosen)
     return Termin(unsure(chosen) if own and best[0] not in own else chosen)
 
 
@@ -213,8 +212,8 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
     period = Found((first.value, last.value), first.hits + last.hits)
     period = against(period, (Found((r.value, last.value), r.hits) for r in first.rivals))
     period = against(period, (Found((first.value, r.value), r.hits) for r in last.rivals))
-    same_day = first.value == last.value and not nights
-    return Termin(unsure(period) if same_day or guessed else period)
+    odd_length = nights.rivals if nights else first.value == last.value
+    return Termin(unsure(period) if odd_length or guessed else period)
 
 
 def _read(calendar: Calendar, days: list[Day], first: Found[date] | None) -> list[_Date]:

@@ -51,7 +51,7 @@ SIDE_TRIP = words(
     | von~(?:dort|da)~aus|einen~tag|(?:schiffs|boots)(?:tour|fahrt)"""
 )
 _HOME = pattern(r"\b(?:aus|ab|\d{5})~(?:\w+[ -])?$|abfahrt|abhol|zustieg")
-_AGAIN = words(r"(?<!nie~)(?<!nicht~)(?:wieder(?:holen)?|dort(?:hin)?|noch~?(?:ein)?mal|ändern)")
+_AGAIN = words(r"(?<!nie~)(?<!nicht~)(?:wieder~?h(?:in\w*|olen)|dort|noch~?(?:ein)?mal|ändern)")
 _DATED = pattern(rf"\d\.~?(?:\d|{'|'.join(MONTHS)})|\bziel\b")
 _UNDECIDED = pattern(
     r"""(?:ziel|\bwohin?|\bwo~es~hin\w+)\b[^.:]{0,70}
@@ -60,7 +60,7 @@ _UNDECIDED = pattern(
 )
 _OR = r"(?:oder|bzw|alternativ|notfalls|ersatzweise|vielleicht|evtl)"
 _CHOICE = pattern(
-    rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*"
+    rf"(?:,~[a-z]+)?,?~{_OR}~(?:(?:auch|doch|vielleicht|lieber|nach|auf|[ia]n~d..)~)*(?P<name>\w+)"
 )
 _IN_PLAY = words(
     rf"{_OR}|entweder|je~ein|hälfte|die~einen|zwischen|schwanken|wahl~stehen|une(?:ntschieden|in\w+)"
@@ -93,10 +93,10 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         return Missing(_OPEN, (undecided[1],))
     if not wanted:
         # „Unsere Partnergemeinde in Oslo“ reads like a home town, but no other place is named.
-        if not foreign and (possible := [found for found in named if _may_be_it(found.hits[0])]):
-            return unsure(against(possible[-1], possible))
-        unserved = Missing(NOT_SERVED, (foreign[0],)) if foreign else None
-        return _hinted(body, known, foreign) or unserved
+        guesses = [found for found in named if not foreign and _may_be_it(found.hits[0])]
+        if guesses := guesses + _hinted(body, known, foreign):
+            return unsure(against(guesses[-1], guesses))
+        return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
     if choice := _choice(wanted, ours):
         return Missing(_SEVERAL, choice)
     return _likeliest(wanted, foreign)
@@ -115,24 +115,19 @@ def _likeliest(wanted: list[Found[str]], foreign: list[Hit]) -> Found[str]:
     rivals += [found for found in wanted if _ALSO.search(found.hits[0].sentence.text)]
     rivals = [f for f in rivals if not (of_some(f.hits[0]) or of_activity(f.hits[0]))]
     rivals += [f for f in wanted if f.hits[0].sentence.corrects or said.gap(f.hits[0]) == " und "]
-    # An unknown place is a sight or a stop, unless it corrects ours or stands where the goal would.
-    unknown = any(
-        (hit.sentence.corrects and hit.span > said.span)
-        or (len(wanted) == 1 and weight[chosen.value] < 4 and _DATED.search(hit.sentence.text))
-        or (weight[chosen.value] == 1 and hit.span < said.span)
-        for hit in foreign
-    )
+    # An unknown place is a sight or a stop, unless it corrects ours or ours is barely named.
+    unknown = any(hit.sentence.corrects or weight[chosen.value] < 3 for hit in foreign)
     return against(unsure(chosen) if unknown else chosen, rivals)
 
 
-def _hinted(body: Part, known: Gazetteer, foreign: list[Hit]) -> Found[str] | None:
+def _hinted(body: Part, known: Gazetteer, foreign: list[Hit]) -> list[Found[str]]:
     """A guess from two words of one destination's rates, or from three against an unknown goal."""
     said = {m[1]: hit for m, hit in find(STEM, body) if m[1] in known.landmarks and is_wanted(hit)}
     counts = Counter(known.landmarks[stem] for stem in said)
     likely = [ziel for ziel, count in counts.items() if count > 1 + bool(foreign)]
-    if len(likely) != 1 or any(_CHOICE.match(hit.after) for hit in foreign):
-        return None
-    return unsure(Found(likely[0], tuple(h for s, h in said.items() if known.landmarks[s] in likely)))
+    hits = tuple(hit for stem, hit in said.items() if known.landmarks[stem] in likely)
+    undecided = len(likely) != 1 or any(_CHOICE.match(hit.after) for hit in foreign)
+    return [] if undecided else [Found(likely[0], hits)]
 
 
 def _may_be_it(hit: Hit) -> bool:
@@ -174,9 +169,8 @@ def _choice(wanted: list[Found[str]], ours: set[int]) -> tuple[Hit, ...]:
         if first.value != second.value and open_choice:
             return a, b
     hit = wanted[0].hits[0]
-    if (choice := _CHOICE.match(hit.after)) and (rest := hit.after[choice.end() :]):
-        start = hit.end + choice.end()
-        name = Hit(hit.sentence, start, start + max(1, len(rest.split(" ")[0].rstrip(".,!?"))))
+    if choice := _CHOICE.match(hit.sentence.text, hit.end):
+        name = Hit(hit.sentence, *choice.span("name"))
         if name.span[0] not in ours and "auf" not in name.after[:5] and _looks_like_a_place(name):
             return hit, name
     return ()

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from orchestrator.intake.reader.sentences import Hit, Sentence
 from orchestrator.intake.reader.spelling import Typos, fold, pattern, plain
@@ -14,7 +14,7 @@ _WORD = re.compile(r"[a-z]+|\d+")
 STEM = re.compile(r"([a-z]{5,8})[a-z]*")  # the same for „Zillertal“ and „Zillertalbahn“
 _ENDING = re.compile(r"(?<=...e)[mnrs](?= )")  # „in der Sächsischen Schweiz“
 _ALSO_VERBS = ("waren", "essen", "baden", "bergen", "giessen", "singen", "siegen", "weiden")
-_SIGHT = pattern(r"~(?:\w+stadt|hafen\w*|city|\w+markt|dom|burg|schloss|oper|museen)\b")
+_SIGHT = pattern(r"~(?:\w+stadt|hafen\w*|city|\w+markt|dom|burg|schloss|oper|museen|rathaus)\b")
 _TRIP = pattern(
     r"""(?<=...)(?:s?(?:fahrt|reise|tour|trip|urlaub|wochenende|ausflug|aufenthalt|besuch
       | angebot|tal|region|gebiet|raum)|s)$
@@ -35,7 +35,6 @@ class Gazetteer:
     """The served destinations and their places, looked up word by word."""
 
     def __init__(self, ziele: Sequence[Ziel]) -> None:
-        self._ziele = ziele
         self._places: dict[str, Place] = {}
         orte = [(ort, Place(ziel.name, ort)) for ziel in ziele for ort in ziel.orte]
         short = [(first[1], place) for ort, place in orte if (first := _FIRST_NAME.match(ort))]
@@ -46,14 +45,11 @@ class Gazetteer:
         self._firsts = {key.split(" ")[0][:4] for key in self._places}
         self.words = frozenset(word for key in self._places for word in key.split(" "))
         self._typos = Typos(key for key in self._places if len(key) > 3)
-
-    @cached_property
-    def landmarks(self) -> dict[str, str]:
-        """The stems that only one destination's rates have. Among a few, that would mean little."""
-        stems = {z.name: set(STEM.findall(fold(" ".join(z.leistungen)))) for z in self._ziele}
+        # The stems that only one destination's rates have. Among a few, that would mean little.
+        stems = {z.name: set(STEM.findall(fold(" ".join(z.leistungen)))) for z in ziele}
         owners = Counter(stem for own in stems.values() for stem in own)
         only = {stem: ziel for ziel, own in stems.items() for stem in own if owners[stem] == 1}
-        return only if sum(map(bool, stems.values())) > 2 else {}
+        self.landmarks = only if sum(map(bool, stems.values())) > 2 else {}
 
     def lookup(self, name: str) -> Place | None:
         return self._places.get(_key(name))

@@ -2,7 +2,7 @@
 
 import re
 
-from orchestrator.intake.reader.finding import Found, Missing, latest, rejected
+from orchestrator.intake.reader.finding import Found, Missing, against, rejected
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.topics import of_activity
@@ -52,13 +52,13 @@ _BACK_LATER = pattern(
 
 
 def read_naechte(part: Part) -> Found[int] | Missing | None:
-    """Nights that are spelled out win over days and weeks."""
+    """Nights that are spelled out win over days and weeks, and the longest stay over its parts."""
     stays = [(match, hit) for match, hit in find(_LENGTH, part) if _is_stay(hit)]
     in_nights = [stay for stay in stays if not is_rough(stay[1])]
     lengths = [_nights(*stay) for stay in in_nights or stays]
     found = [length for length in lengths if isinstance(length, Found)]
     if found and len(found) == len(lengths):
-        return latest(found)
+        return against(max(found, key=lambda n: (n.hits[0].sentence.corrects, n.value)), found)
     return next((length for length in lengths if isinstance(length, Missing)), _implied(part))
 
 

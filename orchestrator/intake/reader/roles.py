@@ -29,6 +29,7 @@ _CUE = words(
         | bis(?=~?[:=]?~?(?:(?:zum|de[mn]|inkl|\w*folgenden|nächsten)~)*$))
     | (?P<leaving>abfahrt\w*|abfahren|abreise)"""
 )
+_ARRIVAL = pattern("ankunft|anreise")  # after which an „Abfahrt“ is the way home
 _CLAUSE_END = pattern(r"\bund\b|[,;]")
 _AWAY = r"""erreichbar|(?:zu|sie|mich|uns)~erreichen|erreich(?:en~sie|t~ihr)
     | \w*büro(?!~(?:fährt|fliegt|plant|reist|möchte|will))|betriebsferien|im~\w*urlaub|verreist
@@ -38,7 +39,7 @@ _OTHER_BUSINESS = words(
     rf"""{_AWAY}
     | \w*antwort\w*|rückmeld\w*|bescheid|melden?|telefon\w*|anruf\w*|rufen|rückruf
     | \w*frist|\w*abgabe|(?:melde|anmelde|einsende|redaktions)schluss|deadline
-    | entscheid\w*|abstimm\w*|stornier\w*|\w*zahlung
+    | entscheid\w*|abstimm\w*|stornier\w*|\w*zahlung|nächste[rs]?~(?!freie)\w+~ist
     | \w*versammlung|\w*sitzung|elternabend|bespr[eo]ch\w+|treffen~wir~uns|tagt(?!~in~$)
     | geb(?:oren|urtsdatum)?|gegr\w*|eingegangen|gesendet|übermittelt|stand(?=:)
     | (?:schreiben|mail|nachricht|gespräch|rechnung|anzeige|ihre?m?~angebot)(?=~vom~$)"""
@@ -84,15 +85,15 @@ def roles(part: Part) -> Roles:
         index += 1
         if not about_trip(day.hit) or _aside(day):
             continue
-        if role == "last" or (role == "leaving" and _arrives(found.firsts)):
+        arrived = found.firsts and _ARRIVAL.search(found.firsts[-1].hit.before)
+        if role == "last" or (role == "leaving" and arrived):
             found.lasts.append(day)
         elif role:
             found.firsts.append(day)
-        elif not day.dated:
-            found.weekdays.append(day)
         else:
-            found.loose.append(day)
-    if found.lasts[1:] and not (found.firsts or found.loose) and "abreis" in found.lasts[0].hit.lead:
+            (found.loose if day.dated else found.weekdays).append(day)
+    leaves = ["abreis" in day.hit.lead for day in found.lasts]
+    if leaves == [True, False] and not (found.firsts or found.loose):
         found.firsts.append(found.lasts.pop(0))  # from home, since a return follows
     return found
 
@@ -105,11 +106,6 @@ def about_trip(hit: Hit, other: re.Pattern[str] = _OTHER_BUSINESS) -> bool:
     lead = _TRAVEL.split(_SETTLED.split(hit.lead)[-1])
     tail = _TRAVEL.split(hit.tail.split(". ")[0].split(" und ")[0][:45])[0]
     return not (other.search(lead[-1]) or (len(lead) == 1 and other.search(tail)))
-
-
-def _arrives(firsts: list[Day]) -> bool:
-    """After an „Ankunft“, an „Abfahrt“ is the way home."""
-    return bool(firsts) and any(word in firsts[-1].hit.before for word in ("ankunft", "anreise"))
 
 
 def _joined(first: Day, last: Day) -> bool:

@@ -125,8 +125,8 @@ _VARIANTS = _table(
     nicht: nich net ned nit nimmer; nun: nu; jetzt: jetz; ist: is isch;
     keinen: keen koan koin; nein: false; ja: true;
     wir: wi mia mer; sind: sünd sin san samma; mit: met; für: fur; nach: noh; bis: bit bet;
-    vom: vun; zurück: zruck retour hoam haam; bus: buss reisecar car; halbpension: hp; vollpension: vp;
-    bayerischen: bayrischen; kopenhagen: copenhagen københavn; hamburg: hh"""
+    vom: vun; zurück: zruck retour hoam haam; bus: buss reisecar car; halbpension: hp;
+    vollpension: vp; bayerischen: bayrischen; kopenhagen: copenhagen københavn; hamburg: hh"""
 )
 _NO_TYPOS = ("teilnehmen", "ehepaar")
 # Long words only: a short one is a slip away from too many others.
