@@ -90,3 +90,14 @@ async def test_own_names_features_and_descriptions_are_kept_and_no_model_reads_t
     assert (haus.bezeichnung, haus.unerfuellt) == ("Hotel Drei Kronen 1308", ())
     assert haus.beschreibung == "Fachwerk"
     assert not any("Fachwerk" in everything_in(request) for request in model.sent())
+
+
+async def test_sights_in_the_rates_give_an_offer_in_doubt_where_no_place_is_named(rig):
+    year = "1.1.2027;31.12.2027;50;p.P.;;99;;"
+    rows = ("Harz;Hotel;Haus Brockenblick", "Harz;Programm;Rammelsberg", "Tirol;Programm;Alpenzoo")
+    import_rates(rig, "berge", *(f"{row};;{year}" for row in rows))
+    run = await rig.quote(TRIP.replace("an die Mosel", "ins Haus Brockenblick und zum Rammelsberg"))
+
+    anfrage = run.entwurf.anfrage
+    assert (anfrage.ziel, list(anfrage.pruefen)) == ("Harz", ["ziel"])
+    assert run.entwurf.positionen[0].bezeichnung == "Haus Brockenblick"

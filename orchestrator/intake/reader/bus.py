@@ -29,7 +29,7 @@ _NO_AFTER = words(
     | nein | nee | nö | keinesfalls | k(?:ei|en|aa|oa)n(?:e[nr]?|a)?(?=\W*$|~(?:nötig|bedarf)) | weg
     | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | gestrichen
     | streichen | weglassen | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
-    | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig|zu~keine\w
+    | selbst|selber|eigene[nr]?|vorhanden|erledigt | (?:ge|ver)sorgt | anderweitig | zu~keine\w
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
     | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert) | außen~vor"""
