@@ -20,16 +20,16 @@ _NO_BEFORE = pattern(
     r"""\b(?:kein\w*|ohne|nicht|weder|statt|\w*eigene[nmr]?|private\w?|nix|no|0|seine[mn])~
         (?:(?:mit|de[mn]|einen|ihre[nm]|extra|\w+en)~)*$
     | \b(?:mit|nehmen)~unsere[mn]~$ | \b(?:gemietet|geliehen)e\w?~$
-    | \b(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
+    | \b(?<!\bsie~)(?<!\bihr~)(?:haben|hat|besitz\w+|stell\w+|organisier\w+)~(?:wir~)?
         (?:(?:schon|bereits|selbst|selber|unseren|einen|ein|den|\d)~)+$"""
 )
 _NO_AFTER = words(
     r"""nicht(?!~(?:zu(?!~(?!vergessen)\w+en\W*$)|schlecht|verkehrt|nur|vor|mehr~als)\b
         | ~(?!nötig|dabei|enthalten)\w+~sein)
-    | nein | nee | nö | keinesfalls | zu~keine\w | kein(?:en|er|e)?(?=\W*$|~(?:nötig|bedarf)) | weg
+    | nein | nee | nö | keinesfalls | k(?:ei|en|aa|oa)n(?:e[nr]?|a)?(?=\W*$|~(?:nötig|bedarf)) | weg
     | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | gestrichen
     | streichen | weglassen | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
-    | selbst | selber | eigene[nr]? | vorhanden | erledigt | gesorgt | versorgt | anderweitig
+    | selbst|selber|eigene[nr]?|vorhanden|erledigt | (?:ge|ver)sorgt | anderweitig | zu~keine\w
     | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
     | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert) | außen~vor"""
@@ -51,10 +51,10 @@ _REQUESTED = words(
     | \w*brauch\w* | bräucht\w* | benötig\w* | gerne? | \w*wünsch\w* | soll\w* | möchte\w* | wäre
     | von~(?:ihnen|euch) | \w*biete\w+ | \w*kalkul\w+"""
 )
-_NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das)|\b(?:da|weil|denn)\b")
+_NEXT_TOPIC = pattern(r"\d|\bund~(?:wir|ein|die|das|nicht)|\b(?:da|weil|denn)\b")
 _AGAINST = words(
-    r"""nicht|kein\w*|kaum|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+
-    | über~(?:d|eine|unser)\w+|kümmere|bringt|sonst"""
+    r"""nicht|kein\w*|kaum|selb\w+|eigen\w*|privat|schon|bereits|meine[sr]|\w*unternehm\w+|niemand
+    | über~(?:d|eine|unser)\w+|kümmer[et]|bringt|sonst|sponser\w+|ge(?:klärt|regelt)|schenken"""
 )
 _INCLUDED = pattern(r"\b(?:inkl|samt|mit|im|plus|nebst|mit~\d+~\w+~und)~$")
 _UNDECIDED = words(r"offen|unklar|(?:wissen|weiß)~(?:\w+~)?noch~nicht|ob~(?:wir|mit|\w*bus)")

@@ -51,6 +51,7 @@ _YEAR = pattern(
 )
 _PART_OF_A_DATE = pattern(rf"(?:\d\.|\d\.?~?(?:{MONTH}))~$")
 _MONTH = words(rf"({MONTH})(?:-?woche(?:nende)?)?")
+_A_NIGHT = pattern(r"letzte~(?:nacht|übernachtung)(?!.*auf)|(?<!\d~)nächte(?:~am|:)?~[\d., ]+und")
 _CHOSEN = pattern(
     r"\b(?P<nth>[1-4])\.(?:~(?:termin|vorschlag|variante|wochenende|option)|\W*$|~bitte)"
 )
@@ -81,7 +82,9 @@ def read_termin(part: Part, known: Termin) -> Termin:
     if not isinstance(period := termin.period, Found):
         return termin
     start, end = period.value
-    if isinstance(nights, Found) and nights.value and start < end:
+    if _A_NIGHT.search(period.hits[-1].clause):  # the group leaves on the morning after
+        period = against(replace(period, value=(start, _lasting(end, 1)[1])), [period])
+    elif isinstance(nights, Found) and nights.value and start < end:
         said = nights.hits[0]
         other_length = abs((end - start).days - nights.value) > 3 * is_rough(said)
         if other_length and (not is_rough(said) or said.sentence is period.hits[0].sentence):
@@ -127,9 +130,9 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
     both_ends = all(any(day.dated for day in days) for days in (named.firsts, named.lasts))
     ranges = named.ranges[:_MAX_DAYS]
     own = [(a, b) for a, b in ranges if not _EVENT.search(f"{a.hit.lead} {b.hit.tail[:25]}")]
-    own = own or ([] if both_ends else ranges)
-    own = [(a, b) for a, b in own if a.dated or b.dated] or ([] if both_ends else own)
-    read = [(period, a, b) for a, b in own if (period := calendar.period(a, b))]
+    tiers = [[(a, b) for a, b in some if a.dated or b.dated] for some in (own, ranges)]
+    best = tiers[0] or ([] if both_ends else tiers[1] or own or ranges)
+    read = [(period, a, b) for a, b in best if (period := calendar.period(a, b))]
     periods = [period for period, _, _ in read if isinstance(period, Found)]
     # Beside a later period, one in the next weeks is an absence, whatever it is called.
     periods = [p for p in periods if p.value[1] >= calendar.received + SOON] or periods
@@ -152,9 +155,9 @@ def _from_ranges(calendar: Calendar, named: Roles) -> Termin | None:
             if day.hit.sentence.corrects or timedelta(0) < outside <= _USUAL_STAY:
                 rival = (start, other.value) if day in named.lasts else (other.value, end)
                 chosen = against(chosen, [Found(rival, other.hits)])
-        elif day in named.firsts and day.weekday not in (None, start.weekday()):
-            chosen = unsure(chosen) if "reise" in day.hit.lead else chosen
-    return Termin(chosen)
+        elif day.weekday not in (None, (end if day in named.lasts else start).weekday()):
+            chosen = unsure(chosen)
+    return Termin(unsure(chosen) if own and best[0] not in own else chosen)
 
 
 def _from_days(
@@ -190,6 +193,8 @@ def _from_days(
     last = _one(ends[::-1]) or (nights if isinstance(nights, Missing) else known.abreise)
     if isinstance(last, Missing):
         return Termin(last, first)
+    if last and not first and last.value < calendar.received + SOON:
+        last = None  # a deadline, whatever it is called
     return _completed(Termin(None, first, last, length, known.choices), guessed)
 
 
@@ -201,14 +206,14 @@ def _completed(pieces: Termin, guessed: bool) -> Termin:
         last = Found(ends[0], nights.hits if nights else ()) if ends else None
     elif last and nights and not first and last.value.year > date.min.year + 100:
         first = Found(last.value - timedelta(nights.value), nights.hits)
-        guessed |= any("abreis" in hit.clause for hit in last.hits)  # from there, or from home
+        guessed = True  # the day may be that of leaving home, or of other business
     if not (first and last):
         return replace(pieces, anreise=unsure(first) if first and guessed else first)
     period = Found((first.value, last.value), first.hits + last.hits)
     period = against(period, (Found((r.value, last.value), r.hits) for r in first.rivals))
     period = against(period, (Found((first.value, r.value), r.hits) for r in last.rivals))
-    same_day = first.value == last.value and not nights
-    return Termin(unsure(period) if same_day or guessed else period)
+    odd_length = nights.rivals if nights else first.value == last.value
+    return Termin(unsure(period) if odd_length or guessed else period)
 
 
 def _read(calendar: Calendar, days: list[Day], first: Found[date] | None) -> list[_Date]:
