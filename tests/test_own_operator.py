@@ -79,7 +79,7 @@ def test_from_an_empty_folder_to_the_pdf(tmp_path):
     assert f"{total // 1000}.{total % 1000:03},00 €" in text
     bands = [max(map(per_person, sizes)) for sizes in (range(20, 25), range(25, 30), [30])]
     assert "20 bis 24 25 bis 29 30 Pro Person {},00 € {},00 € {},00 €".format(*bands) in text
-    assert "Hotel Vltava für Sie vorreserviert" in text
+    assert "Unterkunft: Hotel Vltava" in text and text.count("für Sie vorreserviert bis") == 1
     assert "ab und bis Hamburg nicht bestätigt" in text
     assert "Bus ist nicht bestätigt" in notes and "Es fehlen Pflichtangaben" in notes
     assert again.returncode == 1 and "nichts überschrieben" in again.stderr

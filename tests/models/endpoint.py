@@ -26,7 +26,8 @@ class Endpoint:
         self.bodies.append(body)
         tools = [ToolSpec(**tool["function"]) for tool in body.get("tools", ())]
         schema = body.get("response_format", {}).get("json_schema", {}).get("schema")
-        schema = schema or {"properties": {"einleitung": {"enum": ["foermlich"]}}}
+        if agent == "texter":  # its schema may stand in the prompt alone
+            schema = schema or {"properties": {"einleitung": {"enum": ["foermlich"]}}}
         reply = RULES[agent](Request(agent, body["messages"], tools, response_schema=schema))
         calls = [{"function": {"name": c.name, "arguments": c.arguments}} for c in reply.calls]
         message = {"content": reply.text, "tool_calls": calls}

@@ -151,7 +151,7 @@ def test_the_exercise(config, volumes):
         assert compose.exec("orchestrator", "nordlicht", "init").returncode == 0
         compose.kill("lieferanten")
         compose.up("lieferanten")
-        assert len(unconfirmed(compose.quote("orchestrator", token))) == 3
+        assert unconfirmed(compose.quote("orchestrator", token)) == ["unterkunft", "bus"]
 
 
 def test_the_profile_moves_every_service_to_postgres(config, volumes, postgres):
