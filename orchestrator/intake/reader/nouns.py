@@ -22,7 +22,7 @@ COUPLE = pattern(r"\w*paar(?:en?)?|\w*pärchen")
 _DRIVER = pattern(r"(?:bus|reisebus)?fahrer(?:in|n|s)?|chauffeur\w*")
 PLACES = ("betten", "plaetze", "plaetzen")  # may stand for the people in them
 _THING = pattern(
-    r"""\w*(?:zimmer|bett|betten|räume?n?|raum|plätzen?|sterne?n?|hotels?|häuser|wohnungen
+    r"""\w*(?:zimmer|kammern?|bett|betten|räume?n?|raum|plätzen?|sterne?n?|hotels?|häuser|wohnungen
         | tage?|nächte|nacht|jahre?n?|wochen?|wochenenden?|monate?n?|stunden|minuten|uhr|termine?
         | bus|bussen?|autos|pkws?|wagen|fahrzeuge?n?|rädern?|bikes|maschinen|boote?n?|sitze?r?n?
         | hunde?n?|pferde?n?|koffer|taschen|instrumente?n?|rollstühle?n?|rollatoren|kisten|kästen
@@ -35,7 +35,7 @@ _THING = pattern(
 )
 _OTHER = pattern(
     r"""\w*frau(?:en)? | männern? | damen? | herr(?:en|n)? | mädels | jungs | buben | burschen
-    | kerle | freund(?:e|en|in)? | kumpels? | kolleg(?:e|en|in) | mitarbeite\w+ | azubis?
+    | kerle | freund(?:e|en|in)? | kumpels? | kolleg(?:e|en|in)? | mitarbeite\w+ | azubis?
     | singles? | aktiven? | passiven? | einzelperson | enkel\w* | babys? | mütter\w* | väter\w*
     | \w*mutter | \w*vater | \w+eltern | omas? | opas? | tanten? | onkel | sohn | söhne
     | tochter | töchtern? | \w*bruder | \w*schwester | braut | bräutigam | nachbar(?:n|in)?

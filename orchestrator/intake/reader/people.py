@@ -22,7 +22,7 @@ DROPS_OUT = words(
 
 _ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich|bitte
     | jetzt?|nun|aktuell|derzeit|momentan|diesmal|dieses~mal|wieder|inzwischen|mittlerweile|bloß|no
-    | also|dann|doch|nur|noch|damit|somit|leider|schon|natürlich|fest|fix|sicher|am~ende|übrigens
+    | also|dann|doch|nur|noch|damit|somit|demnach|leider|schon|natürlich|fest|fix|sicher|am~ende
     | endgültig|tatsächlich|insgesamt|zusammen|alle|mindestens|max\w*|höchstens|bis~zu),?~)*"""
 _GENDERED = r"(?:[*:_/]-?innen)?"
 _MENTION = pattern(
@@ -37,8 +37,8 @@ _MENTION = pattern(
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr|uns(?=~beiden))
         (?P<both>~beiden)?(?=~)
     | \b(?<!der~|die~|ser~|ine~)(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
-    | (?:(?<=komme~)|(?<=fahre~)|(?<=reise~)|(?<=außer~)|(?<=und~von~))(?P<escort>ich|mir)\b
-    | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide)
+    | (?:(?<=komme~|fahre~|reise~)|(?<=außer~)|(?<=und~von~)|(?<=und~)(?=mir))(?P<escort>ich|mir)\b
+    | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide|(?<=[+d]~)(?:sie|er)(?=~selbst))
         (?=~?(?:$|[.,;()!+]|(?:als|selbst|komme|fahre|reise|begleite|kommen|plus|und|sowie|dazu
             | nach|vom|begleitet|möchten|wollen|würden|fahren|sind|planen|suchen|noch)\b))
     | (?:\b(?:und|plus|sowie|mit|dazu|nebst|samt|einige|etliche|mehrere|ihre\w?)
@@ -65,14 +65,13 @@ _ADJECTIVE = pattern(
     r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
 )
 _STATED = pattern(
-    rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht
+    rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)(?<!\d~)zu|(?:ins)?gesamt|zusammen
         | rechnen|planen|kalkulieren|rechne~ich|schätze|gehen~(?:sie|wir)~(?:bitte~)?von|umfasst
         | gruppe~(?:von|aus|mit)|besteht~aus|bleibt~(?:es~)?bei|kommen~(?:wir~)?auf|sondern|mit~mir
-        | fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)
-        | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?|dies(?:es~)?mal(?=~nur))|=)
+        | macht|fahren|mitfahren|mitkommen|(?:kommen|reisen)(?=~(?:wir~)?mit)|(?<=,~)bleiben|sorry,
+        | (?:angemeldet|zugesagt|eingetragen)(?:~haben)?|dies(?:es~)?mal(?=~nur)|(?<!\w~)also)|=)
     (?:~(?:wir|es|sie|mit|uns|sich|bitte|mal|aber|daher|deshalb))*:?~{_ABOUT}(?:zwischen~)?$"""
 )
-_RESTATED = pattern(r"(?:^~?(?:also|bleiben)|\b(?:sorry|nein|nee|quatsch|korrektur|meinte)[,:]?)~$")
 _TAKE_PART = pattern(
     r"""~(?:[a-z]+~){0,4}(?:teilnehmen|teil|mitfahren|mitkommen|mit(?=\W*$|~nach)|(?:an)?gemeldet
     | zugesagt|eingetragen|auf~der~liste)\b"""
@@ -89,17 +88,15 @@ _SIZE = pattern(
 )
 _CLASS = pattern(
     rf"""\b(?:\d\d?~?[a-f]|(?:klasse|kurs|gruppe|team)~(?:[a-f]|\d\d?))\b
-    ~?(?:[(:]|mit|hat|zählt|sind(?:~es)?|kommen|fahren)?~?{_ABOUT}$"""
+    ~?(?:[(:]|mit|hat|zählt|sind(?:~es)?|kommen|fahren)?~?{_ABOUT}$ | \bdie~[a-z-]+~\($"""
 )
-_OTHER_UNIT = pattern(
+OTHER_UNIT = pattern(
     rf"""\.?~?(?:-|bis|und)~?(?:zum~)?\d+
         (?:\.(?!~[a-z]|$)|\.?~?(?:{MONTH}|jahre|uhr|€|euro|nächte|tage))
     | \.?~?(?:{MONTH})\b | \.~?(?:\d|bis|[-,)/]|[a-z]) | ~?[€%°*] | ,- | -?[a-z] | [ /-]\d{{3}}
     | ~[a-f]\b | ~\d+\.~ | ~statt~\d+~\w*zimmer"""
 )
-_COUNT_FOLLOWS = pattern(
-    r"\b(?:wir~(?:sind|werden|wären)|(?:sind|werden|wären)~wir|plus)~(?:zwischen~)?$"
-)
+_COUNT_FOLLOWS = pattern(r"\b(?:wir~(?:sind|werden|wären)|\w+~wir|plus)~(?:zwischen~)?$")
 _NO_COUNT = pattern(
     r"""(?:\b(?:\w*alter|alt|\w*jährig\w*|tel\w*(?!.*noch)|\w*nummer|budget|preis|\w+wahl)\b
       | \w*zimmer).{0,25}$
@@ -148,14 +145,11 @@ def _noun(hit: Hit) -> tuple[str, Hit]:
             break
         word, position = match["word"], match.end()
         following = _WORD.match(text, position)
-        capitalised = Hit(hit.sentence, *match.span("word")).capitalised
-        if word == "paar" and not capitalised:
-            break
         adjective = _ADJECTIVE.fullmatch(word) and not is_thing(word)
         # „2 erwachsene Begleiter“, „20 Kieler Sänger“: a noun can itself be the adjective.
         if (adjective or word == "unserer") and following and is_people(following["word"]):
             continue
-        if is_people(word) or is_thing(word) or capitalised:
+        if is_people(word) or is_thing(word) or Hit(hit.sentence, *match.span("word")).capitalised:
             return word, Hit(hit.sentence, hit.start, position)
         if not adjective:
             break
@@ -169,6 +163,8 @@ def _named(match: re.Match[str], hit: Hit) -> People | None:
     article = match["article"] or ""
     if match["title"] and noun:
         return People(whole, 1 if len(hit.text) < 6 else 2, whole.text, dependent=True)
+    if article == "die" and re.match(r" \(\d+\)", whole.after):
+        return None  # the number speaks for them
     if not is_people(noun) or whole.after.startswith(":"):
         # Whatever is listed with people, or travels with them, may be a person.
         listed = hit.before.endswith((" und ", " sowie ")) or TRAVELS.match(whole.tail)
@@ -195,12 +191,12 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
     if 1900 < most < 2100 or match["number"].startswith("0"):
         return None
     parts = _PARTS.search(hit.sentence.text)
-    is_part = parts and hit.start in (parts.start("first"), parts.start("second"))
+    further = parts and hit.start > parts.end() and not hit.tail.strip(" .,;")
+    is_part = parts and (further or hit.start in (parts.start("first"), parts.start("second")))
     of_class = most >= 5 and bool(is_part or _CLASS.search(hit.before))
-    stated |= not noun and bool(_RESTATED.search(hit.lead) and not hit.tail.strip(" .!,"))
     if not (is_people(noun) or (noun == "fahrer" and most > 4)):  # so many ride motorbikes
         full_stop = stated and "sind" in hit.lead and re.match(r"\. (?!bis|klass)[a-z]", hit.after)
-        if most > 2100 or (_OTHER_UNIT.match(hit.after) and not full_stop):
+        if most > 2100 or (OTHER_UNIT.match(hit.after) and not full_stop):
             return None
         if (label := _label(hit)) is not None and (not noun or whole.after.startswith(":")):
             whole, noun, stated = hit, label, not label or bool(nouns.EVERYONE.fullmatch(label))
@@ -226,5 +222,5 @@ def _label(hit: Hit) -> str | None:
         return None
     if _SIZE.fullmatch(field["label"]) or (field["colon"] and _SIZE.fullmatch(hit.sentence.label)):
         return ""
-    counted = hit.lead[: field.start()].rstrip()[-1:].isdigit()
-    return field["label"] if is_people(field["label"]) and (field["colon"] or not counted) else None
+    a_field = field["colon"] or not re.search(r"(?:\d|der \w+) $", hit.lead[: field.start()])
+    return field["label"] if is_people(field["label"]) and a_field else None

@@ -94,7 +94,8 @@ def _group(part: Part, bisher: Anfrage, reply: bool, kept: Vorgemerkt) -> Findin
     if reply and (bisher.einzelzimmer or not bisher.fehlend):
         rooms = changed_einzelzimmer(part, mentions, bisher.einzelzimmer, personen)
     else:
-        rooms = read_einzelzimmer(part, mentions, personen)
+        in_doubt = isinstance(count, Found) and bool(count.rivals)
+        rooms = read_einzelzimmer(part, mentions, personen, in_doubt)
     if rooms := rooms or (Found(ALL) if kept.alle_einzeln else None):
         kept = kept.model_copy(update={"alle_einzeln": rooms.value == ALL and not personen})
         rooms = _counted(rooms, personen or 0)

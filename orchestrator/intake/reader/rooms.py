@@ -17,13 +17,13 @@ SINGLE = pattern(
     (?: einzelzimmer(?!-?(?:zuschl|aufschl|aufpr|preis|kosten))(?:-?[a-z]+)? | e(?:inzel)?[- ]zimmer
       | single~?rooms? | (?<=[\dx]~)single | einzel(?=-~|-,|[,.)]|$|~und|~?/)
       | (?<=\d~)einzel(?!person|reis|zahl|gäng|kart|tick|preis)[a-z]{2,} | (?:ihr|sein)~eigenes\W*$
-      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eigene[snm]?~(?:zimmer|kammer)
-      | zimmer~(?:\w+~)?(?:für~(?:[sm]ich|uns(?=\W*$)|(?:eine|1)~person)|alleine?|nicht~teilen)
+      | (?:einzel|allein)(?:belegung|unterbringung|(?:be)?nutzung) | eige?ne[snm]?~(?:zimmer|kammer)
+      | zimmer~(?:\w+~)?(?:für~(?:[sm]ich|uns(?=\W*$)|(?:eine|1)~person)|allein\w*|nicht~teilen)
       | (?:alleine?|einzeln|für~sich)~
-        (?:schlafen|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|(?:im~)?zimmer|logieren|nächtigen)
-      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:\w+~)?
+        (?:schl(?:afen|äft)|pennen|unter(?:ge|zu|b)\w+|wohnen|beleg\w+|(?:im~)?zimmer|logieren|nächtigen)
+      | (?:schlafen|schläft|wohnen|wohnt|nächtigen|übernachten|jeweils|bitte|rest)~(?:[a-z]+~)?
         (?:alleine?|einzeln|solo|für~sich)(?!~(?:aus|auf|an|be|ab)\w*en\b)
-      | (?<=[ernt\d]~)einzeln(?=\W*$|[,;)]) )(?![a-z])"""
+      | (?:(?<=[ernt\d]~)einzeln|(?<=\d~)alleine?)(?=\W*$|[,;)]) )(?![a-z])"""
 )
 _NUMBER_BEFORE = pattern(
     rf"""(?P<number>{NUMBER})~?(?:x|mal|stück)?~?(?:(?:an)?statt~(?:[a-z]+~){{0,2}}\d+~)?
@@ -36,7 +36,7 @@ _NUMBER_AFTER = pattern(
     (?P<number>{NUMBER})(?!\.?~?(?:doppel|nächte|tage|€|euro|\d))
     | (?:,?~(?!und\b|oder|bus|für|\w*zimmer)[a-z]+|~von~\d+(?=~auf)){{1,6}}?
     (?<!\bam|\bzu)(?<!\bvo[mn])~(?P<later>{NUMBER})
-    (?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor\b|bitte|mehr|weniger))"""
+    (?=$|[,;!)]|\.$|~(?:stück|mal|und|statt|erhöh|reduz|ge|benöt|vor|nötig|bitte|mehr|weniger))"""
 )
 _ANSWERED = pattern(r"[^\d]*[:=](?!.*personen)|~werden~(?:\w+~)?\d")  # „aus 9 EZ werden 10“
 _ONE = pattern(r"\b(?:ein(?:e[mn]?)?|einzige)~(?:[a-z]+e[sn]~|(?:davon~)?i[mn]~)?$")
@@ -44,7 +44,7 @@ _COUNTS = pattern(r"~?(?:(?:und|von~denen|davon|nur|etwa|ca)~)*(\d+)")
 _EACH = words(r"je|jeweils|jede[rmn]?|pro|beide")
 _ALL = words(r"alle[ns]?|jede[rmn]?|nur|durchweg|aus\w+(?:lich|los)|sämtlich\w*|unterbringung")
 _NONE = words(r"k(?:ei|oa)n\w*|nicht|nein|ohne|niemand|weder|unnötig|entf[aä]e?ll\w+|zu~teuer")
-_NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|(?:bus)?fahrer\w*")
+_NO_WISH = words(r"zuschlag|aufpreis|aufschlag|koste[tn]|bleibt|ändert|berührt|(?:bus)?fahrer\w*")
 _REST = words(r"rest\w*|übrigen?|sonst|ansonsten|anderen|mehrbett\w*|familienzimmer")
 _NOT_ALL = words(r"bis~auf|außer|drittel|viertel|fast|meisten|jede\w?~\d|evtl|vielleicht|oder")
 _FURTHER = pattern(
@@ -53,26 +53,26 @@ _FURTHER = pattern(
     | [^.]{0,20},~(?:ach~)?(?:nein|nee|nur~\d+\W*$|\d+~(?:müss|soll|reich))
     | ,~(?:\w+~){1,3}(?:auch|ebenso|ebenfalls)\W*$ | ~\D{0,12}für~\w+,~\w+~und~"""
 )
-_ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch(?!~einz))~(?:gerne?~)?(?:1|ein[ez]\w+)(?=\W*$|~hab)")
+_ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch(?!~einz))~(?:\w+~){0,4}(?:1|ein[ez]\w+)(?=\W*$|~hab)")
 _IN_ALL = words(r"also|somit|statt|nur~noch|es~(?:sind|werden)")
 _THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\(\D*$")
 _WANT = pattern(r"~(?:brauch|benötig|wünsch|möcht|woll|bekomm)en?\b")
 HINT = pattern(
-    r"""einzel(?![nhprtf]|zimmer(?!.*diesmal)|ka|ko[sn]|ab|an) | allein(?:steh|reis|schl) | schnarch
+    r"""einzel(?![nhprtf]|zimmer|ka|ko[sn]|ab|an) | allein(?:steh|reis|schl) | schnarch
     | \bsingle\b | \d~?x~?1\b | (?:nicht~i\w+|kein)~doppelzimmer | doppelzimmer~(?:\w+~){0,2}nicht\b
     | teilen,?~(?:bis~auf|außer|\w+~zimmer~nicht) | niemand.*zimmer~teil | für~sich~(?:sein|bleib)
-    | einzelreis | \bden~einzelzimmer-?(?:zu|auf) | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring)
-        .{0,40}\b(?:alleine?|für~(?:sich|mich)|einzeln|teilen~nicht|nicht~teilen|solo|separat)\b
+    | einzelreis | \bden~einzelzimmer-?(?:zu|auf) | \d+~(?:hotel)?zimmer\b
+    | (?:zimmer|schlaf|schläf|bett|nächtig|unterbring).{0,40}\b(?:allein\w*|für~[sm]ich|einzeln
+        | teilen~nicht|nicht~teilen|solo|separat|ungern|bis~auf|außer|ausnahme\w*)\b
     | \b(?:alleine?|(?:eigen|einzeln|separat|getrennt)e\w?|niemandem|je|jeweils|jede[rn]?)
         ~(?:\w+~){0,3}(?:zimmer|kammer|stube|schlaf|nächtig)"""
 )
 _LIST = pattern(r"(?:^|[,:;]~)(?:[a-z]+~)?[a-z]+,~$")  # that began before the comma
 _NEXT_TOPIC = pattern(r"\w*zimmer|\d+~?doppel|\bsonst|\bund~(?:ein\w*~)?bus|\d+\.\d")
 _WHO = pattern(
-    rf"""(?:(?P<number>{NUMBER})(?!\.)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
+    rf"""(?:(?P<number>{NUMBER})(?!\.~?\w)|\bbeiden?\b)(?:~(?:der|unserer|von~den))?
     (?:~(?!und)(?P<noun>[a-z]+)(?:~(?:unter|von)~den~\w+)?)? | \b(?P<word>[a-z]+)"""
 )
-_PLAIN_ROOMS = pattern(rf"({NUMBER})~(?:hotel)?zimmer\b")
 _SHARING = pattern(rf"({NUMBER})~(?:[a-z]+~){{0,2}}(?:i[mn]|teilen~sich)~(?:doppel|mehrbett)")
 _ESCORT = pattern(rf"{COMPANION.pattern}|ich")
 _BEDS = {"einzel": 1, "doppel": 2, "drei": 3, "vier": 4, "fuenf": 5, "sechs": 6}
@@ -86,7 +86,7 @@ _ROOMS = pattern(
 
 
 def read_einzelzimmer(
-    part: Part, mentions: list[People], personen: int | None
+    part: Part, mentions: list[People], personen: int | None, group_in_doubt: bool = False
 ) -> Found[int] | None:
     """The corrected or else the largest number, against the others. A guess yields to them."""
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
@@ -95,6 +95,7 @@ def read_einzelzimmer(
         if not hit.past and (wish := rooms_for(hit, groups, personen)):
             in_all = hit.sentence.corrects and _IN_ALL.search(hit.clause)
             wishes = [wish] if in_all else [*wishes[-9:], wish]
+    late = [wish for wish in wishes if wish.rivals and wish.hits[0].sentence.corrects]
     if not (wishes := [wish for wish in wishes if not wish.rivals] or wishes):
         return _unread(part, personen)
     chosen = max(reversed(wishes), key=lambda w: (w.hits[0].sentence.corrects, w.value))
@@ -106,19 +107,16 @@ def read_einzelzimmer(
     bare = (m for m in mentions if m.hit.sentence.corrects and not m.noun and chosen.value > 1)
     wishes += [Found(n, (m.hit,)) for m in bare if 0 < (n := m.number or 0) - chosen.value < 4]
     wishes += [Found(chosen.value + 1, (hit,)) for _, hit in find(_ONE_TOO, part)]
-    return against(chosen, wishes)
+    derived = chosen.value not in (0, 1) and str(chosen.value) not in chosen.hits[0].text
+    return against(unsure(chosen) if derived and group_in_doubt else chosen, [*wishes, *late])
 
 
 def _unread(part: Part, personen: int | None) -> Found[int] | None:
     """A doubt where the words or the sums point to single rooms that were not found."""
-    for _, hit in find(HINT, part):
-        if not hit.past or "diesmal" in hit.after:
-            who = _COUNTS.match(hit.lead)
-            return unsure(Found(int(who[1]) if who else 0, (hit,)))
-    for match, hit in find(_PLAIN_ROOMS, part):
-        if personen and personen < 2 * int(match[1]) - 1 < 2 * personen and not hit.past:
-            found = Found(2 * int(match[1]) - personen, (hit,))  # if the others are double rooms
-            return found if found.value == personen else unsure(found)
+    for _, hit in [*find(HINT, part), *(said for said in find(SINGLE, part) if said[1].past)]:
+        who = None if hit.past else _COUNTS.match(hit.lead) or _COUNTS.match(hit.text)
+        found = Found(int(who[1]) if who else 0, (hit,))
+        return found if hit.text == f"{personen} zimmer" else unsure(found)
     if (beds := read_beds(part)) and personen and personen / 2 < beds.value < personen:
         return against(Found(0, beds.hits), [Found(personen - beds.value, beds.hits)])
     return None
@@ -171,8 +169,9 @@ def _for_people(said: Hit, lead: str, for_whom: str, groups: dict[str, int]) -> 
         return earlier
     if _ALL.search(text) and not sizes:
         # „4 Lehrer, jeder im Einzelzimmer“ may mean only those, and children have none.
+        few = [size for size in earlier if 0 < size < 13 and len(groups) > 1]
         staff = _ESCORT.fullmatch(said.before.rstrip(" ,(").rsplit(" ")[-1])
-        return [*earlier, ALL] if staff or any(map(YOUNG.fullmatch, groups)) else [ALL]
+        return [*few, ALL] if staff or any(map(YOUNG.fullmatch, groups)) else [ALL, *few]
     if _ONE.search(lead) and not (each or _COUNTS.match(lead)) and sizes != [1, 1]:
         return [1, *(size for size in sizes or earlier * (lead != " ein ") if 0 < size < 13)]
     if not sizes:
@@ -203,15 +202,15 @@ def _sizes(text: str, groups: dict[str, int]) -> Iterator[int]:
                 yield int(not word.endswith(("n", "e", "team", "leitung")))
 
 
-def read_beds(part: Part) -> Found[int] | None:
+def read_beds(part: Part, singles_suffice: bool = False) -> Found[int] | None:
     """The beds in a list of rooms, if the list is complete."""
     rooms = [(match, hit) for match, hit in find(_ROOMS, part) if not (hit.past or rejected(hit))]
     kinds = [match["kind"] or match["label"] for match, _ in rooms]
     open_ended = any(_REST.search(hit.after) or _RANGE.search(hit.before) for _, hit in rooms)
-    if set(kinds) <= {"einzel"} or len(set(kinds)) < len(kinds) or open_ended:
-        return None
     beds = sum(_beds(match) for match, _ in rooms)
-    return Found(beds, tuple(hit for _, hit in rooms)) if beds > 4 else None
+    too_few = beds < 5 or (set(kinds) == {"einzel"} and not (singles_suffice and beds >= 10))
+    unusable = too_few or open_ended or len(set(kinds)) < len(kinds)
+    return None if unusable else Found(beds, tuple(hit for _, hit in rooms))
 
 
 def _beds(rooms: re.Match[str]) -> int:

@@ -28,7 +28,7 @@ _TENSE = words(
           | (?:gut|sehr|so)~gefallen|(?:freude|spaß)~gemacht|(?<!zur~)erinner\w+|geschwärmt
           | denk(?:en|t)(?=~[\w ]{0,40}zurück) ))
     | (?P<present>diesmal|dieses~mal|jetzt|nun|heuer|nächste\w*|kommende\w*|wieder|bitte
-        | daher|deshalb|deswegen|darum
+        | daher|deshalb|deswegen|darum|sind~es
         | möchten?|wollen|würden?|soll(?:en)?|planen|brauchen|benötigen|suchen|hätten|wären?)"""
 )
 _YEAR = pattern(

@@ -11,8 +11,8 @@ from orchestrator.intake.reader.topics import of_activity, of_occasion
 MIN_GROUP = 5  # a smaller number that nothing explains is no head count
 
 PLUS = pattern(
-    r"""\+ | & | \b(?:plus|dazu|hinzu|außerdem|zusätzlich\w*|sowie|weitere\w?|nebst|obendrauf
-    | zudem|begleitet|begleiten|stoßen|stößt|gesell\w+~sich|überdies|ferner)\b"""
+    r"""\+ | & | \b(?:plus|dazu|hinzu|außerdem|zusätzlich\w*|sowie|weitere\w?|nebst|zudem
+    | obendr\w+|begleitet|begleiten|stoßen|stößt|gesell\w+~sich|überdies|ferner)\b"""
 )
 JOINS = words(
     r"""(?:da|hin)zu\w*|zu(?=\W*$)|zusätzlich|(?<!nicht~)mehr(?!~als~\d)|weitere\w?|begleite[nt]
@@ -28,17 +28,17 @@ _TOTAL = pattern(
     r"""(?<!mit~)(?<!und~)(?:\b(?:insgesamt|gesamt\w*|zusammen(?!~mit)|also|macht|summe|somit|damit
     | in~allem)\b|=)[^\d,]{0,25}$"""
 )
-_AMONG = words(
+AMONG = words(
     r"""davon|wovon|darunter|hiervon|von~(?:denen|uns|ihnen)|unter~(?:ihnen|uns|den)|nämlich
     | und~zwar|inkl(?=~(?:\w+~)?$)"""
 )
 _ENDS_LIST = pattern(rf"\)|,~und~|(?!sowie|\+)(?:{PLUS.pattern})|{_TOTAL.pattern}")
-_BREAKDOWN = pattern(r"~?[(:=-]~?(?:ca~)?")
 _COUNTED = words(
     r"""(?<!nicht~)(?:mitgezählt|eingerechnet|mitgerechnet|enthalten|inbegriffen|eingeschlossen
     | inkl(?=\W*$)) | (?<=^~)(?:davon|von~uns|von~ihnen) | schon~(?:mit~)?(?:dabei|drin)"""
 )
-_PER_CLASS = pattern(r"\b(?:je|jeweils|(?:pro|je)~(?:klasse|kurs|gruppe))~$")
+_EXTRA = words(r"nicht~(?:\w+~){0,3}(?:enthalten|(?:mit|ein)ge(?:zählt|rechnet))")
+_EACH = pattern(r"\b(?:je|jeweils|(?:pro|je)~(?:klasse|kurs|gruppe))~$")
 _POOL = pattern(
     r"""(?:^~?von|\b(?:von~(?:unseren|den|insgesamt)|hat|zählt|beschäftigt|wir~haben))~
     (?:(?:ca|rund|etwa|über|gut|insgesamt|zwar|derzeit|\w+mals|knapp|mehr~als)~)*$"""
@@ -46,13 +46,14 @@ _POOL = pattern(
 _EACH_BRINGS = pattern(r"\b(?:(?:jeder?|alle|jeweils)~(?:mit|bring\w+)~(?:\w+~)?|mit~je~)$")
 _BESIDES = pattern(r"\baußer~mir|\bich~(?:reise|fahre|komme)~mit~\d|und~ich~.*\b(?:laden|mit)~\d")
 _ON_TOP_OF = pattern(r"\b(?:zu|außer|neben)~(?:den~|uns~|unseren~)?$")
-_A_SERVICE = words(r"soll\w*|uns(?=~.*\bein)")  # „ein Führer soll uns begleiten“
-_ESCORTS = pattern(r"begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
+_A_PERSON = pattern(r"^unser|~\w+(?:in|er)$")
+_A_SERVICE = words(r"soll\w*|gern|uns(?=~.*\bein)")  # „ein Führer soll uns begleiten“
 _THOSE = pattern(r"\b(?:die|diese|den|alle)~$")
 _ON_THE_TRIP = words(
     r"mit(?:fahr|reis|komm)\w*|\w*(?:reise|fahrt)|teil(?:nehmen)?|\w+meldet|zugesagt"
 )
 _COMES = words(r"fährt|kommt|reist|fahren|kommen|reisen|dabei|\w*gemeldet|mit(?=\W*$)")
+_ESCORTS = pattern(rf"{_COMES.pattern}|begleite|^~?(?:dazu|plus|außerdem)~(?!bitte)")
 
 
 @dataclass
@@ -129,12 +130,10 @@ def _is_left_over(so_far: Sum, mention: People) -> bool:
     """People who are counted beside a sum, or said to come, for no reason that the text gives."""
     hit = mention.hit
     comes = _COMES.search(hit.tail[:30]) or JOINS.search(hit.tail[:35])
-    said = not mention.dependent and (_COMES.search(hit.lead) or hit.sentence.label)
+    said = not mention.dependent and (_COMES.search(hit.lead) or ":" in hit.lead)
     near = so_far.summands[-1].hit.gap(hit) or said or (comes and mention.noun != "ich")
-    aside = of_occasion(hit) and not PLUS.search(hit.clause)
-    explained = (
-        aside or SPECIAL_NEED.search(hit.clause) or of_activity(hit) or "steig" in hit.clause
-    )
+    aside = of_activity(hit) or (of_occasion(hit) and not PLUS.search(hit.clause))
+    explained = aside or SPECIAL_NEED.search(hit.clause) or "steig" in hit.clause
     return bool(mention.number and near) and not (explained or (mention.guess and mention.noun))
 
 
@@ -142,7 +141,9 @@ def _signed(mention: People, so_far: Sum) -> People:
     """With the number by which it changes the sum."""
     if mention.dependent and _EACH_BRINGS.search(mention.hit.before):
         return replace(mention, number=so_far.summands[-1].number)
-    if _PER_CLASS.search(mention.hit.before) and mention.number:
+    if mention.number is None and mention.noun.endswith(("trainer", "leiter", "coach")):
+        return replace(mention, number=1)  # „plus Trainer“
+    if _EACH.search(mention.hit.before) and mention.number:
         classes = sum(other.of_class for other in so_far.summands[-9:])
         return replace(mention, number=mention.number * max(1, classes))
     leaves = mention.number and DROPS_OUT.search(mention.hit.tail)
@@ -169,11 +170,10 @@ def _link(so_far: Sum, mention: People) -> _Link:
     gap = last.hit.gap(hit) or ""
     between = gap.rsplit(")", 1)[-1][-60:] if gap else hit.before[-60:]
     listed = bool(gap and len(between) < 30 and _AND.search(between))
-    need = not mention.stated and (
-        SPECIAL_NEED.search(hit.clause.split("(")[0]) or of_activity(hit)
-    )
+    apart = SPECIAL_NEED.search(hit.clause.split("(")[0]) or of_activity(hit)
+    need = bool(apart) and not mention.stated
     joins = JOINS.search(hit.tail[:35]) or (between.endswith(" noch ") and _COMES.search(hit.tail))
-    on_top = gap and last.noun and _ON_TOP_OF.search(last.hit.before)
+    on_top = (gap and last.noun and _ON_TOP_OF.search(last.hit.before)) or _EXTRA.search(hit.lead)
     plus = bool(PLUS.search(between[-30:]) or on_top or (joins and not mention.stated))
     counted = _COUNTED.search(hit.tail[:45]) and not (mention.stated or "+" in gap)
     # „Die vier Erwachsenen möchten einzeln schlafen“ speaks of people who are counted already.
@@ -189,19 +189,20 @@ def _link(so_far: Sum, mention: People) -> _Link:
         return _Link.MAY_BE_AMONG if last.hit.sentence.corrects else _Link.MAY_ADD
     if so_far.is_pool and number >= MIN_GROUP and not (need or plus or between == " und "):
         return _Link.NEW
-    breakdown = _BREAKDOWN.fullmatch(gap) and number <= so_far.size and not joins
-    if counted or known or breakdown or _AMONG.search(between.removeprefix(" davon")):
+    breakdown = gap.strip() in ("(", ":", "=", "-") and number <= so_far.size and not joins
+    if counted or known or breakdown or AMONG.search(between.removeprefix(" davon")):
         return _Link.AMONG
     if mention.dependent:
         return _of_dependent(mention, last, between, listed, plus and not need)
-    if mention.guess and not (mention.noun or plus or (between == " und " and not need)):
+    joined = plus or (not need and (between == " und " or (listed and len(so_far.summands) > 1)))
+    if mention.guess and not (mention.noun or joined):
         return _Link.UNRELATED if number < so_far.size / 2 or need else _Link.NEW
     a_total = mention.everyone and (mention.stated or (number >= so_far.size and gap != " und "))
     if not (plus or (listed and not a_total and (not last.everyone or "und" in between))):
-        return _of_unjoined(so_far, mention, bool(need))
+        return _of_unjoined(so_far, mention)
     among = last.everyone and last.noun != "gaeste" and not COMPANION.fullmatch(mention.noun)
     unknown = mention.guess and not (mention.noun and (plus or last.guess))
-    return _Link.MAY_ADD if unknown or (among and not plus) or " je " in between else _Link.ADDS
+    return _Link.MAY_ADD if unknown or (among and not plus) or _EACH.search(between) else _Link.ADDS
 
 
 def _is_beside(so_far: Sum, mention: People) -> bool:
@@ -212,35 +213,32 @@ def _is_beside(so_far: Sum, mention: People) -> bool:
     return counted and (of_activity(hit) or "steig" in hit.clause or (fewer and of_occasion(hit)))
 
 
-def _of_unjoined(so_far: Sum, mention: People, need: bool) -> _Link:
+def _of_unjoined(so_far: Sum, mention: People) -> _Link:
     """With no word that joins them, another kind of people adds and the same kind does not."""
     hit = mention.hit
     restated = mention.stated and (hit.sentence.corrects or not so_far.is_total)
     few = (mention.number or 0) < so_far.size / 2 and not (restated or so_far.summands[0].guess)
-    same = mention.noun.rstrip("n") in {other.noun.rstrip("n") for other in so_far.summands[-9:]}
     weak = so_far.size < MIN_GROUP or mention.guess or so_far.summands[-1].guess
-    other_kind = not (same or weak or mention.everyone or so_far.is_total or restated)
+    other_kind = not (weak or mention.everyone or so_far.is_total or restated)
     an_item = (hit.sentence.label or hit.start <= 2) and not hit.tail.split("(")[0].strip(" .")
     if other_kind and (an_item or COMPANION.fullmatch(mention.noun)):
         return _Link.ADDS
-    if other_kind and not need and (_COMES.search(hit.clause) or not few):
-        return _Link.MAY_ADD
     return _Link.UNRELATED if few else _Link.NEW
 
 
 def _of_dependent(mention: People, last: People, between: str, listed: bool, plus: bool) -> _Link:
     """„Und ich“, „dazu unsere Chorleiterin“, „plus Begleitung“."""
     hit = mention.hit
-    close = listed and len(between) < 14 and not (between == ", " and hit.tail.endswith("t."))
+    a_clause = between == ", und " or (between == ", " and hit.tail.endswith("t."))
+    close = listed and len(between) < 14 and not a_clause
     if _A_SERVICE.search(hit.clause) and hit.text.startswith("ein") and not close:
         return _Link.AMONG
     if mention.guess:  # „und eine Köchin“, but „und ein Kontrabass“
-        item = close and mention.noun.endswith(("in", "er")) and not last.everyone
+        item = close and not last.everyone and _A_PERSON.search(hit.text)
         return _Link.MAY_ADD if item or TRAVELS.match(hit.tail) else _Link.UNRELATED
-    if _EACH_BRINGS.search(between):
-        return _Link.MAY_ADD if " je " in between else _Link.ADDS
-    apart = last.hit.sentence is not hit.sentence and not _COMES.search(hit.clause)
-    if apart and not _ESCORTS.search(hit.clause):
+    if _EACH_BRINGS.search(between) or "bringen" in between:  # „neun bringen den Partner mit“
+        return _Link.MAY_ADD if _EACH_BRINGS.search(between) else _Link.MAY_BE_AMONG
+    if last.hit.sentence is not hit.sentence and not _ESCORTS.search(hit.clause):
         return _Link.UNRELATED
     if mention.number is None:
         # „30 Sänger, Männer und Frauen“ only says who they are.
