@@ -30,8 +30,8 @@ _MAY_CHANGE = words(
     r"""(?:evtl|eventuell|vielleicht|oder|können|könnten|kann)~(?:(?!nehmen)\w+~){0,6}
         (?:(?<!nicht~)(?:mehr|weniger|dazukommen|dazu)(?!~als)|\d+~(?:werden|sein))
     | (?:genauso|ebenso|gleich)~viele\w* | (?:überlegen|zögern|schwanken)~noch | abgesagt
-    | (?<=^~)und~ich | weitere~folgen | etliche | kommen~noch | bring\w+~.{0,20}(?:partner|kind|frau)\w*
-    | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:kommen|fahren|reisen) | platz~(?:haben|finden)
+    | (?<=^~)und~ich | weitere~folgen | etliche | kommen~noch | platz~(?:haben|finden)
+    | bring\w+~.{0,20}(?:partner|kind)\w* | (?:wie~viele|ob)~(?:\w+~){0,6}mit(?:komm|fahr|reis)en
     | (?:(?<!zimmer~)(?<!,~)bis~auf|je~(?:\d+|ein\w*)~(?:kind|erwachs)\w*|hälfte~mit)(?!.*zimmer)"""
 )
 _COME_ALONG = words(
@@ -138,6 +138,7 @@ def _is_open(part: Part, chosen: Sum, escorted: bool) -> bool:
         or all(m.of_class or YOUNG.fullmatch(m.noun) for m in chosen.summands)
         or (not escorted and (along or _TAKES_ALONG.search(first.hit.before)))
         or chosen.is_pool
+        or any(m.hit.text.startswith(("de", "die", "herr", "frau")) for m in chosen.summands)
         or _leaves_unread(chosen)
         or (chosen.size < MIN_GROUP * (1 if first.everyone else 2) and not first.stated)
         or (first.guess and not (first.noun or first.stated or first.spread))

@@ -50,7 +50,6 @@ _WORD = pattern(  # „Sängerinnen und Sänger“ is one word here
     (?P<word>[a-z]+){_GENDERED}(?:~und~(?P=stem)[a-z]+)?"""
 )
 _ALONE = pattern(r"(?:ca~)?\d+(?:~?(?:-|bis)~?\d+)?\W*$")  # a bare answer
-_LAST_WORD = pattern(r"\b[a-z]+~$")
 # „Aus Kiel kommen 12, aus Celle 9 Azubis“: like classes, the parts of a group.
 _PARTS = pattern(
     r"""\b(?:(?P<source>aus|vo[mn])|(?P<head>[ai]m|d(?=er|ie|as))\w*)~(?:(?!ist|\w+tag)[a-z]+~){2,4}
@@ -207,7 +206,7 @@ def _counted(match: re.Match[str], hit: Hit) -> People | None:
         elif _NO_COUNT.search(hit.lead) and not _COUNT_FOLLOWS.search(hit.lead):
             return None
         elif noun or not (stated or _TAKE_PART.match(hit.tail) or _ALONE.match(hit.sentence.text)):
-            word = not (noun or hit.sentence.corrects) and _LAST_WORD.search(hit.before)
+            word = not (noun or hit.sentence.corrects) and re.search(r"\b[a-z]+ $", hit.before)
             address = word and Hit(hit.sentence, hit.start - len(word[0]), hit.start).capitalised
             guess = People(whole, number, noun, most - number, stated, guess=True)
             return None if address or most > 300 else guess
