@@ -35,7 +35,7 @@ _MENTION = pattern(
         (?P<number>{NUMBER})(?:s?t\b)?
         (?P<headed>[- ]?(?:köpfig\w*|er[- ]?(?:gruppe|truppe|runde)|personen-?gruppe))?
     | \b(?P<article>(?:ein|unser|mein|sein)e?[mnr]?|de[mnr]|die|das|(?<=und~)ihr|uns(?=~beiden))
-        (?P<both>~beiden)?(?=~)
+        (?P<both>~beiden)?(?=~)(?!~paar~(?!und|aus|mit))
     | \b(?<!der~|die~|ser~|ine~)(?P<title>herrn?~und~frau|frau|herrn?|ehepaar)(?=~[a-z])
     | (?:(?<=komme~|fahre~|reise~)|(?<=außer~)|(?<=und~von~)|(?<=und~)(?=mir))(?P<escort>ich|mir)\b
     | \b(?P<writer>ich|mich|mir|wenigkeit|uns~beide|wir~beide|(?<=[+d]~)(?:sie|er)(?=~selbst))
