@@ -49,9 +49,10 @@ def requests_in(
 ) -> list[Fund]:
     """Without a catalogue, all are open for now."""
     programm = [need for need in plan.aktiv if need.art == "programm"]
-    im_plan = [(need.angebot, need.optional) for need in programm if need.angebot]
+    zitate = {each.position: each.zitat for each in reversed(plan.anliegen)}
+    im_plan = [(n.angebot, n.optional, zitate.get(n.id, "")) for n in programm if n.angebot]
     im_plan = [] if katalog is None else im_plan
-    known = {Wahl.of(each): each for each in (*(a for a, _ in im_plan), *(katalog or ()))}
+    known = {Wahl.of(each): each for each in (*(a for a, _, _ in im_plan), *(katalog or ()))}
     funde: list[Fund] = []
     for part in sections(nachricht):
         # What the mail and its attachment both ask for is one request.

@@ -68,7 +68,7 @@ def enquiry(wishes: str, katalog: Sequence[Angebot] = tuple(KATALOG.values())) -
     return Found(nachricht.text, find_requests(nachricht, 0, anfrage, katalog))
 
 
-def reply(body: str, plan: str = "schiff schloss brauerei stralsund ?pfad") -> Found:
+def reply(body: str, plan: str = "schiff schloss brauerei stralsund ?pfad", **zitate: str) -> Found:
     nachricht, anfrage = message(letter(body), 1, message(TRIP)[1])
-    im_plan = [(KATALOG[short.lstrip("?")], short[0] == "?") for short in plan.split()]
+    im_plan = [(KATALOG[s.lstrip("?")], s[0] == "?", zitate.get(s, "")) for s in plan.split()]
     return Found(nachricht.text, find_requests(nachricht, 1, anfrage, [*KATALOG.values()], im_plan))

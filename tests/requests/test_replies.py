@@ -56,6 +56,11 @@ from tests.requests.support import TRIP, letter, message, reply
         ("Den Sonntag füllen wir mit dem Ozeaneum.", "ozeaneum"),
         ("Für das gesparte Geld möchten wir ins Ozeaneum.", "ozeaneum"),
         ("Könnt ihr uns noch das Ozeaneum dazubuchen?", "ozeaneum"),
+        ("Die gewonnene Zeit möchten wir für das Ozeaneum nutzen.", "ozeaneum"),
+        ("Statt Pfad möchten wir lieber eine Radtour probieren.", "-pfad rad"),
+        ("Das Schloss schaffen wir dann nicht mehr.", "-schloss"),
+        ("Die Brauerei am Sonntag möchten wir nicht mehr.", "-brauerei"),
+        ("Der Vorstand möchte den Baumwipfelpfad für alle im Paket haben.", "pfad"),
     ],
 )
 def test_a_change_is_found(text, offers):
@@ -97,6 +102,9 @@ def test_a_change_is_found(text, offers):
         "Die Schifffahrt ist toll, da kommt man mal raus.",
         "Am Sonntag haben wir im Fernsehen das Ozeaneum gesehen.",
         "Das Ozeaneum nehmen wir nicht dazu, zu teuer.",
+        "Die Kinder möchten noch ins Ozeaneum, aber das gibt die Kasse nicht her.",
+        "Das Mittagessen nehmen wir unterwegs ein.",
+        "Das Abendessen möchten wir um 18 Uhr.",
         "Danke.\n\n> Gern nehmen wir das Ozeaneum dazu.",
     ],
 )
@@ -112,6 +120,8 @@ def test_a_mention_changes_nothing(text):
         "Könnten wir die Brauerei später noch streichen?",
         "Falls es regnet, möchten wir die Schifffahrt streichen.",
         "Bitte streichen Sie die Verkostung bei der Brauereibesichtigung.",
+        "Die Verkostung streichen.",
+        "Die Führung bitte streichen.",
         "Wir möchten ein Foto vom Baumwipfelpfad.",
         "Drei von uns möchten nicht aufs Schiff.",
         "Das Schloss ist uns zu teuer.",
@@ -152,7 +162,7 @@ def test_a_move_has_the_new_day_and_keeps_the_standing(text, offers):
         "Wir müssen den Termin leider verschieben, ich melde mich.",
         "Wir sagen die Reise ab.",
         "Es kommen noch ein paar Leute dazu.",
-        "Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder.",
+        "Eine weitere Familie ist dabei.",
         "Ein Doppelzimmer fällt weg, Meiers können nicht.",
         "Ein Ehepaar möchte getrennte Zimmer.",
         "Ein Ehepaar kommt mit dem Auto.",
@@ -169,6 +179,22 @@ def test_a_change_that_cannot_be_read_changes_nothing_and_reaches_the_clerk(text
     assert has_requests(nachricht, 1, anfrage)
     assert found.offers == ""
     assert found.open[0] in text
+
+
+@pytest.mark.parametrize(
+    ("zitat", "offers"),
+    [
+        ("Wir möchten zum Jagdsitz des Fürsten.", "-schloss"),
+        ("Nach dem Jagdsitz möchten wir auf den Turm.", ""),
+        ("Wir möchten zum Jagdsitz und ins Schloss.", ""),
+    ],
+)
+def test_an_item_is_known_by_the_words_that_asked_for_it(zitat, offers):
+    assert reply("Den Jagdsitz bitte streichen.", schloss=zitat).offers == offers
+
+
+def test_a_number_beside_an_offer_that_the_reader_missed_is_open():
+    assert reply("mir san jetz fix 14. die brauerei streichen wir").open
 
 
 def test_a_replacement_that_was_not_found_is_open():

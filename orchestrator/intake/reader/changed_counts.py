@@ -32,24 +32,28 @@ _COMES = words(
 )
 _JOINS = words(
     rf"""{JOINS.pattern}|(?:möchten?|wollen|will|würden?)~(?:\w+~){{0,3}}mit(?:kommen|fahren|\W*$)
-    | neu~dabei|bring(?:t|en)~.*~mit\W*$"""
+    | neu~dabei|kommt~(?:nun~|jetzt~)?(?:doch|auch)\W*$|bring(?:t|en)~.*~mit\W*$"""
 )
 _LEAVES = words(
     rf"""{DROPS_OUT.pattern}|(?:ist|sind)~(?:\w+~){{0,4}}raus|minus|verl[aä]e?ss\w+~(?:uns|die)
     | nicht~(?:\w+~)?teil(?:nehmen)?|zurückgezogen|storniert|streichen(?!~da)|abziehen
     | entf[aä]e?ll\w+|(?:sagt|sagen|steigt|steigen|scheide\w|zieht|ziehen)~.*\b(?:ab|aus|weg)\W*$"""
 )
-_NEW = words(r"neue?|\w*gemeldet|noch|auch|nun|jetzt")
+_NEW = words(r"neue?[ns]?|\d\.|\w*gemeldet|noch|auch|nun|jetzt")
 _AMONG = pattern(r"~(?:der|unserer)~(\w+)")
 _FURTHER = pattern(r"(?<!nur)~noch~$|dafür")
-_ALONG = words(r"mit(?:fahren|kommen|reisen|(?=\W*$|,|~und|~\())|dabei|begleite[nt]")
+_ALONG = words(r"mit(?:f[aä]e?hr\w+|komm\w+|reis\w+|(?=\W*$|,|~und|~\())|dabei|begleite[nt]|doch,")
+_PERSONAL = words(r"ab(?:ge)?sag\w+|abgesprungen|mit(?=,)|(?:fährt|kommt)~.*mit\W*$")
 _REPLACED = words(r"\w*rück(?:t|en)|ersatz\w*|springt~.*~ein|dafür~(?:fährt|kommt)|\w+n~platz")
+_NO_NEWS = words(r"(?:mit|ein)ge(?:zählt|rechnet)|enthalten|am~\w+tag|^für~(?:frau|herrn)")
+_FAMILY = pattern(r"familie[^,]*(?:\(|(?:dabei|dazu|mit|abgesagt)[,:])")
+_CLOSE = pattern(r"[^(]{0,14}(?:\(|$)|~mehr~|~und~.*zimmer~mehr")
 _THE = pattern(r"(?:de[mnr]|die|das|unser\w*|[ms]ein\w*)~(?!ehepaar|beiden)|ich$")
-_NO_PEOPLE = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person\w*|gruppe)\b).*\#$|steig|verein~hat")
+_NO_PEOPLE = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person|gruppe)).*\#$|steig|verein~hat|^mir~")
 _FEWER = words(rf"{_LEAVES.pattern}|(?:streich|verzicht|storn|(?:he)?raus)\w*|weg|frei")
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
 _SAME_ROOMS = words(r"bleib\w+|(?:unver)?ändert|stimmt|übernimmt|bisher|liegen|ruhig\w*|hat\W*$")
-_NEW_TOTAL = pattern(r"\bein~(\d+)\.~einzelz|einzelz\D*(?:sind|also|dann)~(\d+)(?:~insgesamt)?\W*$")
+_SUM = pattern(r"\bein~(\d+)\.~einzelz|einzelz(?:(?!wir)\D)*(?:sind|also|dann|sondern)~(\d+)\W*$")
 
 _Step = tuple[People, int]
 """Some who join, or with a negative number leave."""
@@ -71,7 +75,7 @@ def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Co
     hits = tuple(mention.hit for mention in stepped)
     vague = (hit for hit in hits if _THE.match(hit.text) or of_occasion(hit))
     clear = all(_ALONG.search(hit.clause + hit.after) for hit in vague) and not replaced
-    clear &= not any(supposes(hit.sentence) for hit in hits)
+    clear &= not any(supposes(h.sentence) or _NO_NEWS.search(h.clause + h.after) for h in hits)
     return _moved(old, step, hits, clear and abs(step) < old[0] / 2)
 
 
@@ -101,18 +105,18 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         first, hit, rest = parts[0], parts[0].hit, parts[-1].hit.tail.split(" und ")[0]
         if (pupils := all(YOUNG.fullmatch(m.noun) for m in parts)) and instead:  # the teachers stay
             return _moved(old, int(instead[1]) - int(instead[2]), total.hits, True)
-        if not first.stated and (of_occasion(hit) or (first.guess and first.noun)):
+        settles = old[0] <= total.value[0] <= old[1] != old[0]
+        if not first.stated and (of_occasion(hit) or (first.guess and first.noun and not settles)):
             continue
         # Words for the whole group count it, and so does a clause with little but the number.
-        bare = not hit.lead.rsplit(":")[-1].strip() and len(rest) < 16
+        bare = not (lead := hit.lead.rsplit(":")[-1]).strip() and len(rest) < 16
         everyone = (first.everyone and first.noun) or (_GROUP.search(hit.clause) and not pupils)
-        settles = old[0] <= total.value[0] <= old[1] != old[0]
         said = first.stated or bare or settles or announced(hit) or ASKS.search(hit.clause)
         near = old[0] / 2 < total.value[0] < 2 * old[1] or (first.stated and len(rest) < 2)
         # „Die Feuerwehr fährt mit 40 Mann“, „22 Leute wollen vorne sitzen“
         others = of_occasion(hit) or (" mit " in hit.lead and not changes.of_us_all(hit))
         doing = rest.count(" ") > 1 and not (first.stated or settles or _COMES.search(rest))
-        ours = (everyone or instead or bare) and not (others or doing or _SO_FAR.search(hit.lead))
+        ours = (everyone or instead or bare) and not (others or doing or _SO_FAR.search(lead))
         if said or (ours and (hit.lead.endswith(" auf ") or supposes(sentence))):
             return changed(old, Found(total.value, total.hits), ours and near)
     return None
@@ -129,10 +133,13 @@ def _steps(mentions: list[People]) -> list[_Step]:
         # In „die Leitung schickt eine weitere Kraft“ and „2 Cousinen der Braut“ one is meant.
         beside = (m for m in mentions if m.hit.clause == hit.clause and not _THE.match(m.hit.text))
         aside = _THE.match(hit.text) and " und " not in hit.clause and any(m.noun for m in beside)
-        # In „2 mehr, das Ehepaar Ott kommt dazu“ the name adds nobody.
-        named = mention.dependent and any(n == step and not m.dependent for m, n in steps)
+        # „2 mehr, das Ehepaar Ott kommt dazu“ and „4 weniger (2 Paare)“ say one thing twice.
+        counted = [m for m in (mention, *(m for m, _ in steps)) if not m.dependent]
+        so_far, general = sum(n for _, n in steps), any(m.everyone or not m.noun for m in counted)
+        named = mention.dependent and counted and step == so_far
         if step and not (aside or named or (steps and steps[-1][0].hit.span[1] > hit.span[0])):
-            sums_up = _IN_ALL.search(hit.lead) and not _THE.match(hit.text)
+            in_all = _IN_ALL.search(hit.lead) and abs(step) >= abs(so_far)
+            sums_up = (in_all or (general and step == so_far)) and not _THE.match(hit.text)
             steps = [*(s for s in steps if not sums_up or s[1] * step < 0), (mention, step)]
     return steps
 
@@ -141,19 +148,21 @@ def _step(mention: People) -> int:
     """The nearest words that say „comes“ or „leaves“ decide."""
     hit = mention.hit
     number = mention.number or int(hit.lead.endswith((" kommt ", " faehrt ")))
-    total = mention.stated and number >= 10 and not hit.after.startswith(_RELATIVE)
+    total = (mention.stated or mention.spread) and number >= 10
     noun = among[1] if (among := _AMONG.match(hit.after)) else mention.dependent and mention.noun
-    unknown = mention.guess and noun and not is_people(noun)
-    rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail[:20]}")
-    if total or rooms or (unknown and not (_ALONG.search(hit.after) and "zimmer" in hit.after)):
+    unknown = mention.guess and noun and not (is_people(noun) or _PERSONAL.search(hit.after))
+    rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail.split('(')[0]}")
+    if (total and not hit.after.startswith(_RELATIVE)) or rooms or unknown:
         return 0
     own = hit.lead.rsplit(" und ")[-1] + hit.text + hit.tail.split(" und ")[0]
     further = PLUS.search(hit.lead) or _FURTHER.search(hit.lead)
-    for said in (own, hit.clause.split(" und wir ")[0]):
+    family = hit.sentence.text if mention.noun and _FAMILY.search(hit.before) else ""
+    for said in filter(None, (own, hit.clause.split(" und wir ")[0], family)):
         if _LEAVES.search(said):
             return -number
-        # „Zwei brauchen zusätzlich ein Kissen“ adds nobody.
-        if (further or _JOINS.search(said)) and (len(hit.tail) < 15 or _COMES.search(said)):
+        # „Zwei brauchen zusätzlich ein Kissen“ adds nobody, nor does „noch 3 Kopien“.
+        close = _CLOSE.match(hit.tail) and not (mention.guess and mention.noun)
+        if (further or _JOINS.search(said)) and (close or _COMES.search(said)):
             return number
     # „Eine Freundin, die wir lange kennen, hat sich gemeldet und kommt mit“
     later = hit.sentence.text[hit.end :]
@@ -166,7 +175,7 @@ def changed_einzelzimmer(
 ) -> Found[int] | None:
     if by := _by(part, rooms=True):
         return changed(old, Found(max(0, old + by.value), by.hits), "einzel" in by.hits[0].text)
-    for match, hit in find(_NEW_TOTAL, changes.statements(part)):
+    for match, hit in find(_SUM, changes.statements(part)):
         return changed(old, Found(int(match[1] or match[2]), (hit,)), not in_passing(hit))
     steps, found = _steps(_ours(mentions)), None
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
@@ -190,9 +199,9 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
         number, sure = number if sure and number > 0 else abs(moved), True
     elif fewer and not counted and " alle " in hit.clause:
         number, sure = 0, True
-    further = _MORE.search(hit.clause + hit.after[:14]) or JOINS.search(hit.tail)
-    more = further or 0 < number <= moved
     relative = said.after.startswith(_RELATIVE) or "weitere" in said.text
+    further = _MORE.search(hit.clause + hit.after[:14]) or JOINS.search(hit.tail)
+    more = further or relative or 0 < number <= moved
     in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
         clear = asked or in_all or len(hit.sentence.text) < 25

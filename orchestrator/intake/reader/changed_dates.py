@@ -14,7 +14,7 @@ from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
 
 _SHIFT = pattern(
-    r"""\b(?P<count>\d\d?|eine?n?|d(?:en|ie|as)(?=~\w+~da(?:nach|vor|rauf)|~letzte~nacht))
+    r"""\b(?P<count>\d\d?|eine?n?|ne|(?:d(?:en|ie|as)|am)(?=~\w+~da(?:nach|vor|rauf)|~letzte~nacht))
     ~(?:(?P<more>weitere|zusätzliche)n?~|\w+en?~)?
     (?P<unit>tage?|nacht|nächte|übernachtung|woche(?:n|nende)?|\w+tag(?=~da(?:nach|rauf)))\b"""
 )
@@ -29,9 +29,10 @@ _ARRIVAL = words(r"an(?:zu)?reis\w+|(?:an)?kommen|ankunft|eintreffen|hin|hinfahr
 _RETURN = words(r"abreis\w+|abzureisen|zurück\w*|rück\w+|heim\w*|nach~hause|checken|ab(?=\W*$)")
 _END_STAYS = pattern(r"\b(?:abreise|rück|heim|zurück)\w*~(?:\w+~){0,5}(?:bleibt|unver|wie~[gbv])")
 _WHOLE = words(r"\w*(?:schieb|schob|verleg|vorzieh|ausweich|umbuch)\w*|alles|ganze\w?|\w*termin")
+_SHIFTS = words(r"\w*(?:bleib|häng|kürz|leg|rutsch|n[aä]e?cht)\w*|dran|dazu|nehmen|nach")
 _LENGTH = pattern(r"\b(?:auf|für|die|[ai]n|seit|nach|vor)~(?:alle~)?$")
 _MUST = pattern(r"(?!.*(?:uhr|hotel)).*\b(?:müssen|soll|bitte)\b")
-_THEN = pattern(r"(?:dann|wenn~ja|falls~ja)\b.*(?:bitte|nehmen|buchen)")
+_THEN = pattern(r"(?:dann|wenn~ja|falls~ja)\b.*(?:bitte|nehm|buch)|bitte(?!.*nicht).*~um\b")
 _OTHER_WEEK = pattern(r"~(?:in~)?der~(?:(woche~dar?(?:auf|nach)|folge|nächste)|woche~\w+vor)")
 _TRIP = words(r"\w*fahr\w+|\w*reis\w+|zeitraum|wochenende|dat(?:um|en)|bleiben|kommen|verlänger\w+")
 _OTHER_DAY = words(r"erst|schon|bereits|bleiben~(?:\w+~){0,2}bis|a[nb]reise|(?:ab|rück)fahrt")
@@ -44,6 +45,9 @@ _BUSINESS = words(
 def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
     """Dates that are spelled out win over „eine Woche später“, which they usually explain."""
     calendar, named, shifted = calendar_of(part, old[0]), roles(part), _shifted(part, old)
+    nights = read_naechte(changes.statements(part))
+    nights = nights if isinstance(nights, Found) and not _aside(nights.hits[0]) else None
+    ends = _ends(calendar, named, old, nights)
     for first, last in reversed(named.ranges):
         period, hit = calendar.period(first, last), first.hit.through(last.hit)
         if not period and WE_GO.search(hit.lead):  # „wir fahren jetzt Donnerstag bis Sonntag“
@@ -55,19 +59,17 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
         goal = WE_GO.search(hit.lead) or hit.lead.endswith((" auf ", " auf den "))
         said = goal or announced(hit) or ASKS.search(hit.clause)
         denied = NO.search(hit.tail) or " oder " in hit.sentence.text
-        clear = ours and said and of_us_all(hit) and not denied
+        agrees = shifted and isinstance(period, Found) and shifted.value == period.value
+        clear = agrees or (ours and said and of_us_all(hit) and not denied)
+        if not clear and any(other and not other.rivals for other in (shifted, ends)):
+            continue  # a period in doubt yields to a change that is clear
         if isinstance(period, Missing):
             return period if clear else unsure(Found(old, period.hits))
-        if shifted and shifted.value == period.value:
-            return period
         if ours or period.value[0] > hit.sentence.received + SOON:
             # „Geht auch der 11. bis 13.? Dann bitte umbuchen.“
             then = next((s.text for s in part if s.start > hit.sentence.start), "")
             ordered = hit.sentence.text[-1] == "?" and _THEN.match(then) and not denied
             return period if ordered else changed(old, period, clear)
-    nights = read_naechte(changes.statements(part))
-    nights = nights if isinstance(nights, Found) and not _aside(nights.hits[0]) else None
-    ends = _ends(calendar, named, old, nights)
     # Both tell of one change. If they disagree on a day that is spelled out, that day is right.
     if ends and shifted and (shifted.rivals or set(ends.value) - {*old, *shifted.value}):
         return ends
@@ -135,7 +137,8 @@ def _shifted(part: Part, old: Period) -> Found[Period] | None:
         weekly = match["unit"].startswith(("woche", WEEKDAYS[old[0].weekday()]))
         count = int(match["count"]) if match["count"].isdigit() else 1
         step = timedelta(count * (1 + 6 * weekly) * (-1 if direction in _LESS else 1))
-        clear = (weekly or match["unit"] not in WEEKDAYS) and not NO.search(tail)
+        ours = len(clause) < 30 or _is_the_trip(hit) or _SHIFTS.search(clause)
+        clear = ours and (weekly or match["unit"] not in WEEKDAYS) and not NO.search(tail)
         arrival, back = _ARRIVAL.search(clause), _RETURN.search(clause)
         only_arrival = arrival and not (back or weekly or _WHOLE.search(clause))
         if direction in ("longer", "shorter"):

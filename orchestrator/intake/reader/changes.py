@@ -33,7 +33,8 @@ NO = words(r"nicht(?!~(?:mehr~|wie~\w+~)?(?:nach|vom|am|an|in|\d+)\b)|kein\w*")
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
     | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet)|unklar
-    | meint|meinen(?=,)|findet(?=\W|$)(?!.*statt)|träum\w+|schwärm\w+|notfalls|hoffentlich"""
+    | meint|meinen(?=,)|findet(?=\W|$)(?!.*statt)|träum\w+|schwärm\w+|notfalls|hoffentlich
+    | regte|angeregt|schlug(?:en)?|schlägt(?=.*vor\b)|überstimmt|antrag"""
 )
 _POLITE = pattern(
     r"""\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b | \bbitte\b
@@ -86,7 +87,7 @@ def announced(hit: Hit) -> bool:
 def changed(old: T, new: Found[T], clear: object) -> Found[T]:
     """The new value if the words are `clear` and are meant, or else the old one in doubt."""
     hit = new.hits[0]
-    taken_back = _TAKEN_BACK.search(hit.after) or "fast " in hit.lead
+    taken_back = _TAKEN_BACK.search(hit.sentence.text, hit.end) or "fast " in hit.lead
     meant = clear and not (taken_back or supposes(hit.sentence))
     return new if meant else against(Found(old, new.hits), [new])
 

@@ -17,7 +17,7 @@ DROPS_OUT = words(
     | zurückgetreten | (?:fallen|fällt|springen|springt)~(?:[\w-]+~){0,5}(?:aus|weg|ab)
     | (?:muss|müssen)~(?:\w+~)?(?:passen|zu~hause~bleiben) | (?:können|kann)~(?:\w+~){0,4}nicht\W*$
     | nicht~(?:mehr~)?(?:mit(?:fahren|kommen|(?=\W*$|~und))|dabei)
-    | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim)"""
+    | bleib(?:t|en)~(?:\w+~){0,2}(?:zu~hause|daheim) | raus(?=\W*$)"""
 )
 
 _ABOUT = r"""(?:(?:ca|etwa|rund|ungefähr|so|genau|exakt|gut|knapp|um~die|wohl|voraussichtlich|bitte
@@ -62,7 +62,7 @@ TRAVELS = pattern(
 )
 _LISTED = pattern(r"(?:,~\d\d)*~(?:und|bzw)~\d\d~([a-z]+)")  # „21, 22 und 18 Azubis“
 _ADJECTIVE = pattern(
-    r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nr]?"
+    r"(?!oder|aber|über|unter|ohne|unser|[ms]?eine|\w*klassen|möchte|wolle|brauche)[a-z]{3,}e[nrs]?"
 )
 _STATED = pattern(
     rf"""(?:\b(?:sind~(?:wir~)?auf|sind|wären|werden|(?<!bis~)zu|insgesamt|gesamt|zusammen|macht

@@ -15,6 +15,7 @@ _ACTIVITY = words(
     | \w*karten|tickets|eintritte?|tische?|grill\w+|freipl\w+|\w*zahlung|bezahlt|überwiesen
     | vegetar\w+|vegan\w*|\w*allergi\w+|gluten\w+|laktose\w+"""
 )
+_NEWS = pattern(r"^~?(?:nach|seit)~de[mr]~(?:\w+~){2,}\w+:")  # „nach der Probe steht fest:“
 _WORD = pattern(r"[a-z]+")
 _FOR = pattern(
     r"""\b(?: zu[mr] | beim | ins | aufs | ans | (?:für|in|auf)~(?:d(?:ie|en|as)|\w*eine\w?)
@@ -40,7 +41,7 @@ _SOME = pattern(
 def of_activity(hit: Hit) -> bool:
     """The clause names an item of the programme, a meal or a payment."""
     own = hit.lead.rsplit(" und ", 1)[-1] + hit.text + hit.tail.split(" und ")[0]
-    return bool(_ACTIVITY.search(own))
+    return bool(_ACTIVITY.search(_NEWS.sub("", own)))
 
 
 def of_occasion(hit: Hit) -> bool:

@@ -78,8 +78,8 @@ NO_REFUSAL = words(
 )
 """These look like a refusal and are none."""
 DROPPED = words(
-    r"""streich(?:en?|t)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)|canceln
-    | einsparen|aus(?:zu)?schließen|überflüssig|löschen|storno|sausen|durchgefallen|knicken
+    r"""streich(?:en?|ts?|a)|gestrichen|weg(?:zu)?lass\w+|(?:he)?raus(?:nehmen|lassen|genommen)
+    | canceln|einsparen|aus(?:zu)?schließen|überflüssig|löschen|storno|sausen|durchgefallen|knicken
     | verschon\w+|ersparen~sie|erübrig\w+|fort(?:zu)?lassen|(?<=uns~)weg(?=~mit)|leider~ausfallen
     | absehen|sehen~(?:\w+~){1,9}ab\W*$|lassen~wir~also\W*$|(?:weg|fort|(?:he)?raus)(?=\W*$|~nehmen
       | ~lassen|~und)|entf[aä]e?ll\w+|wegfall\w+|verzicht\w+|stornier\w+|absagen|abbestell\w+
@@ -90,7 +90,7 @@ DROPPED = words(
     | schenken~wir~uns"""
 )
 UNWANTED = words(
-    r"""(?:br[aä]e?uch[\w']+|benötig\w+|wollen|möchten?|wünschen|bitte|nehmen|machen
+    r"""(?:br[aä]e?uch[\w']+|benötig\w+|wollen|möchten?|wünschen|bitte|nehmen|machen|schaffen
       | doch)~(?:\w+~){0,5}(?:nicht|keine?[ns]?)(?=\W*$|~(?:mehr|noch\w*|wieder|ein\w*|an\w*|mit\W*$
       | dabei|machen|haben|da)\b)|nicht~(?:mehr~)?(?:nötig|notwendig|erforderlich|\w*wünscht
       | benötigt|gebraucht|in~?frage)|unnötig|(?:kein\w*|ohne)~(?:interesse|bedarf)|ni(?:chts|x)~für
@@ -138,10 +138,10 @@ CONDITION = pattern(r"(?:wer|falls|wenn|sofern|für|als|bei)\b")
 ADDED = words(
     r"""(?:da|hin)zu(?:nehmen|buchen|fügen|kommen)?|zusätzl\w*|(?:hin|r)ein(?:nehmen)?|ergänz\w+
     | nachtragen|(?<!nicht~)in~den~preis\W*$|auf(?:zu)?nehmen|aufgenommen|ein(?:zu)?(?:plan|rechn
-      | bau)\w+|buchen|nehm\w*|fest|verbindlich|(?:uns|sich)~(?:\w+~){0,6}entschieden|mit~(?:auf
-      | ein)\W*$|ins~(?:programm|angebot)|beauftrag\w+|bestell\w+|einbuchen|(?:ist|sind
-      | wird)~(?:\w+~)?gebucht|fix|reinrechnen|(?:leisten|gönnen)~(?:wir~)?uns|beschlossen|gesetzt
-    | ^ja~zu[mr]?|(?:plan|rechn|bau|setz|füg)\w+~.*~(?:ein|drauf|an)(?=\W*$)"""
+      | bau)\w+|buchen|nehm\w*(?!.*~(?:ein|an)\W*$)|fest|verbindlich|mit~(?:auf|ein)\W*$|einbuchen
+    | (?:uns|sich)~(?:\w+~){0,6}entschieden|ins~(?:programm|angebot)|beauftrag\w+|bestell\w+|fix
+    | (?:ist|sind|wird)~(?:\w+~)?gebucht|reinrechnen|(?:leisten|gönnen)~(?:wir~)?uns|beschlossen
+    | gesetzt|^ja~zu[mr]?|(?:plan|rechn|bau|setz|füg)\w+~.*~(?:ein|drauf|an)(?=\W*$)"""
 )
 WANTED = words(
     r"""möchten?|wollen|(?:hätte|würde|täte)n?~(?:\w+~){0,4}gerne?|lieber|stattdessen|dafür|wünschen

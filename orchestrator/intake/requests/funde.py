@@ -8,7 +8,7 @@ from orchestrator.intake.requests.catalogue import Catalogue, identity
 from orchestrator.intake.requests.clauses import TRIP, Clause, Line, lines
 from orchestrator.intake.requests.cues import LIKEWISE, OPTION, REFERS_BACK, STAYS, refuses
 from orchestrator.intake.requests.match import Match, Matcher
-from orchestrator.intake.requests.recall import recalled
+from orchestrator.intake.requests.recall import may_mean_a_part, recalled
 from orchestrator.intake.requests.remainder import open_requests, unexplained
 from orchestrator.intake.requests.schedule import Schedule, part_of_group
 from orchestrator.intake.requests.scope import scope_of
@@ -60,14 +60,14 @@ def find_requests(
     index: int,
     anfrage: Anfrage,
     katalog: Sequence[Angebot],
-    im_plan: Sequence[tuple[Angebot, bool]] = (),
+    im_plan: Sequence[tuple[Angebot, bool, str]] = (),
 ) -> list[Fund]:
-    """In the order of the text. `im_plan` has what the trip includes, and whether as an option."""
+    """In the order of the text. `im_plan` has each item, whether it is an option, and its quote."""
     plan: dict[tuple[str, str], Haltung] = {
-        identity(angebot): "optional" if option else "fest" for angebot, option in im_plan
+        identity(angebot): "optional" if option else "fest" for angebot, option, _ in im_plan
     }
-    planned = [angebot for angebot, _ in im_plan if angebot.art == "programm"]
-    angebote = {identity(angebot): angebot for angebot in (*planned, *katalog)}
+    planned = [(angebot, zitat) for angebot, _, zitat in im_plan if angebot.art == "programm"]
+    angebote = {identity(a): a for a in (*(each for each, _ in planned), *katalog)}
     ort = anfrage.wuensche.ort or ""
     matcher = Matcher(Catalogue([*angebote.values()], anfrage.ziel or "", ort), plan)
     schedule = Schedule(anfrage)
@@ -87,8 +87,8 @@ def find_requests(
             if not index and funde and match is not matches[0] and LIKEWISE.fullmatch(scope.own):
                 haltung = funde[-1].haltung if matches[0].clause not in unsure else None
             personen = part_of_group(f"{scope.own}, {scope.sequel}", anfrage)
-            # The clerk prices that some stay away, and finds what is to take an offer's place.
-            partly = haltung == "abgelehnt" and personen
+            # The clerk prices what goes in part, and finds what is to take an offer's place.
+            partly = haltung == "abgelehnt" and (personen or may_mean_a_part(match, planned))
             lacking = scope.relation == "replaced" and len(matches) == 1
             stays = was and STAYS.search(scope.said) and not (scope.question or refuses(scope.said))
             if partly or lacking or not (haltung or stays):

@@ -41,12 +41,25 @@ class Match:
     """All words of the sentence that speak of it."""
 
 
+def phrases_of(clause: Clause) -> Iterator[Words]:
+    begin, said = 0, clause.words
+    for at, word in enumerate(said[1:], 1):
+        cut = word.text in _JOINTS
+        # „statt der Burg | lieber das Schiff“
+        if said[begin].text in INSTEAD and said[at - 1].kind != "grammar":
+            cut |= word.kind == "grammar" and not _ATTRIBUTES.fullmatch(word.text)
+        if cut or "+" in clause.hit.sentence.text[said[at - 1].end : word.start]:
+            yield said[begin:at]
+            begin = at
+    yield said[begin:]
+
+
 class Matcher:
     def __init__(self, catalogue: Catalogue, planned: Container[tuple[str, str]]) -> None:
         self._catalogue, self._planned = catalogue, planned
 
     def matches(self, line: Line) -> list[Match]:
-        phrases = [(clause, phrase) for clause in line.clauses for phrase in self._phrases(clause)]
+        phrases = [(clause, phrase) for clause in line.clauses for phrase in phrases_of(clause)]
         named = [self._named(clause, phrase, phrase) for clause, phrase in phrases]
         found: list[Match] = []
         for at, (clause, phrase) in enumerate(phrases):
@@ -69,18 +82,6 @@ class Matcher:
                 names = self._named(clause, phrase, free)
                 names = {n: said for n, said in names.items() if self._overlap(n, said).whole}
         return sorted(found, key=lambda match: match.anchor.start)
-
-    def _phrases(self, clause: Clause) -> Iterator[Words]:
-        begin, said = 0, clause.words
-        for at, word in enumerate(said[1:], 1):
-            cut = word.text in _JOINTS
-            # „statt der Burg | lieber das Schiff“
-            if said[begin].text in INSTEAD and said[at - 1].kind != "grammar":
-                cut |= word.kind == "grammar" and not _ATTRIBUTES.fullmatch(word.text)
-            if cut or "+" in clause.hit.sentence.text[said[at - 1].end : word.start]:
-                yield said[begin:at]
-                begin = at
-        yield said[begin:]
 
     def _named(self, clause: Clause, phrase: Words, free: Words) -> dict[Name, Words]:
         """The names that the free words of a phrase may mean, with the words that say so."""

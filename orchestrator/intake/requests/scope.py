@@ -16,9 +16,9 @@ _NEXT_ITEM = pattern(
     r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
 )
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
-_ATTRIBUTE = pattern(r"~(?:de[rs]|im|von|(?:für|über|gegen)~d\w\w|(?:auf|in|von)~de\w)~(?:\w+~)?")
+_ATTRIBUTE = pattern(r"~(?:de[rs]|im|von|(?:für|über|gegen)~d\w\w|(?:auf|in|von)~de[mr])~(?:\w+~)?")
 _HEDGED = pattern(r"evtl|eventuell|vielleicht|optional")
-_BECAUSE = pattern(r"(?:weil|denn|damit|sodass|bis)\b")
+_BECAUSE = pattern(r"(?:weil|denn|damit(?!~ist|~sind)|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")
 _NO_SUBJECT = pattern(
     r"""\w*(?:preis|programm|angebot|punkt$)|interess|bedarf|kost|frag|dank|mal$|fall|opt
@@ -147,7 +147,8 @@ def _refers_back(text: str) -> bool:
 
 
 def _is_item(clause: Clause) -> bool:
-    return clause.is_label or bool(_HEDGED.match(clause.text) and _changes_subject(clause))
+    heads = clause.is_label and not cues.VERB.search(clause.text)
+    return heads or bool(_HEDGED.match(clause.text) and _changes_subject(clause))
 
 
 def _changes_subject(clause: Clause) -> bool:

@@ -18,8 +18,11 @@ _PERHAPS = pattern(r"\b(?:evtl|eventuell|vielleicht|möglicherweise|noch)\b")
 _MAYBE = words(r"evtl|eventuell|vielleicht|möglicherweise|option\w*|erst|kein\w*")
 _DECIDED = pattern(r"^$|bitte|entschieden|beschlossen")
 _FIRM = words(
-    r"fest|fix|verbindlich|definitiv|beschlossen\w*|gebucht|genehmigt|bewilligt|in~den~\w*preis"
+    r"""fest|fix|verbindlich|definitiv|beschlossen\w*|gebucht|genehmigt|bewilligt|in~den~\w*preis
+    | für~alle~(?:dazu|i[mn]s?~\w*(?:paket|preis|programm))"""
 )
+_ANEW = words(r"noch|doch|lieber|dafür|\w*statt\w*|anstelle|außerdem|gewonnen\w*|gespart\w*")
+_PUT_OFF = words(r"erst|ander\w+~mal|\w*(?:sprech|red|stimm|prüf|klär|wart|denk|rat|heb|lass)en")
 _TAKES_OVER = words(r"an~(?:seine|ihre|dessen|deren)~stelle|stattdessen|als~ersatz")
 _GOES = words(
     r"""opfern|kippen|geopfert|gekippt|(?:raus|weg)~damit|(?:he)?rauszu\w+|abwählen|abgewählt|ausbuchen
@@ -27,6 +30,7 @@ _GOES = words(
 )
 _WE_GO_TO = pattern(r"\bwir~(?:[a-z]+~){0,2}(?:ins|aufs|zu[mr]|(?:in|auf)~d\w\w)~$")
 _OURS = words(r"(?<!haben~)(?<!sind~)wir(?!~haben|~sind)|gerne?")
+_TAKEN_BACK = pattern(r"\b(?:aber|jedoch|mehrheit)\b.*\b(?:nichts?|überstimmt|fehlt)\b")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
@@ -92,7 +96,7 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
     if hedged and (planned != "optional" or _PERHAPS.search(said)):
         return "optional" if cues.ADDED.search(said) and not (planned or dropped) else None
     if dropped:
-        another_day = dated and "nicht" in own
+        another_day = dated and "nicht" in own.replace("nicht mehr", "")
         return "abgelehnt" if planned and not another_day else None
     return "fest" if planned != "fest" and _is_added(scope, said, dated) else None
 
@@ -112,6 +116,7 @@ def _orders_nothing(scope: Scope) -> bool:
     aside = scope.relation in ("attribute", "choice") or (scope.things and _is_about(scope))
     # „Der Vorschlag, es dazuzunehmen, …“ leaves the decision to the rest of the sentence.
     reported = cues.INFINITIVE.search(scope.after) and not _DECIDED.search(scope.lead)
+    reported = reported or (cues.WANTED.search(scope.own) and _TAKEN_BACK.search(scope.sequel))
     return bool(asks or unsettled or aside or reported) or "man" in scope.said.split()
 
 
@@ -133,9 +138,11 @@ def _decision(scope: Scope) -> str:
 def _is_added(scope: Scope, said: str, dated: bool) -> bool:
     if cues.NEGATED.search(literal(said)) or cues.NO_REFUSAL.search(scope.own):
         return False
-    # „möchten“ adds it only if no other verb follows: „wir möchten es erst besprechen“.
+    # Without a word that makes it news, „möchten“ may want something else at it, or its hour.
     governed = any(w.noun for w in scope.ahead) and not _WE_GO_TO.search(scope.before)
-    wanted = not governed and all(w.noun for w in scope.behind) and cues.WANTED.search(said)
+    alone = not governed and all(w.noun for w in scope.behind) and " uhr" not in scope.after
+    anew = scope.own in said and _ANEW.search(scope.own) and not _PUT_OFF.search(scope.own)
+    wanted = (alone or anew) and cues.WANTED.search(said)
     # „Den Montag füllen wir mit dem Museum“ plans it in words of its own.
     ours = scope.listed or _OURS.search(scope.own)
     plans = scope.own in said and ((dated and ours) or _TAKES_OVER.search(said))

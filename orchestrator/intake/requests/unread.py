@@ -15,6 +15,7 @@ _BEARS = words(
     rf"""\d+|kw|{"|".join(WEEKDAYS)}|nacht|nächte|woche(?:n|nende)?|nicht|kein\w*|nun|jetzt
     | bitte|leider|(?:fahr|fähr|reis|komm|flieg)(?:e|en|t)|mitfahr\w+|mitkomm\w+"""
 )
+_COUNTS = words(r"(?:sind|jetzt|nun|nur~noch|also)~(?:\w+~)?\d+")
 _PAPERWORK = words(
     r"""danke?\w*|meld(?:e|en)|bescheid|\w*zahlung|überw\w+|rechnung|unterschri\w+|bestätigung
     | \w*notiz|vermerk|tel|rückruf|büro|erreich\w+|einverstanden|ordnung|ok|gut|passt(?!.*nicht)"""
@@ -28,7 +29,9 @@ def unread(line: Line, matches: Sequence[Match]) -> set[Clause]:
     # „…, das fliegt raus“ speaks of the offer before it.
     free = [c for c in free if not matches or any(w.noun or w.text.isdigit() for w in c.words)]
     explained = line.felder or matches or _PAPERWORK.search(line.text)
-    return {c for c in free if _MOVES.search(c.text) or (not explained and _bears(c))}
+    # A clause that runs on past an offer may hold a number that the reader has missed.
+    counts = {c for c in named if _COUNTS.search(c.text) and not c.felder}
+    return counts | {c for c in free if _MOVES.search(c.text) or (not explained and _bears(c))}
 
 
 def _bears(clause: Clause) -> bool:
