@@ -132,6 +132,7 @@ def lesung(text, bisher=STANDS):
         ("Wir bleiben alle einen Tag länger.", {"abreise": june(15)}),
         ("Eine der Lehrerinnen entfällt.", {"personen": 29}),
         ("Der Bus fliegt raus.", {"bus": False}),
+        ("Drei haben abgesagt: ein Ehepaar und ein Herr.", {"personen": 27}),
         ("Einer ist raus.", {"personen": 29}),
         ("Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder.", {"personen": 34}),
         ("Eine Familie (2 Erwachsene, 3 Kinder) hat abgesagt.", {"personen": 25}),
@@ -210,6 +211,7 @@ def test_a_clear_statement_changes_just_what_it_names(text, werte):
         "Rechnen Sie den Bus bitte für alle vier Tage dazu.",
         "Den Schlüssel hole ich selbst, das betrifft den Bus nicht.",
         "Zwei Paare übernachten vorher privat.",
+        "Wir bringen zwei Pfund Tee mit.",
         "Es fehlen noch drei Unterschriften.",
         "Herr Ott fährt doch mit, er war ja schon eingerechnet.",
         "Für Frau Ott fährt jetzt Frau Brix mit.",
@@ -302,6 +304,12 @@ def test_a_bare_answer_fills_what_was_open(first, reply):
 )
 def test_words_in_passing_fill_nothing_that_is_missing(text):
     assert lesung(text, Anfrage()).werte == {}
+
+
+def test_a_town_that_someone_tells_of_is_no_destination():
+    bisher = STANDS.model_copy(update={"ziel": None})
+
+    assert lesung("Mein Schwager sagt, in Hamburg zahlt man mehr.", bisher).werte == {}
 
 
 def test_single_rooms_for_everyone_wait_for_the_count():

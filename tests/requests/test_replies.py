@@ -58,6 +58,7 @@ from tests.requests.support import TRIP, letter, message, reply
         ("Könnt ihr uns noch das Ozeaneum dazubuchen?", "ozeaneum"),
         ("Die gewonnene Zeit möchten wir für das Ozeaneum nutzen.", "ozeaneum"),
         ("Statt Pfad möchten wir lieber eine Radtour probieren.", "-pfad rad"),
+        ("Bitte nehmen Sie das Schloss am Samstag heraus, wir müssen sparen.", "-schloss"),
         ("Das Schloss schaffen wir dann nicht mehr.", "-schloss"),
         ("Die Brauerei am Sonntag möchten wir nicht mehr.", "-brauerei"),
         ("Der Vorstand möchte den Baumwipfelpfad für alle im Paket haben.", "pfad"),

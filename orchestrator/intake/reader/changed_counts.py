@@ -14,7 +14,6 @@ from orchestrator.intake.reader.topics import of_occasion, of_some
 
 _MAX_MENTIONS = 50
 _RELATIVE = (" mehr", " weniger", " dazu", " zusaetzlich")
-
 _SIZE = pattern(r"(?<!zimmer)(?:zahl|gruppe|stärke|strich)\b(?!~(?:der|an)~\w*zimmer)")
 _STAYS = words(r"bleibt|unverändert|gleich|nichts|stimmt(?!.*nicht)")
 _GROUP = words(r"wir|\w*zahl|gruppe|(?:erhöh|reduzier|rechn|kalkul)\w+|\w*stand|es|sind|fahren")
@@ -41,7 +40,7 @@ _LEAVES = words(
 )
 _NEW = words(r"neue?[ns]?|\d\.|\w*gemeldet|noch|auch|nun|jetzt")
 _AMONG = pattern(r"~(?:der|unserer)~(\w+)")
-_FURTHER = pattern(r"(?<!nur)~noch~$|dafür")
+_FURTHER = pattern(rf"{PLUS.pattern}|(?<!nur)~noch~$|dafür")
 _ALONG = words(r"mit(?:f[aä]e?hr\w+|komm\w+|reis\w+|(?=\W*$|,|~und|~\())|dabei|begleite[nt]|doch,")
 _PERSONAL = words(r"ab(?:ge)?sag\w+|abgesprungen|mit(?=,)|(?:fährt|kommt)~.*mit\W*$")
 _REPLACED = words(r"\w*rück(?:t|en)|ersatz\w*|springt~.*~ein|dafür~(?:fährt|kommt)|\w+n~platz")
@@ -55,8 +54,7 @@ _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|au
 _SAME_ROOMS = words(r"bleib\w+|(?:unver)?ändert|stimmt|übernimmt|bisher|liegen|ruhig\w*|hat\W*$")
 _SUM = pattern(r"\bein~(\d+)\.~einzelz|einzelz(?:(?!wir)\D)*(?:sind|also|dann|sondern)~(\d+)\W*$")
 
-_Step = tuple[People, int]
-"""Some who join, or with a negative number leave."""
+_Step = tuple[People, int]  # some who join, or with a negative number leave
 
 
 def changed_personen(part: Part, mentions: list[People], old: Count) -> Found[Count] | None:
@@ -133,13 +131,13 @@ def _steps(mentions: list[People]) -> list[_Step]:
         # In „die Leitung schickt eine weitere Kraft“ and „2 Cousinen der Braut“ one is meant.
         beside = (m for m in mentions if m.hit.clause == hit.clause and not _THE.match(m.hit.text))
         aside = _THE.match(hit.text) and " und " not in hit.clause and any(m.noun for m in beside)
-        # „2 mehr, das Ehepaar Ott kommt dazu“ and „4 weniger (2 Paare)“ say one thing twice.
-        counted = [m for m in (mention, *(m for m, _ in steps)) if not m.dependent]
-        so_far, general = sum(n for _, n in steps), any(m.everyone or not m.noun for m in counted)
-        named = mention.dependent and counted and step == so_far
+        # „2 mehr, das Ehepaar Ott kommt dazu“ and „4 weniger: 2 Paare“ say one thing twice.
+        counted, so_far = [m for m, _ in steps if not m.dependent], sum(n for _, n in steps)
+        listed = any({":", "("} & {*(m.hit.gap(hit) or "")} for m in counted if step * so_far > 0)
+        named = listed or (mention.dependent and counted and step == so_far)
         if step and not (aside or named or (steps and steps[-1][0].hit.span[1] > hit.span[0])):
-            in_all = _IN_ALL.search(hit.lead) and abs(step) >= abs(so_far)
-            sums_up = (in_all or (general and step == so_far)) and not _THE.match(hit.text)
+            again = step == so_far and hit.after.startswith(_RELATIVE[:2])
+            sums_up = again or (_IN_ALL.search(hit.lead) and abs(step) >= abs(so_far))
             steps = [*(s for s in steps if not sums_up or s[1] * step < 0), (mention, step)]
     return steps
 
@@ -152,17 +150,17 @@ def _step(mention: People) -> int:
     noun = among[1] if (among := _AMONG.match(hit.after)) else mention.dependent and mention.noun
     unknown = mention.guess and noun and not (is_people(noun) or _PERSONAL.search(hit.after))
     rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail.split('(')[0]}")
-    if (total and not hit.after.startswith(_RELATIVE)) or rooms or unknown:
+    luggage = mention.guess and mention.noun and "bring" in hit.clause  # „2 Pfund Tee“
+    if (total and not hit.after.startswith(_RELATIVE)) or rooms or unknown or luggage:
         return 0
     own = hit.lead.rsplit(" und ")[-1] + hit.text + hit.tail.split(" und ")[0]
-    further = PLUS.search(hit.lead) or _FURTHER.search(hit.lead)
     family = hit.sentence.text if mention.noun and _FAMILY.search(hit.before) else ""
     for said in filter(None, (own, hit.clause.split(" und wir ")[0], family)):
         if _LEAVES.search(said):
             return -number
         # „Zwei brauchen zusätzlich ein Kissen“ adds nobody, nor does „noch 3 Kopien“.
         close = _CLOSE.match(hit.tail) and not (mention.guess and mention.noun)
-        if (further or _JOINS.search(said)) and (close or _COMES.search(said)):
+        if (_FURTHER.search(hit.lead) or _JOINS.search(said)) and (close or _COMES.search(said)):
             return number
     # „Eine Freundin, die wir lange kennen, hat sich gemeldet und kommt mit“
     later = hit.sentence.text[hit.end :]
@@ -196,12 +194,12 @@ def _rooms(hit: Hit, rooms: Found[int], moved: int, old: int, so_far: int) -> Fo
     if (in_passing(hit) and not (hit.past and fewer)) or (moved > 0 and not number):
         return None
     if not counted and (moved > 0 or (moved and fewer)):  # „die hatten Einzelzimmer“
-        number, sure = number if sure and number > 0 else abs(moved), True
+        number, sure = number if sure and number > 0 else abs(moved), "dritte" not in hit.lead
     elif fewer and not counted and " alle " in hit.clause:
         number, sure = 0, True
-    relative = said.after.startswith(_RELATIVE) or "weitere" in said.text
     further = _MORE.search(hit.clause + hit.after[:14]) or JOINS.search(hit.tail)
-    more = further or relative or 0 < number <= moved
+    more = further or 0 < number <= moved
+    relative = said.after.startswith(_RELATIVE) or "weitere" in said.text
     in_all = counted and not relative and _IN_ALL.search(said.lead + said.text)
     if number in (0, ALL) or in_all or (counted and not (fewer or more)):
         clear = asked or in_all or len(hit.sentence.text) < 25

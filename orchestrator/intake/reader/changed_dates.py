@@ -59,8 +59,7 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
         goal = WE_GO.search(hit.lead) or hit.lead.endswith((" auf ", " auf den "))
         said = goal or announced(hit) or ASKS.search(hit.clause)
         denied = NO.search(hit.tail) or " oder " in hit.sentence.text
-        agrees = shifted and isinstance(period, Found) and shifted.value == period.value
-        clear = agrees or (ours and said and of_us_all(hit) and not denied)
+        clear = ours and said and of_us_all(hit) and not denied
         if not clear and any(other and not other.rivals for other in (shifted, ends)):
             continue  # a period in doubt yields to a change that is clear
         if isinstance(period, Missing):

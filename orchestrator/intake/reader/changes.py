@@ -58,6 +58,7 @@ _GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|\w*jahr\w*|\w+tag|mittwoch")
 _ALL_OF_IT = words(r"alles|(?:ganze|gesamte|komplette)n?")
 _HIS = pattern(r"(?!.*\b(?:wir|uns|bitte)\b).*\b(?:[ms]ein\w*|er)\b")
+_PRIVATE = pattern(r"\bprivat|\bmein\w*~\w+~(?:sagt|meint|erzählt|hat|war|kennt)\b")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
@@ -94,7 +95,7 @@ def changed(old: T, new: Found[T], clear: object) -> Found[T]:
 
 def answers(part: Part) -> Part:
     """The sentences that may fill a missing field: not those about the writer's own doings."""
-    private = [s for s in part if _ANOTHER_TRIP.search(s.text) or " privat" in s.text]
+    private = [s for s in part if _ANOTHER_TRIP.search(s.text) or _PRIVATE.search(s.text)]
     ours = (s for s in part if s not in private or "wir" in s.text.split())
     return [sentence for sentence in ours if not _TAKEN_BACK.search(sentence.text)]
 
@@ -153,7 +154,7 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
             clear: object = wanted and COACH.search(text) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
-            clear = declined and _WE_TRAVEL.search(text) and not of_some(hit)
+            clear = declined and _WE_TRAVEL.search(text) and not (of_some(hit) or of_occasion(hit))
         if clear or not text.endswith("?"):
             findings.append(changed(old, Found(said.value, said.hits), clear))
     return min(findings, key=lambda found: len(found.rivals), default=None)

@@ -17,7 +17,6 @@ _KNOWN = pattern(r"\b(?:d(?:e[mnrs]|ie|a[st]|r)?|aufs|ins|zu[mr]|statt)~(?:[a-z]
 _EXTRAS = pattern(r"~(?:mit|inkl)~.*")
 _ASIDE = pattern(r"\b(?:mit|nach|vor|fur|ohne|bei|wegen)~(?:d\w\w~|\w*ein\w*~|unser\w*~)?\w+")
 _MIN_PART = 5  # letters
-
 Planned = Sequence[tuple[Angebot, str]]  # with the words in which the customer has asked for it
 
 

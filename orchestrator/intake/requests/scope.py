@@ -16,7 +16,7 @@ _NEXT_ITEM = pattern(
     r"~(?:und|sowie|aber)~(?:evtl|eventuell|vielleicht|optional|als|nicht|kein\w*)\b|~statt~"
 )
 _AT = pattern(r"\b(?:am|beim?)~(?:de[mr]~)?$")
-_ATTRIBUTE = pattern(r"~(?:de[rs]|im|von|(?:für|über|gegen)~d\w\w|(?:auf|in|von)~de[mr])~(?:\w+~)?")
+_ATTRIBUTE = pattern(r"~(?:de[rs]|im|von|(?:für|über|gegen|von)~d\w\w|(?:auf|in)~de[mr])~(?:\w+~)?")
 _HEDGED = pattern(r"evtl|eventuell|vielleicht|optional")
 _BECAUSE = pattern(r"(?:weil|denn|damit(?!~ist|~sind)|sodass|bis)\b")
 _NOT_THIS = pattern(r"\bnicht~(?!nur)(?:\w+~){0,3}$")

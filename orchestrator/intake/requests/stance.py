@@ -89,7 +89,8 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
     dropped = goes or refuses(said) or (own in said and _is_denied(scope))
     if cues.STAYS.search(own if dropped else said) and not cues.DROPPED.search(literal(own)):
         return None
-    if planned and dated and cues.MOVED.search(said) and not cues.DROPPED.search(said):
+    struck = cues.DROPPED.search(own) or cues.DROPPED.search(said)
+    if planned and dated and cues.MOVED.search(said) and not struck:
         return None if hedged or dropped else planned
     if hedged and _AS_OPTION.search(said):
         return "optional" if planned != "optional" else None
@@ -141,8 +142,8 @@ def _is_added(scope: Scope, said: str, dated: bool) -> bool:
     # Without a word that makes it news, „möchten“ may want something else at it, or its hour.
     governed = any(w.noun for w in scope.ahead) and not _WE_GO_TO.search(scope.before)
     alone = not governed and all(w.noun for w in scope.behind) and " uhr" not in scope.after
-    anew = scope.own in said and _ANEW.search(scope.own) and not _PUT_OFF.search(scope.own)
-    wanted = (alone or anew) and cues.WANTED.search(said)
+    anew = scope.own in said and _ANEW.search(scope.own)
+    wanted = (alone or anew) and cues.WANTED.search(said) and not _PUT_OFF.search(scope.own)
     # „Den Montag füllen wir mit dem Museum“ plans it in words of its own.
     ours = scope.listed or _OURS.search(scope.own)
     plans = scope.own in said and ((dated and ours) or _TAKES_OVER.search(said))

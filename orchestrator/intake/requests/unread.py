@@ -13,7 +13,7 @@ _MOVES = words(
 )
 _BEARS = words(
     rf"""\d+|kw|{"|".join(WEEKDAYS)}|nacht|nächte|woche(?:n|nende)?|nicht|kein\w*|nun|jetzt
-    | bitte|leider|(?:fahr|fähr|reis|komm|flieg)(?:e|en|t)|mitfahr\w+|mitkomm\w+"""
+    | bitte|leider|(?:fahr|fähr|reis|komm|flieg)(?:e|en|t)|mitfahr\w+|mitkomm\w+|weitere\w?"""
 )
 _COUNTS = words(r"(?:sind|jetzt|nun|nur~noch|also)~(?:\w+~)?\d+")
 _PAPERWORK = words(
@@ -29,8 +29,7 @@ def unread(line: Line, matches: Sequence[Match]) -> set[Clause]:
     # „…, das fliegt raus“ speaks of the offer before it.
     free = [c for c in free if not matches or any(w.noun or w.text.isdigit() for w in c.words)]
     explained = line.felder or matches or _PAPERWORK.search(line.text)
-    # A clause that runs on past an offer may hold a number that the reader has missed.
-    counts = {c for c in named if _COUNTS.search(c.text) and not c.felder}
+    counts = {c for c in named if _COUNTS.search(c.text) and not c.felder}  # beside an offer
     return counts | {c for c in free if _MOVES.search(c.text) or (not explained and _bears(c))}
 
 
