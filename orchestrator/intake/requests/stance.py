@@ -117,8 +117,8 @@ def _orders_nothing(scope: Scope) -> bool:
     aside = scope.relation in ("attribute", "choice") or (scope.things and _is_about(scope))
     # „Der Vorschlag, es dazuzunehmen, …“ leaves the decision to the rest of the sentence.
     reported = cues.INFINITIVE.search(scope.after) and not _DECIDED.search(scope.lead)
-    reported = reported or (cues.WANTED.search(scope.own) and _TAKEN_BACK.search(scope.sequel))
-    return bool(asks or unsettled or aside or reported) or "man" in scope.said.split()
+    taken_back = cues.WANTED.search(scope.own) and _TAKEN_BACK.search(scope.sequel)
+    return bool(asks or unsettled or aside or reported or taken_back) or "man" in scope.said.split()
 
 
 def _is_about(scope: Scope) -> bool:
