@@ -132,6 +132,19 @@ def lesung(text, bisher=STANDS):
         ("Wir bleiben alle einen Tag länger.", {"abreise": june(15)}),
         ("Eine der Lehrerinnen entfällt.", {"personen": 29}),
         ("Der Bus fliegt raus.", {"bus": False}),
+        ("Drei haben abgesagt: ein Ehepaar und ein Herr.", {"personen": 27}),
+        ("Einer ist raus.", {"personen": 29}),
+        ("Eine weitere Familie ist dabei, zwei Erwachsene und zwei Kinder.", {"personen": 34}),
+        ("Eine Familie (2 Erwachsene, 3 Kinder) hat abgesagt.", {"personen": 25}),
+        ("Vier Personen weniger (2 Ehepaare).", {"personen": 26}),
+        ("Frau Ott und Frau Brix haben abgesagt. Bitte für zwei weniger.", {"personen": 28}),
+        ("Drei Kinder kommen dazu, und es fährt noch eine Mutter mit.", {"personen": 34}),
+        ("Ein weiteres Paar schließt sich an.", {"personen": 32}),
+        ("Wir nehmen drei Azubis mehr auf als geplant.", {"personen": 33}),
+        ("Nach der Chorprobe steht es fest: 34 fahren mit.", {"personen": 34}),
+        ("Es sind nicht 6 Einzelzimmer, sondern 8.", {"einzelzimmer": 8}),
+        ("Wir bleiben eine Nacht länger.\nvom 2. bis 9.1. beim Rodeln", {"abreise": june(15)}),
+        ("Ginge 18.-21.6.? Bitte buchen Sie um.", {"anreise": june(18), "abreise": june(21)}),
     ],
 )
 def test_a_clear_statement_changes_just_what_it_names(text, werte):
@@ -198,6 +211,13 @@ def test_a_clear_statement_changes_just_what_it_names(text, werte):
         "Rechnen Sie den Bus bitte für alle vier Tage dazu.",
         "Den Schlüssel hole ich selbst, das betrifft den Bus nicht.",
         "Zwei Paare übernachten vorher privat.",
+        "Wir bringen zwei Pfund Tee mit.",
+        "Es fehlen noch drei Unterschriften.",
+        "Herr Ott fährt doch mit, er war ja schon eingerechnet.",
+        "Für Frau Ott fährt jetzt Frau Brix mit.",
+        "Frau Brix übernimmt das Einzelzimmer, wir bleiben also 30.",
+        "Bitte halten Sie die Zimmer eine Woche länger frei.",
+        "Herr Ott regte an, einen Tag anzuhängen.",
         "Bei uns läuft das unter Vorgang 27-0418.",
         "Danke!\n\nAm 21.12.2026 schrieb Gesine:\n> Wir sind jetzt 44 und wollen nach Oslo.",
         "Danke!\n\n" + HEADER + "Wir sind jetzt 44.",
@@ -284,6 +304,12 @@ def test_a_bare_answer_fills_what_was_open(first, reply):
 )
 def test_words_in_passing_fill_nothing_that_is_missing(text):
     assert lesung(text, Anfrage()).werte == {}
+
+
+def test_a_town_that_someone_tells_of_is_no_destination():
+    bisher = STANDS.model_copy(update={"ziel": None})
+
+    assert lesung("Mein Schwager sagt, in Hamburg zahlt man mehr.", bisher).werte == {}
 
 
 def test_single_rooms_for_everyone_wait_for_the_count():

@@ -33,7 +33,8 @@ NO = words(r"nicht(?!~(?:mehr~|wie~\w+~)?(?:nach|vom|am|an|in|\d+)\b)|kein\w*")
 _IF = words(
     r"""falls|wenn(?!~(?:möglich|es~geht|das~geht))|ob|sofern|angenommen|vielleicht|evtl|eventuell
     | möglicherweise|womöglich|überleg(?:en?|ung)|^sollten?|was~(?:würde|wäre|kostet)|unklar
-    | meint|meinen(?=,)|findet(?=\W|$)(?!.*statt)|träum\w+|schwärm\w+|notfalls|hoffentlich"""
+    | meint|meinen(?=,)|findet(?=\W|$)(?!.*statt)|träum\w+|schwärm\w+|notfalls|hoffentlich
+    | regte|angeregt|schlug(?:en)?|schlägt(?=.*vor\b)|überstimmt|antrag"""
 )
 _POLITE = pattern(
     r"""\b(?:können|könnten|würden|könnt)~(?:sie|ihr|wir)\b | \bbitte\b
@@ -57,6 +58,7 @@ _GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~
 _LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|\w*jahr\w*|\w+tag|mittwoch")
 _ALL_OF_IT = words(r"alles|(?:ganze|gesamte|komplette)n?")
 _HIS = pattern(r"(?!.*\b(?:wir|uns|bitte)\b).*\b(?:[ms]ein\w*|er)\b")
+_PRIVATE = pattern(r"\bprivat|\bmein\w*~\w+~(?:sagt|meint|erzählt|hat|war|kennt)\b")
 _ONLY = words(r"nur|reicht|genügt|statt|lediglich|umstell\w+")
 _LIMIT = words(r"budget|höchstens|max\w*|mehr~als|\w*grenze|limit|unter")
 
@@ -86,14 +88,14 @@ def announced(hit: Hit) -> bool:
 def changed(old: T, new: Found[T], clear: object) -> Found[T]:
     """The new value if the words are `clear` and are meant, or else the old one in doubt."""
     hit = new.hits[0]
-    taken_back = _TAKEN_BACK.search(hit.after) or "fast " in hit.lead
+    taken_back = _TAKEN_BACK.search(hit.sentence.text, hit.end) or "fast " in hit.lead
     meant = clear and not (taken_back or supposes(hit.sentence))
     return new if meant else against(Found(old, new.hits), [new])
 
 
 def answers(part: Part) -> Part:
     """The sentences that may fill a missing field: not those about the writer's own doings."""
-    private = [s for s in part if _ANOTHER_TRIP.search(s.text) or " privat" in s.text]
+    private = [s for s in part if _ANOTHER_TRIP.search(s.text) or _PRIVATE.search(s.text)]
     ours = (s for s in part if s not in private or "wir" in s.text.split())
     return [sentence for sentence in ours if not _TAKEN_BACK.search(sentence.text)]
 
@@ -152,7 +154,7 @@ def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
             clear: object = wanted and COACH.search(text) and "unser bus" not in text
         else:
             declined = _NO_COACH.search(text) or announced(hit) or old is None
-            clear = declined and _WE_TRAVEL.search(text) and not of_some(hit)
+            clear = declined and _WE_TRAVEL.search(text) and not (of_some(hit) or of_occasion(hit))
         if clear or not text.endswith("?"):
             findings.append(changed(old, Found(said.value, said.hits), clear))
     return min(findings, key=lambda found: len(found.rivals), default=None)
