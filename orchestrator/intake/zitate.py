@@ -9,7 +9,7 @@ from itertools import count
 from pydantic import BaseModel, Field, ValidationError
 
 from orchestrator.intake.requests import passages
-from orchestrator.trip.anfrage import Kandidat, Nachricht
+from orchestrator.trip.anfrage import Beleg, Kandidat, Nachricht
 from orchestrator.trip.change import Change, Fields
 from orchestrator.trip.checks import vetted
 from orchestrator.trip.lesung import Lesung
@@ -27,7 +27,7 @@ class Stelle:
     end: int
     zitat: str
 
-    def touches(self, other: "Stelle | Anliegen") -> bool:
+    def touches(self, other: "Stelle | Anliegen | Beleg") -> bool:
         return (
             self.nachricht == other.nachricht and self.start < other.end and other.start < self.end
         )
@@ -80,7 +80,8 @@ def sentences(plan: Plan, nachrichten: Sequence[Nachricht], *, rest: bool = Fals
 def unexplained(plan: Plan, nachrichten: Sequence[Nachricht]) -> list[Stelle]:
     """The sentences in which code has found neither a fact nor a request."""
     found = sentences(plan, nachrichten, rest=True)
-    return [each for each in found if not any(map(each.touches, plan.anliegen))]
+    known: list[Anliegen | Beleg] = [*plan.anliegen, *plan.anfrage.belege]
+    return [each for each in found if not any(map(each.touches, known))]
 
 
 def change(plan: Plan, uebersehen: Iterable[Stelle], abweichend: Iterable[Abweichung]) -> Change:

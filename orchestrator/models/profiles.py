@@ -17,7 +17,7 @@ class Profile(Wire):
     excerpt: int = Field(ge=0, le=50_000)
     """The characters of the enquiry that it sees while it chooses offers and text blocks."""
     offers: int = Field(ge=1, le=50)
-    """How many it sees of each supplier, beside the cheapest."""
+    """How many it sees of each supplier, beside the cheapest. With 1, code's rank chooses."""
     matches: bool
     """Whether kalkulation matches requests to programme offers."""
     reviews: Literal["tone", "all"]

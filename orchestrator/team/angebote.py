@@ -63,11 +63,13 @@ class Auslage:
         ranked = sorted((misfit(each), rang, each) for rang, each in enumerate(found.offen, 1))
         fits = sorted({fit for fit, _, _ in ranked})
         shown: Counter[str] = Counter()
+        # The cheapest is added for a budget's sake. A model that has no choice need not read.
+        wuensche = self.reise.anfrage.wuensche
+        cheapest = self.profile.offers > 1 or wuensche.budget or wuensche.budget_gesamt
         for fit, preisrang, angebot in ranked:
             if Wahl.of(angebot) in taken:
                 continue
-            # The cheapest is always among them, for a budget's sake.
-            if shown[angebot.lieferant] < self.profile.offers or preisrang == 1:
+            if shown[angebot.lieferant] < self.profile.offers or (preisrang == 1 and cheapest):
                 shown[angebot.lieferant] += 1
                 passrang = fits.index(fit) + 1 if len(fits) > 1 else 0
                 yield self._offer(need, angebot, preisrang, passrang)

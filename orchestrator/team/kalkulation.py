@@ -201,10 +201,11 @@ class Kalkulation:
         if wuensche.guenstig or wuensche.budget or wuensche.budget_gesamt:
             wishes.append("günstig" if wuensche.guenstig else "Budget einhalten")
         lines = [
-            anfragetext(self.auftrag, self._profile.excerpt),
             f"Wünsche: {', '.join(wishes) or 'keine, also möglichst günstig'}",
             f"Bedarf: {', '.join(arten)}",
         ]
+        if self._profile.offers > 1:  # the customer's words only help to weigh offers
+            lines.insert(0, anfragetext(self.auftrag, self._profile.excerpt))
         if self.auftrag.holds:
             lines.append("Bitte nach dem Preis die gewählten Angebote vorreservieren.")
         return "\n".join(lines)

@@ -83,7 +83,7 @@ class Pruefer:
             if stelle := zitate.find(zitat, self.auftrag.nachrichten):
                 yield stelle
         for nr, stelle in enumerate(self._unexplained, 1):
-            if self._sure(answer, f"satz_{nr}") == "ja":
+            if self._sure(answer, f"satz_{nr}") == "Wunsch":
                 yield stelle
 
     def _abweichend(self, answer: Answer) -> Iterator[Abweichung]:
@@ -103,15 +103,17 @@ class Pruefer:
         def question(options: list[str], *lines: str) -> Json:
             return one_of(options) | {"description": "\n".join(lines)}
 
-        yes_no, asked = ["ja", "nein"], {}
+        asked = {}
         for nr, stelle in enumerate(self._unexplained, 1):
-            ask = "Bittet der Kunde hier um eine Leistung, die im Angebot fehlt?"
-            asked[f"satz_{nr}"] = question(yes_no, quoted(stelle.zitat), ask)
+            ask = "Ist das ein Wunsch, eine Absage oder nur eine Mitteilung?"
+            kinds = ["Wunsch", "Absage", "Mitteilung"]
+            asked[f"satz_{nr}"] = question(kinds, quoted(stelle.zitat), ask)
         if "bus" in self._mentions:
-            asked["bus"] = question(yes_no, "Sollen wir einen Bus stellen?")
-        if "einzelzimmer" in self._mentions:
+            asked["bus"] = question(["ja", "nein"], "Sollen wir einen Bus stellen?")
+        if said := self._mentions.get("einzelzimmer"):
             counts = list(map(str, range(min(self.reise.hoechstens, 99) + 1)))
-            asked["einzelzimmer"] = question(counts, "Wie viele Einzelzimmer sind es insgesamt?")
+            ask = "Wie viele Einzelzimmer möchte der Kunde insgesamt?"
+            asked["einzelzimmer"] = question(counts, quoted(said.zitat), ask)
         return asked
 
     @cached_property

@@ -123,7 +123,7 @@ async def test_a_real_quote_becomes_a_request_or_a_doubt_and_any_other_nothing(e
 
 @pytest.mark.parametrize(("confidence", "counts"), [(0.99, True), (0.6, False)])
 async def test_a_small_pruefer_answers_questions_and_counts_when_sure(eifel, confidence, counts):
-    answer = {"satz_1": "ja", "bus": "nein", "einzelzimmer": "6"}
+    answer = {"satz_1": "Wunsch", "bus": "nein", "einzelzimmer": "6"}
     scored = Reply(json.dumps(answer), confidence=dict.fromkeys(answer, confidence))
     model = seated("chooser", pruefer=[scored])
 

@@ -130,6 +130,24 @@ async def test_questions_are_scored_over_one_prefix_and_nothing_is_written(
     assert reply.confidence["c"] == pytest.approx(shares.max().item(), abs=1e-3)
 
 
+async def test_a_catalogue_is_read_once_and_the_examples_before_it_too(network, tiny_qwen, passes):
+    decoder = Decoder(network, lambda _: None)
+    model = LocalModel("test", network.config, load_tokenizer(tiny_qwen), decoder, decoder.score)
+    schema = closed(a=one_of("x", "y") | {"description": "a?"})
+
+    async def ask(catalogue):
+        turns = [("user", LONG), ("assistant", "x"), ("user", catalogue * 20)]
+        messages = [{"role": role, "content": content} for role, content in turns]
+        passes.clear()
+        reply = await model.complete(replace(request(response_schema=schema), messages=messages))
+        return sum(map(len, passes)), reply.confidence["a"]
+
+    (cold, first), (other, _), (again, last) = [await ask(c) for c in ("Eifel ", "Harz ", "Eifel ")]
+
+    assert again == 1 and 20 <= other < cold / 2
+    assert last == pytest.approx(first, abs=1e-3)
+
+
 async def test_a_cancelled_request_stops_after_the_pass_it_is_in(network, seat, passes):
     begun, cancelled = Event(), Event()
 

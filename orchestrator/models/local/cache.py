@@ -1,5 +1,6 @@
 """Keys and values that outlive a request, so that a known prefix is not computed again."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,17 +60,21 @@ class Prefix:
 
 
 class Prefixes:
-    """One prefix for each agent, so that taking turns costs nothing."""
+    """One prefix for each speaker and topic, so that taking turns costs nothing."""
 
     def __init__(self) -> None:
-        self._by_agent: dict[str, Prefix] = {}
+        self._kept: dict[tuple[str, str], Prefix] = {}
 
-    def take(self, agent: str) -> Prefix:
-        """It is out until `keep`, so a pass that failed halfway leaves nothing behind."""
-        prefix = self._by_agent.pop(agent, None) or Prefix()
-        while sum(other.nbytes for other in self._by_agent.values()) > _MAX_BYTES:
-            del self._by_agent[next(iter(self._by_agent))]
+    def take(self, speaker: str, topic: str = "") -> Prefix:
+        """It is out until `keep`, so a pass that failed halfway leaves nothing behind.
+
+        A new topic starts from a copy of the speaker's last, since both begin alike.
+        """
+        alike = (each for (who, _), each in reversed(self._kept.items()) if who == speaker)
+        prefix = self._kept.pop((speaker, topic), None) or deepcopy(next(alike, Prefix()))
+        while sum(other.nbytes for other in self._kept.values()) > _MAX_BYTES:
+            del self._kept[next(iter(self._kept))]
         return prefix
 
-    def keep(self, agent: str, prefix: Prefix) -> None:
-        self._by_agent[agent] = prefix
+    def keep(self, prefix: Prefix, speaker: str, topic: str = "") -> None:
+        self._kept[speaker, topic] = prefix

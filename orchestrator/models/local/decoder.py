@@ -31,6 +31,8 @@ class Question:
     """Each ends with the same token, which stands nowhere else in it."""
     status: str
     cancelled: Event
+    topic: str
+    """The part of the prompt that will come again with other questions, such as a catalogue."""
 
 
 def allowed_tokens(matcher: LLMatcher) -> torch.Tensor:
@@ -59,7 +61,7 @@ class Decoder:
                 break
             job.matcher.consume_tokens(tokens)
             reply += tokens
-        self._prefixes.keep(job.agent, prefix)
+        self._prefixes.keep(prefix, job.agent)
         return reply
 
     def _choose(self, job: Job, reply: list[int], prefix: Prefix) -> list[int]:
@@ -74,8 +76,8 @@ class Decoder:
     @torch.inference_mode()
     def score(self, question: Question) -> tuple[int, float]:
         """The best option, and its probability among all. It costs a pass wherever they part."""
-        topic = f"{question.agent}?"  # the agent's rounds with tools start with other words
-        prefix, options = self._prefixes.take(topic), question.options
+        speaker = f"{question.agent}?"  # the agent's rounds with tools start with other words
+        prefix, options = self._prefixes.take(speaker, question.topic), question.options
         left, depth, confidence = list(range(len(options))), 0, 1.0
         while len(left) > 1 and depth < len(options[left[0]]):
             if len(branches := sorted({options[each][depth] for each in left})) > 1:
@@ -87,7 +89,7 @@ class Decoder:
                 confidence *= float(best.values)
                 left = [each for each in left if options[each][depth] == branches[best.indices]]
             depth += 1
-        self._prefixes.keep(topic, prefix)
+        self._prefixes.keep(prefix, speaker, question.topic)
         return left[0], confidence
 
     def _logits(

@@ -72,13 +72,15 @@ class LocalModel:
         if not (questions and self._score):
             return self._written(request, prompt, cancelled)
         answer, confidence = {}, {}
+        taught = any(each["role"] == "assistant" for each in request.messages)
+        topic = request.messages[-1]["content"] if taught else ""
         for nr, (name, (_, options)) in enumerate(questions.items()):
             tokens = [
                 [*self._encode(self._plain(option)), self._vocabulary.eos_token]
                 for option in options
             ]
             status = f"{request.agent} wägt ab: Frage {nr + 1} von {len(questions)}"
-            question = Question(request.agent, prompts[nr], tokens, status, cancelled)
+            question = Question(request.agent, prompts[nr], tokens, status, cancelled, topic)
             best, confidence[name] = self._score(question)
             answer[name] = options[best]
         return Reply(to_json(answer), (), len(prompt), 0, confidence)
