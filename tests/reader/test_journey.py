@@ -54,7 +54,12 @@ def test_the_days_are_told_from_other_days_without_a_doubt(text, first, last):
 
 
 @pytest.mark.parametrize(
-    "text", ["Anreise 11.6., letzte Nacht 12.6.", "Zimmer für die Nächte 11. und 12. Juni."]
+    "text",
+    [
+        "Anreise 11.6., letzte Nacht 12.6.",
+        "Zimmer für die Nächte 11. und 12. Juni.",
+        "Zimmer in den Nächten vom 11. bis 12. Juni.",
+    ],
 )
 def test_the_group_leaves_on_the_morning_after_its_last_night(text):
     anfrage = reading(text)
@@ -123,6 +128,7 @@ def test_the_only_date_is_not_the_trips_if_it_is_other_business(text):
         ("Die Anreise ab Kassel ist mit anzubieten.", True),
         ("Einen eigenen Bus haben wir nicht.", True),
         ("Sie stellen den Bus.", True),
+        ("Den Bus organisiert am besten Nordlicht.", True),
         ("Bus bitte mit WC und nicht älter als fünf Jahre.", True),
         ("Bus brauche mer kenner.", False),
     ],

@@ -155,6 +155,7 @@ def test_a_clear_statement_changes_just_what_it_names(text, werte):
     "text",
     [
         "Zwei Personen sind Vegetarier.",
+        "Zwei Mails sind raus.",
         "Zwölf Personen möchten ins Museum.",
         "Beim Abendessen sind wir zwei mehr, die Gastgeber kommen dazu.",
         "Wir sind 120 Mitglieder im Verein, da dauert so etwas.",
@@ -168,6 +169,7 @@ def test_a_clear_statement_changes_just_what_it_names(text, werte):
         "Herr Ott, der ein Einzelzimmer hat, braucht bitte ein festes Kissen.",
         "Neu rechnen müssen Sie nichts. Bei unserer Fahrt nach Oslo lag die Frist bei 8 Wochen.",
         "Ich melde mich am 4. Januar.",
+        "Wir fahren vom 5. bis 7. Februar zum Probenwochenende.",
         "Ich bin vom 3. bis 17. Februar im Urlaub.",
         "Vom 4. bis 8. Januar bin ich leider auf Fortbildung, bitte schreiben Sie mir danach.",
         "Die Anzahlung kommt eine Woche später.",

@@ -122,6 +122,7 @@ def test_a_mention_changes_nothing(text):
         "Falls es regnet, möchten wir die Schifffahrt streichen.",
         "Bitte streichen Sie die Verkostung bei der Brauereibesichtigung.",
         "Die Verkostung streichen.",
+        "Eine zweite Schifffahrt brauchen wir nicht.",
         "Die Führung bitte streichen.",
         "Wir möchten ein Foto vom Baumwipfelpfad.",
         "Drei von uns möchten nicht aufs Schiff.",

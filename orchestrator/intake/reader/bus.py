@@ -30,8 +30,9 @@ _NO_AFTER = words(
     | unnötig | überflüssig | entbehrlich | hinfällig | entf[aä]e?ll\w+ | erübrigt | gestrichen
     | streichen | weglassen | verzichten | sparen | ab(?:zu)?sehen | sehen~wir~ab | (?:he)?raus\w*
     | selbst|selber|eigene[nr]?|vorhanden|erledigt | (?:ge|ver)sorgt | anderweitig | zu~keine\w
-    | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden)) | kümmern~wir
+    | (?:stellt|besorgt|organisiert|hat(?=~(?:mein|unser)))(?!~(?:ihr|bitte|werden|am~besten|gern))
     | (?<=^~)de[rs]~(?:vereins|gemeinde|firma|schule) | haben~wir(?!~(?:noch~)?(?:nicht|kein))
+    | kümmern~wir
     | (?:schon|bereits)~(?:\w+~){0,8}(?:gebucht|organisiert|bestellt|gechartert) | außen~vor"""
 )
 _NO_IN_LEAD = words(r"(?:verzicht|erübrig|entfäll|streich|stornier|spar)(?:t|en)|stellt~uns|leiht")

@@ -48,6 +48,7 @@ _NO_NEWS = words(r"(?:mit|ein)ge(?:zählt|rechnet)|enthalten|am~\w+tag|^für~(?:
 _FAMILY = pattern(r"familie[^,]*(?:\(|(?:dabei|dazu|mit|abgesagt)[,:])")
 _CLOSE = pattern(r"[^(]{0,14}(?:\(|$)|~mehr~|~und~.*zimmer~mehr")
 _THE = pattern(r"(?:de[mnr]|die|das|unser\w*|[ms]ein\w*)~(?!ehepaar|beiden)|ich$")
+_OF_THINGS = pattern(r"bring|\braus\b")  # „2 Pfund Tee“, „2 Mails sind raus“
 _NO_PEOPLE = pattern(r"zimmer(?!.*\b(?:wir|\w*zahl|person|gruppe)).*\#$|steig|verein~hat|^mir~")
 _FEWER = words(rf"{_LEAVES.pattern}|(?:streich|verzicht|storn|(?:he)?raus)\w*|weg|frei")
 _MORE = words(r"weitere\w?|zusätzlich\w*|(?<!nur~)noch~(?:ein|\d+)|ebenfalls|auch")
@@ -150,8 +151,8 @@ def _step(mention: People) -> int:
     noun = among[1] if (among := _AMONG.match(hit.after)) else mention.dependent and mention.noun
     unknown = mention.guess and noun and not (is_people(noun) or _PERSONAL.search(hit.after))
     rooms = "zimmer" in hit.tail[:20] and not JOINS.search(f"{hit.lead},{hit.tail.split('(')[0]}")
-    luggage = mention.guess and mention.noun and "bring" in hit.clause  # „2 Pfund Tee“
-    if (total and not hit.after.startswith(_RELATIVE)) or rooms or unknown or luggage:
+    things = mention.guess and mention.noun and _OF_THINGS.search(hit.clause)
+    if (total and not hit.after.startswith(_RELATIVE)) or rooms or unknown or things:
         return 0
     own = hit.lead.rsplit(" und ")[-1] + hit.text + hit.tail.split(" und ")[0]
     family = hit.sentence.text if mention.noun and _FAMILY.search(hit.before) else ""

@@ -57,7 +57,8 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
         # A clause that holds little but the dates is about the trip, too.
         ours = _is_the_trip(hit) or len(hit.lead + hit.tail) < 30 or "wir " in hit.lead
         goal = WE_GO.search(hit.lead) or hit.lead.endswith((" auf ", " auf den "))
-        said = goal or announced(hit) or ASKS.search(hit.clause)
+        elsewhere = hit.tail.startswith((" zum ", " zur ", " ins "))  # may be another trip
+        said = (goal and not elsewhere) or announced(hit) or ASKS.search(hit.clause)
         denied = NO.search(hit.tail) or " oder " in hit.sentence.text
         clear = ours and said and of_us_all(hit) and not denied
         if not clear and any(other and not other.rivals for other in (shifted, ends)):

@@ -51,7 +51,7 @@ _YEAR = pattern(
 )
 _PART_OF_A_DATE = pattern(rf"(?:\d\.|\d\.?~?(?:{MONTH}))~$")
 _MONTH = words(rf"({MONTH})(?:-?woche(?:nende)?)?")
-_A_NIGHT = pattern(r"letzte~(?:nacht|übernachtung)(?!.*auf)|(?<!\d~)nächte(?:~am|:)?~[\d., ]+und")
+_A_NIGHT = pattern(r"letzte~\w*nacht(?!.*auf)|(?<!\d~)nächte(?:~am|:)?~[\d., ]+und|den~nächten?~v")
 _CHOSEN = pattern(
     r"\b(?P<nth>[1-4])\.(?:~(?:termin|vorschlag|variante|wochenende|option)|\W*$|~bitte)"
 )

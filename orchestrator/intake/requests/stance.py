@@ -31,6 +31,7 @@ _GOES = words(
 _WE_GO_TO = pattern(r"\bwir~(?:[a-z]+~){0,2}(?:ins|aufs|zu[mr]|(?:in|auf)~d\w\w)~$")
 _OURS = words(r"(?<!haben~)(?<!sind~)wir(?!~haben|~sind)|gerne?")
 _TAKEN_BACK = pattern(r"\b(?:aber|jedoch|mehrheit)\b.*\b(?:nichts?|überstimmt|fehlt)\b")
+_ANOTHER = pattern(r"\b(?:k?eine\w?)~(?:2\.|zweite|weitere|zusätzliche|andere)\w?~$")
 _DENIAL = pattern(r"\b(?:kein|weder|ohne|außer)")
 
 
@@ -98,7 +99,8 @@ def in_reply(scope: Scope, planned: Haltung | None, dated: bool) -> Haltung | No
         return "optional" if cues.ADDED.search(said) and not (planned or dropped) else None
     if dropped:
         another_day = dated and "nicht" in own.replace("nicht mehr", "")
-        return "abgelehnt" if planned and not another_day else None
+        another = another_day or _ANOTHER.search(scope.before)
+        return "abgelehnt" if planned and not another else None
     return "fest" if planned != "fest" and _is_added(scope, said, dated) else None
 
 
