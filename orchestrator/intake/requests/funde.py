@@ -46,12 +46,16 @@ def has_requests(nachricht: Nachricht, index: int, anfrage: Anfrage) -> bool:
 def passages(
     nachricht: Nachricht, index: int, anfrage: Anfrage, *, rest: bool
 ) -> list[tuple[int, int]]:
-    """The span of each sentence, or with `rest` of each that says more than the reader explains."""
+    """The span of each sentence, or with `rest` of each that may hold an overlooked request.
+
+    A small model takes a heading or a refusal for a wish, so those are left out.
+    """
     return [
         line.clauses[0].hit.through(line.clauses[-1].hit).span
         for line in lines(nachricht, index, anfrage)
         if not rest or not (line.signs or line.introductory or line.felder & TRIP)
         if not rest or any(unexplained(clause) for clause in line.clauses)
+        if not rest or (line.text.count(" ") > 2 and not refuses(line.text))
     ]
 
 
