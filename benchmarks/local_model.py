@@ -30,6 +30,8 @@ from orchestrator.models.local.model import LocalModel
 from orchestrator.models.local.weights import load_network, pick_device, pick_dtype
 from tests.rig import open_rig
 
+_WHY = "one with the minimal profile, since plain generate cannot score options"
+
 
 class PlainGenerate:
     """The baseline: `generate` with the grammar's mask, one forward pass for every token."""
@@ -112,7 +114,7 @@ def measure(name: str, plain: bool, texts: list[str]) -> list[Run]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-1.7B-Instruct")
+    parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-1.7B-Instruct", help=_WHY)
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     samples = map(json.loads, (SAMPLES / "anfragen.jsonl").read_bytes().splitlines())
