@@ -127,7 +127,7 @@ async def test_a_small_pruefer_answers_questions_and_counts_when_sure(eifel, con
     scored = Reply(json.dumps(answer), confidence=dict.fromkeys(answer, confidence))
     model = seated("chooser", pruefer=[scored])
 
-    run = await eifel.quote(f"{EIFEL} {CHAT}", model)
+    run = await eifel.quote(f"{EIFEL} Das Vulkanmuseum will er nicht. {CHAT}", model)
 
     assert offen(run) == [(CHAT, None)] * counts
     assert list(run.entwurf.anfrage.pruefen) == ["bus"] * counts

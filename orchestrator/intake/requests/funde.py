@@ -6,7 +6,7 @@ from datetime import date
 
 from orchestrator.intake.requests.catalogue import Catalogue, identity
 from orchestrator.intake.requests.clauses import TRIP, Clause, Line, lines
-from orchestrator.intake.requests.cues import LIKEWISE, OPTION, REFERS_BACK, STAYS, refuses
+from orchestrator.intake.requests.cues import LIKEWISE, NEGATED, OPTION, REFERS_BACK, STAYS, refuses
 from orchestrator.intake.requests.match import Match, Matcher
 from orchestrator.intake.requests.recall import may_mean_a_part, recalled
 from orchestrator.intake.requests.remainder import open_requests, unexplained
@@ -55,7 +55,8 @@ def passages(
         for line in lines(nachricht, index, anfrage)
         if not rest or not (line.signs or line.introductory or line.felder & TRIP)
         if not rest or any(unexplained(clause) for clause in line.clauses)
-        if not rest or (line.text.count(" ") > 2 and not refuses(line.text))
+        if not rest or line.text.count(" ") > 2
+        if not rest or not (refuses(line.text) or NEGATED.search(line.text))
     ]
 
 
