@@ -13,7 +13,7 @@ up: $(RUNTIME)
 	$(BIN)/nordlicht up --model $(MODEL)
 
 test: setup
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check

@@ -54,3 +54,9 @@ async def rig(tmp_path):
 
     async with open_rig(tmp_path) as opened:
         yield opened
+
+
+def pytest_collection_modifyitems(items):
+    """Files with slow tests go first, so that no worker is left with one at the end."""
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)

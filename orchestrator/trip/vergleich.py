@@ -140,11 +140,12 @@ def _rest(alt: Plan, neu: Plan) -> Iterator[str]:
         same = was and (was.wahl, was.gewaehlt_von) == (need.wahl, "modell")
         if same and need.gewaehlt_von == "sachbearbeitung":
             yield f"Wahl des Modells bestätigt: {need.bezeichnung}"
-    offen = {each.zitat for each in alt.anliegen if each.offen}
-    for each in neu.anliegen:
-        zitat = " ".join(each.zitat.split())
-        if each.offen != (each.zitat in offen):
-            yield f"Anliegen {'offen' if each.offen else 'erledigt'}: „{zitat[:80]}“"
+    # The same words can stand twice: for a position, and open for what they ask beyond it.
+    before, now = ({each.zitat for each in plan.anliegen if each.offen} for plan in (alt, neu))
+    for zitat in dict.fromkeys(each.zitat for each in neu.anliegen):
+        if (zitat in now) != (zitat in before):
+            words = " ".join(zitat.split())[:80]
+            yield f"Anliegen {'offen' if zitat in now else 'erledigt'}: „{words}“"
 
 
 def _varianten(alt: Entwurf, neu: Entwurf) -> Iterator[str]:

@@ -103,12 +103,13 @@ def test_every_text_block_passes_the_checks_that_free_prose_must_pass():
 
 async def test_a_capable_model_may_suggest_what_it_can_quote(rig):
     suggestions = [
-        {"feld": "personen", "wert": "25", "zitat": "25 oder 45 Personen"},
+        {"feld": "personen", "wert": "25", "zitat": "ein Zehntel"},
         {"feld": "personen", "wert": "40", "zitat": "vierzig Leute"},
-        {"feld": "personen", "wert": "viele", "zitat": "25 oder 45 Personen"},
+        {"feld": "personen", "wert": "viele", "zitat": "ein Zehntel"},
     ]
     model = Scripted(True, kalkulation=[Reply(json.dumps({"vorschlaege": suggestions}))])
-    run = await rig.quote(HOTEL.replace("34", "25 oder 45"), model)
+    text = HOTEL.replace("mit 34 Personen ", "")
+    run = await rig.quote(f"{text} Unser Verein hat 250 Mitglieder, ein Zehntel fährt.", model)
 
     assert [each.wert for each in run.entwurf.vorschlaege] == ["25"]
     assert (run.status, run.entwurf.anfrage.personen) == ("needs_info", None)

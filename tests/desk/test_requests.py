@@ -126,3 +126,12 @@ async def test_the_letter_does_not_deny_what_it_includes(eifel):
 
     assert "nicht enthalten: Halbpension" in run.entwurf.text
     assert "nicht enthalten: Halbpension" not in typed.entwurf.text
+
+
+async def test_a_request_that_is_met_in_part_is_not_reported_as_settled(eifel):
+    run = await eifel.quote(f"{EIFEL} Wir wünschen das Vulkanmuseum mit Gebärdendolmetscher.")
+    assert sorted(each.offen for each in run.entwurf.anliegen) == [False, True]
+
+    revised = await revise(eifel, run, korrektur={"personen": 30})
+
+    assert not [line for line in views.run(revised).aenderungen if line.startswith("Anliegen")]

@@ -42,7 +42,8 @@ async def test_the_page_shows_what_is_read_and_each_steps_own_time_but_no_price(
 
 
 async def test_a_question_back_announces_no_offer(rig):
-    [page] = (await pages_while_asked(rig, HOTEL.replace("34", "25 oder 45"))).values()
+    text = f"{HOTEL.replace('mit 34 Personen ', '')} Unser Verein hat 250 Mitglieder."
+    [page] = (await pages_while_asked(rig, text)).values()
 
     assert page.texts(".steps .beside") == [
         "Anfrage lesen fertig",
