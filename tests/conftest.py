@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -8,8 +9,10 @@ import pytest
 
 from tests.support import empty_database, free_port, need
 
-# Two workers share the cores, and torch's threads spin while they wait for each other.
+# The workers share the cores, and torch's threads spin while they wait for each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Each worker imports every test's libraries, which makes a full collection slow.
+gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
