@@ -70,9 +70,10 @@ app.add_typer(lessons.lesson, name="lesson")
 
 
 def main() -> None:
-    # Imports make many objects that live for good. At its default threshold the collector
-    # would scan them over and over, while starting and again while exiting.
-    gc.set_threshold(50_000)
+    # Imports make many objects that live for good. The collector would scan them over and over,
+    # so its first pass comes only after them, and it leaves them alone on the way out.
+    gc.set_threshold(500_000)
+    gc.callbacks.append(lambda *_: gc.set_threshold(50_000))
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would be Windows-1252

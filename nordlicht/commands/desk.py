@@ -30,8 +30,10 @@ def at_desk(
         raise InputError(f"Den Ordner „{state}“ gibt es nicht. --state nennt einen anderen.")
     with ExitStack() as stack:
         seat = stack.enter_context(wiring.open_model(model))
-        reach = wiring.reach_servers(state) if servers else None
-        settings = stack.enter_context(reach) if reach else load_settings(state)
+        if servers:
+            settings = stack.enter_context(wiring.reach_servers(state))
+        else:  # without their addresses, the MCP SDK is not even imported
+            settings = load_settings(state).model_copy(update={"servers": {}})
 
         async def run() -> _T:
             async with wiring.open_desk(state, settings, seat) as desk:

@@ -14,13 +14,14 @@ from orchestrator.trip.entwurf import Position as StoredPosition
 from orchestrator.trip.fristen import Fristen
 from orchestrator.trip.plan import Empfehlung, Urheber, Wahl, Wortlaut
 from orchestrator.trip.status import CaseStatus
+from servers.common.described import describe
 from servers.lieferanten.schema import Angebot, Art, Bedarf, Tarif
 from servers.rechner import schema as rechner
 
 
 class _View(BaseModel):
     model_config = ConfigDict(
-        from_attributes=True, populate_by_name=True, use_attribute_docstrings=True
+        from_attributes=True, populate_by_name=True, json_schema_extra=describe
     )
 
 

@@ -1,21 +1,27 @@
-"""The way to one MCP server, and the one place where its failures get their class."""
+"""The way to one MCP server, and the one place where its failures get their class.
+
+The SDK takes longer to import than all our code, so only a process with a server imports it.
+"""
+
+from __future__ import annotations
 
 import asyncio
 import json
 from collections.abc import Awaitable
 from contextlib import suppress
 from contextvars import Context
-from typing import Any, Self, cast
-
-import httpx2
-from mcp import Client, ClientSession, MCPError, types
-from mcp.client.streamable_http import streamable_http_client
-from mcp.server import MCPServer, Server
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.model import Json
 from servers.common.errors import ERROR_KEY, ErrorClass
 from servers.common.levels import LEVEL_KEY, Level
+
+if TYPE_CHECKING:
+    import httpx2
+    from mcp import Client, ClientSession, types
+    from mcp.server import MCPServer, Server
 
 _PROTOCOL = "2026-07-28"
 
@@ -28,6 +34,8 @@ class McpServer:
     """
 
     def __init__(self, target: str | Server[Any] | MCPServer, token: str | None = None) -> None:
+        if target:
+            import_module("mcp")  # now, or it would come out of the first call's deadline
         self._target = target
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._shared: tuple[asyncio.Task[None], asyncio.Future[ClientSession]] | None = None
@@ -69,7 +77,7 @@ class McpServer:
 
         async def call(session: ClientSession) -> Json | Failure:
             answer = await session.call_tool(
-                tool, arguments, meta=cast(types.RequestParamsMeta, meta)
+                tool, arguments, meta=cast("types.RequestParamsMeta", meta)
             )
             return _result(answer, ErrorClass.UNKNOWN)
 
@@ -102,6 +110,8 @@ class McpServer:
             await asyncio.Event().wait()
 
     def _http(self) -> httpx2.AsyncClient:
+        import httpx2
+
         return httpx2.AsyncClient(
             headers=self._headers,
             timeout=None,
@@ -113,6 +123,9 @@ class McpServer:
         )
 
     def _client(self, http: httpx2.AsyncClient) -> Client:
+        from mcp import Client
+        from mcp.client.streamable_http import streamable_http_client
+
         target = self._target
         return Client(
             streamable_http_client(target, http_client=http, keep_open_on_network_error=True)
@@ -125,6 +138,9 @@ class McpServer:
 
 
 def _classify(error: Exception, level: Level) -> Failure:
+    import httpx2
+    from mcp import MCPError, types
+
     if isinstance(error.__cause__, httpx2.ConnectError):
         return Failure(ErrorClass.TRANSIENT, "Der Server ist nicht erreichbar.")
     if level is Level.A2:
@@ -140,7 +156,7 @@ def _classify(error: Exception, level: Level) -> Failure:
 
 
 def _result(answer: types.CallToolResult, otherwise: ErrorClass) -> Json | Failure:
-    text = next((part.text for part in answer.content if isinstance(part, types.TextContent)), "")
+    text = next((part.text for part in answer.content if part.type == "text"), "")
     if not answer.is_error:
         structured = answer.structured_content
         return structured if isinstance(structured, dict) else {"text": text}

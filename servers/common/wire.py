@@ -14,11 +14,13 @@ from pydantic import (
     WithJsonSchema,
 )
 
+from servers.common.described import describe
+
 
 class Wire(BaseModel):
     """An immutable record that refuses unknown fields."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, json_schema_extra=describe)
 
 
 def _exact(value: object) -> Decimal:
