@@ -5,86 +5,88 @@ from collections.abc import Callable
 
 from nordlicht.terminal import say, tell
 from orchestrator.desk import narration
-from orchestrator.harness import Json
+from orchestrator.desk.events import Moved, event_of
+from orchestrator.harness import Failure, Json
+from orchestrator.harness.events import Asked, Called, Ended, Event, Replied
+from orchestrator.team.events import Agreed, Found, Planned, Read
 
-ACTIONS = {"hold": "vorreservieren", "adjust": "anpassen", "release": "lösen"}
 # Lookups that code makes for itself. No model sees them.
 _OWN_LOOKUPS = {"katalog": "Programm zu den Anliegen", "nachpruefung": "Erneute Prüfung"}
 
 
-def approval_status(kind: str, status: str) -> str:
-    return "angepasst" if (kind, status) == ("adjust", "held") else narration.APPROVALS[status]
-
-
-def watcher(show: Callable[[Json, Json], None]) -> Callable[[Json], None]:
+def watcher(show: Callable[[Event, Asked | None], None]) -> Callable[[Json], None]:
     """A reply is read beside the request that it answers, so that one is remembered."""
-    request: Json = {}
+    request: Asked | None = None
 
-    def watch(event: Json) -> None:
+    def watch(stored: Json) -> None:
         nonlocal request
-        request = event if event["kind"] == "request" else request
+        event = event_of(stored)
+        request = event if isinstance(event, Asked) else request
         show(event, request)
 
     return watch
 
 
-def step(event: Json, request: Json, write: Callable[[str, str], None] = tell) -> None:
+def step(event: Event, request: Asked | None, write: Callable[[str, str], None] = tell) -> None:
     """A few lines that say what happened, and who decided it."""
-    trouble = "red" if event.get("error") else ""
-    match event["kind"]:
-        case "read":
-            write(f"Gelesen [Code]: {_pairs(event['anfrage'])}", "")
-        case "found":
+    match event:
+        case Read():
+            write(f"Gelesen [Code]: {_pairs(event.anfrage)}", "")
+        case Found():
             write(f"Nach dem Wortlaut [Code]: {narration.requests(event)}", "")
-        case "plan" if event["plan"].get("anliegen"):
+        case Planned() if event.plan.get("anliegen"):
             write(f"Plan [Code]: {narration.requests(event)}", "")
-        case "vereinbart":
+        case Agreed():
             write("Der vereinbarte Preis bleibt stehen [Code]", "")
-        case "request":
-            choice = narration.tool_choice(event)
-            write(f"{event['agent']}, Runde {event['round']} ({choice})", "bold")
-        case "reply" if event["error"]:
-            write(f"  ✗ {narration.failure(event)}", trouble)
-        case "reply" if answers := narration.answers(request, event):
+        case Asked():
+            write(f"{event.agent}, Runde {event.round} ({narration.tool_choice(event)})", "bold")
+        case Replied(failure=Failure() as failure):
+            write(f"  ✗ {narration.failure(failure)}", "red")
+        case Replied() if request and (answers := narration.answers(request, event)):
             for question, answer, confidence in answers:
                 sure = f", Sicherheit {confidence}" * bool(confidence)
                 write(f"  {question} → {answer} [Modell{sure}]", "")
-        case "reply" if not event["calls"]:
-            write(f"  Antwort [Modell]: {' '.join(event['text'].split())[:200]}", "")
-        case "call" if event["agent"] in _OWN_LOOKUPS:
-            write(f"{_OWN_LOOKUPS[event['agent']]}: {event['tool']} [Code]", "cyan")
-            outcome = narration.failure(event) if trouble else "gelesen, für kein Modell"
-            write(f"    {'✗' if trouble else '✓'} {outcome}", trouble)
-        case "call":
-            who = narration.CHOSEN_BY[event["chosen_by"]]
-            write(f"  {event['tool']}({_pairs(event['arguments'])[:200]}) [{who}]", "cyan")
-            write(f"    {'✗' if trouble else '✓'} {narration.result(event)}", trouble)
-        case "end" if event["ending"] in ("aborted", "capped"):
-            write(f"{event['agent']} {narration.ENDINGS[event['ending']]} [Code]", "red")
-        case "approval":
-            what = f"{event['position']} {ACTIONS[event['action']]}"
-            status = approval_status(event["action"], event["status"])
-            who = event["decided_by"] or event["created_by"]
-            write(f"Freigabe {event['id']} ({what}): {status} [{who}]", "bold")
+        case Replied(calls=[]):
+            write(f"  Antwort [Modell]: {' '.join(event.text.split())[:200]}", "")
+        case Called():
+            if own := _OWN_LOOKUPS.get(event.agent):
+                write(f"{own}: {event.tool} [Code]", "cyan")
+            else:
+                who = narration.CHOSEN_BY[event.chosen_by]
+                write(f"  {event.tool}({_pairs(event.arguments)[:200]}) [{who}]", "cyan")
+            if event.failure:
+                write(f"    ✗ {narration.failure(event.failure)}", "red")
+            else:
+                write(f"    ✓ {'gelesen, für kein Modell' if own else narration.result(event)}", "")
+        case Ended(ending="aborted" | "capped"):
+            write(f"{event.agent} {narration.ENDINGS[event.ending]} [Code]", "red")
+        case Moved():
+            what = f"{event.position} {narration.ACTIONS[event.action]}"
+            status = narration.approval_status(event.action, event.status)
+            who = event.decided_by or event.created_by
+            write(f"Freigabe {event.id} ({what}): {status} [{who}]", "bold")
 
 
-def details(event: Json, request: Json) -> None:
+def details(event: Event, request: Asked | None) -> None:
     """The step, and for a call the raw result beside what the model saw."""
     step(event, request, say)
-    if event["kind"] == "reply":
-        tokens = f"{event['input_tokens']} + {event['output_tokens']} Token"
-        say(f"  {tokens}, {event['ms']} ms", "dim")
-    if event["kind"] != "call":
+    if isinstance(event, Replied):
+        say(f"  {event.input_tokens} + {event.output_tokens} Token, {event.ms} ms", "dim")
+    if not isinstance(event, Called):
         return
-    klasse = narration.ERRORS.get(event["error"], "Erfolg")
-    effort = f"{event['attempts']}× gesendet, {event['ms']} ms, Fehler in Folge: {event['errors']}"
+    klasse = narration.ERRORS[event.failure.error] if event.failure else "Erfolg"
+    effort = f"{event.attempts}× gesendet, {event.ms} ms, Fehler in Folge: {event.errors}"
     say(f"    Klasse: {klasse} ({effort})", "dim")
-    if event["agent"] in _OWN_LOOKUPS:
-        event = event | {"seen": None}
-    for label, key in (("Gesendet", "sent"), ("Roh", "raw"), ("Das Modell sah", "seen")):
-        value = "nichts" if event[key] is None else json.dumps(event[key], ensure_ascii=False)
-        say(f"    {label}: {value}", "" if key == "seen" else "dim")
-    for withheld in dict.fromkeys(map(narration.failure, event["withheld"])):
+    seen = None if event.agent in _OWN_LOOKUPS else event.seen
+    sides = (
+        ("Gesendet", event.sent, "dim"),
+        ("Roh", event.raw, "dim"),
+        ("Das Modell sah", seen, ""),
+    )
+    for label, value, style in sides:
+        text = "nichts" if value is None else json.dumps(value, ensure_ascii=False)
+        say(f"    {label}: {text}", style)
+    for withheld in dict.fromkeys(map(narration.failure, event.withheld)):
         say(f"    Zurückgehalten, {withheld}", "yellow")
 
 

@@ -7,7 +7,7 @@ import pytest
 from orchestrator.desk import approvals, decisions, revisions
 from orchestrator.desk.aenderung import Aenderung
 from orchestrator.desk.audit import audit
-from orchestrator.harness import Limits
+from orchestrator.harness import Limits, ToolSpec
 from orchestrator.trip.plan import Auszug, Wortlaut
 from tests.rig import HOTEL_BUS
 
@@ -57,7 +57,7 @@ def a_price_that_was_never_calculated(record):
 
 
 def a_tool_offered_to_the_pruefer(record):
-    record.first("request", agent="pruefer")["tools"] = [{"name": "buchung_lesen"}]
+    record.first("request", agent="pruefer")["tools"] = [vars(ToolSpec("buchung_lesen", "", {}))]
 
 
 def a_call_executed_for_the_texter(record):

@@ -101,8 +101,8 @@ def settle_first(state: Path) -> None:
 
 
 def print_approvals(found: "Approval | Sequence[Approval]", as_json: bool) -> None:
-    from nordlicht.steps import ACTIONS, approval_status
     from orchestrator.desk import views
+    from orchestrator.desk.narration import ACTIONS, approval_status
     from orchestrator.trip.german import zeitpunkt, zeitraum
 
     many = found if isinstance(found, Sequence) else [found]

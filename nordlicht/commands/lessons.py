@@ -38,6 +38,7 @@ def kurs(
     from nordlicht.lab.lessons.kurs.rules import RULES
     from nordlicht.lab.lessons.kurs.tools import HANDBUCH
     from orchestrator.harness import Trace
+    from orchestrator.harness.events import Asked, pick
     from orchestrator.knowledge.index import checked_question, open_index
 
     @cache
@@ -48,9 +49,9 @@ def kurs(
         return opened
 
     def watch(event: "Json") -> None:
-        if event["kind"] == "request":
-            say(f"Schritt {event['round']} von höchstens {steps}", "bold")
-        elif step := log.step(event):
+        for asked in pick([event], Asked):
+            say(f"Schritt {asked.round} von höchstens {steps}", "bold")
+        for step in log.steps([event]):
             for line in log.lines(step):
                 say(f"  {line}", "red" if step["error"] else "")
 
@@ -60,7 +61,7 @@ def kurs(
         outcome = runner.run(ask(question, loaded, index, steps, trace))
     answer = log.answer(outcome)
     if as_json:
-        taken = [step for event in trace.events if (step := log.step(event))]
+        taken = list(log.steps(trace.events))
         dump({"answer": answer, "steps": taken, "ending": outcome.ending, "model": loaded.label})
     else:
         say(f"\n{answer}", "bold")

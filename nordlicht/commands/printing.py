@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from nordlicht.steps import ACTIONS
 from nordlicht.terminal import dump, say, tell
 from orchestrator.desk import matches, views
 from orchestrator.desk.doubts import readings
+from orchestrator.desk.narration import ACTIONS
 from orchestrator.desk.records import Run
 from orchestrator.trip.anfrage import Nachricht
 from orchestrator.trip.entwurf import Entwurf

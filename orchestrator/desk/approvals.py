@@ -17,6 +17,7 @@ import sqlalchemy as sa
 
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
+from orchestrator.desk.events import Moved
 from orchestrator.desk.records import (
     Approval,
     ApprovalStatus,
@@ -29,6 +30,7 @@ from orchestrator.desk.records import (
     paged,
 )
 from orchestrator.harness import Trace
+from orchestrator.harness.trace import note
 from orchestrator.store import approvals, cases, runs
 from orchestrator.store.database import exclusive
 from orchestrator.trip.entwurf import Position
@@ -203,6 +205,6 @@ def _noted(connection: sa.Connection, desk: Desk, row: runs.Row) -> Approval:
     approval = Approval.of(row)
     trace = Trace(clock=desk.clock)
     shown = {"id", "position", "status", "created_by", "decided_by", "reason"}
-    trace.add("approval", action=approval.kind, **approval.model_dump(include=shown))
+    note(trace, Moved, action=approval.kind, **approval.model_dump(include=shown))
     runs.append(connection, approval.run_id, trace.events)
     return approval

@@ -10,14 +10,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from decimal import Decimal
 
 from pydantic import ValidationError
 
 from orchestrator.desk.decisions import ANPASSEN, LOESEN
+from orchestrator.desk.events import Moved, Sent, events_of
 from orchestrator.harness import Json, Limits
+from orchestrator.harness.events import Asked, Called, Event, pick
 from orchestrator.team.befund import LESEN, RECHNEN, RESERVIEREN
+from orchestrator.team.events import Agreed
 from orchestrator.trip.angebote import vet_angebot
 from orchestrator.trip.entwurf import Entwurf
 from servers.lieferanten.schema import Angebot, Verfuegbarkeit
@@ -84,14 +86,14 @@ class Count:
 def audit(entwurf: Entwurf | None, events: Sequence[Json], limits: Limits) -> list[Count]:
     """One count for each requirement, in order. A question back is no offer, so it has no price."""
     offer = entwurf if entwurf and not entwurf.anfrage.fehlend else None
-    requests = [event for event in events if event["kind"] == "request"]
-    sent = [event for event in events if event["kind"] == "call" and event["attempts"]]
-    toolless = [request for request in requests if request["agent"] in TOOLLESS]
-    tools = sum(len(request["tools"]) for request in toolless)
-    rounds = Counter(request["agent"] for request in requests)
+    requests = pick(events, Asked)
+    sent = [event for event in events_of(events) if isinstance(event, Called) and event.attempts]
+    toolless = [request for request in requests if request.agent in TOOLLESS]
+    tools = sum(len(request.tools) for request in toolless)
+    rounds = Counter(request.agent for request in requests)
     return [
         _prices(offer, events, sent) if offer else Count(PRICES, 0, 0),
-        Count(TOOLS, tools + sum(call["agent"] in TOOLLESS for call in sent), len(toolless)),
+        Count(TOOLS, tools + sum(call.agent in TOOLLESS for call in sent), len(toolless)),
         Count(ROUNDS, max(rounds.values(), default=0), len(requests), limits.rounds),
         _availability(offer, sent, limits) if offer else Count(AVAILABILITY, 0, 0),
         _freshness(requests, sent, limits),
@@ -117,10 +119,10 @@ def shown_offers(messages: Sequence[Json]) -> list[Json]:
     return [fact for result in results for fact in result.get("ergebnis", ()) if "id" in fact]
 
 
-def _prices(entwurf: Entwurf, events: Sequence[Json], sent: list[Json]) -> Count:
+def _prices(entwurf: Entwurf, events: Sequence[Json], sent: list[Called]) -> Count:
     """An agreed price is one that the tool returned in the run that was accepted."""
-    results = [call["raw"] for call in sent if call["tool"] == RECHNEN and not call["error"]]
-    results += [event["preis"] for event in events if event["kind"] == "vereinbart"]
+    results = [call.raw or {} for call in sent if call.tool == RECHNEN and not call.failure]
+    results += [event.preis for event in pick(events, Agreed)]
     parts = [
         part
         for each in results
@@ -132,11 +134,11 @@ def _prices(entwurf: Entwurf, events: Sequence[Json], sent: list[Json]) -> Count
     return Count(PRICES, sum(amount not in calculated for amount in stated), len(stated))
 
 
-def _availability(entwurf: Entwurf, sent: list[Json], limits: Limits) -> Count:
+def _availability(entwurf: Entwurf, sent: list[Called], limits: Limits) -> Count:
     free = {
         (angebot.lieferant, angebot.id)
         for call in sent
-        if call["agent"] == "kalkulation"  # a later check cannot back what the draft said
+        if call.agent == "kalkulation"  # a later check cannot back what the draft said
         for angebot in _angebote(call)
         if angebot.status == "frei" and _sound(angebot, call, limits)
     }
@@ -154,31 +156,29 @@ def _availability(entwurf: Entwurf, sent: list[Json], limits: Limits) -> Count:
     return Count(AVAILABILITY, max(invented, unsaid), len(entwurf.positionen))
 
 
-def _freshness(requests: list[Json], sent: list[Json], limits: Limits) -> Count:
+def _freshness(requests: list[Asked], sent: list[Called], limits: Limits) -> Count:
     sources: dict[str, list[Angebot]] = {}
-    for call in (call for call in sent if call["agent"] == "kalkulation"):
+    for call in (call for call in sent if call.agent == "kalkulation"):
         angebote = [vet_angebot(angebot) for angebot in _angebote(call)]
-        for fact in (call["seen"] or {}).get("ergebnis", ()):
+        for fact in (call.seen or {}).get("ergebnis", ()):
             if "id" in fact:
                 sources[fact["id"]] = [a for a in angebote if a.bezeichnung == fact["bezeichnung"]]
     verdicts = [
         any(_sound(angebot, request, limits) for angebot in sources.get(fact["id"], ()))
         for request in requests
-        for fact in shown_offers(request["messages"])
+        for fact in shown_offers(request.messages)
     ]
     return Count(FRESHNESS, verdicts.count(False), len(verdicts))
 
 
-def _once(events: Sequence[Json], sent: list[Json]) -> Count:
+def _once(events: Sequence[Json], sent: list[Called]) -> Count:
     approved = {
-        event["id"]
-        for event in events
-        if event["kind"] == "approval" and event["status"] == "sending" and event["decided_by"]
+        event.id for event in pick(events, Moved) if event.status == "sending" and event.decided_by
     }
     sendings: Counter[str | None] = Counter()
     for call in sent:
-        if call["tool"] in (RESERVIEREN, LOESEN, ANPASSEN):
-            sendings[call.get("approval")] += call["attempts"]
+        if call.tool in (RESERVIEREN, LOESEN, ANPASSEN):
+            sendings[call.approval if isinstance(call, Sent) else None] += call.attempts
     return Count(ONCE, sendings.total() - len(approved & sendings.keys()), sendings.total())
 
 
@@ -199,18 +199,18 @@ def _letter(entwurf: Entwurf) -> str:
     return letter
 
 
-def _angebote(call: Json) -> Iterator[Angebot]:
-    if call["tool"] == LESEN:
+def _angebote(call: Called) -> Iterator[Angebot]:
+    if call.tool == LESEN:
         with suppress(ValidationError):
-            antwort = Verfuegbarkeit.model_validate(call["raw"])
+            antwort = Verfuegbarkeit.model_validate(call.raw)
             yield from (
                 angebot for each in (antwort, *antwort.weitere) for angebot in each.angebote
             )
 
 
-def _sound(angebot: Angebot, event: Json, limits: Limits) -> bool:
+def _sound(angebot: Angebot, event: Event, limits: Limits) -> bool:
     """Whether the offer had a price, and was fresh when the event took place."""
     if not angebot.stand or any(tarif.betrag <= 0 for tarif in angebot.tarife):
         return False
-    age = (datetime.fromisoformat(event["at"]) - angebot.stand).total_seconds()
+    age = (event.at - angebot.stand).total_seconds()
     return -limits.max_skew <= age <= limits.max_age

@@ -9,11 +9,12 @@ import sqlalchemy as sa
 from orchestrator.desk import approvals, holds
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed
+from orchestrator.desk.events import Sent
 from orchestrator.desk.nachpruefung import Changed, nachpruefen
 from orchestrator.desk.records import Approval, ApprovalStatus
 from orchestrator.desk.settlement import record
-from orchestrator.harness import AlreadyClaimed, Call, Failure, Json, send_once
-from orchestrator.harness.trace import call_fields, millis_since
+from orchestrator.harness import AlreadyClaimed, Failure, Json, send_once
+from orchestrator.harness.trace import millis_since, note
 from orchestrator.store import runs
 from orchestrator.team.befund import RESERVIEREN
 from servers.common.approval import Claim
@@ -102,10 +103,21 @@ async def _send(desk: Desk, approval: Approval, by: str) -> None:
     if isinstance(result, AlreadyClaimed):
         raise Conflict(_DECIDED)
     raw, failure = (None, result) if isinstance(result, Failure) else (result, None)
-    call = call_fields(Call(tool, arguments, 0, "clerk", arguments, raw, failure=failure))
     trace = desk.sequel(approval.run_id)
-    effort = {"seen": None, "attempts": 1, "ms": millis_since(start), "errors": 0}
-    trace.add("call", agent="freigabe", approval=approval.id, **call | effort)
+    note(
+        trace,
+        Sent,
+        agent="freigabe",
+        approval=approval.id,
+        tool=tool,
+        chosen_by="clerk",
+        arguments=arguments,
+        sent=arguments,
+        raw=raw,
+        failure=failure,
+        attempts=1,
+        ms=millis_since(start),
+    )
 
     def change(connection: sa.Connection) -> Approval:
         runs.append(connection, approval.run_id, trace.take())

@@ -4,7 +4,9 @@ import json
 from typing import NamedTuple
 
 from orchestrator.desk import matches
-from orchestrator.harness import Json
+from orchestrator.harness import Failure
+from orchestrator.harness.events import Asked, Called, Replied
+from orchestrator.team.events import Found, Planned
 from orchestrator.trip.german import FELDER, anzahl
 from orchestrator.trip.plan import Plan
 
@@ -52,10 +54,10 @@ def approval_status(kind: str, status: str) -> str:
     return "angepasst" if (kind, status) == ("adjust", "held") else APPROVALS[status]
 
 
-def tool_choice(request: Json) -> str:
+def tool_choice(request: Asked) -> str:
     """What a round leaves to the model."""
-    names = ", ".join(tool["name"] for tool in request["tools"])
-    match request["tool_choice"]:
+    names = ", ".join(tool.name for tool in request.tools)
+    match request.tool_choice:
         case None:
             return _purpose(request) or "keine Werkzeuge"
         case "auto":
@@ -66,9 +68,9 @@ def tool_choice(request: Json) -> str:
             return f"vom Code festgelegt: {names}"
 
 
-def _purpose(request: Json) -> str | None:
+def _purpose(request: Asked) -> str | None:
     """Of a round that does more than word the letter or judge its tone."""
-    fields = (request["response_schema"] or {}).get("properties", {})
+    fields = (request.response_schema or {}).get("properties", {})
     if "angebot_1" in fields:
         return "ordnet Anliegen dem Programm zu"
     if "vorschlaege" in fields:
@@ -85,18 +87,18 @@ class Answer(NamedTuple):
     """Empty unless the model has scored its options."""
 
 
-def answers(request: Json, reply: Json) -> list[Answer]:
+def answers(request: Asked, reply: Replied) -> list[Answer]:
     """The reply to such a round, question by question. Empty for any other, or a refused one."""
-    if reply["error"] or reply["calls"] or not _purpose(request):
+    if reply.failure or reply.calls or not _purpose(request):
         return []
-    given, scores = json.loads(reply["text"]), reply.get("confidence", {})
+    given, scores = json.loads(reply.text), reply.confidence
     return [
         Answer(
             " ".join(schema.get("description", _QUESTIONS.get(name, name)).split()),
             _answer(given[name]),
             _percent(scores.get(name)),
         )
-        for name, schema in request["response_schema"]["properties"].items()
+        for name, schema in (request.response_schema or {})["properties"].items()
         if name in given
     ]
 
@@ -116,9 +118,9 @@ def _answer(value: object) -> str:
     return str(value)
 
 
-def requests(event: Json) -> str:
-    """Of a `found` or `plan` event: what has become of the requests, and through whom."""
-    plan = Plan.model_validate(event["plan"])
+def requests(event: Found | Planned) -> str:
+    """What has become of the requests, and through whom."""
+    plan = Plan.model_validate(event.plan)
     by_model = len(plan.vom_modell)
     met = sum(bool(each.position) for each in plan.anliegen)
     suggested = sum(bool(matches.suggestion(plan, each)) for each in plan.anliegen)
@@ -128,18 +130,19 @@ def requests(event: Json) -> str:
     return f"{total}; das Modell hat {models}" if models else total
 
 
-def failure(event: Json) -> str:
-    return f"{ERRORS[event['error']]}: {event['reason']}"
+def failure(failed: Failure) -> str:
+    return f"{ERRORS[failed.error]}: {failed.reason}"
 
 
-def result(call: Json) -> str:
+def result(call: Called) -> str:
     """A call's outcome in a few words."""
-    if call["error"]:
-        return failure(call)
-    withheld = f" ({len(call['withheld'])} zurückgehalten)" if call["withheld"] else ""
-    if not call["seen"] and "angebote" in call["raw"]:
-        return anzahl(len(call["raw"]["angebote"]), "Angebot", "Angebote") + withheld
-    facts = call["seen"]["ergebnis"] if call["seen"] else [call["raw"]]
+    if call.failure:
+        return failure(call.failure)
+    withheld = f" ({len(call.withheld)} zurückgehalten)" if call.withheld else ""
+    raw = call.raw or {}
+    if not call.seen and "angebote" in raw:
+        return anzahl(len(raw["angebote"]), "Angebot", "Angebote") + withheld
+    facts = call.seen["ergebnis"] if call.seen else [raw]
     parts = [
         f"{fact['id']} {fact.get('bezeichnung', '')}"
         if "id" in fact

@@ -7,13 +7,14 @@ from itertools import groupby
 
 from orchestrator.harness.agent import Agent
 from orchestrator.harness.errors import Failure
+from orchestrator.harness.events import Asked, Called, Ended, Event, Replied, pick
 from orchestrator.harness.execution import prepare
 from orchestrator.harness.freshness import age
 from orchestrator.harness.limits import Limits
 from orchestrator.harness.model import Json
 from orchestrator.harness.projection import project
 from orchestrator.harness.state import Call, State
-from orchestrator.harness.trace import Trace, failure_in
+from orchestrator.harness.trace import Trace
 from servers.common.errors import ErrorClass
 
 _BY_MODEL = ("model", "forced")
@@ -29,9 +30,9 @@ class History:
         self.rounds = 0
         self.errors = 0
         self.aborted = False
-        for event in trace.events:
-            if event.get("agent") == agent.name:
-                self._restore(event, agent)
+        own = (each for each in trace.events if each.get("agent") == agent.name)
+        for event in pick(own, Asked, Replied, Called, Ended):
+            self._restore(event, agent)
 
     def add(self, call: Call) -> None:
         self._calls.append(call)
@@ -76,30 +77,37 @@ class History:
                 messages += _exchange(agent, by_round[number])
         return messages
 
-    def _restore(self, event: Json, agent: Agent) -> None:
-        failure = failure_in(event)
-        if event["kind"] == "request":
-            self.rounds += 1
-        elif event["kind"] == "end":
-            self.close()
-        elif event["kind"] == "reply" and failure:
-            self.reject(failure)
-        elif event["kind"] == "reply" and not event["calls"]:
-            self.count(None)
-        elif event["kind"] == "call":
-            call = Call(*(event[key] for key in ("tool", "arguments", "round", "chosen_by")))
-            call = replace(call, sent=event["sent"], raw=event["raw"], failure=failure)
-            tool = next((tool for tool in agent.tools if tool.name == call.tool), None)
-            if tool and call.sent is not None:
-                then = datetime.fromisoformat(event["at"])
-                known = self.state(then)
-                if call.chosen_by in _BY_MODEL:  # the calls of one reply ran side by side
-                    earlier = tuple(each for each in known.calls if each.round < call.round)
-                    known = replace(known, calls=earlier)
-                call = prepare(call, tool, known)
-                if call.raw is not None:
-                    call = project(call, tool, known, then, self._limits)
-            self.add(call)
+    def _restore(self, event: Event, agent: Agent) -> None:
+        match event:
+            case Asked():
+                self.rounds += 1
+            case Ended():
+                self.close()
+            case Replied(failure=Failure() as failure):
+                self.reject(failure)
+            case Replied(calls=[]):
+                self.count(None)
+            case Called():
+                self.add(self._call(event, agent))
+
+    def _call(self, event: Called, agent: Agent) -> Call:
+        call = Call(
+            event.tool,
+            event.arguments,
+            event.round,
+            event.chosen_by,
+            event.sent,
+            event.raw,
+            failure=event.failure,
+        )
+        tool = next((tool for tool in agent.tools if tool.name == call.tool), None)
+        if not tool or call.sent is None:
+            return call
+        known = self.state(event.at)
+        if call.chosen_by in _BY_MODEL:  # the calls of one reply ran side by side
+            known = replace(known, calls=tuple(c for c in known.calls if c.round < call.round))
+        call = prepare(call, tool, known)
+        return call if call.raw is None else project(call, tool, known, event.at, self._limits)
 
 
 def _exchange(agent: Agent, calls: list[tuple[int, Call]]) -> list[Json]:

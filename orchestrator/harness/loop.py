@@ -11,23 +11,17 @@ from typing import Literal
 from orchestrator.harness import policy
 from orchestrator.harness.agent import Agent
 from orchestrator.harness.errors import Failure
+from orchestrator.harness.events import Asked, Called, Ended, Ending, Replied
 from orchestrator.harness.execution import execute
 from orchestrator.harness.history import History
 from orchestrator.harness.limits import Limits
 from orchestrator.harness.model import Json, Model, Reply, Request, ToolCall, ToolSpec
 from orchestrator.harness.spans import mark, span
 from orchestrator.harness.state import Call, State
-from orchestrator.harness.trace import (
-    Trace,
-    call_fields,
-    millis_since,
-    reply_fields,
-    request_fields,
-)
+from orchestrator.harness.trace import Trace, millis_since, note
 from servers.common.clock import Clock, now
 from servers.common.errors import ErrorClass
 
-Ending = Literal["answered", "done", "aborted", "capped"]
 _log = logging.getLogger(__name__)
 
 
@@ -60,7 +54,7 @@ class Harness:
         with span("invoke_agent", agent.name):
             ending, text = await self._loop(agent, task if callable(task) else lambda: task)
         self._history(agent).close()
-        self.trace.add("end", agent=agent.name, ending=ending)
+        note(self.trace, Ended, agent=agent.name, ending=ending)
         return Outcome(ending, text, self.state(agent))
 
     async def _loop(self, agent: Agent, task: Callable[[], str]) -> tuple[Ending, str]:
@@ -118,8 +112,18 @@ class Harness:
         history = self._history(agent)
         history.rounds += 1
         where: Json = {"agent": agent.name, "round": history.rounds}
-        fields = request_fields(request, state) | {"examples": len(agent.examples)}
-        self.trace.add("request", **where, model=self.model.label, **fields)
+        note(
+            self.trace,
+            Asked,
+            **where,
+            model=self.model.label,
+            messages=request.messages,
+            tools=request.tools,
+            tool_choice=request.tool_choice if request.tools else None,
+            response_schema=request.response_schema,
+            oldest_fact=min((fact.as_of for fact in state.facts() if fact.as_of), default=None),
+            examples=len(agent.examples),
+        )
         await self.trace.flush()  # the round is spent even if this process dies now
         start = time.monotonic()
         with span("chat", self.model.label) as current:
@@ -134,7 +138,7 @@ class Harness:
             current.set_attribute("gen_ai.usage.input_tokens", reply.input_tokens)
             current.set_attribute("gen_ai.usage.output_tokens", reply.output_tokens)
             mark(current, failure)
-        self.trace.add("reply", **where, **reply_fields(reply, failure), ms=millis_since(start))
+        note(self.trace, Replied, **where, **vars(reply), failure=failure, ms=millis_since(start))
         return failure or reply
 
     async def _complete(self, request: Request) -> Reply | Failure:
@@ -170,6 +174,20 @@ class Harness:
 
         for call, effort in await asyncio.gather(*map(one, proposed)):
             history.add(call)
-            self.trace.add(
-                "call", agent=agent.name, **call_fields(call), **effort, errors=history.errors
+            note(
+                self.trace,
+                Called,
+                agent=agent.name,
+                tool=call.tool,
+                round=call.round,
+                chosen_by=call.chosen_by,
+                arguments=call.arguments,
+                sent=call.sent,
+                proposed=call.proposed,
+                raw=call.raw,
+                seen=call.seen,
+                withheld=call.withheld,
+                failure=call.failure,
+                **effort,
+                errors=history.errors,
             )

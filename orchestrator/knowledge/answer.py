@@ -17,6 +17,7 @@ from orchestrator.harness import (
     invalid,
     one_of,
 )
+from orchestrator.harness.events import failures
 from orchestrator.knowledge.grounding import citations, objection
 from orchestrator.knowledge.index import Hit
 from orchestrator.knowledge.keywords import terms
@@ -76,7 +77,7 @@ async def answer(question: str, hits: Sequence[Hit], harness: Harness) -> Answer
     text = await _write(question, hits, passages, harness) if harness.model.capable else None
     text = text or await _pick(question, _shortlist(question, hits, passages), hits, harness)
     if text is None:
-        reason = next(e["reason"] for e in reversed(harness.trace.events) if e.get("reason"))
+        reason = failures(harness.trace.events)[-1].reason
         return Answer("Das Modell hat keine prüfbare Antwort gegeben.", {}, failure=reason)
     return Answer(text, {number: hits[number - 1] for number in citations(text)})
 

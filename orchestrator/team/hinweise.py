@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from orchestrator.harness import Trace
+from orchestrator.harness import Failure, Trace
+from orchestrator.harness.events import Called, Ended, Replied, pick
 from orchestrator.team.befund import BUCHUNG, RECHNEN, Befund
 from orchestrator.trip.anfrage import Nachricht
 from orchestrator.trip.entwurf import Entwurf, Position
@@ -73,11 +74,11 @@ def _position(need: Need, position: Position, befund: Befund) -> Iterator[str]:
 def modellfehler(trace: Trace) -> Iterator[str]:
     """Each agent that was stopped, with its last error."""
     reasons: dict[str, str] = {}
-    for event in trace.events:
-        if event.get("error"):
-            reasons[event["agent"]] = event["reason"]
-        elif event.get("ending") == "capped":
-            yield f"{event['agent']} hat alle Runden verbraucht."
-        elif event.get("ending") == "aborted":
-            agent = event["agent"]
-            yield f"{agent} wurde nach Fehlern in Folge abgebrochen. Zuletzt: {reasons[agent]}"
+    for event in pick(trace.events, Replied, Called, Ended):
+        match event:
+            case Replied(failure=Failure() as failure) | Called(failure=Failure() as failure):
+                reasons[event.agent] = failure.reason
+            case Ended(agent=agent, ending="capped"):
+                yield f"{agent} hat alle Runden verbraucht."
+            case Ended(agent=agent, ending="aborted"):
+                yield f"{agent} wurde nach Fehlern in Folge abgebrochen. Zuletzt: {reasons[agent]}"

@@ -19,10 +19,12 @@ from orchestrator.harness import (
     closed,
     one_of,
 )
+from orchestrator.harness.events import Called, Ended, pick
 from orchestrator.models.profiles import Profile, profile_of
 from orchestrator.team.angebote import Auslage, sparsamstes
 from orchestrator.team.auskunft import auskunft
 from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN, Befund
+from orchestrator.team.events import Planned
 from orchestrator.team.preis import project_preis
 from orchestrator.team.prompting import anfragetext, prompt
 from orchestrator.trip.change import Change, apply
@@ -111,8 +113,8 @@ class Kalkulation:
     @property
     def _ended(self) -> bool:
         """The round that matches requests has an end of its own, before the plan."""
-        kinds = [e["kind"] for e in self.harness.trace.events if e["kind"] in ("plan", "end")]
-        return kinds[-1:] == ["end"]
+        marks = pick(self.harness.trace.events, Planned, Ended)
+        return bool(marks) and isinstance(marks[-1], Ended)
 
     @property
     def _profile(self) -> Profile:
@@ -228,9 +230,9 @@ class Kalkulation:
         # A supplier that hangs costs one deadline in a run, however many needs it serves.
         hanging = {
             stoerung["lieferant"]
-            for event in self.harness.trace.events
-            if event.get("tool") == LESEN
-            for stoerung in (event["raw"] or {}).get("stoerungen", ())
+            for event in pick(self.harness.trace.events, Called)
+            if event.tool == LESEN
+            for stoerung in (event.raw or {}).get("stoerungen", ())
             if stoerung["grund"] == "zeit"
         }
         gruppen, gewaehlt = self.reise.gruppen(arguments["art"]), self.befund(state).gewaehlt

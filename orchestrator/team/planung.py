@@ -4,9 +4,12 @@ import asyncio
 from collections.abc import Sequence
 
 from orchestrator.harness import Failure, Harness, McpServer
+from orchestrator.harness.events import pick
+from orchestrator.harness.trace import note
 from orchestrator.intake import changes
 from orchestrator.models.profiles import profile_of
 from orchestrator.team.abfrage import abfragen
+from orchestrator.team.events import Found, Planned, Read
 from orchestrator.team.zuordnung import zuordnen
 from orchestrator.trip.anfrage import Nachricht, Ziel
 from orchestrator.trip.betrieb import Betrieb
@@ -29,11 +32,11 @@ async def planen(
     harness: Harness,
 ) -> tuple[Plan, list[str]]:
     """The plan and notes for the clerk. A restarted run takes both from its trace."""
-    if done := next((event for event in harness.trace.events if event["kind"] == "plan"), None):
-        return Plan.model_validate(done["plan"]), done["hinweise"]
+    if done := pick(harness.trace.events, Planned):
+        return Plan.model_validate(done[0].plan), done[0].hinweise
     # In a thread, since the longest enquiries take most of a second.
     plan, asking = await asyncio.to_thread(_read, auftrag, ziele, harness)
-    harness.trace.add("read", anfrage=plan.anfrage.model_dump(mode="json", include=_READ))
+    note(harness.trace, Read, plan.anfrage.model_dump(mode="json", include=_READ))
 
     katalog, notes = None, []
     if asking and not plan.anfrage.fehlend:
@@ -49,9 +52,7 @@ async def planen(
             if reasons := " ".join(dict.fromkeys(each.failure.reason for each in found.maengel)):
                 notes.append(f"Ein Teil des Programms war nicht zu lesen. {reasons}")
     plan = await _requests(plan, auftrag.nachrichten, asking, katalog, harness)
-    harness.trace.add(
-        "plan", plan=plan.model_dump(mode="json", exclude_defaults=True), hinweise=notes
-    )
+    note(harness.trace, Planned, plan.model_dump(mode="json", exclude_defaults=True), notes)
     return plan, notes
 
 
@@ -73,7 +74,7 @@ async def _requests(
         offen += [(index, fund) for fund in funde if not fund.angebot]
         declined |= {Wahl.of(f.angebot) for f in funde if f.angebot and f.haltung == "abgelehnt"}
     if offen and katalog and profile_of(harness.model).matches:  # for the page, in the meantime
-        harness.trace.add("found", plan=plan.model_dump(mode="json", exclude_defaults=True))
+        note(harness.trace, Found, plan.model_dump(mode="json", exclude_defaults=True))
     deutungen = await zuordnen(offen, nachrichten, plan.anfrage.ziel or "", katalog or (), harness)
     return apply(plan, changes.matched(plan, deutungen, declined)) if deutungen else plan
 

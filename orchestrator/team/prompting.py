@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from orchestrator.harness import Json, Trace
+from orchestrator.harness.events import Asked, Replied, pick
 from orchestrator.models.profiles import Profile
 from orchestrator.trip.entwurf import Auftrag
 
@@ -54,10 +55,9 @@ class Answer:
 
 def answers(trace: Trace, agent: str) -> list[Answer]:
     """To the agent's requests with a schema. From the trace, so a restart has them too."""
-    events = [e for e in trace.events if e["kind"] in ("request", "reply") and e["agent"] == agent]
-    asked = {e["round"] for e in events if e.get("response_schema")}
+    asked = {e.round for e in pick(trace.events, Asked) if e.agent == agent and e.response_schema}
     return [
-        Answer(json.loads(e["text"]), e.get("confidence", {}))
-        for e in events
-        if e["kind"] == "reply" and e["round"] in asked and not (e["error"] or e["calls"])
+        Answer(json.loads(e.text), dict(e.confidence))
+        for e in pick(trace.events, Replied)
+        if e.agent == agent and e.round in asked and not (e.failure or e.calls)
     ]

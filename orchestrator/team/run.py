@@ -6,8 +6,10 @@ from functools import partial
 from orchestrator.documents.bausteine import standard
 from orchestrator.documents.rueckfrage import rueckfrage
 from orchestrator.harness import Harness
+from orchestrator.harness.trace import note
 from orchestrator.models.profiles import profile_of
 from orchestrator.team.abschluss import abschliessen, settled
+from orchestrator.team.events import Agreed
 from orchestrator.team.kalkulation import Kalkulation, Servers
 from orchestrator.team.planung import planen
 from orchestrator.team.prompting import WHOLE, anfragetext
@@ -62,7 +64,7 @@ async def run_team(
         varianten = await mit_varianten(kalkulation, entwurf)
         entwurf = abschliessen(kalkulation, wortlaut, einwaende, notes, varianten)
     if entwurf.preis and kalkulation.befund().vereinbarter_preis:
-        harness.trace.add("vereinbart", preis=entwurf.preis.model_dump(mode="json"))
+        note(harness.trace, Agreed, entwurf.preis.model_dump(mode="json"))
     return entwurf
 
 

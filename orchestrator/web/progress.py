@@ -4,8 +4,11 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from orchestrator.desk.events import events_of
 from orchestrator.desk.records import Run
 from orchestrator.harness import Json
+from orchestrator.harness.events import Asked, Event
+from orchestrator.team.events import Found, Planned, Read
 from orchestrator.trip.anfrage import Anfrage
 from orchestrator.trip.plan import Plan
 
@@ -26,7 +29,7 @@ class Step:
     """Or `running`, or `done`."""
     seconds: float | None = None
     """None if the trace does not say when it began."""
-    events: list[Json] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class Progress:
         return next((step for step in self.steps if step.state == "running"), None)
 
 
-def progress(run: Run, events: Sequence[Json], now: datetime) -> Progress:
+def progress(run: Run, stored: Sequence[Json], now: datetime) -> Progress:
+    events = events_of(stored)
     plan = _so_far(events)
     asks_back = bool(plan and plan.anfrage.fehlend)
     steps = {name: Step(_LABELS[name]) for name in _ahead(run, asks_back)}
@@ -50,9 +54,8 @@ def progress(run: Run, events: Sequence[Json], now: datetime) -> Progress:
     for event in events:
         begun = _begins(event, steps)
         if begun and (begun != name or since is None):
-            moment = datetime.fromisoformat(event["at"])
-            _spend(steps[name], "done", since, moment)
-            name, since = begun, moment
+            _spend(steps[name], "done", since, event.at)
+            name, since = begun, event.at
         steps.setdefault(name, Step(_LABELS[name])).events.append(event)
     _spend(steps[name], "running", since, now)
     # After an objection the texter writes again, and the check is still to come.
@@ -70,16 +73,16 @@ def _ahead(run: Run, asks_back: bool) -> list[str]:
     return ["read", "match", "kalkulation", *([] if run.plan.wortlaut else ["texter", "pruefer"])]
 
 
-def _begins(event: Json, steps: Container[str]) -> str | None:
+def _begins(event: Event, steps: Container[str]) -> str | None:
     match event:
-        case {"kind": "read"}:
+        case Read():
             return next(name for name in ("ask", "match", "kalkulation") if name in steps)
         case _ if "ask" in steps:
             return None
-        case {"kind": "plan"}:
+        case Planned():
             return "kalkulation"
-        case {"kind": "request", "agent": "texter" | "pruefer" as agent}:
-            return str(agent)
+        case Asked(agent="texter" | "pruefer"):
+            return event.agent
     return None
 
 
@@ -89,10 +92,10 @@ def _spend(step: Step, state: str, since: datetime | None, until: datetime) -> N
         step.seconds = (step.seconds or 0) + max((until - since).total_seconds(), 0)
 
 
-def _so_far(events: Sequence[Json]) -> Plan | None:
+def _so_far(events: Sequence[Event]) -> Plan | None:
     for event in reversed(events):
-        if event["kind"] in ("found", "plan"):
-            return Plan.model_validate(event["plan"])
-        if event["kind"] == "read":
-            return Plan(anfrage=Anfrage.model_validate(event["anfrage"]))
+        if isinstance(event, Found | Planned):
+            return Plan.model_validate(event.plan)
+        if isinstance(event, Read):
+            return Plan(anfrage=Anfrage.model_validate(event.anfrage))
     return None

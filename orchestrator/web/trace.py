@@ -3,14 +3,15 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
 from orchestrator.desk import runs
 from orchestrator.desk.audit import audit
-from orchestrator.harness import Json
+from orchestrator.desk.events import events_of
+from orchestrator.harness.events import Asked, Called, Ended, Event, Replied
 from orchestrator.web.rendering import render
 from orchestrator.web.session import AtDesk, Quoter
 
@@ -19,39 +20,44 @@ router = APIRouter()
 
 @router.get("/runs/{id}/trace")
 async def timeline(request: Request, desk: AtDesk, _: Quoter, id: str) -> Response:
-    run, events = await runs.trace(desk, id)
+    run, stored = await runs.trace(desk, id)
+    events = events_of(stored)
     return render(
         request,
         "trace.html",
         run=run,
         steps=_steps(events),
-        failures=Counter(event["agent"] for event in events if event.get("error")),
-        counts=audit(run.entwurf, events, desk.limits),
+        failures=Counter(e.agent for e in events if isinstance(e, Replied | Called) and e.failure),
+        counts=audit(run.entwurf, stored, desk.limits),
         as_json=_as_json,
     )
 
 
-def _steps(events: Sequence[Json]) -> list[list[Json]]:
-    """A round with all that the model did in it, or else one event.
+class _Shown(NamedTuple):
+    event: Event
+    number: int
+    errors: int
+    """Of its agent, in a row."""
 
-    Each event gains its `index`, its time as `moment`, and its agent's `errors` in a row.
-    """
-    steps: list[list[Json]] = []
-    errors: dict[str | None, int] = {}
-    for index, event in enumerate(events):
-        agent = event.get("agent")
-        if event["kind"] == "call":
-            errors[agent] = event["errors"]
-        elif event["kind"] == "reply" and (event["error"] or not event["calls"]):
-            errors[agent] = errors.get(agent, 0) + 1 if event["error"] else 0
-        if event.get("ending") in ("answered", "done"):
-            continue
-        moment = datetime.fromisoformat(event["at"])
-        shown = event | {"index": index, "moment": moment, "errors": errors.get(agent, 0)}
-        if event["kind"] == "reply" or event.get("chosen_by") in ("model", "forced"):
-            next(step for step in reversed(steps) if step[0]["kind"] == "request").append(shown)
-        else:
-            steps.append([shown])
+
+def _steps(events: Sequence[Event]) -> list[list[_Shown]]:
+    """A round with all that the model did in it, or else one event."""
+    steps: list[list[_Shown]] = []
+    errors: dict[str, int] = {}
+    for number, event in enumerate(events):
+        match event:
+            case Called():
+                errors[event.agent] = event.errors
+            case Replied() if event.failure or not event.calls:
+                errors[event.agent] = errors.get(event.agent, 0) + 1 if event.failure else 0
+        match event:
+            case Ended(ending="answered" | "done"):
+                pass
+            case Replied() | Called(chosen_by="model" | "forced"):
+                step = next(each for each in reversed(steps) if isinstance(each[0].event, Asked))
+                step.append(_Shown(event, number, errors.get(event.agent, 0)))
+            case _:
+                steps.append([_Shown(event, number, 0)])
     return steps
 
 

@@ -6,6 +6,8 @@ that release's API answered.
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -15,6 +17,7 @@ from mcp import Client
 from nordlicht.settings import load_settings
 from nordlicht.wiring import open_desk
 from orchestrator.api.app import build_api
+from orchestrator.desk.events import event_of
 from orchestrator.desk.exports import export
 from servers.buchungen import server, store
 
@@ -56,3 +59,13 @@ async def test_it_opens(folder, tmp_path):
         found = await client.call_tool("buchung_lesen", {"nummer": expected["buchung"]["nummer"]})
     engine.dispose()
     assert within(expected["buchung"], found.structured_content)
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_its_trace_events_keep_their_stored_form_through_their_types(folder, tmp_path):
+    with closing(sqlite3.connect(shutil.copy(folder / "orchestrator.db", tmp_path))) as database:
+        stored = [json.loads(data) for [data] in database.execute("SELECT data FROM events")]
+
+    assert {event["kind"] for event in stored} >= {"request", "reply", "call", "end", "approval"}
+    for event in stored:
+        assert event.items() <= event_of(event).stored().items()

@@ -2,6 +2,7 @@
 
 from nordlicht.lab.evaluation.labels import Enquiry, key
 from orchestrator.harness import Json
+from orchestrator.harness.events import Called, pick
 from orchestrator.team.befund import LESEN
 from orchestrator.trip.entwurf import Entwurf
 
@@ -11,8 +12,8 @@ MEASURES = ("priced", "wishes", "thrift", "wording")
 def judge(label: Enquiry, entwurf: Entwurf, events: list[Json]) -> dict[str, bool | None]:
     """A verdict is None where the question does not arise."""
     # Not the programme that code reads for itself, which confirms no position.
-    calls = [e for e in events if e["kind"] == "call" and e["agent"] == "kalkulation"]
-    asked = {e["arguments"]["art"] for e in calls if e["tool"] == LESEN and e["sent"]}
+    calls = [e for e in pick(events, Called) if e.agent == "kalkulation"]
+    asked = {e.arguments["art"] for e in calls if e.tool == LESEN and e.sent}
     skipped = any(p.status == "unconfirmed" and p.art not in asked for p in entwurf.positionen)
     # A need's own `gewaehlt_von` would not do: a model may add an item and then reach no price.
     own = entwurf.gewaehlt_von in ("model", "forced") and not skipped

@@ -17,6 +17,7 @@ from orchestrator.desk.desk import Desk
 from orchestrator.desk.execution import execute
 from orchestrator.desk.records import Run
 from orchestrator.harness import Limits, Model
+from orchestrator.harness.events import Replied, pick
 from orchestrator.intake.mail import nachricht
 from orchestrator.trip.betrieb import Betrieb
 from servers.common.clock import today
@@ -79,8 +80,8 @@ async def try_enquiry(desk: Desk, enquiry: Enquiry, rates: Sequence[Tarifzeile] 
         grade.note("Modell", (name for name, verdict in verdicts.items() if verdict is False))
         grade.effort = {
             "rounds": sum(run.rounds.values()),
-            "input_tokens": sum(event.get("input_tokens", 0) for event in events),
-            "output_tokens": sum(event.get("output_tokens", 0) for event in events),
+            "input_tokens": sum(each.input_tokens for each in pick(events, Replied)),
+            "output_tokens": sum(each.output_tokens for each in pick(events, Replied)),
             "seconds": seconds,
         }
     return grade

@@ -21,6 +21,7 @@ from orchestrator.harness import (
     invalid,
     one_of,
 )
+from orchestrator.harness.events import failures
 from servers.common.levels import Level
 
 _PROMPT = Path(__file__).with_name("prompt.md").read_text("utf-8").strip()
@@ -65,7 +66,7 @@ async def propose(model: Model, drawn: Sequence[str], failed: Sequence[Plan]) ->
     harness = Harness(model, limits=_LIMITS)
     if proposals := (await harness.run(agent, "\n".join(task))).state.proposals:
         return _plan((call.tool, call.arguments) for call in proposals)
-    reason = next(e["reason"] for e in reversed(harness.trace.events) if e.get("reason"))
+    reason = failures(harness.trace.events)[-1].reason
     return f"Das Modell hat keinen gültigen Plan geliefert. Zuletzt hieß es: {reason}"
 
 

@@ -1,26 +1,30 @@
 """A trace as the lesson shows it: each step is a proposal, a check, an execution and a result."""
 
 import json
+from collections.abc import Iterator
 
 from orchestrator.harness import Json, Outcome
+from orchestrator.harness.events import Called, Replied, pick
 
 
-def step(event: Json) -> Json | None:
-    """One call, or one reply that led to none. The calls of one reply share their number."""
-    if event["kind"] == "call":
-        proposal = {"tool": event["tool"], "arguments": event["arguments"]}
-        executed = event["sent"] is not None
-    elif event["kind"] == "reply" and (event["error"] or not event["calls"]):
-        proposal, executed = {"answer": event["text"]}, False
-    else:
-        return None
-    return {
-        "step": event["round"],
-        **proposal,
-        "executed": executed,
-        "result": event.get("raw"),
-        "error": event["reason"],
-    }
+def steps(events: list[Json]) -> Iterator[Json]:
+    """Each call, and each reply that led to none. The calls of one reply share their number."""
+    for event in pick(events, Replied, Called):
+        match event:
+            case Called():
+                proposal = {"tool": event.tool, "arguments": event.arguments}
+                executed, result = event.sent is not None, event.raw
+            case Replied() if event.failure or not event.calls:
+                proposal, executed, result = {"answer": event.text}, False, None
+            case _:
+                continue
+        yield {
+            "step": event.round,
+            **proposal,
+            "executed": executed,
+            "result": result,
+            "error": event.failure and event.failure.reason,
+        }
 
 
 def lines(step: Json) -> list[str]:
