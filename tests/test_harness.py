@@ -122,20 +122,30 @@ async def test_spans_follow_the_genai_conventions(counter, monkeypatch):
     assert chat.parent.span_id == tool.parent.span_id == agent.context.span_id
 
 
+MODERN = {"resultType": "complete", "ttlMs": 0, "cacheScope": "public"}
+OPENING = {
+    "server/discover": MODERN | {"supportedVersions": ["2026-07-28"], "capabilities": {}},
+    "tools/list": MODERN | {"tools": []},
+}
+
+
 @asynccontextmanager
-async def answering(answer):
-    """An HTTP server that gives each request the same answer, or none, and keeps the requests."""
+async def answering(answer, opening=OPENING):
+    """An HTTP server that gives each call the same answer, or none, and keeps the calls."""
     received = []
 
     async def handle(reader, writer):
         head = (await reader.readuntil(b"\r\n\r\n")).lower()
         size = int(head.split(b"content-length:")[1].split()[0])
-        received.append(json.loads(await reader.readexactly(size)))
-        if answer == "hang":
+        request = json.loads(await reader.readexactly(size))
+        method = request["method"]
+        reply = (200, {"result": opening[method]}) if method in opening else answer
+        received.extend([] if method in opening else [request])
+        if reply == "hang":
             await reader.read()
-        elif answer != "drop":
-            status, more = answer
-            body = json.dumps({"jsonrpc": "2.0", "id": received[-1]["id"], **more})
+        elif reply != "drop":
+            status, more = reply
+            body = json.dumps({"jsonrpc": "2.0", "id": request["id"], **more})
             lines = [
                 f"HTTP/1.1 {status} X",
                 "Location: /mcp",
@@ -175,7 +185,15 @@ async def test_an_a2_call_is_sent_once_whatever_comes_back(answer):
     assert failure.error == "unknown"
 
 
-async def test_only_a_refused_connection_proves_that_nothing_was_sent():
+@pytest.mark.parametrize("answer", ["drop", "hang", (503, {})])
+async def test_an_a2_call_is_not_sent_to_a_server_that_cannot_list_its_tools(answer):
+    async with answering(answer, {"server/discover": OPENING["server/discover"]}) as (link, seen):
+        failure = await link.send("hold", {}, {}, 1 if answer == "hang" else 30)
+
+    assert ([request["method"] for request in seen], failure.error) == (["tools/list"], "transient")
+
+
+async def test_a_refused_connection_proves_that_nothing_was_sent():
     async with McpServer(f"http://127.0.0.1:{free_port()}/mcp") as link:
         assert (await link.send("hold", {}, {}, 30)).error == "transient"
 

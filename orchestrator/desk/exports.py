@@ -20,7 +20,7 @@ from orchestrator.documents.briefkopf import Kopf, logo
 from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag, formblatt, missing
 from orchestrator.documents.zimmerliste import zimmerliste
 from orchestrator.harness import Trace
-from orchestrator.harness.freshness import doubt
+from orchestrator.harness.guards.freshness import doubt
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import FELDER, liste, tag

@@ -1,13 +1,16 @@
 """An agent is data: what it is told, what it may call, and what counts as an answer."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import cast
 
 from orchestrator.harness.client import McpServer
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.model import Json, Reply
 from orchestrator.harness.state import Fact, State
 from servers.common.levels import Level
+
+_UNSAID = cast(Level, None)
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,8 @@ class Tool:
     """The JSON schema of what the model may pass. None takes the tool off this round's list."""
     server: McpServer | None = None
     """Only an A2 tool may lack one, since the loop never sends those."""
-    level: Level = Level.A0
+    level: Level = _UNSAID
+    """A0 unless said. Only if A0 is said does a tool run that its server marks as changing."""
     bind: Callable[[Json, State], Json] = lambda arguments, _: arguments
     """Turns the model's arguments into the server's."""
     project: Callable[[Json, Json, State], Iterable[Fact | Failure]] = lambda result, *_: [
@@ -29,6 +33,11 @@ class Tool:
     """Splits a result, given what was sent, into facts to show and parts to withhold."""
     perishable: bool = False
     """Whether each fact must carry its source's timestamp."""
+    _assumed: bool = field(default=False, kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.level is _UNSAID:
+            vars(self).update(level=Level.A0, _assumed=True)
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from orchestrator.harness.agent import Agent
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.events import Asked, Called, Ended, Event, Replied, pick
 from orchestrator.harness.execution import prepare
-from orchestrator.harness.freshness import age
+from orchestrator.harness.guards.freshness import doubt
 from orchestrator.harness.limits import Limits
 from orchestrator.harness.model import Json
 from orchestrator.harness.projection import project
-from orchestrator.harness.state import Call, State
+from orchestrator.harness.state import Answered, Call, Expired, State
 from orchestrator.harness.trace import Trace
 from servers.common.errors import ErrorClass
 
@@ -55,7 +55,7 @@ class History:
         self.aborted |= self.errors >= self._limits.errors
 
     def state(self, now: datetime) -> State:
-        calls = tuple(age(call, now, self._limits) for call in self._calls)
+        calls = tuple(_aged(call, now, self._limits) for call in self._calls)
         return State(calls, self._limits.rounds - self.rounds)
 
     def messages(self, agent: Agent, task: str, state: State) -> list[Json]:
@@ -108,6 +108,18 @@ class History:
             known = replace(known, calls=tuple(c for c in known.calls if c.round < call.round))
         call = prepare(call, tool, known)
         return call if call.raw is None else project(call, tool, known, event.at, self._limits)
+
+
+def _aged(call: Call, now: datetime, limits: Limits) -> Call:
+    """The call without what has expired since it arrived (2.6-05)."""
+    stamps = {call.rests_on, *(fact.as_of for fact in call.facts)}
+    doubts = {stamp: why for stamp in stamps if stamp and (why := doubt(stamp, now, limits))}
+    if not doubts:
+        return call
+    facts = tuple(f for f in call.facts if f.as_of not in doubts and call.rests_on not in doubts)
+    withheld = (*call.withheld, *dict.fromkeys(doubts.values()))
+    outcome = Answered(facts) if facts else Expired(call._was)
+    return replace(call, withheld=withheld, _outcome=outcome)
 
 
 def _exchange(agent: Agent, calls: list[tuple[int, Call]]) -> list[Json]:

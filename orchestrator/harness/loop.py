@@ -72,7 +72,7 @@ class Harness:
                 choice,
                 agent.response_schema,
                 agent.text_schema(state),
-                self._fresh_for(),
+                self._fresh_for(agent, state),
             )
             reply = await self._round(agent, request, state)
             if isinstance(reply, Failure):
@@ -102,10 +102,11 @@ class Harness:
             self._histories[agent.name] = History(agent, self.trace, self.limits)
         return self._histories[agent.name]
 
-    def _fresh_for(self) -> float | None:
+    def _fresh_for(self, agent: Agent, state: State) -> float | None:
         """Of all agents' facts, since a task may quote another agent's."""
-        now, histories = self.clock(), self._histories.values()
-        stamps = [f.as_of for each in histories for f in each.state(now).facts() if f.as_of]
+        now = self.clock()
+        others = (each.state(now) for name, each in self._histories.items() if name != agent.name)
+        stamps = [fact.as_of for each in (state, *others) for fact in each.facts() if fact.as_of]
         return self.limits.max_age - (now - min(stamps)).total_seconds() if stamps else None
 
     async def _round(self, agent: Agent, request: Request, state: State) -> Reply | Failure:
@@ -164,7 +165,7 @@ class Harness:
             call = Call(each.name, each.arguments or {}, history.rounds, chosen_by)
             start, attempts = time.monotonic(), 0
             if refusal := policy.refuse_call(each, offered):
-                call = replace(call, failure=refusal)
+                call = replace(call, _outcome=refusal)
             else:
                 with span("execute_tool", call.tool) as current:
                     tool = tools[call.tool]

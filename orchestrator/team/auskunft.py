@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from orchestrator.harness import Failure, Limits
-from orchestrator.harness.freshness import doubt
+from orchestrator.harness.guards.freshness import doubt
 from orchestrator.trip.angebote import einkauf, implausible, vet_angebot
 from orchestrator.trip.plan import Wahl
 from servers.common.errors import ErrorClass

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from orchestrator.harness import Agent, Harness, closed, one_of
-from orchestrator.harness.freshness import doubt
+from orchestrator.harness.guards.freshness import doubt
 from orchestrator.intake.changes import Deutung
 from orchestrator.intake.requests import Fund
 from orchestrator.models.profiles import Profile, profile_of

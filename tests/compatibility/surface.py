@@ -81,6 +81,7 @@ def parameters(thing):
         }
         for at, each in enumerate(signature.parameters.values())
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+        if not each.name.startswith("_")
     }
 
 

@@ -1,0 +1,110 @@
+"""The two ways in which a call leaves: a read may be tried again, a change goes at most once."""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Protocol, TypeVar
+
+from mcp import types
+from tenacity import AsyncRetrying, retry_if_result, stop_after_attempt, stop_before_delay
+from tenacity import wait_random_exponential as jitter
+
+from orchestrator.harness.errors import Failure
+from orchestrator.harness.guards.connection import Connection, Vet
+from orchestrator.harness.guards.exchange import Exchange, Unsent
+from orchestrator.harness.guards.level import declared, refuse_reading
+from orchestrator.harness.model import Json
+from servers.common.approval import APPROVAL_KEY, Claim, sign
+from servers.common.clock import Clock
+from servers.common.errors import ErrorClass
+from servers.common.levels import Level
+
+_ATTEMPTS = 3
+_log = logging.getLogger(__name__)
+
+
+class Judged(Protocol):
+    @property
+    def failure(self) -> Failure | None: ...
+
+
+_J = TypeVar("_J", bound=Judged)
+
+
+@dataclass(frozen=True)
+class AlreadyClaimed:
+    """Someone else decided first. Nothing was sent."""
+
+
+async def read_once(
+    connection: Connection,
+    tool: str,
+    arguments: Json,
+    seconds: float,
+    *,
+    vouched: bool,
+    vet: Vet | None = None,
+) -> Exchange:
+    """`vouched` means that a person has said A0 for this tool, and it is no mere default."""
+
+    async def admit(listed: types.Tool | None) -> Unsent | None:
+        if not vouched and declared(listed) is None and tool not in connection.warned:
+            connection.warned.add(tool)
+            _log.warning(
+                "%s runs without approval, though neither its server nor this program says that "
+                "it only reads. Give it level=Level.A0 or level=Level.A2.",
+                tool,
+            )
+        return (await vet(listed) if vet else None) or refuse_reading(listed, vouched)
+
+    return await connection.call(tool, arguments, seconds, Level.A0, admit)
+
+
+async def retrying(attempt: Callable[[float], Awaitable[_J]], seconds: float) -> tuple[_J, int]:
+    """A read's last result and its number of attempts, each of which is told the seconds left.
+
+    This is the only layer that retries.
+    """
+    due, attempts = time.monotonic() + seconds, 0
+
+    async def counted() -> _J:
+        nonlocal attempts
+        attempts += 1
+        return await attempt(due - time.monotonic())
+
+    # An attempt that starts in the second half of the deadline would only be cut off.
+    result: _J = await AsyncRetrying(
+        retry=retry_if_result(_transient),
+        stop=stop_after_attempt(_ATTEMPTS) | stop_before_delay(seconds / 2),
+        wait=jitter(multiplier=0.1, max=0.2),
+        retry_error_callback=lambda last: last.outcome and last.outcome.result(),
+    )(counted)
+    return result, attempts
+
+
+async def change_once(
+    connection: Connection,
+    tool: str,
+    arguments: Json,
+    seconds: float,
+    *,
+    approval_id: str,
+    claim: Callable[[Claim], Awaitable[bool]],
+    clock: Clock,
+    key: str | None = None,
+    vet: Vet | None = None,
+    on_send: Callable[[], None] = lambda: None,
+) -> Exchange | AlreadyClaimed:
+    """2.6-06. The claim comes first, so a crash after it loses the call and cannot repeat it."""
+    approval = Claim(approval_id, clock() + timedelta(seconds=seconds))
+    if not await claim(approval):
+        return AlreadyClaimed()
+    meta = None if key is None else {APPROVAL_KEY: sign(key, approval, tool, arguments)}
+    left = (approval.deadline - clock()).total_seconds()
+    return await connection.call(tool, arguments, left, Level.A2, vet, meta, on_send)
+
+
+def _transient(result: Judged) -> bool:
+    return result.failure is not None and result.failure.error is ErrorClass.TRANSIENT

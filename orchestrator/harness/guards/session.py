@@ -1,0 +1,125 @@
+"""One session with an MCP server, in whichever protocol version and transport it speaks."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from contextvars import Context
+from typing import Any, TextIO
+
+import anyio
+import httpx2
+from mcp import Client, ClientSession, MCPError, StdioServerParameters, stdio_client, types
+from mcp.client.streamable_http import streamable_http_client
+from mcp.server import MCPServer, Server
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
+Target = str | StdioServerParameters | Server[Any] | MCPServer
+
+
+class Session:
+    """A task of its own holds the client, so that a crash in the SDK's task group costs the calls
+    in flight and nothing else, and a slow start outlasts the call that began it.
+    """
+
+    def __init__(self, target: Target, token: str | None, errlog: TextIO) -> None:
+        self.tools: dict[str, types.Tool] | None = None
+        """The server's list, unless there is reason to read it again."""
+        self._target, self._token, self._errlog = target, token, errlog
+        self._status = 200
+        self._scope = anyio.CancelScope()
+        self._client: ClientSession | Exception | None = None
+        self._settled = asyncio.Event()
+        self.task = asyncio.create_task(self._hold(), context=Context())
+
+    @property
+    def lasting(self) -> bool:
+        """Whether it is open, and ends with its server's process."""
+        return isinstance(self._client, ClientSession) and (
+            isinstance(self._target, StdioServerParameters)
+            or self._client.protocol_version not in MODERN_PROTOCOL_VERSIONS
+        )
+
+    @property
+    def over(self) -> bool:
+        return self._scope.cancel_called or isinstance(self._client, Exception)
+
+    def close(self) -> None:
+        self._scope.cancel()
+
+    async def client(self) -> ClientSession:
+        await self._settled.wait()
+        if isinstance(self._client, ClientSession):
+            return self._client
+        raise self._client or ConnectionError("The connection was closed")
+
+    async def list_tools(self) -> dict[str, types.Tool]:
+        client, cursor = await self.client(), None
+        tools: dict[str, types.Tool] = {}
+        while True:
+            try:
+                page = await client.list_tools(params=types.PaginatedRequestParams(cursor=cursor))
+            except MCPError as error:
+                if error.code != types.METHOD_NOT_FOUND or self._status != 200:
+                    raise
+                page = types.ListToolsResult(tools=[])  # it has only resources
+            tools |= {tool.name: tool for tool in page.tools}
+            if not (cursor := page.next_cursor):
+                self.tools = tools
+                return tools
+
+    async def _hold(self) -> None:
+        try:
+            with self._scope:
+                async with self._open() as client:
+                    self._client = client.session
+                    self._settled.set()
+                    await anyio.sleep_forever()
+        except Exception as error:
+            while isinstance(error, ExceptionGroup):
+                error = error.exceptions[0]
+            if self._status >= 300:  # the SDK does not say
+                error.add_note(f"HTTP {self._status}")
+            self._client = error
+        finally:
+            self._settled.set()
+
+    @asynccontextmanager
+    async def _open(self) -> AsyncIterator[Client]:
+        async with AsyncExitStack() as stack:
+            match self._target:
+                case str(url):
+                    http = await stack.enter_async_context(self._http(url))
+                    way: Any = streamable_http_client(
+                        url, http_client=http, keep_open_on_network_error=True
+                    )
+                case StdioServerParameters() as command:
+                    way = stdio_client(command, self._errlog)
+                case server:
+                    way = server
+            client = Client(
+                way, validate_tool_results=False, cache=None, message_handler=self._hear
+            )
+            yield await stack.enter_async_context(client)
+
+    def _http(self, url: str) -> httpx2.AsyncClient:
+        async def note(response: httpx2.Response) -> None:
+            if response.request.method == "POST":
+                self._status = 200 if response.is_success else response.status_code
+
+        return httpx2.AsyncClient(
+            headers={"Authorization": f"Bearer {self._token}"} if self._token else {},
+            timeout=None,
+            max_redirects=0,  # a redirect would send a call again
+            trust_env=False,
+            # Loading certificates takes longer than a call, and plain HTTP has no use for them.
+            verify=not url.startswith("http://"),
+            # Servers often drop an idle connection after 5 s. A call must not meet that moment.
+            limits=httpx2.Limits(
+                max_connections=None, max_keepalive_connections=16, keepalive_expiry=3
+            ),
+            event_hooks={"response": [note]},
+        )
+
+    async def _hear(self, message: object) -> None:
+        if isinstance(message, types.ToolListChangedNotification):
+            self.tools = None
