@@ -19,6 +19,7 @@ from nordlicht.commands import (
     drill,
     evaluation,
     export,
+    gateway,
     inbox,
     lessons,
     processes,
@@ -67,6 +68,7 @@ app.add_typer(approvals.holds, name="holds")
 app.add_typer(cases.case, name="case")
 app.add_typer(access.token, name="token")
 app.add_typer(lessons.lesson, name="lesson")
+app.add_typer(gateway.gateway, name="gateway")
 
 
 def main() -> None:

@@ -11,11 +11,11 @@ from mcp import StdioServerParameters
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.guards.connection import Connection
 from orchestrator.harness.guards.exchange import Exchange, Reported, Returned, Unsent, text_of
-from orchestrator.harness.guards.sending import AlreadyClaimed, change_once, read_once
+from orchestrator.harness.guards.sending import AlreadyClaimed, at_most_once, read_once
 from orchestrator.harness.guards.session import Target
 from orchestrator.harness.limits import Limits
 from orchestrator.harness.model import Json
-from servers.common.approval import Claim
+from servers.common.approval import APPROVAL_KEY, Claim, sign
 from servers.common.clock import Clock, now
 from servers.common.errors import ErrorClass
 from servers.common.levels import Level
@@ -64,9 +64,17 @@ class McpServer:
                 return value
         return Failure(ErrorClass.IMPLAUSIBLE, "Die Antwort ist kein JSON-Objekt.")
 
-    async def send(self, tool: str, arguments: Json, meta: Json, timeout: float) -> Json | Failure:
+    async def send(
+        self,
+        tool: str,
+        arguments: Json,
+        meta: Json,
+        timeout: float,
+        *,
+        on_send: Callable[[], None] = lambda: None,
+    ) -> Json | Failure:
         """Call an A2 tool, with no claim before it. See `send_once`."""
-        call = self._connection.call(tool, arguments, timeout, Level.A2, meta=meta)
+        call = self._connection.call(tool, arguments, timeout, Level.A2, meta=meta, on_send=on_send)
         return self._value(await call)
 
     def _value(self, exchange: Exchange) -> Json | Failure:
@@ -92,7 +100,7 @@ async def send_once(
     claim: Callable[[Claim], Awaitable[bool]],
     limits: Limits | None = None,
     clock: Clock = now,
-    on_send: Callable[[], None] = lambda: None,
+    on_send: Callable[[], None] | None = None,
 ) -> Json | Failure | AlreadyClaimed:
     """Send a call that a person has approved, at most once (2.6-06).
 
@@ -100,15 +108,11 @@ async def send_once(
     for a server that checks approvals. `on_send` hears of each request as it leaves. A failure of
     class `unknown` is settled by reading; any other proves that nothing changed.
     """
-    sent = await change_once(
-        server._connection,
-        tool,
-        arguments,
-        (limits or Limits()).approval_deadline,
-        approval_id=approval_id,
-        claim=claim,
-        clock=clock,
-        key=key,
-        on_send=on_send,
-    )
-    return sent if isinstance(sent, AlreadyClaimed) else server._value(sent)
+    counted = {"on_send": on_send} if on_send else {}
+
+    async def send(approval: Claim, seconds: float) -> Json | Failure:
+        meta = {} if key is None else {APPROVAL_KEY: sign(key, approval, tool, arguments)}
+        return await server.send(tool, arguments, meta, seconds, **counted)
+
+    seconds = (limits or Limits()).approval_deadline
+    return await at_most_once(send, seconds, approval_id=approval_id, claim=claim, clock=clock)

@@ -13,13 +13,14 @@ from servers.common.database import lock, open_database
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
+_OWN = Path(__file__).parent / "migrations"
 
 
 class Database:
     """Runs functions that take a connection, each in a transaction of its own."""
 
-    def __init__(self, url: str) -> None:
-        self.engine = open_database(url, "orchestrator", Path(__file__).parent / "migrations")
+    def __init__(self, url: str, owner: str = "orchestrator", migrations: Path = _OWN) -> None:
+        self.engine = open_database(url, owner, migrations)
         self._sqlite = self.engine.dialect.name == "sqlite"
         self._readers = ThreadPoolExecutor(4, "read")
         # SQLite has one writer. Queueing for it here is faster than its own sleep-and-retry.
@@ -38,14 +39,16 @@ class Database:
         self, change: Callable[Concatenate[sa.Connection, _P], _T], *a: _P.args, **k: _P.kwargs
     ) -> _T:
         """Returns once the change is committed."""
+        return await asyncio.wrap_future(self._writers.submit(self.write_now, change, *a, **k))
 
-        def run() -> _T:
-            with self.engine.begin() as connection:
-                if self._sqlite:
-                    lock(connection, 0)
-                return change(connection, *a, **k)
-
-        return await asyncio.wrap_future(self._writers.submit(run))
+    def write_now(
+        self, change: Callable[Concatenate[sa.Connection, _P], _T], /, *a: _P.args, **k: _P.kwargs
+    ) -> _T:
+        """The same in this thread, for a program without an event loop."""
+        with self.engine.begin() as connection:
+            if self._sqlite:
+                lock(connection, 0)
+            return change(connection, *a, **k)
 
     async def scrub(self) -> None:
         """Deleted rows linger in SQLite's write-ahead log until it is emptied."""

@@ -16,7 +16,7 @@ from orchestrator.harness.guards.connection import Connection, Vet
 from orchestrator.harness.guards.exchange import Exchange, Unsent
 from orchestrator.harness.guards.level import declared, refuse_reading
 from orchestrator.harness.model import Json
-from servers.common.approval import APPROVAL_KEY, Claim, sign
+from servers.common.approval import Claim
 from servers.common.clock import Clock
 from servers.common.errors import ErrorClass
 from servers.common.levels import Level
@@ -31,6 +31,7 @@ class Judged(Protocol):
 
 
 _J = TypeVar("_J", bound=Judged)
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -84,26 +85,19 @@ async def retrying(attempt: Callable[[float], Awaitable[_J]], seconds: float) ->
     return result, attempts
 
 
-async def change_once(
-    connection: Connection,
-    tool: str,
-    arguments: Json,
+async def at_most_once(
+    send: Callable[[Claim, float], Awaitable[_T]],
     seconds: float,
     *,
     approval_id: str,
     claim: Callable[[Claim], Awaitable[bool]],
     clock: Clock,
-    key: str | None = None,
-    vet: Vet | None = None,
-    on_send: Callable[[], None] = lambda: None,
-) -> Exchange | AlreadyClaimed:
+) -> _T | AlreadyClaimed:
     """2.6-06. The claim comes first, so a crash after it loses the call and cannot repeat it."""
     approval = Claim(approval_id, clock() + timedelta(seconds=seconds))
     if not await claim(approval):
         return AlreadyClaimed()
-    meta = None if key is None else {APPROVAL_KEY: sign(key, approval, tool, arguments)}
-    left = (approval.deadline - clock()).total_seconds()
-    return await connection.call(tool, arguments, left, Level.A2, vet, meta, on_send)
+    return await send(approval, (approval.deadline - clock()).total_seconds())
 
 
 def _transient(result: Judged) -> bool:
