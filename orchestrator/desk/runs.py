@@ -108,6 +108,13 @@ async def trace(desk: Desk, run_id: str, skip: int = 0) -> tuple[Run, list[Json]
     return run, await desk.database.read(runs.trace, run_id, skip)
 
 
+async def pulse(desk: Desk, run_id: str) -> tuple[str, int]:
+    """A run's status and the number of its events, without opening either."""
+    if not (found := await desk.database.read(runs.pulse, run_id)):
+        raise NotFound("Diesen Lauf gibt es nicht.")
+    return found
+
+
 async def follow(desk: Desk, run_id: str, skip: int = 0) -> AsyncIterator[tuple[Run, list[Json]]]:
     """The run and its new events, again and again, until it has ended on whichever worker."""
     with suppress(NotFound):

@@ -108,5 +108,11 @@ def trace(connection: sa.Connection, run_id: str, skip: int = 0) -> list[Json]:
     return [json.loads(data) for data in connection.scalars(query.offset(skip))]
 
 
+def pulse(connection: sa.Connection, run_id: str) -> tuple[str, int] | None:
+    count = sa.select(sa.func.count()).where(events.c.run_id == run_id).scalar_subquery()
+    query = sa.select(runs.c.status, count).where(runs.c.id == run_id)
+    return connection.execute(query).tuples().first()
+
+
 def rounds(connection: sa.Connection, run_id: str) -> dict[str, int]:
     return {row[0]: row[1] for row in connection.execute(_ROUNDS, {"run_id": run_id})}

@@ -122,6 +122,7 @@ async def case_page(
         passages=await _passages(request, fragen),
         adjusted={each.id: each for each in case.approvals},
         progress=progress(run, events, desk.clock()) if run.active else None,
+        seen=f"{run.status} {len(events)}",
         missing=exports.missing(desk.betrieb),
         wahl=Wahl.of,
         error=error,

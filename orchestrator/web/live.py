@@ -1,15 +1,17 @@
 """Telling a page that what it shows has moved on.
 
 An element with an `id` and `data-live="/runs/ID/changes"` is replaced by its counterpart from a
-fresh copy of the page at each message. The attribute's absence there ends the updates.
-Elements with `data-follows` are replaced along with it.
+fresh copy of the page at each message that differs from its `data-seen`. Without `data-live` in
+that copy, the updates end. Elements with `data-follows` are replaced along with it.
+
+A browser has six connections to a host for all its tabs. So no stream stays open: each ends at
+once, and says when to ask again.
 """
 
-from collections.abc import AsyncIterator
+import asyncio
 from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
 
 from orchestrator.desk import approvals, runs
 from orchestrator.web.session import AtDesk, Quoter
@@ -17,35 +19,35 @@ from orchestrator.web.terms import terms_of
 from servers.common.errors import InputError
 
 router = APIRouter()
-_CHANGED = "data: changed\n\n"
-_WAITING = ": waiting\n\n"
+_CHANGED = "changed"
+_GLANCE = 0.05
+
+
+def news(message: str | None, again: float) -> Response:
+    """The answer to a `data-live` address. The browser asks `again` after so many seconds."""
+    data = f"data: {message}\n" if message else ""
+    return Response(f"retry: {round(again * 1000)}\n{data}\n", media_type="text/event-stream")
 
 
 @router.get("/runs/{id}/changes")
-async def run_changes(desk: AtDesk, _: Quoter, id: str) -> StreamingResponse:
-    await runs.get(desk, id)
-    steps = runs.follow(desk, id)
-    return _events(_CHANGED if new or not run.active else _WAITING async for run, new in steps)
+async def run_changes(desk: AtDesk, _: Quoter, id: str) -> Response:
+    """`data-seen` is the run's status and the number of its events. Approvals add to them."""
+    status, events = await runs.pulse(desk, id)
+    return news(f"{status} {events}", 0.25 if status in ("queued", "running") else 1.5)
 
 
 @router.get("/runs/{id}/passages/changes")
-async def passages_found(request: Request, desk: AtDesk, _: Quoter, id: str) -> StreamingResponse:
+async def passages_found(request: Request, desk: AtDesk, _: Quoter, id: str) -> Response:
     entwurf = (await runs.get(desk, id)).entwurf
-
-    async def stream() -> AsyncIterator[str]:
-        with suppress(InputError):  # the page tells it
-            await terms_of(request).passages(entwurf.anfrage.fragen if entwurf else ())
-        yield _CHANGED
-
-    return _events(stream())
+    try:
+        async with asyncio.timeout(_GLANCE):
+            with suppress(InputError):  # the page tells it
+                await terms_of(request).passages(entwurf.anfrage.fragen if entwurf else ())
+    except TimeoutError:
+        return news(None, 0.5)
+    return news(_CHANGED, 0.5)
 
 
 @router.get("/approvals/{id}/changes")
 async def approval_changes(desk: AtDesk, _: Quoter, id: str, shown: str) -> Response:
-    """An unknown outcome can last for hours, so this ends at once and the browser asks again."""
-    news = _WAITING if (await approvals.get(desk, id)).status == shown else _CHANGED
-    return Response(f"retry: 1500\n{news}", media_type="text/event-stream")
-
-
-def _events(stream: AsyncIterator[str]) -> StreamingResponse:
-    return StreamingResponse(stream, media_type="text/event-stream")
+    return news(None if (await approvals.get(desk, id)).status == shown else _CHANGED, 1.5)

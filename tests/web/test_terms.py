@@ -1,3 +1,4 @@
+import asyncio
 import threading
 
 from nordlicht.lab.samples import SAMPLES
@@ -27,8 +28,12 @@ async def test_a_slow_index_holds_up_no_case_and_its_passage_goes_into_the_lette
     async with signed_in(rig.desk) as clerk:
         page = await enquire(clerk, f"{HOTEL} {QUESTION}")
         assert (page.texts("#requests q"), page.texts("blockquote")) == ([QUESTION], [])
+        changes = page.html.select_one("#requests")["data-live"]
+        assert "data:" not in (await clerk.get(changes)).text
         ready.set()
-        assert "data:" in (await clerk.get(page.html.select_one("#requests")["data-live"])).text
+        async with asyncio.timeout(30):
+            while "data:" not in (await clerk.get(changes)).text:
+                pass
         page = await visit(clerk, page.path)
         [passage] = page.texts("#requests blockquote")
         assert "storn" in passage.casefold()

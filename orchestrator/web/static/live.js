@@ -11,13 +11,16 @@ export async function load(url, options) {
   return { response, page: new DOMParser().parseFromString(await response.text(), "text/html") };
 }
 
-// Listens for the regions that are live now, and for no others.
+document.addEventListener("visibilitychange", watch);
+
+// Listens for the regions that are live now, and for no others. A tab in the background rests.
 export function watch() {
   for (const [id, source] of sources) {
-    if (source.url.endsWith(document.getElementById(id)?.dataset.live)) continue;
+    if (!document.hidden && source.url.endsWith(document.getElementById(id)?.dataset.live)) continue;
     source.close();
     sources.delete(id);
   }
+  if (document.hidden) return;
   for (const { id, dataset } of document.querySelectorAll("[data-live]")) {
     if (!sources.has(id)) sources.set(id, follow(id, dataset.live));
   }
@@ -26,17 +29,13 @@ export function watch() {
 function follow(id, path) {
   const source = new EventSource(path);
   let loading = false;
-  let behind = false;
-  source.onmessage = async () => {
-    behind = true;
-    if (loading) return;
+  // A message that is passed over comes again.
+  source.onmessage = async ({ data }) => {
+    if (loading || data === document.getElementById(id)?.dataset.seen) return;
     loading = true;
     try {
-      while (behind && sources.get(id) === source) {
-        behind = false;
-        const { page } = await load(location.href);
-        if (sources.get(id) === source) update(id, page);
-      }
+      const { page } = await load(location.href);
+      if (sources.get(id) === source) update(id, page);
     } finally {
       loading = false;
     }
@@ -47,12 +46,14 @@ function follow(id, path) {
 function update(id, page) {
   const fresh = page.getElementById(id);
   if (!fresh) return location.reload();
+  const { done } = fresh.dataset;
+  const ended = !fresh.dataset.live || done !== document.getElementById(id).dataset.done;
   for (const old of new Set([document.getElementById(id), ...document.querySelectorAll("[data-follows]")])) {
     const twin = page.getElementById(old.id);
     if (twin) replace(old, document.importNode(twin, true));
     else old.remove();
   }
   document.title = page.title;
-  if (!fresh.dataset.live) announce(fresh.dataset.done ?? "Die Seite ist aktualisiert.");
+  if (ended) announce(done ?? "Die Seite ist aktualisiert.");
   watch();
 }
