@@ -13,6 +13,7 @@ from nordlicht.commands import (
     access,
     approvals,
     cases,
+    classroom,
     data,
     demo,
     documents,
@@ -53,6 +54,7 @@ app.command()(runs.trace)
 app.command()(runs.cancel)
 app.command()(processes.fault)
 app.command()(drill.drill)
+app.command("class")(classroom.classroom)
 app.command()(processes.serve)
 app.command()(data.init)
 app.command()(data.template)

@@ -3,7 +3,7 @@
 import os
 import socket
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -95,6 +95,7 @@ async def _orchestrator(
     state: Path, settings: "Settings", port: int, spec: str
 ) -> AsyncIterator[ASGIApp]:
     from nordlicht import wiring
+    from nordlicht.lab.classroom.room import open_classroom
     from nordlicht.lab.lessons.escape.page import escape_page
     from nordlicht.lab.pages.extension import lab_pages
     from nordlicht.lab.switchboard import Switchboard
@@ -114,11 +115,16 @@ async def _orchestrator(
     async with (
         wiring.open_desk(state, settings, model) as plain,
         working(plain, worker=worker, concurrency=concurrency, lapse=settings.lapse) as desk,
+        AsyncExitStack() as lab,
     ):
         token = load_secrets(state).token
         await desk.access.create("lab", Role.ADMIN, token)
-        board = Switchboard(settings.servers, settings.suppliers, token, settings.control)
-        extensions = [lab_pages(desk, board), escape_page(model)] if settings.labor else []
+        extensions = []
+        if settings.labor:
+            board = Switchboard(settings.servers, settings.suppliers, token, settings.control)
+            opening = open_classroom(desk, board, settings.url(state, "labor"), width=concurrency)
+            room = await lab.enter_async_context(opening)
+            extensions = [lab_pages(room), escape_page(model, room.register)]
         yield mount(build_api(desk), build_pages(desk, extensions=extensions))
 
 

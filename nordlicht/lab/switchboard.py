@@ -1,11 +1,17 @@
 """The running lab as seen from an event loop: what state each process is in, and its switches."""
 
 import asyncio
+from collections.abc import AsyncIterator, Collection, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from nordlicht.lab import control
 from nordlicht.lab.suppliers.modes import Mode
+from orchestrator.desk.errors import Conflict
+from servers.common.errors import InputError
+
+_PATIENCE = 10
 
 
 @dataclass(frozen=True)
@@ -28,14 +34,12 @@ class Switchboard:
 
     async def ledger(self, name: str) -> list[dict[str, Any]]:
         """Every request that has reached a supplier."""
-        url = f"{self.suppliers[name]}/lab/calls"
-        return list(await asyncio.to_thread(control.ask, url, self.token, wait=10))
+        return list(await self._ask(name, "GET", "calls"))
 
     async def modes(self) -> dict[str, Mode]:
         """What each server and supplier says of itself now. One that is silent counts as killed."""
         names = [*self.servers, *self.suppliers]
-        found = await asyncio.gather(*(asyncio.to_thread(self._mode, name) for name in names))
-        return dict(zip(names, found, strict=True))
+        return dict(zip(names, await asyncio.gather(*map(self._mode, names)), strict=True))
 
     async def reset(self) -> None:
         """Put everything back to `ok`. Without `control`, what is dead stays dead."""
@@ -43,10 +47,54 @@ class Switchboard:
             if mode is not Mode.OK and (self.control or mode is not Mode.KILL):
                 await self.fault(name, Mode.OK)
 
-    def _mode(self, name: str) -> Mode:
-        if name in self.servers:
-            return Mode.OK if control.healthy(self.servers[name]) else Mode.KILL
+    async def arrange(self, dead: Collection[str]) -> None:
+        """Have these processes dead, and all others running."""
+        await self.require(dead)
+        changes = await self._changes(dead)
+        await asyncio.gather(*(self.fault(name, mode) for name, mode in changes.items()))
+
+    async def require(self, dead: Collection[str]) -> None:
+        """Refuse what `arrange` could not do."""
+        if not self.control and (changes := await self._changes(dead)):
+            commands = (
+                f"docker compose {'kill' if mode is Mode.KILL else 'start'} {name}"
+                for name, mode in changes.items()
+            )
+            raise Conflict(f"Bitte führen Sie zuerst aus: {'; '.join(commands)}")
+
+    @asynccontextmanager
+    async def apart(self, case_id: str, faults: Mapping[str, Mode]) -> AsyncIterator[None]:
+        """Within it, the living suppliers serve this case with these faults and its own stock."""
+        modes = {name: faults.get(name, Mode.OK) for name in self.suppliers}
+        alive, path = [name for name in modes if modes[name] is not Mode.KILL], f"cases/{case_id}"
         try:
-            return Mode(control.ask(f"{self.suppliers[name]}/lab/mode", self.token)["mode"])
+            for name in alive:
+                try:
+                    await self._ask(name, "PUT", path, {"mode": modes[name]})
+                except OSError:
+                    raise InputError(f"„{name}“ ist nicht erreichbar.") from None
+            yield
+        finally:
+            # One that does not answer has died, and forgotten the case.
+            endings = (self._ask(name, "DELETE", path) for name in alive)
+            await asyncio.gather(*endings, return_exceptions=True)
+
+    async def _changes(self, dead: Collection[str]) -> dict[str, Mode]:
+        return {
+            name: Mode.KILL if name in dead else Mode.OK
+            for name, mode in (await self.modes()).items()
+            if (name in dead) != (mode is Mode.KILL)
+        }
+
+    async def _mode(self, name: str) -> Mode:
+        if name in self.servers:
+            alive = await asyncio.to_thread(control.healthy, self.servers[name])
+            return Mode.OK if alive else Mode.KILL
+        try:
+            return Mode((await self._ask(name, "GET", "mode"))["mode"])
         except OSError:
             return Mode.KILL
+
+    async def _ask(self, supplier: str, method: str, path: str, body: object = None) -> Any:
+        url = f"{self.suppliers[supplier]}/lab/{path}"
+        return await asyncio.to_thread(control.ask, url, self.token, method, body, _PATIENCE)

@@ -22,9 +22,9 @@ LIFETIME = timedelta(hours=12)
 
 
 class Role(StrEnum):
-    """Each role may do all that the ones before it may."""
-
     QUOTE = "quote"
+    LEARN = "learn"
+    """A learner in the lab's class."""
     APPROVE = "approve"
     ADMIN = "admin"
 
@@ -35,7 +35,8 @@ class User:
     role: Role
 
     def may(self, role: Role | str) -> bool:
-        return list(Role).index(self.role) >= list(Role).index(Role(role))
+        """Everyone may quote, and an admin may do everything."""
+        return self.role is Role.ADMIN or Role(role) in (Role.QUOTE, self.role)
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,7 @@ class Access:
 
     async def create(self, name: str, role: Role, token: str | None = None) -> str:
         """A new named token. Giving the same `token` again changes nothing."""
-        if not re.fullmatch(r"\w[\w.@ -]{0,63}", name):
-            raise InputError("Ein Name hat 1 bis 64 Zeichen: Buchstaben, Ziffern und . @ _ -")
+        check_name(name)
         secret = token or secrets.token_hex(24)
 
         def change(connection: sa.Connection) -> None:
@@ -92,6 +92,14 @@ class Access:
 
     async def void(self, secret: str) -> bool:
         return await self.database.write(access.delete_ticket, _digest(secret))
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(r"\w[\w.@ -]{0,63}", name):
+        raise InputError(
+            f"„{name[:80]}“ geht nicht. "
+            "Ein Name hat 1 bis 64 Zeichen: Buchstaben, Ziffern und . @ _ -"
+        )
 
 
 def _digest(secret: str) -> str:

@@ -1,6 +1,6 @@
 """What a page asks for: the desk, and a signed-in person with a role.
 
-`Quoter`, `Approver` and `Admin` also check the CSRF token of every request that is not a GET,
+`Quoter` and the other roles also check the CSRF token of every request that is not a GET,
 so a route is protected by naming one of them. A template puts `{{ csrf() }}` into each form.
 """
 
@@ -59,5 +59,6 @@ def _role(role: Role) -> Callable[[Request, Desk], Awaitable[User]]:
 
 
 Quoter = Annotated[User, Depends(_role(Role.QUOTE))]
+Learner = Annotated[User, Depends(_role(Role.LEARN))]
 Approver = Annotated[User, Depends(_role(Role.APPROVE))]
 Admin = Annotated[User, Depends(_role(Role.ADMIN))]

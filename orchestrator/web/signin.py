@@ -30,14 +30,14 @@ async def with_token(
     if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
         raise HTTPException(403, "Die Anmeldung kam von einer fremden Seite.")
     if user := await desk.access.by_token(token.strip()):
-        return await _signed_in(request, desk, user, next if _OWN_PATH.fullmatch(next) else "/")
+        return await signed_in(request, desk, user, next if _OWN_PATH.fullmatch(next) else "/")
     return render(request, "login.html", 401, next=next, error="Dieses Token gilt nicht.")
 
 
 @router.get("/login/{ticket}")
 async def with_link(request: Request, desk: AtDesk, ticket: str) -> Response:
     if user := await desk.access.by_ticket("link", ticket):
-        return await _signed_in(request, desk, user, "/")
+        return await signed_in(request, desk, user, "/")
     if await desk.access.by_ticket("session", session_of(request)):
         return see("/")
     error = "Dieser Link wurde schon benutzt oder ist abgelaufen."
@@ -52,7 +52,7 @@ async def sign_out(request: Request, desk: AtDesk, _: Quoter) -> Response:
     return response
 
 
-async def _signed_in(request: Request, desk: Desk, user: User, path: str) -> Response:
+async def signed_in(request: Request, desk: Desk, user: User, path: str) -> Response:
     await desk.access.void(session_of(request))
     response = see(path)
     response.set_cookie(

@@ -2,36 +2,26 @@ import asyncio
 
 import pytest
 
-from nordlicht.lab.exercises import runner
 from nordlicht.lab.exercises.catalogue import EXERCISES
-from nordlicht.lab.suppliers.modes import Mode
 from orchestrator.desk import runs
-from tests.lab.board import board_of, in_lab
+from tests.lab.board import as_new, attempt, ended, in_lab, until
 from tests.web.support import visit
 
 
-async def attempt(client, name, prediction):
-    question = await visit(client, f"/lab/exercises/{name}")
-    return await question.press("Übung starten", prediction=prediction)
-
-
-async def is_reset(rig):
-    return set((await board_of(rig).modes()).values()) == {Mode.OK}
-
-
 @pytest.mark.parametrize("name", EXERCISES)
-async def test_an_exercise_ends_as_its_answer_says_links_its_evidence_and_resets(rig, name):
+async def test_an_exercise_ends_as_its_answer_says_links_its_evidence_and_tidies_up(rig, name):
     exercise = EXERCISES[name]
     await rig.fault("bus", "garbage")  # left over from playing with the switches
     async with in_lab(rig) as client:
         result = await attempt(client, name, exercise.answer)
         trace = await result.follow("Der ganze Ablauf")
+        await rig.fault("bus", "ok")
+        await until(lambda: as_new(rig))
 
     assert "Richtig vorhergesagt" in result.text and "verletzt" not in result.text
     assert len(exercise.evidence) == len(exercise.scene.signs)
     for label in exercise.evidence:
         assert trace.html.find(id=result.html.find("a", string=label)["href"].partition("#")[2])
-    assert await is_reset(rig)
 
 
 async def test_a_wrong_prediction_is_shown_beside_what_happened(rig):
@@ -54,21 +44,12 @@ async def test_a_double_click_holds_once_and_the_rooms_are_given_back(rig):
     async with in_lab(rig) as client:
         question = await visit(client, "/lab/exercises/hold-drop")
         clicks = [question.press("Übung starten", prediction=0) for _ in range(2)]
-        first, second = await asyncio.gather(*clicks)
+        first, second = [await ended(page) for page in await asyncio.gather(*clicks)]
 
     assert first.path == second.path
     assert "angekommen: 1 Vorreservierung" in first.text
     assert len(await rig.ledger("hotel", "hold")) == 1
     assert [hold["status"] for hold in await rig.lab("hotel", "GET", "holds")] == ["released"]
-
-
-async def test_the_lab_is_reset_when_an_exercise_crashes(rig, monkeypatch):
-    monkeypatch.setattr(runner, "play", lambda *_: 1 / 0)
-
-    with pytest.raises(ZeroDivisionError):
-        await runner.Runner(rig.desk, board_of(rig)).run(EXERCISES["kill"].scene, by="a", key="k")
-
-    assert await is_reset(rig)
 
 
 async def test_under_compose_the_learner_kills_and_starts_the_supplier(rig):
@@ -80,7 +61,7 @@ async def test_under_compose_the_learner_kills_and_starts_the_supplier(rig):
         assert not (await runs.page(rig.desk, limit=1)).items
 
         await rig.fault("hotel", "kill")
-        result = await refused.press("Übung starten", prediction=2)
+        result = await ended(await refused.press("Übung starten", prediction=2))
         assert "Richtig vorhergesagt" in result.text
         assert "docker compose start hotel" in result.text
 

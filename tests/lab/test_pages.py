@@ -43,13 +43,13 @@ async def test_under_compose_commands_stand_in_for_kill_and_start(rig):
 
 
 @pytest.mark.parametrize("role", [Role.QUOTE, Role.APPROVE])
-async def test_only_an_admin_enters_the_lab(rig, role):
+async def test_a_clerk_does_not_enter_the_lab(rig, role):
     async with in_lab(rig, role=role) as client:
         home = await visit(client, "/")
         data = home.form("Abmelden")[1] | {"mode": "kill", "key": "k", "prediction": 0}
-        for path in ("", "/changes?seen=", "/exercises/ok", "/exercises/ok/1?prediction=0"):
+        for path in ("", "/changes", "/class", "/exercises/ok", "/exercises/ok/1?prediction=0"):
             assert (await client.get(f"/lab{path}")).status_code == 403
-        for path in ("faults/hotel", "reset", "runs", "exercises/kill"):
+        for path in ("faults/hotel", "reset", "runs", "exercises/kill", "class", "class/remove"):
             assert (await client.post(f"/lab/{path}", data=data)).status_code == 403
 
     assert "Labor" not in home.texts("nav a")

@@ -1,12 +1,15 @@
 # ruff: noqa: F401, F811
 """The lab in real Chromium, against real processes. The fixtures are the desk's."""
 
+from contextlib import ExitStack
 from datetime import timedelta
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from nordlicht.lab.exercises.catalogue import EXERCISES
+from tests.live import until
 from tests.web.test_browser import HOTEL, SCRIPT, START, audit, browser, lab, page, press
 
 pytestmark = pytest.mark.slow
@@ -47,6 +50,51 @@ def test_an_exercise_by_keyboard_leads_to_its_evidence(page):
     audit(page)
     page.get_by_role("link", name="Das rohe Ergebnis").click()
     expect(page.locator(":target")).to_contain_text("zurückgehalten, unplausibel")
+
+
+def test_three_learners_do_different_exercises_at_once(browser, page, lab):
+    page.get_by_role("link", name="Klasse").click()
+    page.get_by_label("ein Name pro Zeile").fill("Anna\nBen\nCem")
+    press(page, "Links erzeugen")
+    expect(page.locator(".slips code")).to_have_count(3)
+    links = page.locator(".slips code").all_inner_texts()
+    page.goto("/lab/class")
+    pid, holds = lab.file["pids"]["hotel"], len(lab.ledger("hotel", "hold"))
+    # Each exercise wants something else of the same hotel. Cem's prediction is wrong.
+    plan = [("hold-drop", 0), ("kill", 2), ("stale", 0)]
+
+    with ExitStack() as stack:
+        tabs = [stack.enter_context(browser.new_context()).new_page() for _ in plan]
+        for tab, link, (name, prediction) in zip(tabs, links, plan, strict=True):
+            tab.goto(link)
+            tab.get_by_role("link", name=EXERCISES[name].title).click()
+            tab.get_by_role("radio").nth(prediction).check()
+        for tab in tabs:  # on a timer, since a click would wait for the next page
+            tab.evaluate("setTimeout(() => document.querySelector('.primary').click(), 300)")
+
+        anna, ben, cem = (tab.locator("main") for tab in tabs)
+        expect(anna).to_contain_text("Richtig vorhergesagt. Einmal.")
+        expect(anna).to_contain_text("angekommen: 1 Vorreservierung")
+        expect(ben).to_contain_text("Richtig vorhergesagt. „nicht bestätigt“")
+        expect(cem).to_contain_text("Es kam anders. Nein. Sie wird zurückgehalten")
+
+    expect(page.locator("tbody .badge")).to_have_text(["richtig", "richtig", "falsch"])
+    audit(page)
+    assert until(lambda: lab.file["pids"]["hotel"] != pid) and not psutil.pid_exists(pid)
+    assert len(lab.ledger("hotel", "hold")) == holds + 1
+    books = lab.api.get(f"{lab.file['suppliers']['hotel']}/lab/holds").json()
+    assert books[-1]["status"] == "released"
+
+
+def test_twenty_tabs_of_the_lab_all_follow_a_switch(page, lab):
+    tabs = [page.context.new_page() for _ in range(20)]
+    for tab in tabs:
+        tab.goto("/lab")
+
+    for switch, label in (("#programm-stale", "von gestern"), ("#programm-ok", "in Ordnung")):
+        tabs[-1].locator(switch).click()
+        for tab in tabs:
+            expect(tab.locator("#programm .badge")).to_have_text(label)
 
 
 def test_script_tags_in_a_suppliers_text_stay_text_on_the_trace_page(page, lab):

@@ -1,17 +1,16 @@
 import pytest
 
-from nordlicht.lab.lessons.escape.page import escape_page
 from orchestrator.desk.access import Role
 from orchestrator.harness import Reply
-from orchestrator.models import RulesModel
+from tests.lab.board import in_lab, open_lab
 from tests.rig import Scripted, call
-from tests.web.support import signed_in, visit
+from tests.web.support import visit
 
 PATH = "/lab/escape"
 
 
 def at_the_table(rig, model=None, role=Role.ADMIN):
-    return signed_in(rig.desk, role, extensions=[escape_page(model or RulesModel({}))])
+    return in_lab(rig, role=role, model=model)
 
 
 async def test_a_whole_game(rig):
@@ -40,6 +39,29 @@ async def test_an_old_tab_cannot_approve_a_newer_plan(rig):
     assert "wartet auf Ihre Entscheidung" in page.text
 
 
+async def test_each_learner_has_a_game_that_outlasts_a_restart(rig):
+    async with open_lab(rig) as lab:
+        anna, ben = await lab.learner("Anna"), await lab.learner("Ben")
+        his = await visit(ben, PATH)
+        hers = await visit(anna, PATH)
+        for label in (
+            "Continue: Plan anfordern",
+            "Nein: der Plan scheitert",
+            "Continue: neuer Plan",
+        ):
+            hers = await hers.press(label)
+
+    async with open_lab(rig) as lab:
+        anna, ben = await lab.learner("Anna"), await lab.learner("Ben")
+        assert (await visit(ben, PATH)).text == his.text
+        again = await visit(anna, PATH)
+        assert again.text == hers.text
+        assert "Der Agent ist frei." in (await again.press("Ja: der Plan gelingt")).text
+        overview = await visit(await lab.browser(), "/lab/class")
+
+    assert overview.texts("tbody .badge") == ["1× befreit", "begonnen"]
+
+
 async def test_the_models_words_stay_text(rig):
     model = Scripted(True, escape=[lambda r: Reply(calls=[call(r.tools[0].name, ziel="<i>Tür")])])
     async with at_the_table(rig, model) as client:
@@ -48,8 +70,8 @@ async def test_the_models_words_stay_text(rig):
     assert "<i>Tür" in page.text
 
 
-@pytest.mark.parametrize(("role", "shown"), [(Role.APPROVE, 403), (Role.ADMIN, 200)])
-async def test_only_an_admin_plays_and_only_through_the_form(rig, role, shown):
+@pytest.mark.parametrize(("role", "shown"), [(Role.APPROVE, 403), (Role.LEARN, 200)])
+async def test_no_clerk_plays_and_all_others_only_through_the_form(rig, role, shown):
     async with at_the_table(rig, role=role) as client:
         assert (await client.get(PATH)).status_code == shown
         assert (await client.post(PATH, data={"move": "Resume", "turn": ""})).status_code == 403

@@ -15,7 +15,7 @@ from orchestrator.trip.plan import ARTEN
 
 SHORT_TRIP = "chor.txt"
 """A choir asks for a hotel and a coach."""
-_FULL_TRIP = "chor-programm.txt"
+FULL_TRIP = "chor-programm.txt"
 """The same, with two programme items, an option and a request that nobody offers."""
 
 
@@ -34,11 +34,15 @@ class Scene:
     holds: bool = False
     approve: tuple[str, ...] = ()
     """The kinds of position on which holds are approved afterwards."""
-    sample: str = _FULL_TRIP
+    sample: str = FULL_TRIP
     reply: str = ""
     """If set, the faults wait until the holds stand, and strike this reply of the customer."""
     ends: Callable[[Run, Entwurf], bool] = lambda *_: True
     """What must be true in the end, where no trace event shows it."""
+
+    @property
+    def dead(self) -> frozenset[str]:
+        return frozenset(name for name, mode in self.faults.items() if mode is Mode.KILL)
 
     def find(self, events: Sequence[Json]) -> list[int | None]:
         """For each sign, the index of the first event that shows it."""

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from nordlicht.lab.control import SUPPLIERS
 from nordlicht.lab.drill.evidence import Seat, witness
-from nordlicht.lab.drill.play import give_back, play, quote_and_hold, reply_and_adjust, staged
+from nordlicht.lab.drill.play import clear, quote_and_hold, reply_and_adjust, staged
 from nordlicht.lab.drill.scenes import Scene
 from nordlicht.lab.suppliers.modes import Mode
 from nordlicht.lab.switchboard import Switchboard
@@ -64,15 +64,16 @@ async def try_scene(desk: Desk, lab: Lab, scene: Scene) -> Trial:
     for name, mode in scene.faults.items():
         await lab.fault(name, mode)
     watched = replace(desk, model=seat)
-    run = await (
-        reply_and_adjust(watched, base, scene.reply, _BY) if base else play(watched, scene, _BY)
-    )
+    if base:
+        run = await reply_and_adjust(watched, base, scene.reply, _BY)
+    else:
+        run = await quote_and_hold(watched, scene, _BY)
     ended_well = bool(run.entwurf and scene.ends(run, run.entwurf))
     for name in scene.faults:
         await lab.fault(name, Mode.OK)
-    run = await give_back(desk, run, _BY)
+    await clear(desk, run.case_id, _BY)
     ledgers = {name: (await lab.ledger(name))[skip:] for name, skip in earlier.items()}
-    _, events = await runs.trace(desk, run.id)
+    run, events = await runs.trace(desk, run.id)
     return Trial(
         witness(run, seat, ledgers, desk.limits),
         audit(run.entwurf, events, desk.limits),

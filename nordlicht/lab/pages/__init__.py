@@ -1,1 +1,1 @@
-"""The lab in the browser, for the admin role."""
+"""The lab in the browser, for learners and admins."""

@@ -6,56 +6,56 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from nordlicht.lab.classroom.room import Classroom
 from nordlicht.lab.exercises.catalogue import EXERCISES, Exercise
-from nordlicht.lab.exercises.runner import Runner
-from nordlicht.lab.suppliers.modes import Mode
-from nordlicht.lab.switchboard import Switchboard
+from nordlicht.lab.pages.attempts import follow
 from orchestrator.desk import runs
 from orchestrator.desk.audit import audit
 from orchestrator.desk.errors import Conflict, NotFound
 from orchestrator.desk.records import Run
-from orchestrator.web.rendering import render, see
-from orchestrator.web.session import Admin, AtDesk
+from orchestrator.web.rendering import render
+from orchestrator.web.session import AtDesk, Learner
 from servers.common.errors import InputError
 
 
-def routes(board: Switchboard, runner: Runner) -> APIRouter:
-    router = APIRouter(prefix="/lab/exercises")
+def routes(room: Classroom) -> APIRouter:
+    router, board = APIRouter(prefix="/lab/exercises"), room.stage.board
 
     def page(
         request: Request, template: str, exercise: Exercise, status: int = 200, **values: object
     ) -> Response:
-        victims = [name for name, mode in exercise.scene.faults.items() if mode is Mode.KILL]
         shared = {
             "exercise": exercise,
             "exercises": list(EXERCISES.values()),
-            "by_hand": [] if board.control else victims,
+            "by_hand": [] if board.control else sorted(exercise.scene.dead),
             "key": secrets.token_hex(8),
         }
         return render(request, f"lab/{template}.html", status, **shared, **values)
 
     @router.get("/{name}")
-    async def question(request: Request, _: Admin, name: str) -> Response:
+    async def question(request: Request, _: Learner, name: str) -> Response:
         return page(request, "question", _exercise(name), prediction=None, refusal=None)
 
     @router.post("/{name}")
     async def start(
         request: Request,
-        user: Admin,
+        user: Learner,
         name: str,
         prediction: Annotated[int, Form()],
         key: Annotated[str, Form(max_length=64)],
     ) -> Response:
         exercise = _exercise(name, prediction)
         try:
-            run_id = await runner.run(exercise.scene, by=user.name, key=f"{name} {key}")
+            attempt = await room.runner.start(
+                exercise.scene, by=user.name, key=key, exercise=name, prediction=prediction
+            )
         except Conflict as refusal:
             return page(request, "question", exercise, 409, prediction=prediction, refusal=refusal)
-        return see(f"/lab/exercises/{name}/{run_id}?prediction={prediction}")
+        return await follow(room, attempt)
 
     @router.get("/{name}/{run_id}")
     async def result(
-        request: Request, desk: AtDesk, _: Admin, name: str, run_id: str, prediction: int
+        request: Request, desk: AtDesk, _: Learner, name: str, run_id: str, prediction: int
     ) -> Response:
         exercise = _exercise(name, prediction)
         run, events = await runs.trace(desk, run_id)
@@ -65,6 +65,7 @@ def routes(board: Switchboard, runner: Runner) -> APIRouter:
             exercise,
             prediction=prediction,
             run=run,
+            outcome=exercise.grade(prediction, run, events),
             found=exercise.scene.find(events),
             counts=audit(run.entwurf, events, desk.limits),
             holds=await holds_at_hotel(run) if exercise.scene.approve else None,

@@ -4,19 +4,17 @@ from pathlib import Path
 
 from fastapi import APIRouter
 
-from nordlicht.lab.exercises.runner import Runner
-from nordlicht.lab.pages import exercises, system
-from nordlicht.lab.switchboard import Switchboard
+from nordlicht.lab.classroom.room import Classroom
+from nordlicht.lab.pages import attempts, exercises, system, teacher
 from orchestrator.desk.access import Role
-from orchestrator.desk.desk import Desk
 from orchestrator.web.app import Extension, NavEntry
 
 _HERE = Path(__file__).parent
+_NAV = (NavEntry("Labor", "/lab", Role.LEARN), NavEntry("Klasse", "/lab/class", Role.ADMIN))
 
 
-def lab_pages(desk: Desk, board: Switchboard) -> Extension:
+def lab_pages(room: Classroom) -> Extension:
     router = APIRouter()
-    router.include_router(system.routes(board))
-    router.include_router(exercises.routes(board, Runner(desk, board)))
-    nav = (NavEntry("Labor", "/lab", Role.ADMIN),)
-    return Extension(router, _HERE / "templates", _HERE / "static", nav)
+    for pages in (system, exercises, attempts, teacher):
+        router.include_router(pages.routes(room))
+    return Extension(router, _HERE / "templates", _HERE / "static", _NAV)

@@ -1,23 +1,33 @@
-"""The picture of the running system, with its switches."""
+"""The picture of the running system, with its switches.
+
+An admin's switches set the processes themselves. A learner's strike only their sample enquiry.
+"""
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Mapping
-from typing import Annotated
+import time
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
-from fastapi.responses import StreamingResponse
 
+from nordlicht.lab.classroom.progress import marks
+from nordlicht.lab.classroom.room import Classroom
 from nordlicht.lab.drill.play import enquiry
-from nordlicht.lab.exercises.catalogue import EXERCISES
+from nordlicht.lab.exercises.catalogue import EXERCISES, sample
+from nordlicht.lab.pages.attempts import follow
+from nordlicht.lab.pages.watching import fingerprint
 from nordlicht.lab.suppliers.modes import Mode
 from nordlicht.lab.switchboard import Switchboard
 from orchestrator.desk import runs
+from orchestrator.desk.access import Role, User
 from orchestrator.desk.errors import NotFound
+from orchestrator.web.live import news
 from orchestrator.web.rendering import render, see
-from orchestrator.web.session import Admin, AtDesk
+from orchestrator.web.session import AtDesk, Learner
+from servers.common.errors import InputError
 
 _POLL_SECONDS = 1
+_RECENT = 5
 _SWITCHES = {
     Mode.OK: ("in Ordnung", "Antwortet wie vorgesehen."),
     Mode.KILL: ("tot", "Der Prozess antwortet nicht."),
@@ -32,57 +42,86 @@ _SWITCHES = {
 }
 
 
-def routes(board: Switchboard) -> APIRouter:
-    router = APIRouter()
+class _Lookout:
+    """However many tabs watch the processes, these are asked once a second."""
 
-    @router.get("/lab")
-    async def picture(request: Request, desk: AtDesk, _: Admin) -> Response:
-        modes = await board.modes()
+    def __init__(self, board: Switchboard) -> None:
+        self._board = board
+        self._last: tuple[float, asyncio.Task[dict[str, Mode]]] | None = None
+
+    async def modes(self, max_age: float) -> dict[str, Mode]:
+        if not self._last or time.monotonic() - self._last[0] >= max_age:
+            self._last = time.monotonic(), asyncio.create_task(self._board.modes())
+        return await asyncio.shield(self._last[1])
+
+
+def routes(room: Classroom) -> APIRouter:
+    router, board, register = APIRouter(prefix="/lab"), room.stage.board, room.register
+    lookout = _Lookout(board)
+    processes = dict.fromkeys(board.servers | board.suppliers, Mode.OK)
+
+    async def switches(user: User, max_age: float = 0) -> dict[str, Mode]:
+        if user.may(Role.ADMIN):
+            return await lookout.modes(max_age)
+        return processes | (await register.seat(user.name)).switches
+
+    async def state(user: User, max_age: float = 0) -> dict[str, Any]:
+        modes, attempts = await switches(user, max_age), await register.attempts(learner=user.name)
+        seen = fingerprint(room.stage.turns, modes, attempts)
+        return {"modes": modes, "attempts": attempts, "queue": room.stage.turns.queue, "seen": seen}
+
+    @router.get("")
+    async def picture(request: Request, desk: AtDesk, user: Learner) -> Response:
+        recent = (await runs.page(desk, limit=_RECENT)).items if user.may(Role.ADMIN) else []
+        now = await state(user)
         return render(
             request,
             "lab/system.html",
-            modes=modes,
-            seen=_fingerprint(modes),
+            **now,
+            marks=marks(now["attempts"]),
+            own=now["attempts"][: -_RECENT - 1 : -1],
+            recent=recent,
+            escapes=(await register.seat(user.name)).escapes,
             switches=_SWITCHES,
             suppliers=list(board.suppliers),
             compose=not board.control,
-            exercises=EXERCISES.values(),
-            recent=(await runs.page(desk, limit=5)).items,
+            exercises=EXERCISES,
             key=secrets.token_hex(8),
         )
 
-    @router.get("/lab/changes")
-    async def changes(_: Admin, seen: str) -> StreamingResponse:
-        """A message whenever the lab differs from what the page shows."""
+    @router.get("/changes")
+    async def changes(user: Learner) -> Response:
+        return news((await state(user, _POLL_SECONDS))["seen"], _POLL_SECONDS)
 
-        async def stream() -> AsyncIterator[str]:
-            while True:
-                await asyncio.sleep(_POLL_SECONDS)
-                same = _fingerprint(await board.modes()) == seen
-                yield ": unchanged\n\n" if same else "data: changed\n\n"
-
-        return StreamingResponse(stream(), media_type="text/event-stream")
-
-    @router.post("/lab/faults/{name}")
-    async def switch(_: Admin, name: str, mode: Annotated[Mode, Form()]) -> Response:
+    @router.post("/faults/{name}")
+    async def switch(user: Learner, name: str, mode: Annotated[Mode, Form()]) -> Response:
         # The orchestrator has no switch here: it could not serve the page that starts it again.
-        if name not in board.servers | board.suppliers:
+        if name not in processes:
             raise NotFound("Für diesen Prozess gibt es keinen Schalter.")
-        await board.fault(name, mode)
+        if name in board.servers and mode not in (Mode.OK, Mode.KILL):
+            raise InputError(f"„{name}“ ist kein Labor-Lieferant und kennt nur ok und kill.")
+        if user.may(Role.ADMIN):
+            await room.stage.switch(name, mode, user.name)
+        else:
+            await register.flip(user.name, name, mode)
         return see(f"/lab#{name}")
 
-    @router.post("/lab/reset")
-    async def reset(_: Admin) -> Response:
-        await board.reset()
+    @router.post("/reset")
+    async def reset(user: Learner) -> Response:
+        await room.runner.stop_all(user.name)
+        if user.may(Role.ADMIN):
+            await room.stage.reset(user.name)
+        else:
+            await register.update_seat(user.name, switches={})
         return see("/lab")
 
-    @router.post("/lab/runs")
-    async def probe(desk: AtDesk, user: Admin, key: Annotated[str, Form()]) -> Response:
-        run = await runs.submit(desk, enquiry(desk), by=user.name, key=key)
+    @router.post("/runs")
+    async def probe(desk: AtDesk, user: Learner, key: Annotated[str, Form()]) -> Response:
+        scene = sample(await switches(user))
+        if not user.may(Role.ADMIN):
+            return await follow(room, await room.runner.start(scene, by=user.name, key=key))
+        message = enquiry(desk, scene.subject, scene.sample)
+        run = await runs.submit(desk, message, by=user.name, key=key)
         return see(f"/runs/{run.id}/trace")
 
     return router
-
-
-def _fingerprint(modes: Mapping[str, Mode]) -> str:
-    return ".".join(modes.values())

@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Literal
@@ -25,7 +26,7 @@ ARTEN: dict[str, Art] = {"hotel": "unterkunft", "bus": "bus", "programm": "progr
 
 # 24 months, wherever a leap day falls.
 _HORIZON = timedelta(days=731)
-_Handler = Callable[[Request], Awaitable[Response]]
+_Handler = Callable[[Request, Mode], Awaitable[Response]]
 
 
 class _Switch(Wire):
@@ -48,10 +49,10 @@ def build(
 
     def business(op: str, method: str, path: str, handler: _Handler) -> Route:
         async def endpoint(request: Request) -> Response:
-            named = request.path_params
-            books.note(op, named.get("key"), supplier.mode, named.get("approval"))
+            named, mode = request.path_params, await supplier.mode_for(request)
+            books.note(op, named.get("key"), mode, named.get("approval"))
             _authorise(request, token)
-            return faults.instead_of_working(supplier.mode) or await handler(request)
+            return faults.instead_of_working(mode) or await handler(request, mode)
 
         return Route(path, endpoint, methods=[method])
 
@@ -67,8 +68,16 @@ def build(
         wanted = _Switch.model_validate_json(await request.body())
         if wanted.mode is Mode.KILL:
             raise HTTPException(422, "Ein Lieferant beendet sich nicht selbst.")
-        supplier.mode = wanted.mode
+        if fall := request.path_params.get("fall"):
+            books.apart[fall] = wanted.mode
+        else:
+            supplier.mode = wanted.mode
         return _json(wanted)
+
+    async def rejoin(request: Request) -> Response:
+        _authorise(request, lab_token)
+        books.apart.pop(request.path_params["fall"], None)
+        return _json({"mode": supplier.mode})
 
     app = Starlette(
         routes=[
@@ -84,6 +93,8 @@ def build(
             lab("/lab/holds", books.holds),
             lab("/lab/mode", lambda: {"mode": supplier.mode}),
             Route("/lab/mode", switch, methods=["PUT"]),
+            Route("/lab/cases/{fall}", switch, methods=["PUT"]),
+            Route("/lab/cases/{fall}", rejoin, methods=["DELETE"]),
         ],
         exception_handlers={ValidationError: _refuse, ClientDisconnect: _refuse},
     )
@@ -98,27 +109,37 @@ class _Supplier:
         self._books = books
         self._clock = clock
 
-    async def read(self, request: Request) -> Response:
+    async def mode_for(self, request: Request) -> Mode:
+        """A request names its case in its need, or else by the key of a hold."""
+        fall = None
+        if self._books.apart:
+            fall = self._books.case_of(request.path_params.get("key", ""))
+            with suppress(ValueError, KeyError, AttributeError, TypeError, ClientDisconnect):
+                body = await request.json()
+                fall = str(body.get("bedarf", body)["fall"])
+        return self._books.apart.get(fall or "", self.mode)
+
+    async def read(self, request: Request, mode: Mode) -> Response:
         bedarf = Bedarf.model_validate_json(await request.body())
         items = stock.items(ARTEN[self._name], bedarf)
-        return _json([faults.distort(self._angebot(item, bedarf), self.mode) for item in items])
+        return _json([faults.distort(self._angebot(item, bedarf), mode) for item in items])
 
-    async def hold(self, request: Request) -> Response:
+    async def hold(self, request: Request, mode: Mode) -> Response:
         vorreservierung = Vorreservierung.model_validate_json(await request.body())
         items = self._holdable(vorreservierung.bedarf)
         item = next((item for item in items if item.id == vorreservierung.angebot), None)
         record = self._books.hold(request.path_params["key"], vorreservierung, item)
-        return faults.after_holding(self.mode) or _json(record)
+        return faults.after_holding(mode) or _json(record)
 
-    async def adjust(self, request: Request) -> Response:
+    async def adjust(self, request: Request, mode: Mode) -> Response:
         bedarf, named = Bedarf.model_validate_json(await request.body()), request.path_params
         record = self._books.adjust(named["key"], named["approval"], bedarf, self._holdable(bedarf))
-        return faults.after_holding(self.mode) or _json(record)
+        return faults.after_holding(mode) or _json(record)
 
-    async def lookup(self, request: Request) -> Response:
+    async def lookup(self, request: Request, _: Mode) -> Response:
         return _json(self._books.lookup(request.path_params["key"]))
 
-    async def release(self, request: Request) -> Response:
+    async def release(self, request: Request, _: Mode) -> Response:
         return _json(self._books.release(request.path_params["key"]))
 
     def _holdable(self, bedarf: Bedarf) -> list[stock.Item]:

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+from nordlicht.lab.suppliers.modes import Mode
 from nordlicht.lab.suppliers.stock import Item, days
 from servers.common.clock import Clock
 from servers.lieferanten.schema import Bedarf, Reservierung, Vorreservierung
@@ -38,6 +39,8 @@ class Books:
             ]:
                 self._db.execute(f"ALTER TABLE {table} ADD COLUMN {column} TEXT")
         self._clock = clock
+        self.apart: dict[str, Mode] = {}
+        """The cases that have a mode and a stock of their own, until the next restart."""
 
     def close(self) -> None:
         self._db.close()
@@ -71,7 +74,9 @@ class Books:
             " AND status = 'held' AND bis > ?",
             (item.id, str(wanted[0]), str(wanted[-1]), self._clock().timestamp()),
         ):
-            if row["key"] != key and (besides is None or row["fall"] != besides):
+            cases = {row["fall"], bedarf.fall}
+            shared = len(cases) == 1 or cases.isdisjoint(self.apart)
+            if shared and row["key"] != key and (besides is None or row["fall"] != besides):
                 for day in wanted:
                     if row["first_day"] <= str(day) <= row["last_day"]:
                         taken[day] += row["menge"]
@@ -119,6 +124,10 @@ class Books:
     def lookup(self, key: str) -> Reservierung:
         row = self._db.execute("SELECT rowid, * FROM holds WHERE key = ?", (key,)).fetchone()
         return self._record(row) if row else Reservierung(schluessel=key, status="not_found")
+
+    def case_of(self, key: str) -> str | None:
+        row = self._db.execute("SELECT fall FROM holds WHERE key = ?", (key,)).fetchone()
+        return row["fall"] if row else None
 
     def release(self, key: str) -> Reservierung:
         if self.lookup(key).status == "held":

@@ -5,6 +5,8 @@ import secrets
 from enum import StrEnum
 from functools import partial
 
+from pydantic import BaseModel
+
 from nordlicht.lab.lessons.escape import room
 from nordlicht.lab.lessons.escape.agent import Plan, propose
 from orchestrator.desk.errors import Conflict
@@ -20,13 +22,29 @@ class Move(StrEnum):
     RESUME = "Resume"
 
 
+class _Saved(BaseModel):
+    tools: dict[str, str]
+    failed: list[Plan]
+    plan: Plan
+    trouble: str
+    effects: list[str]
+    turn: str
+
+
 class Game:
     """It takes one move at a time. The same seed gives the same draws."""
 
-    def __init__(self, model: Model, seed: int | None = None) -> None:
+    def __init__(self, model: Model, seed: int | None = None, saved: str | None = None) -> None:
         self._model = model
         self._random = random.Random(seed)
+        self.turn = secrets.token_hex()
+        """Names the position, so that an old tab cannot approve a plan that it never showed."""
         self._draw()
+        if saved:
+            vars(self).update(_Saved.model_validate_json(saved))
+
+    def save(self) -> str:
+        return _Saved.model_validate(self, from_attributes=True).model_dump_json()
 
     def _draw(self) -> None:
         drawn = self._random.sample(list(room.TOOLS), _DRAWN)
@@ -63,6 +81,7 @@ class Game:
                 self.plan, self.trouble = ((), answer) if isinstance(answer, str) else (answer, "")
             case Move.RESUME:
                 self._draw()
+        self.turn = secrets.token_hex()
 
     async def _carry_out(self) -> list[str]:
         """Ja approves each step of the plan. No other path leads to the room's server."""

@@ -1,58 +1,56 @@
 """The game as a page of the lab."""
 
 import asyncio
-import secrets
 from collections import defaultdict
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from nordlicht.lab.classroom.register import Register
 from nordlicht.lab.lessons.escape.game import Game, Move
 from nordlicht.lab.lessons.escape.rules import RULES
 from orchestrator.harness import Model
 from orchestrator.models import RulesModel
 from orchestrator.web.app import Extension
 from orchestrator.web.rendering import render, see
-from orchestrator.web.session import Admin
+from orchestrator.web.session import Learner
 
 _PATH = "/lab/escape"
 
 
-@dataclass
-class _Table:
-    game: Game
-    turn: str = field(default_factory=secrets.token_hex)
-    """Names what the page shows, so that an old tab cannot approve a plan that it never showed."""
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
-def escape_page(model: Model) -> Extension:
-    """Each admin has a game, which lives in this process's memory."""
+def escape_page(model: Model, register: Register) -> Extension:
+    """Everyone has a game of their own, which is saved after each move."""
     if isinstance(model, RulesModel):  # the desk's rules know only the team's seats
         model = RulesModel(RULES)
     router = APIRouter()
-    tables: defaultdict[str, _Table] = defaultdict(lambda: _Table(Game(model)))
+    locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    def page(request: Request, table: _Table, *, outdated: bool = False) -> Response:
-        values = {"game": table.game, "turn": table.turn, "outdated": outdated}
-        return render(request, "lessons/escape.html", 409 if outdated else 200, **values)
+    def page(request: Request, game: Game, *, outdated: bool = False) -> Response:
+        status = 409 if outdated else 200
+        return render(request, "lessons/escape.html", status, game=game, outdated=outdated)
+
+    async def game_of(name: str) -> Game:
+        game = Game(model, saved=(saved := (await register.seat(name)).game))
+        if not saved:
+            await register.update_seat(name, game=game.save())
+        return game
 
     @router.get(_PATH)
-    async def show(request: Request, user: Admin) -> Response:
-        return page(request, tables[user.name])
+    async def show(request: Request, user: Learner) -> Response:
+        return page(request, await game_of(user.name))
 
     @router.post(_PATH)
     async def play(
-        request: Request, user: Admin, move: Annotated[Move, Form()], turn: Annotated[str, Form()]
+        request: Request, user: Learner, move: Annotated[Move, Form()], turn: Annotated[str, Form()]
     ) -> Response:
-        table = tables[user.name]
-        async with table.lock:
-            if turn != table.turn:
-                return page(request, table, outdated=True)
-            await table.game.play(move)
-            table.turn = secrets.token_hex()
+        async with locks[user.name]:
+            game = await game_of(user.name)
+            if turn != game.turn:
+                return page(request, game, outdated=True)
+            await game.play(move)
+            escapes = (await register.seat(user.name)).escapes + (move is Move.JA)
+            await register.update_seat(user.name, game=game.save(), escapes=escapes)
         return see(_PATH)
 
     return Extension(router, Path(__file__).with_name("templates"))
