@@ -1,16 +1,38 @@
 # ruff: noqa: F401, F811
 """The lab in real Chromium, against real processes. The fixtures are the desk's."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, asynccontextmanager
 from datetime import timedelta
+from types import SimpleNamespace
 
 import psutil
 import pytest
+from anyio import create_task_group
+from anyio.from_thread import start_blocking_portal
 from playwright.sync_api import expect
 
 from nordlicht.lab.exercises.catalogue import EXERCISES
+from orchestrator.desk.access import Role
+from orchestrator.desk.execution import execute
+from orchestrator.models import RulesModel
+from orchestrator.team.rules import RULES
+from orchestrator.web.app import build_pages
+from tests.lab.board import open_lab
 from tests.live import until
-from tests.web.test_browser import HOTEL, SCRIPT, START, audit, browser, lab, page, press
+from tests.rig import open_rig
+from tests.servers.test_serving import served
+from tests.web.test_browser import (
+    HOTEL,
+    SCRIPT,
+    START,
+    Paced,
+    audit,
+    browser,
+    lab,
+    page,
+    press,
+    signed_in,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -86,15 +108,46 @@ def test_three_learners_do_different_exercises_at_once(browser, page, lab):
     assert books[-1]["status"] == "released"
 
 
-def test_twenty_tabs_of_the_lab_all_follow_a_switch(page, lab):
-    tabs = [page.context.new_page() for _ in range(20)]
-    for tab in tabs:
-        tab.goto("/lab")
+@asynccontextmanager
+async def lab_with_a_waiting_run(model, folder):
+    """In this process, where the model can be kept from answering."""
+    async with open_rig(folder, model) as rig, open_lab(rig) as lab, create_task_group() as workers:
+        run = await rig.submit()
+        workers.start_soon(execute, rig.desk, run.id)
+        token = await rig.desk.access.create("anna", Role.ADMIN)
+        pages = build_pages(rig.desk, extensions=lab.extensions)
+        async with served(pages) as (url, _):
+            yield SimpleNamespace(file={"api": url, "token": token}, run=run)
+        workers.cancel_scope.cancel()
 
-    for switch, label in (("#programm-stale", "von gestern"), ("#programm-ok", "in Ordnung")):
-        tabs[-1].locator(switch).click()
-        for tab in tabs:
-            expect(tab.locator("#programm .badge")).to_have_text(label)
+
+def test_twenty_live_tabs_in_one_browser_all_keep_up(browser, tmp_path):
+    """Six of one kind would take all the browser's connections, if their streams stayed open."""
+    model = Paced(RulesModel(RULES))
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(lab_with_a_waiting_run(model, tmp_path)) as desk,
+        signed_in(browser, desk) as page,
+    ):
+        shown_in_the_end = {
+            "/lab": ".exercises .badge.ok",
+            f"/cases/{desk.run.case_id}": "#letter",
+            f"/runs/{desk.run.id}/trace": "#letter",
+        }
+        tabs = {page.context.new_page(): path for path in [*shown_in_the_end] * 6 + ["/lab"]}
+        for tab, path in tabs.items():
+            tab.goto(path)
+        page.goto("/lab/exercises/kill")
+        page.get_by_role("radio").last.check()
+        press(page, "Übung starten")
+        expect(page.locator(".turns")).to_contain_text("hotel ist wirklich tot: anna (Sie)")
+
+        for agent in RULES:
+            portal.call(model.may[agent].set)
+
+        expect(page.get_by_text("Richtig vorhergesagt")).to_be_visible()
+        for tab, path in tabs.items():
+            expect(tab.locator(shown_in_the_end[path])).to_be_visible()
 
 
 def test_script_tags_in_a_suppliers_text_stay_text_on_the_trace_page(page, lab):
