@@ -111,7 +111,8 @@ def trace(connection: sa.Connection, run_id: str, skip: int = 0) -> list[Json]:
 def pulse(connection: sa.Connection, run_id: str) -> tuple[str, int] | None:
     count = sa.select(sa.func.count()).where(events.c.run_id == run_id).scalar_subquery()
     query = sa.select(runs.c.status, count).where(runs.c.id == run_id)
-    return connection.execute(query).tuples().first()
+    row = connection.execute(query).first()
+    return row and (row[0], row[1])
 
 
 def rounds(connection: sa.Connection, run_id: str) -> dict[str, int]:
