@@ -37,8 +37,8 @@ def timed(action, repeats):
     return statistics.median(once() for _ in range(repeats))
 
 
-def burst(lab, count):
-    """Seconds until `count` enquiries, posted at once, are all drafted with a whole price."""
+def drain(lab, count):
+    """Post `count` enquiries at once. Gives the runs' ids when all have ended."""
 
     def post(_):
         while (answer := lab.api.post("/api/runs", json={"text": HOTEL_BUS})).status_code == 429:
@@ -50,14 +50,24 @@ def burst(lab, count):
         pages = (lab.api.get(f"/api/runs?status={s}&limit=1").json() for s in ("queued", "running"))
         return not any(page["items"] for page in pages)
 
-    start = time.perf_counter()
     with ThreadPoolExecutor(20) as pool:
         ids = list(pool.map(post, range(count)))
     until(idle, 900)
+    return ids
+
+
+def check(run, positions=2):
+    assert run["preis"] and run["preis"]["vollstaendig"], f"{run['id']} has no whole price"
+    assert [each["status"] for each in run["positionen"]] == ["confirmed"] * positions
+
+
+def burst(lab, count):
+    """Seconds until `count` enquiries, posted at once, are all drafted with a whole price."""
+    start = time.perf_counter()
+    ids = drain(lab, count)
     seconds = time.perf_counter() - start
-    runs = [lab.ended(run_id) for run_id in ids]
-    whole = sum(bool(run["preis"] and run["preis"]["vollstaendig"]) for run in runs)
-    assert whole == count, f"only {whole} of {count} drafts have a whole price"
+    for run_id in ids:
+        check(lab.ended(run_id))
     return seconds
 
 
