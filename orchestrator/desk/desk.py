@@ -79,9 +79,12 @@ class Desk:
 
         The `leistungen` take a scan of the rates after each import, so they come only on request.
         """
-        names = await asyncio.to_thread(self.bestand.leistungen) if leistungen else {}
+        return await asyncio.to_thread(self._ziele, leistungen)
+
+    def _ziele(self, leistungen: bool) -> list[Ziel]:
+        names = self.bestand.leistungen() if leistungen else {}
         ziele = {ziel.name.casefold(): ziel for ziel in self.betrieb.ziele}
-        for name, orte in (await asyncio.to_thread(self.bestand.ziele)).items():
+        for name, orte in self.bestand.ziele().items():
             known = ziele.get(name.casefold(), Ziel(name=name))
             places = tuple(dict.fromkeys((*known.orte, *orte)))
             offered = known.leistungen + names.get(fold(name), ())

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from orchestrator.desk import due, zusagen
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.holds import follow_draft, follow_status
-from orchestrator.desk.records import load_auftrag, load_case, load_last_draft
+from orchestrator.desk.records import load_auftrag, load_last_draft, load_summary
 from orchestrator.desk.runs import suchtext
 from orchestrator.harness import Json, Trace
 from orchestrator.store import cases, runs
@@ -66,7 +66,7 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
         exclusive(connection, case_id)
         status = "needs_info" if entwurf.anfrage.fehlend else "drafted"
         save(connection, trace.take())  # so that the proposals come after the calls they rest on
-        case = load_case(connection, case_id)
+        case = load_summary(connection, case_id)
         entwurf = follow_draft(connection, desk, case, entwurf)
         documents = {"entwurf": entwurf.model_dump_json()}
         if row["revision"] > 1 and (last := load_last_draft(connection, row)):
@@ -86,7 +86,8 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
     )
     try:
         try:
-            await zusagen.register(desk, apply(auftrag.plan, auftrag.change))
+            if row["revision"] > 1:  # a new case has no supplier's answer yet
+                await zusagen.register(desk, apply(auftrag.plan, auftrag.change))
             ziele = await desk.ziele(leistungen=not auftrag.plan.anfrage.ziel)
             harness = desk.harness(trace)
             entwurf = await run_team(auftrag, case_id, desk.betrieb, ziele, desk.servers, harness)

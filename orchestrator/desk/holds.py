@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from orchestrator.desk.approvals import move, propose_adjust, propose_hold, propose_release
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.records import Approval, Case, load_case
+from orchestrator.desk.records import Approval, Case, CaseSummary, load_approvals, load_case
 from orchestrator.trip.entwurf import Entwurf
 from orchestrator.trip.plan import Wahl
 from orchestrator.trip.status import REGELN, Folge
@@ -28,7 +28,7 @@ _NOTES: dict[Folge, str] = {
 def follow(
     connection: sa.Connection,
     desk: Desk,
-    case: Case,
+    case: CaseSummary,
     hold: Approval,
     entwurf: Entwurf | None,
     by: str,
@@ -41,20 +41,26 @@ def follow(
         propose_adjust(connection, desk, hold, position, case.run_id, by)
 
 
-def follow_draft(connection: sa.Connection, desk: Desk, case: Case, entwurf: Entwurf) -> Entwurf:
+def follow_draft(
+    connection: sa.Connection, desk: Desk, case: CaseSummary, entwurf: Entwurf
+) -> Entwurf:
     """Open what a new draft calls for. It comes back with a note on each hold."""
-    for hold in case.approvals:
+    approvals = load_approvals(connection, case.id)
+    for hold in approvals:
         follow(connection, desk, case, hold, entwurf, "code")
     for position in entwurf.positionen if REGELN[case.status].holds != "loesen" else ():
         if position.id in entwurf.reservieren and position.status == "confirmed":
             propose_hold(connection, desk, case.id, case.run_id, position, "kalkulation")
-    return entwurf.model_copy(update={"hinweise": (*entwurf.hinweise, *_notes(case, entwurf))})
+    notes = _notes(case, approvals, entwurf)
+    return entwurf.model_copy(update={"hinweise": (*entwurf.hinweise, *notes)})
 
 
 async def follow_status(desk: Desk, case_id: str) -> None:
     """Give each hold on own rates the expiry that the case's state and its answers call for."""
+    if not any(each.stands for each in await desk.database.read(load_approvals, case_id)):
+        return
     case = await desk.database.read(load_case, case_id)
-    own = await asyncio.to_thread(desk.bestand.lieferanten) if case.approvals else []
+    own = await asyncio.to_thread(desk.bestand.lieferanten)
     for hold in (each for each in case.approvals if each.stands and each.angebot.lieferant in own):
         until, reason = _expiry(case, hold)
         if until == hold.until:
@@ -84,8 +90,8 @@ def _expiry(case: Case, hold: Approval) -> tuple[datetime | None, str | None]:
     return (None, _ALLOTMENT) if firm and not option else (min(asked, hold.until or asked), None)
 
 
-def _notes(case: Case, entwurf: Entwurf) -> Iterator[str]:
-    for hold in case.approvals:
+def _notes(case: CaseSummary, approvals: list[Approval], entwurf: Entwurf) -> Iterator[str]:
+    for hold in approvals:
         if hold.kind != "hold" or not hold.live or entwurf.anfrage.fehlend:
             continue
         folge, name = hold.folge(case.status, entwurf), f"„{hold.angebot.bezeichnung}“"

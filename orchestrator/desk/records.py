@@ -109,7 +109,7 @@ class RunSummary(_Record):
 class Run(RunSummary):
     auftrag: Auftrag
     entwurf: Entwurf | None
-    rounds: dict[str, int]
+    rounds: dict[str, int] = dict.fromkeys(AGENTS, 0)
     approvals: list[Approval]
     """Those of the whole case, oldest first, since a hold outlives its run."""
 
@@ -254,9 +254,12 @@ def load_last_draft(connection: sa.Connection, run: runs.Row) -> Entwurf | None:
     return _entwurf(row) if row else None
 
 
+def load_summary(connection: sa.Connection, case_id: str) -> CaseSummary:
+    return CaseSummary.of(_case(connection, case_id))
+
+
 def load_case(connection: sa.Connection, case_id: str) -> Case:
-    if not (row := cases.get(connection, _sane(case_id))):
-        raise NotFound("Diesen Vorgang gibt es nicht.")
+    row = _case(connection, case_id)
     history = [RunSummary.of(each) for each in runs.page(connection, limit=None, case_id=case_id)]
     newest = load_run(connection, row["run_id"])
     return Case.of(row, runs=history, approvals=newest.approvals, newest=newest)
@@ -270,6 +273,12 @@ def load_approval(connection: sa.Connection, approval_id: str) -> Approval:
 
 def load_approvals(connection: sa.Connection, case_id: str) -> list[Approval]:
     return [Approval.of(row) for row in approvals.of_case(connection, case_id)]
+
+
+def _case(connection: sa.Connection, case_id: str) -> runs.Row:
+    if not (row := cases.get(connection, _sane(case_id))):
+        raise NotFound("Diesen Vorgang gibt es nicht.")
+    return row
 
 
 def _entwurf(run: runs.Row) -> Entwurf | None:

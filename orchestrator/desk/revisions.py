@@ -12,7 +12,15 @@ from orchestrator.desk.approvals import expire_open, require_newest
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.edits import change_of
 from orchestrator.desk.errors import Conflict, Repeated
-from orchestrator.desk.records import Case, Run, load_agreed, load_case, load_revision
+from orchestrator.desk.records import (
+    Approval,
+    Run,
+    load_agreed,
+    load_approvals,
+    load_revision,
+    load_run,
+    load_summary,
+)
 from orchestrator.store import cases
 from orchestrator.store.database import exclusive
 from orchestrator.trip.anfrage import Nachricht
@@ -122,15 +130,16 @@ def add(
 ) -> Run:
     """Store the case's next run. It starts from what is held, sent and agreed at this moment."""
     exclusive(connection, base.case_id)
-    case, nachrichten = load_case(connection, base.case_id), (*base.auftrag.nachrichten, *new)
-    newest, regeln = case.newest, REGELN[case.status]
-    same = (newest.auftrag.nachrichten, newest.anlass) == (nachrichten, anlass)
-    same &= (
-        len({each.model_dump_json(exclude={"basis"}) for each in (newest.auftrag.change, change)})
-        == 1
-    )
-    if same and (newest.revision, newest.created_by) == (base.revision + 1, by):
-        raise Repeated("Mit dieser Änderung gibt es schon eine neuere Fassung.")
+    case, nachrichten = load_summary(connection, base.case_id), (*base.auftrag.nachrichten, *new)
+    regeln = REGELN[case.status]
+    if case.run_id != base.id:
+        newest = load_run(connection, case.run_id)
+        made = newest.revision, newest.created_by, newest.anlass, newest.auftrag.nachrichten
+        theirs, ours = (
+            c.model_dump_json(exclude={"basis"}) for c in (newest.auftrag.change, change)
+        )
+        if made == (base.revision + 1, by, anlass, nachrichten) and theirs == ours:
+            raise Repeated("Mit dieser Änderung gibt es schon eine neuere Fassung.")
     require_newest(connection, base)
     agreed = load_agreed(connection, case.annahmen[-1]) if case.annahmen else None
     if agreed and change.werte.get("varianten"):
@@ -143,7 +152,7 @@ def add(
     auftrag = Auftrag(
         nachrichten=nachrichten,
         holds=base.auftrag.holds and regeln.holds != "loesen",
-        plan=kept(base.plan, _held(case), marked),
+        plan=kept(base.plan, _held(load_approvals(connection, case.id)), marked),
         change=change,
         vereinbart=agreed.bare() if agreed else None,
     )
@@ -156,9 +165,9 @@ def add(
     return runs.add_run(connection, desk, run_id, case.id, base.revision + 1, auftrag, anlass, by)
 
 
-def _held(case: Case) -> dict[str, Wahl]:
+def _held(approvals: list[Approval]) -> dict[str, Wahl]:
     """A hold that may exist counts like one that does."""
-    holds = (each for each in case.approvals if each.kind == "hold" and each.live)
+    holds = (each for each in approvals if each.kind == "hold" and each.live)
     return {each.position: Wahl.of(each.angebot) for each in holds if each.status != "open"}
 
 

@@ -10,7 +10,15 @@ import sqlalchemy as sa
 
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotFound, QueueFull
-from orchestrator.desk.records import Page, Run, RunStatus, RunSummary, load_run, paged
+from orchestrator.desk.records import (
+    Page,
+    Run,
+    RunStatus,
+    RunSummary,
+    load_approvals,
+    load_run,
+    paged,
+)
 from orchestrator.harness import Json
 from orchestrator.store import cases, runs
 from orchestrator.store.database import exclusive
@@ -73,7 +81,7 @@ def add_run(
     if desk.enqueue and runs.count_queued(connection) >= desk.max_queued:
         raise QueueFull("Die Warteschlange ist voll. Bitte versuchen Sie es gleich noch einmal.")
     now = desk.clock()
-    runs.insert(
+    row = runs.insert(
         connection,
         id=run_id,
         case_id=case_id,
@@ -89,7 +97,8 @@ def add_run(
     )
     if ids := {each.message_id for each in auftrag.nachrichten if each.message_id}:
         cases.add_mails(connection, case_id, ids)
-    return load_run(connection, run_id)
+    approvals = load_approvals(connection, case_id) if revision > 1 else []
+    return Run.of(row, auftrag=auftrag, entwurf=None, approvals=approvals)
 
 
 async def start(desk: Desk, run: Run) -> Run:

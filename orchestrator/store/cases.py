@@ -11,13 +11,17 @@ from orchestrator.store.tables import approvals, cases, mails
 
 Attention = Literal["needs_info", "unconfirmed", "open_approval", "unknown", "expiring"]
 
+_INSERT = cases.insert()
+_BY_ID = sa.select(cases).where(cases.c.id == sa.bindparam("case_id"))
+_UPDATE = sa.update(cases).where(cases.c.id == sa.bindparam("case_id"))
+
 
 def insert(connection: sa.Connection, **values: object) -> None:
-    connection.execute(cases.insert(), values)
+    connection.execute(_INSERT, values)
 
 
 def update(connection: sa.Connection, case_id: str, **values: object) -> None:
-    connection.execute(sa.update(cases).where(cases.c.id == case_id), values)
+    connection.execute(_UPDATE, {"case_id": case_id, **values})
 
 
 def delete(connection: sa.Connection, case_id: str) -> None:
@@ -25,7 +29,7 @@ def delete(connection: sa.Connection, case_id: str) -> None:
 
 
 def get(connection: sa.Connection, case_id: str) -> Row | None:
-    return connection.execute(sa.select(cases).where(cases.c.id == case_id)).mappings().first()
+    return connection.execute(_BY_ID, {"case_id": case_id}).mappings().first()
 
 
 def add_mails(connection: sa.Connection, case_id: str, message_ids: set[str]) -> None:

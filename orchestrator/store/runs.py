@@ -13,6 +13,12 @@ from orchestrator.store.tables import events, runs
 ACTIVE = ("queued", "running")
 Row = sa.RowMapping
 
+_SUMMARY = [column for column in runs.c if column.name not in ("auftrag", "entwurf")]
+
+# What every run executes is built once: building a statement takes longer than running it.
+_INSERT = runs.insert().returning(*_SUMMARY)
+_APPEND = events.insert()
+_QUEUED = sa.select(sa.func.count()).where(runs.c.status == "queued")
 _BY_ID = sa.select(runs).where(runs.c.id == sa.bindparam("run_id"))
 _ROUNDS = (
     sa.select(events.c.agent, sa.func.count())
@@ -24,11 +30,17 @@ _OWNED = sa.update(runs).where(
     runs.c.attempt == sa.bindparam("owner"),
     runs.c.status == "running",
 )
-_SUMMARY = [column for column in runs.c if column.name not in ("auftrag", "entwurf")]
+_TAKE = (
+    sa.update(runs)
+    .where(runs.c.id == sa.bindparam("run_id"), sa.or_(*(runs.c.status == each for each in ACTIVE)))
+    .values(attempt=runs.c.attempt + 1)
+    .returning(runs)
+)
 
 
-def insert(connection: sa.Connection, **values: object) -> None:
-    connection.execute(runs.insert(), values)
+def insert(connection: sa.Connection, **values: object) -> Row:
+    """The new row, without its documents."""
+    return connection.execute(_INSERT, values).mappings().one()
 
 
 def get(connection: sa.Connection, run_id: str) -> Row | None:
@@ -72,7 +84,7 @@ def page(
 
 
 def count_queued(connection: sa.Connection) -> int:
-    return connection.scalar(sa.select(sa.func.count()).where(runs.c.status == "queued")) or 0
+    return connection.scalar(_QUEUED) or 0
 
 
 def untouched(connection: sa.Connection, status: str, since: datetime) -> list[tuple[str, int]]:
@@ -84,9 +96,7 @@ def untouched(connection: sa.Connection, status: str, since: datetime) -> list[t
 
 def update_active(connection: sa.Connection, run_id: str, **values: object) -> Row | None:
     """Change a run that has not ended, and take it from any worker that has it."""
-    change = sa.update(runs).where(runs.c.id == run_id, runs.c.status.in_(ACTIVE))
-    change = change.values(attempt=runs.c.attempt + 1, **values).returning(runs)
-    return connection.execute(change).mappings().first()
+    return connection.execute(_TAKE, {"run_id": run_id, **values}).mappings().first()
 
 
 def update_owned(connection: sa.Connection, run_id: str, attempt: int, **values: Any) -> bool:
@@ -100,7 +110,7 @@ def append(connection: sa.Connection, run_id: str, new: Sequence[Json]) -> None:
         for e in new
     ]
     if rows:
-        connection.execute(events.insert(), rows)
+        connection.execute(_APPEND, rows)
 
 
 def trace(connection: sa.Connection, run_id: str, skip: int = 0) -> list[Json]:

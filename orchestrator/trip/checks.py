@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from orchestrator.trip.lesung import Lesung
 
@@ -43,7 +44,12 @@ def vetted(name: str | None, *, own: bool = False) -> str | None:
 
     A name from the operator's `own` rates may be longer, and may hold figures other than money.
     """
-    line = " ".join("".join(c if c.isprintable() else " " for c in (name or "")[:400]).split())
+    return _vetted((name or "")[:400], own)
+
+
+@lru_cache(maxsize=4096)  # suppliers list the same names in answer after answer
+def _vetted(name: str, own: bool) -> str | None:
+    line = " ".join("".join(c if c.isprintable() else " " for c in name).split())
     if not line or (_IN_OWN_NAME if own else _IN_NAME).search(_plain(line)):
         return None
     limit = _OWN_NAME_LENGTH if own else _NAME_LENGTH

@@ -24,6 +24,7 @@ from servers.lieferanten.tarife.tables import LISTEN, RESERVIERUNGEN, SAISONS, Z
 
 _MAX_BETRAG = 10**9
 _REVISION = sa.select(sa.func.sum(LISTEN.c.revision))
+_LIEFERANTEN = sa.select(LISTEN.c.lieferant, LISTEN.c.arten).order_by(LISTEN.c.lieferant)
 
 
 class Bestand:
@@ -187,11 +188,10 @@ class Bestand:
         return await asyncio.to_thread(self._adapters)
 
     def _adapters(self) -> list[Adapter]:
-        query = sa.select(LISTEN.c.lieferant, LISTEN.c.arten).order_by(LISTEN.c.lieferant)
         with self._engine.connect() as connection:
             return [
                 TarifAdapter(self.public(name), arten, name, self._engine, self._clock)
-                for name, arten in connection.execute(query)
+                for name, arten in connection.execute(_LIEFERANTEN)
             ]
 
     def public(self, name: str) -> str:
