@@ -1,24 +1,29 @@
-"""An MCP server as a program sees it: each result is a JSON object or a `Failure`."""
+"""An MCP server as a program sees it: each result is a JSON object or a `Failure`.
+
+The SDK takes longer to import than all our code, so only a process with a server imports it.
+"""
+
+from __future__ import annotations
 
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Self
-
-from mcp import StdioServerParameters
+from typing import TYPE_CHECKING, Self
 
 from orchestrator.harness.errors import Failure
-from orchestrator.harness.guards.connection import Connection
 from orchestrator.harness.guards.exchange import Exchange, Reported, Returned, Unsent, text_of
 from orchestrator.harness.guards.sending import AlreadyClaimed, at_most_once, read_once
-from orchestrator.harness.guards.session import Target
 from orchestrator.harness.limits import Limits
 from orchestrator.harness.model import Json
 from servers.common.approval import APPROVAL_KEY, Claim, sign
 from servers.common.clock import Clock, now
 from servers.common.errors import ErrorClass
 from servers.common.levels import Level
+
+if TYPE_CHECKING:
+    from orchestrator.harness.guards.connection import Connection
+    from orchestrator.harness.guards.session import Target
 
 _MAX_ERROR_TEXT = 1000
 
@@ -34,16 +39,30 @@ class McpServer:
         self, target: Target | Sequence[str], token: str | None = None, *, error_text: bool = False
     ) -> None:
         if isinstance(target, Sequence) and not isinstance(target, str):
+            from mcp import StdioServerParameters
+
             target = StdioServerParameters(command=target[0], args=list(target[1:]))
-        self._target = target
-        self._connection = Connection(target, token)
+        self._target, self._token = target, token
         self._error_text = error_text
+        # Now, or the import would come out of the first call's deadline.
+        self._made = self._connect() if target else None
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._connection.close()
+        if self._made:
+            await self._made.close()
+
+    @property
+    def _connection(self) -> Connection:
+        self._made = self._made or self._connect()
+        return self._made
+
+    def _connect(self) -> Connection:
+        from orchestrator.harness.guards.connection import Connection
+
+        return Connection(self._target, self._token)
 
     async def read(
         self, tool: str, arguments: Json, timeout: float, *, level: Level | None = None

@@ -1,16 +1,19 @@
 """What can come of one request to a server. This is the one place where it gets its class."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import httpx2
-from mcp import MCPError, types
-from mcp.shared.exceptions import SessionNotFoundError
 from pydantic import ValidationError
 
 from orchestrator.harness.errors import Failure
 from servers.common.errors import ERROR_KEY, ErrorClass
 from servers.common.levels import Level
+
+if TYPE_CHECKING:
+    from mcp import types
 
 _UNREACHABLE = Failure(ErrorClass.TRANSIENT, "Der Server ist nicht erreichbar.")
 
@@ -62,6 +65,9 @@ def answered(result: types.CallToolResult, level: Level) -> Returned | Reported:
 
 def interrupted(error: Exception, level: Level) -> Exchange:
     """Of a request that was handed to the connection."""
+    import httpx2
+    from mcp import MCPError, types
+
     if isinstance(error.__cause__, httpx2.ConnectError):
         return unsent(error)
     if isinstance(error, MCPError) and error.code == types.INVALID_PARAMS:
@@ -84,6 +90,8 @@ def text_of(result: types.CallToolResult) -> str:
 
 
 def _block(block: types.ContentBlock) -> str:
+    from mcp import types
+
     match block:
         case types.TextContent(text=text):
             return text
@@ -98,6 +106,9 @@ def _block(block: types.ContentBlock) -> str:
 
 
 def _classed(error: Exception) -> Failure:
+    import httpx2
+    from mcp import MCPError, SessionNotFoundError, types
+
     if isinstance(error, TimeoutError):
         return Failure(ErrorClass.TRANSIENT, "Der Server hat nicht rechtzeitig geantwortet.")
     if isinstance(error, OSError) or isinstance(error.__cause__, httpx2.ConnectError):

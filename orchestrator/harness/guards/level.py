@@ -1,11 +1,16 @@
 """Whether a tool may run as A0. A server's word can make it stricter, and never looser."""
 
-from mcp import types
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.guards.exchange import Unsent
 from servers.common.errors import ErrorClass
 from servers.common.levels import LEVEL_KEY, Level
+
+if TYPE_CHECKING:
+    from mcp import types
 
 _NEEDS_APPROVAL = Unsent(
     Failure(ErrorClass.PERMANENT, "Der Server verlangt dafür eine Freigabe."),
@@ -17,10 +22,10 @@ def declared(tool: types.Tool | None) -> Level | None:
     """What a server says of its tool, by our key or by the protocol's hints."""
     if tool is None:
         return None
-    hints = tool.annotations or types.ToolAnnotations()
-    if _demanded(tool) or hints.read_only_hint is False or hints.destructive_hint:
+    hints = tool.annotations
+    if _demanded(tool) or (hints and (hints.read_only_hint is False or hints.destructive_hint)):
         return Level.A2
-    return Level.A0 if hints.read_only_hint or LEVEL_KEY in (tool.meta or {}) else None
+    return Level.A0 if (hints and hints.read_only_hint) or LEVEL_KEY in (tool.meta or {}) else None
 
 
 def refuse_reading(tool: types.Tool | None, vouched: bool) -> Unsent | None:

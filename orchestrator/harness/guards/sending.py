@@ -1,18 +1,18 @@
 """The two ways in which a call leaves: a read may be tried again, a change goes at most once."""
 
+from __future__ import annotations
+
 import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from mcp import types
 from tenacity import AsyncRetrying, retry_if_result, stop_after_attempt, stop_before_delay
 from tenacity import wait_random_exponential as jitter
 
 from orchestrator.harness.errors import Failure
-from orchestrator.harness.guards.connection import Connection, Vet
 from orchestrator.harness.guards.exchange import Exchange, Unsent
 from orchestrator.harness.guards.level import declared, refuse_reading
 from orchestrator.harness.model import Json
@@ -20,6 +20,11 @@ from servers.common.approval import Claim
 from servers.common.clock import Clock
 from servers.common.errors import ErrorClass
 from servers.common.levels import Level
+
+if TYPE_CHECKING:
+    from mcp import types
+
+    from orchestrator.harness.guards.connection import Connection, Vet
 
 _ATTEMPTS = 3
 _log = logging.getLogger(__name__)
