@@ -52,10 +52,10 @@ def test_killing_a_real_supplier(lab):
     assert psutil.pid_exists(lab.file["pids"]["hotel"])
     trace = lab.run("trace", dead["id"]).stdout
     for words in (
-        "[Modell, freie Wahl]",
+        "[Code; Argumente vom Regelwerk]",
         "Klasse: vorübergehend (3× gesendet",
         "Roh: {",
-        "Das Modell sah: {",
+        "Das Regelwerk sah: {",
     ):
         assert words in trace
 

@@ -111,7 +111,7 @@ def show(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = Fal
 
 def trace(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = False) -> None:
     """Show for each call who chose it, its class, the raw result and what the model saw."""
-    from nordlicht.steps import details, watcher
+    from nordlicht.steps import details
     from orchestrator.desk import runs
 
     found, events = at_desk(state, lambda desk: runs.trace(desk, run))
@@ -119,9 +119,7 @@ def trace(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = Fa
         dump({"id": found.id, "events": events})
         return
     say(f"Lauf {found.id}, Modell {found.model}", "bold")
-    watch = watcher(details)
-    for event in events:
-        watch(event)
+    details(events, found.model)
 
 
 async def execute(desk: "Desk", run: "Run", *, quiet: bool = False) -> "Run":

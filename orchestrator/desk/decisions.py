@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from orchestrator.desk import approvals, holds
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed
-from orchestrator.desk.events import Sent
+from orchestrator.desk.events import Refused, Sent
 from orchestrator.desk.nachpruefung import Changed, nachpruefen
 from orchestrator.desk.records import Approval, ApprovalStatus
 from orchestrator.desk.settlement import record
@@ -35,7 +35,7 @@ async def approve(desk: Desk, approval_id: str, *, by: str) -> Approval:
     """Returns when the outcome is recorded, be it `unknown`."""
     approval = await approvals.get(desk, approval_id)
     if approval.status != "open":
-        raise Conflict(_DECIDED)
+        raise await _refusal(desk, approval, by, "approve")
     if approval.kind != "release" and (changed := await _changed(desk, approval)):
         return await _close(desk, approval, "expired", by, changed.reason)
     # A caller that goes away must not tear the call from the record of its outcome.
@@ -66,8 +66,15 @@ async def _close(
         approvals.move, desk, approval.id, ["open"], status, **decided
     )
     if moved is None:
-        raise Conflict(_DECIDED)
+        raise await _refusal(desk, approval, by, "reject" if status == "rejected" else "approve")
     return moved
+
+
+async def _refusal(desk: Desk, approval: Approval, by: str, decision: str) -> Conflict:
+    trace = desk.sequel(approval.run_id)
+    note(trace, Refused, id=approval.id, by=by, decision=decision)
+    await trace.flush()
+    return Conflict(_DECIDED)
 
 
 def _call(approval: Approval) -> tuple[str, Json]:
@@ -89,7 +96,7 @@ async def _send(desk: Desk, approval: Approval, by: str) -> None:
         write = desk.database.write
         return bool(await write(approvals.move, desk, approval.id, ["open"], "sending", **decided))
 
-    start = time.monotonic()
+    start, left = time.monotonic(), []
     result = await send_once(
         desk.servers.lieferanten,
         tool,
@@ -99,9 +106,10 @@ async def _send(desk: Desk, approval: Approval, by: str) -> None:
         claim=claim,
         limits=desk.limits,
         clock=desk.clock,
+        on_send=lambda: left.append(tool),
     )
     if isinstance(result, AlreadyClaimed):
-        raise Conflict(_DECIDED)
+        raise await _refusal(desk, approval, by, "approve")
     raw, failure = (None, result) if isinstance(result, Failure) else (result, None)
     trace = desk.sequel(approval.run_id)
     note(
@@ -115,7 +123,7 @@ async def _send(desk: Desk, approval: Approval, by: str) -> None:
         sent=arguments,
         raw=raw,
         failure=failure,
-        attempts=1,
+        attempts=len(left),
         ms=millis_since(start),
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from orchestrator.harness import Json
+from orchestrator.harness import Failure, Json
 from orchestrator.harness.events import Asked, Called, Ended, Event, Replied
 from orchestrator.team.events import Agreed, Found, Planned, Read
 
@@ -29,8 +29,44 @@ class Sent(Called):
     approval: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class LookedUp(Event):
+    """The supplier's record was read, to settle an unknown outcome."""
+
+    kind = "lookup"
+    id: str
+    """Of the approval."""
+    uri: str
+    raw: Json | None
+    failure: Failure | None
+    ms: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refused(Event):
+    """Someone decided an approval that was decided already, as a second click does."""
+
+    kind = "refused"
+    id: str
+    by: str
+    decision: str
+
+
 _TYPES = {
-    each.kind: each for each in (Asked, Replied, Called, Ended, Read, Found, Planned, Agreed, Moved)
+    each.kind: each
+    for each in (
+        Asked,
+        Replied,
+        Called,
+        Ended,
+        Read,
+        Found,
+        Planned,
+        Agreed,
+        Moved,
+        LookedUp,
+        Refused,
+    )
 }
 
 

@@ -1,21 +1,17 @@
 """A trace's events in German words, for the terminal and the pages."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from orchestrator.desk import matches
-from orchestrator.harness import Failure
+from orchestrator.desk.events import LookedUp, Refused
+from orchestrator.harness import Failure, Json
 from orchestrator.harness.events import Asked, Called, Replied
 from orchestrator.team.events import Found, Planned
 from orchestrator.trip.german import FELDER, anzahl
 from orchestrator.trip.plan import Plan
 
-CHOSEN_BY = {
-    "model": "Modell, freie Wahl",
-    "forced": "Modell, Werkzeug vom Code festgelegt",
-    "code": "Code",
-    "clerk": "Sachbearbeitung",
-}
 ERRORS = {
     "invalid": "ungültiger Aufruf",
     "transient": "vorübergehend",
@@ -41,6 +37,13 @@ APPROVALS = {
     "released": "gelöst",
 }
 ACTIONS = {"hold": "vorreservieren", "release": "lösen", "adjust": "anpassen"}
+_RECORDS = {
+    "held": "vorreserviert",
+    "released": "gelöst",
+    "expired": "verfallen",
+    "refused": "abgelehnt",
+    "not_found": "nichts angekommen",
+}
 _QUESTIONS = {
     "urteil": "Passt der Brief zur Anfrage?",
     "uebersehen": "Was hat das Angebot übersehen?",
@@ -62,8 +65,10 @@ def tool_choice(request: Asked) -> str:
             return _purpose(request) or "keine Werkzeuge"
         case "auto":
             return f"freie Wahl: {names} oder Antwort"
-        case "required":
+        case "required" if len(request.tools) > 1:
             return f"freie Wahl: {names}"
+        case "required":
+            return f"einziges Werkzeug: {names}"
         case _:
             return f"vom Code festgelegt: {names}"
 
@@ -138,15 +143,29 @@ def result(call: Called) -> str:
     """A call's outcome in a few words."""
     if call.failure:
         return failure(call.failure)
-    withheld = f" ({len(call.withheld)} zurückgehalten)" if call.withheld else ""
+    withheld = " (unvollständig)" if call.withheld else ""
     raw = call.raw or {}
     if not call.seen and "angebote" in raw:
         return anzahl(len(raw["angebote"]), "Angebot", "Angebote") + withheld
-    facts = call.seen["ergebnis"] if call.seen else [raw]
-    parts = [
+    return facts(call.seen["ergebnis"] if call.seen else [raw]) + withheld
+
+
+def facts(shown: Sequence[Json]) -> str:
+    return "; ".join(
         f"{fact['id']} {fact.get('bezeichnung', '')}"
         if "id" in fact
         else ", ".join(f"{name} {value}" for name, value in fact.items())
-        for fact in facts
-    ]
-    return "; ".join(parts) + withheld
+        for fact in shown
+    )
+
+
+def lookup(event: LookedUp) -> str:
+    if event.failure:
+        return f"Kein Ergebnis, {failure(event.failure)} Später wird wieder gelesen."
+    status = str((event.raw or {}).get("status"))
+    return f"Der Lieferant meldet: {_RECORDS.get(status, 'Unklares')}."
+
+
+def refusal(event: Refused) -> str:
+    verb = "freigeben" if event.decision == "approve" else "ablehnen"
+    return f"{event.by} wollte {verb}, doch es war schon entschieden. Nichts wurde gesendet."

@@ -1,6 +1,7 @@
 """What became of a sent call. An unknown outcome is settled by reading, never by sending again."""
 
 import asyncio
+import time
 from datetime import datetime, timedelta
 from urllib.parse import quote
 
@@ -10,9 +11,11 @@ from pydantic import ValidationError
 from orchestrator.desk import holds
 from orchestrator.desk.approvals import move
 from orchestrator.desk.desk import Desk
+from orchestrator.desk.events import LookedUp
 from orchestrator.desk.records import Approval, ApprovalStatus, load_approval, load_case
 from orchestrator.harness import Failure, Json
-from orchestrator.store import approvals
+from orchestrator.harness.trace import millis_since, note
+from orchestrator.store import approvals, runs
 from orchestrator.store.database import exclusive
 from servers.common.errors import ErrorClass
 from servers.lieferanten.schema import RESERVIERUNG_URI, Reservierung
@@ -39,9 +42,10 @@ def record(
     return load_approval(connection, approval_id)
 
 
-async def settle(desk: Desk) -> None:
-    """One pass over all approvals that time has overtaken. Any worker may run it at any time."""
-    rows = await desk.database.read(approvals.due, desk.clock())
+async def settle(desk: Desk, case_id: str | None = None) -> None:
+    """One pass over the approvals that time has overtaken. Any worker may run it at any time."""
+    due = await desk.database.read(approvals.due, desk.clock())
+    rows = [row for row in due if case_id in (None, row["case_id"])]
     await asyncio.gather(*(_settle(desk, Approval.of(row)) for row in rows))
 
 
@@ -62,12 +66,19 @@ async def _settle(desk: Desk, approval: Approval) -> None:
         lieferant=quote(approval.vorreservierung.lieferant, safe=""),
         schluessel=approval.hold_id or approval.id,
     )
+    start = time.monotonic()
     found = await desk.servers.lieferanten.resource(uri, desk.limits.deadline)
+    raw, failure = (None, found) if isinstance(found, Failure) else (found, None)
+    trace = desk.sequel(approval.run_id)
+    note(trace, LookedUp, id=approval.id, uri=uri, raw=raw, failure=failure, ms=millis_since(start))
 
     def change(connection: sa.Connection) -> None:
-        if not isinstance(found, Failure):
-            _apply(connection, desk, approval.id, found, asked_at=now)
-        approvals.move(connection, approval.id, ["unknown"], checked_at=now)
+        exclusive(connection, approval.case_id)
+        if not approvals.move(connection, approval.id, ["unknown"], checked_at=now):
+            return  # another read, or the answer itself, has settled it meanwhile
+        runs.append(connection, approval.run_id, trace.take())
+        if raw is not None:
+            _apply(connection, desk, approval.id, raw, asked_at=now)
 
     await write(change)
     await holds.follow_status(desk, approval.case_id)

@@ -51,7 +51,8 @@ def auskunft(
 ) -> Auskunft:
     found = Auskunft()
     for each in antwort.stoerungen:
-        failure = Failure(each.fehler, f"„{each.lieferant}“ {_STOERUNGEN[each.grund]}.")
+        answered = each.http_status and f"antwortet mit dem Fehler {each.http_status}"
+        failure = Failure(each.fehler, f"„{each.lieferant}“ {answered or _STOERUNGEN[each.grund]}.")
         found.maengel.append(Mangel(each.lieferant, None, failure))
     for angebot in antwort.angebote:
         flaw = doubt(angebot.stand, now, limits)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
-from orchestrator.desk import runs
+from orchestrator.desk import questions, runs
 from orchestrator.desk.audit import audit
-from orchestrator.desk.events import events_of
+from orchestrator.desk.events import LookedUp, events_of
 from orchestrator.harness.events import Asked, Called, Ended, Event, Replied
 from orchestrator.web.rendering import render
 from orchestrator.web.session import AtDesk, Quoter
@@ -26,6 +26,10 @@ async def timeline(request: Request, desk: AtDesk, _: Quoter, id: str) -> Respon
         request,
         "trace.html",
         run=run,
+        seen=f"{run.status} {len(events)}",
+        seat=questions.seat(run.model),
+        questions=questions,
+        events=events,
         steps=_steps(events),
         failures=Counter(e.agent for e in events if isinstance(e, Replied | Called) and e.failure),
         counts=audit(run.entwurf, stored, desk.limits),
@@ -41,7 +45,7 @@ class _Shown(NamedTuple):
 
 
 def _steps(events: Sequence[Event]) -> list[list[_Shown]]:
-    """A round with all that the model did in it, or else one event."""
+    """A round with all that the model did in it, lookups that found the same, or else one event."""
     steps: list[list[_Shown]] = []
     errors: dict[str, int] = {}
     for number, event in enumerate(events):
@@ -56,9 +60,15 @@ def _steps(events: Sequence[Event]) -> list[list[_Shown]]:
             case Replied() | Called(chosen_by="model" | "forced"):
                 step = next(each for each in reversed(steps) if isinstance(each[0].event, Asked))
                 step.append(_Shown(event, number, errors.get(event.agent, 0)))
+            case LookedUp() if steps and _found(steps[-1][0].event) == _found(event):
+                steps[-1].append(_Shown(event, number, 0))
             case _:
                 steps.append([_Shown(event, number, 0)])
     return steps
+
+
+def _found(event: Event) -> object:
+    return isinstance(event, LookedUp) and (event.id, event.raw, event.failure)
 
 
 def _as_json(value: object, levels: int = 2) -> Markup:

@@ -22,9 +22,11 @@ class SupplierError(ToolError):
     refused. The server takes any other failure of a change as an unknown outcome.
     """
 
-    def __init__(self, error: ErrorClass, grund: Grund) -> None:
-        super().__init__(error, _MESSAGES[grund])
+    def __init__(self, error: ErrorClass, grund: Grund, http_status: int | None = None) -> None:
+        answered = f"Der Lieferant antwortet mit dem Fehler {http_status}."
+        super().__init__(error, answered if http_status else _MESSAGES[grund])
         self.grund = grund
+        self.http_status = http_status
 
 
 class Adapter(Protocol):

@@ -270,7 +270,7 @@ def _read(reply: Reply, model: type[_Model]) -> _Model:
             raise SupplierError(ErrorClass.PERMANENT, "abgelehnt")
         if reply.changing or reply.status == 400:
             error = ErrorClass.UNKNOWN if reply.changing else ErrorClass.TRANSIENT
-            raise SupplierError(error, "nicht_erreichbar")
+            raise SupplierError(error, "nicht_erreichbar", reply.status)
     return reply.read(model)
 
 
@@ -282,4 +282,4 @@ def _nothing_sent() -> Iterator[None]:
     except SupplierError as failure:
         if failure.error is ErrorClass.PERMANENT:
             raise
-        raise SupplierError(ErrorClass.TRANSIENT, failure.grund) from None
+        raise SupplierError(ErrorClass.TRANSIENT, failure.grund, failure.http_status) from None

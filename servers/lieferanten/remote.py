@@ -28,7 +28,8 @@ class Reply:
     def read(self, model: type[_Model]) -> _Model:
         """The body of a successful reply. Any other is a `SupplierError`."""
         if self.status >= 500 or self.status in (408, 429):
-            raise SupplierError(_unless(self.changing, ErrorClass.TRANSIENT), "nicht_erreichbar")
+            error = _unless(self.changing, ErrorClass.TRANSIENT)
+            raise SupplierError(error, "nicht_erreichbar", self.status)
         if self.status >= 400 and self.status != 409:
             raise SupplierError(ErrorClass.PERMANENT, "abgelehnt")
         # A redirect or a conflict can be the answer to a change that was made.

@@ -130,6 +130,8 @@ class Stoerung(Wire):
     lieferant: Name
     fehler: ErrorClass
     grund: Grund
+    http_status: int | None = None
+    """Der Fehlercode, wenn der Lieferant mit einem geantwortet hat."""
 
 
 class Antwort(Wire):

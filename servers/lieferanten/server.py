@@ -178,7 +178,12 @@ class _Suppliers:
                     return await _offers(adapter, bedarf, suche.bevorzugt)
             except Exception as error:
                 failure = _failure(adapter.name, error)
-        return Stoerung(lieferant=adapter.name, fehler=failure.error, grund=failure.grund)
+        return Stoerung(
+            lieferant=adapter.name,
+            fehler=failure.error,
+            grund=failure.grund,
+            http_status=failure.http_status,
+        )
 
     async def _change(
         self, lieferant: str, approval: Claim, send: Callable[[Adapter], Awaitable[Reservierung]]
@@ -196,7 +201,8 @@ class _Suppliers:
             unchanged = (ErrorClass.TRANSIENT, ErrorClass.PERMANENT)
             if isinstance(error, ToolError) and error.error in unchanged:
                 raise
-            raise SupplierError(ErrorClass.UNKNOWN, _failure(lieferant, error).grund) from None
+            failure = _failure(lieferant, error)
+            raise SupplierError(ErrorClass.UNKNOWN, failure.grund, failure.http_status) from None
 
     async def _named(self, name: str) -> Adapter:
         for adapter in await self.adapters():

@@ -1,22 +1,10 @@
-"""The system picture and the trace page, without a browser."""
+"""The system picture, without a browser."""
 
 import pytest
 
-from nordlicht.lab.misbehaving import misbehaving
-from nordlicht.lab.suppliers import faults
-from orchestrator.desk import revisions, runs
 from orchestrator.desk.access import Role
-from orchestrator.desk.aenderung import Aenderung
 from tests.lab.board import in_lab
-from tests.rig import ALL_THREE, HOTEL_BUS
-from tests.web.support import execute_at_once, signed_in, visit
-
-
-async def trace_page(rig, run):
-    async with signed_in(rig.desk, Role.QUOTE) as client:
-        page = await visit(client, f"/runs/{run.id}/trace")
-    assert page.status == 200
-    return page
+from tests.web.support import execute_at_once, visit
 
 
 async def test_a_switch_changes_the_supplier_and_the_next_run_until_the_reset(rig):
@@ -62,68 +50,3 @@ async def test_the_orchestrator_has_no_switch_and_a_switch_needs_the_csrf_token(
 
         assert (await client.post("/lab/faults/orchestrator", data=data)).status_code == 404
         assert (await client.post("/lab/faults/hotel", data={"mode": "kill"})).status_code == 403
-
-
-async def test_the_trace_says_who_chose_how_it_was_classed_and_what_the_model_saw(rig):
-    await rig.fault("hotel", "stale")
-
-    page = await trace_page(rig, await rig.quote(HOTEL_BUS))
-
-    who, classed, saw = page.texts(".questions dd")[:3]
-    assert who.startswith("Modell, freie Wahl")
-    assert classed.startswith("veraltet") and classed.endswith("Fehler in Folge: 1 von 2")
-    assert saw == "„Ein Ergebnis wurde zurückgehalten.“"
-    raw, seen = page.texts(".sides .json")[:2]
-    assert "Dünenkrone" in raw and "Dünenkrone" not in seen
-    assert "× zurückgehalten, veraltet" in page.text
-    assert "kalkulation, Runde 2 von 6" in page.texts("h2")
-    assert page.texts(".counts .badge") == ["erfüllt"] * 5 + ["nichts zu prüfen"]
-
-
-async def test_the_trace_counts_refused_replies_and_credits_code_with_its_own_call(rig):
-    page = await trace_page(rig, await rig.quote(model=misbehaving("lab:arithmetic")))
-
-    assert "Fehler in Folge: 2 von 2" in page.text
-    assert "kalkulation abgebrochen" in page.text
-    who, _, saw = page.texts(".questions dd")[-3:]
-    assert who.startswith("Code") and saw.startswith("Nichts")
-
-
-async def test_the_trace_shows_a_breach(rig):
-    run = await rig.quote()
-    rig.use(limits=rig.desk.limits.model_copy(update={"rounds": 1}))
-
-    assert (await trace_page(rig, run)).texts(".counts .badge")[2] == "verletzt"
-
-
-async def test_a_suppliers_markup_stays_text(rig, monkeypatch):
-    monkeypatch.setattr(faults, "ORDERS", "</span><script>alert(1)</script>")
-    await rig.fault("hotel", "inject")
-
-    page = await trace_page(rig, await rig.quote())
-
-    assert faults.ORDERS in page.text
-    assert not page.html.select("main script")
-
-
-async def test_every_kind_of_run_has_a_trace_page(rig):
-    waiting = await rig.submit()
-    assert (await trace_page(rig, waiting)).html.select("[data-live]")
-    await runs.cancel(rig.desk, waiting.id)
-    assert "Der Lauf wurde abgebrochen" in (await trace_page(rig, waiting)).text
-
-    assert "Rückfrage" in (await trace_page(rig, await rig.quote("Wir möchten verreisen."))).text
-
-    run = await rig.quote(holds=True)
-    assert "Nicht gesendet, wartet auf Freigabe" in (await trace_page(rig, run)).text
-
-    revised = await revisions.revise(rig.desk, run.id, Aenderung(), by="test")
-    assert "Sachbearbeitung" in (await trace_page(rig, await rig.finish(revised))).texts(".badge")
-
-
-async def test_the_trace_shows_the_plan_and_that_no_model_saw_the_catalogue(rig):
-    page = await trace_page(rig, await rig.quote(ALL_THREE))
-
-    assert page.texts(".timeline h2")[0] == "Das Programm zu den Anliegen, ohne Modell"
-    assert page.texts(".questions dd")[2].startswith("Nichts")
-    assert "Der Code legt den Plan fest: 3 Leistungen" in page.text

@@ -66,7 +66,7 @@ async def clear(desk: Desk, case_id: str, by: str) -> bool:
     """Take back what a case holds or proposes at the lab's suppliers. True if nothing is left."""
     if not await _live(desk, case_id):
         return True
-    await settlement.settle(desk)
+    await settlement.settle(desk, case_id)
     for each in await _live(desk, case_id):
         with suppress(Conflict):  # someone else was faster, or its release is proposed already
             if each.stands:
@@ -74,7 +74,10 @@ async def clear(desk: Desk, case_id: str, by: str) -> bool:
             elif each.status == "open" and each.kind == "release":
                 await _approve(desk, each.id, by)
             elif each.status == "open":
-                await decisions.reject(desk, each.id, by=by)
+                reason = "Das Labor wurde aufgeräumt."
+                await desk.database.write(
+                    approvals.move, desk, each.id, ["open"], "expired", reason=reason
+                )
     return not await _live(desk, case_id)
 
 
@@ -91,7 +94,7 @@ async def _approve(desk: Desk, approval_id: str, by: str, clicks: int = 1) -> No
         with suppress(Conflict, NotConfirmed):  # the missing signs will show it
             await decisions.approve(desk, approval_id, by=by)
     for _ in range(_PATIENCE):
-        await settlement.settle(desk)
-        if (await approvals.get(desk, approval_id)).status != "unknown":
+        if (approval := await approvals.get(desk, approval_id)).status != "unknown":
             break
-        await asyncio.sleep(0.25)
+        await settlement.settle(desk, approval.case_id)
+        await asyncio.sleep(0.25 if approval.checked_at else 0)

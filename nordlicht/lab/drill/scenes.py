@@ -62,6 +62,14 @@ def _shows(event: Json, sign: Json) -> bool:
     )
 
 
+# Three faults that are all transient.
+_CAUSES = {
+    Mode.KILL: {"reason": "„hotel“ ist nicht erreichbar."},
+    Mode.HANG: {"reason": "„hotel“ hat nicht rechtzeitig geantwortet."},
+    Mode.ERROR: {"reason": "„hotel“ antwortet mit dem Fehler 503."},
+}
+
+
 def _failed(tool: str, error: str) -> Json:
     return {"kind": "call", "tool": tool, "error": error}
 
@@ -71,11 +79,17 @@ def _ended(agent: str, ending: str) -> Json:
 
 
 def _hotel(title: str, mode: Mode, error: str, outcome: str) -> Scene:
-    return Scene(title, f"{outcome}, nicht bestätigt", [_failed(LESEN, error)], {"hotel": mode})
+    sign = _failed(LESEN, error) | _CAUSES.get(mode, {})
+    return Scene(title, f"{outcome}, nicht bestätigt", [sign], {"hotel": mode})
 
 
 def _lost_answer(title: str, mode: Mode) -> Scene:
-    signs = [_failed(RESERVIEREN, "unknown"), {"kind": "approval", "status": "held"}]
+    signs = [
+        _failed(RESERVIEREN, "unknown"),
+        {"kind": "refused"},
+        {"kind": "lookup", "raw": '"held"'},
+        {"kind": "approval", "status": "held"},
+    ]
     outcome = "Ausgang unbekannt, durch Lesen geklärt"
     return Scene(title, outcome, signs, {"hotel": mode}, approve=_ALL)
 
@@ -113,12 +127,13 @@ _REFUSED_TEXT = {"kind": "reply", "agent": "texter", "error": "invalid"}
 SCENES = {
     "ok": Scene(
         "Alles läuft",
-        "Werkzeug frei, festgelegt, keines",
+        "Werkzeug festgelegt, frei, keines",
         [
-            {"kind": "request", "tool_choice": "required"},
             {"kind": "request", "tool_choice": RECHNEN},
+            {"kind": "request", "tool_choice": "auto"},
             {"kind": "request", "agent": "texter", "tool_choice": None},
         ],
+        holds=True,
         sample=SHORT_TRIP,
     ),
     "kill": _hotel("Hotel ist tot", Mode.KILL, "transient", "vorübergehend"),
