@@ -36,6 +36,8 @@ class Processes:
         self._stopped = False
         self._ports = {name: self._reserve(name, port) for name in names}
         self.environment: dict[str, str] = {}
+        self.shared: str | None = None
+        """The one process that other machines may reach."""
 
     def __enter__(self) -> Self:
         return self
@@ -105,6 +107,7 @@ class Processes:
             log = self._state / "logs" / f"{name}.log"
             log.parent.mkdir(exist_ok=True)
             command = [sys.executable, "-P", "-m", "nordlicht", "serve", name, "--supervised"]
+            command += ["--host", "0.0.0.0"] if name == self.shared else []
             with log.open("ab") as output:
                 # Each child watches its standard input, and exits when this process is gone.
                 # In a session of its own, Ctrl-C reaches it only through us.

@@ -25,6 +25,9 @@ def up(
     state: StateOption = STATE,
     model: ModelOption = "local",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks free ports.")] = 8000,
+    share: Annotated[
+        bool, typer.Option("--share", help="Let other machines reach the pages and the API.")
+    ] = False,
 ) -> None:
     """Run all processes in the foreground, until Ctrl-C."""
     from nordlicht.commands.access import link
@@ -41,6 +44,7 @@ def up(
     more = {"mcp_token": secrets.mcp_token, "database_url": settings.database_url}
     with suppress(KeyboardInterrupt), Processes(state, names, port) as processes:
         processes.environment["NORDLICHT_MODEL"] = model
+        processes.shared = "orchestrator" if share else None
         with supervising(processes, state, secrets.token, more):
             pids = processes.pids
             table(("Prozess", "Adresse", "PID"), [(n, processes.url(n), pids[n]) for n in names])
