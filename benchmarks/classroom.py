@@ -62,7 +62,6 @@ def report(label, results, alone):
     median, right = statistics.median(seconds), sum(right for _, right in results)
     figures = f"{median:.1f} s | {median / alone:.0f} | {max(seconds):.1f} s"
     print(f"| {label} | {figures} | {right} of {len(results)} |", flush=True)
-    return right == len(results)
 
 
 async def measure(lab, links):
@@ -98,7 +97,9 @@ async def measure(lab, links):
         f"{len(links)} start the same exercise at once": together,
         f"{len(links)} each in an order of their own, without a pause": [*chain(*free)],
     }
-    return all([report(label, results, base) for label, results in rows.items()])
+    for label, results in rows.items():
+        report(label, results, base)
+    return all(right for results in rows.values() for _, right in results)
 
 
 def main():

@@ -40,6 +40,12 @@ function follow(id, path) {
       loading = false;
     }
   };
+  // A browser gives up on an error page, such as a proxy's while the service restarts.
+  source.onerror = () => {
+    if (source.readyState !== EventSource.CLOSED) return;
+    sources.delete(id);
+    setTimeout(watch, 5000);
+  };
   return source;
 }
 
