@@ -1,21 +1,31 @@
 """The API as one application."""
 
+import mimetypes
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import FastAPI, HTTPException
 from fastapi_offline import FastAPIOffline
 
 from orchestrator.api import approvals, cases, exports, mails, problems, rates, runs
 from orchestrator.api.guard import BodyGuard
 from orchestrator.desk.desk import Desk
+from orchestrator.desk.readiness import obstacle
 
 _PROBLEM = {
     "description": "An RFC 9457 problem",
     "content": {problems.MEDIA_TYPE: {"schema": problems.Problem.model_json_schema()}},
 }
+# Python takes these from Windows' registry, where other programs may have made them plain text.
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
 
 
 def build_api(desk: Desk) -> FastAPI:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = FastAPIOffline(
         title="Nordlicht",
         version=version("nordlicht"),
@@ -38,7 +48,8 @@ def build_api(desk: Desk) -> FastAPI:
     @app.get("/ready", tags=["service"], responses={503: _PROBLEM})
     async def ready() -> dict[str, str]:
         """Runs can be stored. A dead MCP server does not change that; drafts then say so."""
-        await desk.database.write(lambda connection: connection.exec_driver_sql("SELECT 1").all())
+        if found := await obstacle(desk):
+            raise HTTPException(503, found)
         return {"status": "ready", "model": desk.model.label}
 
     return app

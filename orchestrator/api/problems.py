@@ -12,6 +12,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from orchestrator.desk.errors import status_of
+from servers.common.database import why_unusable
 from servers.common.errors import InputError
 
 MEDIA_TYPE = "application/problem+json"
@@ -49,7 +50,7 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(OperationalError)
     async def no_database(_: Request, error: OperationalError) -> JSONResponse:
         _log.error("the database refused a request: %s", error.orig)
-        return problem(503, "Die Datenbank ist gerade nicht nutzbar.")
+        return problem(503, why_unusable(error))
 
     @app.exception_handler(Exception)
     async def crashed(*_: object) -> JSONResponse:

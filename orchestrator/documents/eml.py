@@ -57,8 +57,9 @@ def reply(
         ids.append(thread_id(case_id))
     if ids:
         mail.set_raw("References", "\n ".join(dict.fromkeys(ids)))
+    known = mimetypes.MimeTypes()  # Python's own table, without Windows' registry
     for name, content in attachments.items():
-        media_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        media_type = known.guess_type(name)[0] or "application/octet-stream"
         maintype, subtype = media_type.split("/")
         mail.add_attachment(content, maintype=maintype, subtype=subtype, filename=name)
     return mail

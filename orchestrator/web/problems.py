@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from orchestrator.desk.errors import status_of
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import session_of
+from servers.common.database import why_unusable
 from servers.common.errors import InputError
 
 _log = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(OperationalError)
     async def no_database(request: Request, error: OperationalError) -> Response:
         _log.error("the database refused a request: %s", error.orig)
-        return _page(request, 503, "Die Datenbank ist gerade nicht nutzbar.")
+        return _page(request, 503, why_unusable(error))
 
     @app.exception_handler(Exception)
     async def crashed(request: Request, _: Exception) -> Response:

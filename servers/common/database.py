@@ -5,10 +5,20 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import sqlalchemy as sa
+from tenacity import retry, retry_if_exception, stop_after_delay, wait_random
 
 from servers.common.errors import InputError
 
 _MIGRATION_LOCK = 0x4E4F5244
+_BUSY_SECONDS = 30
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=ON",  # on macOS, a plain fsync leaves a commit in the drive's cache
+    "foreign_keys=ON",
+    "secure_delete=ON",
+)
+_DISK_FULL = "53100"  # PostgreSQL's SQLSTATE
 
 
 class Moment(sa.TypeDecorator[datetime]):
@@ -31,7 +41,9 @@ def open_database(url: str, owner: str, migrations: Path) -> sa.Engine:
     Each owner has its own version table, so that all can share one PostgreSQL database.
     """
     if url.startswith("sqlite"):
-        engine = sa.create_engine(url, connect_args={"timeout": 30}, hide_parameters=True)
+        engine = sa.create_engine(
+            url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True
+        )
         sa.event.listen(engine, "connect", _tune_sqlite)
     else:
         engine = sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
@@ -61,8 +73,30 @@ def lock(connection: sa.Connection, key: int) -> None:
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(key)))
 
 
+def why_unusable(error: sa.exc.DBAPIError) -> str:
+    """For anyone who asks, so without the driver's words, which may name a host or a user."""
+    code = _sqlite_code(error.orig)
+    if code == sqlite3.SQLITE_FULL or getattr(error.orig, "sqlstate", None) == _DISK_FULL:
+        return "Der Datenträger der Datenbank ist voll."
+    if code == sqlite3.SQLITE_IOERR:
+        return "Der Datenträger der Datenbank ist voll oder gestört."
+    return "Die Datenbank ist gerade nicht nutzbar."
+
+
+def _sqlite_code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+# Switching a new file to WAL turns a read lock into a write lock. SQLite never waits for that,
+# whatever the timeout, since two processes doing so would wait for each other.
+@retry(
+    retry=retry_if_exception(lambda error: _sqlite_code(error) == sqlite3.SQLITE_BUSY),
+    wait=wait_random(0.01, 0.05),
+    stop=stop_after_delay(_BUSY_SECONDS),
+    reraise=True,
+)
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -1,6 +1,8 @@
 """The HTTP API, in one process."""
 
 import json
+import mimetypes
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -227,6 +229,36 @@ async def test_without_a_writable_database_nothing_is_acknowledged_or_sent(api, 
     )
     problem(await api.get("/ready"), 503)
     assert (api.queue, await rig.ledger("hotel", "hold")) == ([], [])
+
+
+@pytest.mark.parametrize(("free", "status"), [(0, 503), (19e6, 503), (21e6, 200)])
+async def test_ready_names_a_disk_that_is_full(api, monkeypatch, free, status):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=int(free)))
+
+    ready = await api.get("/ready")
+
+    assert (ready.status_code, "ist voll" in ready.text) == (status, status == 503)
+
+
+@pytest.mark.parametrize(
+    ("pragma", "path", "words"),
+    [("max_page_count=1", "/api/runs", "ist voll"), ("query_only=ON", "/ready", "nicht nutzbar")],
+)
+async def test_a_write_that_fails_is_a_503_with_its_cause(api, pragma, path, words):
+    engine = api.desk.database.engine
+    engine.dispose()
+    sa.event.listen(engine, "connect", lambda opened, _: opened.execute(f"PRAGMA {pragma}"))
+
+    method = "GET" if path == "/ready" else "POST"
+    assert words in problem(await api.request(method, path, json={"text": HOTEL * 200}), 503)
+
+
+async def test_scripts_keep_their_type_whatever_the_system_says(rig):
+    mimetypes.add_type("text/plain", ".js")
+    async with Api(rig) as api:
+        script = await api.get("/static-offline-docs/swagger-ui-bundle.js")
+
+    assert script.headers["content-type"].startswith("text/javascript")
 
 
 async def test_the_docs_need_no_internet(api):
