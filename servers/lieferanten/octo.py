@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, TypeVar
 from urllib.parse import quote
 from uuid import UUID
@@ -55,18 +56,20 @@ class _Tickets:
     unit: Unit
     count: int
     slots: list[Slot]
+    read_at: datetime
 
     def angebot_id(self, slot: Slot) -> str:
         # The slot is part of the id, so an approval binds the day and time that the clerk saw.
         return f"{self.produkt.id}@{slot.local_date_time_start:%Y-%m-%dT%H:%M}"
 
     def fit(self, slot: Slot) -> bool:
-        """Checked here, because a supplier may accept a hold above its capacity."""
+        """Checked here, because a supplier may accept a hold above its capacity or too late."""
         option, unit = self.option.restrictions, self.unit.restrictions
         most = (slot.vacancies, slot.max_units, option.max_units, unit.max_quantity)
         return (
             slot.available
             and slot.status not in ("SOLD_OUT", "CLOSED")
+            and (slot.utc_cutoff_at is None or self.read_at < slot.utc_cutoff_at)
             and self.count >= max(option.min_units or 0, unit.min_quantity or 0)
             and all(limit is None or self.count <= limit for limit in most)
         )
@@ -213,7 +216,7 @@ class Octo:
             for slot in _read(await self._remote.send("POST", "/availability/", body), _Slots).root
             if bedarf.anreise <= slot.local_date_time_start.date() <= bedarf.abreise
         ]
-        return _Tickets(produkt, product, option, unit, count, slots)
+        return _Tickets(produkt, product, option, unit, count, slots, self._clock())
 
     async def _bookings(self, fall: str | None) -> list[Booking]:
         if fall is None:

@@ -66,6 +66,7 @@ class UnitPricing(Pricing):
 class Slot(_Octo):
     id: str
     local_date_time_start: datetime
+    utc_cutoff_at: AwareDatetime | None = None
     all_day: bool
     available: bool
     status: Literal["AVAILABLE", "LIMITED", "FREESALE", "SOLD_OUT", "CLOSED"]

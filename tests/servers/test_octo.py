@@ -167,6 +167,17 @@ async def test_an_offer_is_the_net_price_for_adults_on_a_day_without_travel(octo
     }
 
 
+@pytest.mark.parametrize(("minutes", "status"), [(1, "frei"), (0, "ausgebucht")])
+async def test_a_slot_past_its_cutoff_is_neither_offered_nor_held(octo, api, minutes, status):
+    api["slots"].respond(json=[slot(utcCutoffAt=(NOW + timedelta(minutes=minutes)).isoformat())])
+
+    [angebot] = await octo.read(BEDARF)
+    held = await octo.hold(KEY, AUFTRAG)
+
+    assert angebot.status == status
+    assert (held.status, api["hold"].call_count) == (("held", 1) if minutes else ("refused", 0))
+
+
 async def test_another_destination_costs_no_request(octo, api):
     assert await octo.read(BEDARF.model_copy(update={"ziel": "Oslo", "fall": "chor"})) == []
     assert not api.calls
