@@ -48,9 +48,9 @@ class PlainGenerate:
 
         def done(ids: torch.Tensor, *_: object, **__: object) -> torch.Tensor:
             job.matcher.consume_token(int(ids[0, -1]))
-            return torch.tensor([job.matcher.is_stopped()])
+            return torch.tensor([job.matcher.is_stopped()], device=ids.device)
 
-        prompt = torch.tensor([job.prompt])
+        prompt = torch.tensor([job.prompt], device=self._network.device)
         output: torch.Tensor = self._network.generate(
             prompt,
             attention_mask=torch.ones_like(prompt),

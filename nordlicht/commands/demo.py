@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from nordlicht.commands.options import ModelOption
@@ -25,6 +26,7 @@ def demo(model: ModelOption = "local") -> None:
     from nordlicht.settings import load_settings
     from orchestrator.desk.runs import submit
     from orchestrator.intake.mail import load_nachricht
+    from orchestrator.models.errors import NoLocalModel
     from servers.common.clock import now, today
 
     async def play() -> None:
@@ -43,12 +45,23 @@ def demo(model: ModelOption = "local") -> None:
                 print_run(await execute(desk, await submit(desk, nachricht, by="demo")))
                 tell()
 
-    with wiring.open_model(model) as seat, tempfile.TemporaryDirectory() as folder:
-        state = Path(folder)
+    following = "nordlicht up"
+    with ExitStack() as stack:
+        try:
+            seat = stack.enter_context(wiring.open_model(model))
+        except NoLocalModel as error:
+            if model != "local":  # whoever names a model wants that one
+                raise
+            seat = stack.enter_context(wiring.open_model("rules"))
+            following += " --model rules"
+            tell(f"Hier läuft kein lokales Modell. {error.cause}", "yellow")
+            tell(f"Die Demo geht weiter mit: {seat.label}\n", "bold yellow")
+        # Windows cannot delete a file that a process still has open while it dies.
+        state = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         tell("Starte drei Lieferanten und drei MCP-Server …", "dim")
         tell("In [Klammern] steht jeweils, wer entschieden hat.\n", "dim")
         with Processes(state, (*SERVERS, *SUPPLIERS)) as processes:
             processes.environment["NORDLICHT_DATABASE_URL"] = ""
             processes.start()
             asyncio.run(play())
-    tell("Fakten und Preise hat immer der Code gesetzt. Weiter geht es mit `nordlicht up`.")
+    tell(f"Fakten und Preise hat immer der Code gesetzt. Weiter geht es mit `{following}`.")

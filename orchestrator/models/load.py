@@ -6,6 +6,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 
 from orchestrator.harness.model import Model
+from orchestrator.models.errors import NoLocalModel
 from orchestrator.models.openai import CONTEXT_TOKENS, REPLY_SECONDS, OpenAIModel
 from orchestrator.models.profiles import PROFILES, configured
 from servers.common.errors import InputError
@@ -26,13 +27,16 @@ def load_model(
         return _endpoint(name)
     if spec == "local" or (kind == "local" and name):
         if not all(map(find_spec, ("torch", "transformers", "llguidance"))):
-            raise InputError(
-                'Für lokale Modelle fehlen Pakete. Bitte im Projektordner pip install ".[local]" '
-                "ausführen oder --model rules wählen."
+            raise NoLocalModel(
+                'Für lokale Modelle fehlen Pakete. pip install ".[local]" im Projektordner bringt '
+                "sie, außer auf Intel-Macs und vor macOS 14: Dort gibt es PyTorch nicht."
             )
         progress("Lade PyTorch …")
-        from orchestrator.models.local.loading import load_local
-
+        try:
+            from orchestrator.models.local.loading import load_local
+        except (ImportError, OSError) as error:  # on Windows, often for want of a DLL
+            cause = " ".join(str(error).split())
+            raise NoLocalModel(f"Die Pakete für lokale Modelle starten nicht ({cause}).") from error
         return load_local(name or None, progress, course=course)
     raise InputError(
         f"Unbekanntes Modell {spec!r}. Möglich sind local, local:HUB_ID_OR_FOLDER, "

@@ -35,6 +35,35 @@ def tiny_qwen(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_granite(tmp_path_factory, tiny_qwen):
+    """The same for the default model's architecture, with that model's multipliers."""
+    import torch
+    from transformers import AutoTokenizer, GraniteConfig, GraniteForCausalLM
+
+    folder = tmp_path_factory.mktemp("granite")
+    tokenizer = AutoTokenizer.from_pretrained(tiny_qwen)
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    config = GraniteConfig(
+        vocab_size=len(tokenizer),
+        hidden_size=128,
+        intermediate_size=256,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        num_key_value_heads=1,
+        max_position_embeddings=8192,
+        initializer_range=0.3,
+        attention_multiplier=1 / 64,
+        embedding_multiplier=12.0,
+        residual_multiplier=0.22,
+        logits_scaling=8.0,
+        tie_word_embeddings=True,
+    )
+    GraniteForCausalLM(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def smol():
     """The folder of SmolLM2-135M, downloaded on first use."""
     pytest.importorskip("torch")

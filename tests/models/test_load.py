@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from orchestrator.models import load, load_model
+from orchestrator.models.errors import NoLocalModel
 from orchestrator.models.profiles import profile_of
 from servers.common.errors import InputError
 from tests.models.examples import request
@@ -85,6 +86,25 @@ async def test_a_key_alone_means_openai_and_a_name_may_hold_colons(monkeypatch, 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setattr(load, "find_spec", lambda name: None)
     assert 'pip install ".[local]"' in refusal("local")
+
+
+def test_a_torch_that_does_not_start_says_why(monkeypatch):
+    monkeypatch.setattr(load, "find_spec", lambda name: True)
+    monkeypatch.setitem(sys.modules, "orchestrator.models.local.loading", None)
+    with pytest.raises(NoLocalModel, match=r"starten nicht .*halted.* --model rules"):
+        load_model("local")
+
+
+@pytest.mark.slow
+def test_only_a_machine_that_runs_no_default_model_is_told_so(hub, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1000))
+    monkeypatch.setattr("torch.cuda.mem_get_info", lambda: (1000, 1000))
+    with pytest.raises(NoLocalModel, match="Speicher reicht nicht"):
+        load_model("local")
+    monkeypatch.setenv("NORDLICHT_DTYPE", "int3")
+    with pytest.raises(InputError) as slip:
+        load_model("local")
+    assert (hub, type(slip.value)) == ([], InputError)
 
 
 @pytest.mark.slow

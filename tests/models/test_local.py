@@ -1,4 +1,4 @@
-"""The local back end, on a Qwen2 with random weights."""
+"""The local back end with random weights, on a GPU if there is one."""
 
 import asyncio
 import json
@@ -9,7 +9,7 @@ import pytest
 from jsonschema import validate
 
 from orchestrator.models import load_model
-from servers.common.errors import ErrorClass
+from servers.common.errors import ErrorClass, InputError
 from tests.models.examples import LESEN, LETTER, PREIS, closed, one_of, request
 
 torch = pytest.importorskip("torch")
@@ -20,18 +20,19 @@ from orchestrator.models.local.int8 import quantize  # noqa: E402
 from orchestrator.models.local.loading import load_tokenizer  # noqa: E402
 from orchestrator.models.local.model import LocalModel  # noqa: E402
 from orchestrator.models.local.prompt import turns_for  # noqa: E402
-from orchestrator.models.local.weights import load_network  # noqa: E402
+from orchestrator.models.local.weights import load_network, pick_device  # noqa: E402
 
 pytestmark = pytest.mark.slow
 needs_int8 = pytest.mark.skipif(
-    "fbgemm" not in torch.backends.quantized.supported_engines, reason="int8 needs an x86 CPU"
+    pick_device() != "cpu" or "fbgemm" not in torch.backends.quantized.supported_engines,
+    reason="int8 needs an x86 CPU",
 )
 LONG = "Wir sind ein Chor und möchten nach Rügen. " * 12
 
 
 @pytest.fixture
 def network(tiny_qwen):
-    return load_network(tiny_qwen, "cpu", "float32")
+    return load_network(tiny_qwen, pick_device(), "float32")
 
 
 @pytest.fixture
@@ -53,10 +54,17 @@ def model(network, seat):
     return seat(Decoder(network, lambda _: None))
 
 
-@pytest.mark.parametrize("dtype", ["float32", "bfloat16", pytest.param("int8", marks=needs_int8)])
-async def test_random_weights_give_valid_replies(tiny_qwen, monkeypatch, dtype):
+@pytest.fixture(params=["tiny_qwen", "tiny_granite"])
+def folder(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize(
+    "dtype", ["float32", "bfloat16", "float16", pytest.param("int8", marks=needs_int8)]
+)
+async def test_random_weights_give_valid_replies(folder, monkeypatch, dtype):
     monkeypatch.setenv("NORDLICHT_DTYPE", dtype)
-    model = load_model(f"local:{tiny_qwen}")
+    model = load_model(f"local:{folder}")
     [call] = (await model.complete(request(tools=[LESEN, PREIS], tool_choice="preis"))).calls
     assert call.name == "preis"
     validate(call.arguments, PREIS.parameters)
@@ -124,7 +132,7 @@ async def test_questions_are_scored_over_one_prefix_and_nothing_is_written(
     # The confidence is the network's own probability among the options.
     turns = turns_for(request(LONG), "c?")
     text = tokenizer.apply_chat_template(turns, tokenize=False)
-    logits = network(torch.tensor([tokenizer.encode(text)])).logits[0, -1]
+    logits = network(torch.tensor([tokenizer.encode(text)], device=network.device)).logits[0, -1]
     shares = logits[[tokenizer.encode(letter)[0] for letter in "xyz"]].softmax(0)
     assert answer["c"] == options["enum"][shares.argmax()]
     assert reply.confidence["c"] == pytest.approx(shares.max().item(), abs=1e-3)
@@ -175,6 +183,32 @@ async def test_a_pass_that_fails_halfway_spoils_no_later_request(network, model)
     with network.model.layers[1].register_forward_pre_hook(fail):
         assert (await model.complete(request(LONG))).error is ErrorClass.TRANSIENT
     assert await model.complete(request()) == before
+
+
+def test_a_number_format_that_overflows_fails_at_the_start(tiny_granite, tmp_path, monkeypatch):
+    network = load_network(tiny_granite, "cpu", "float32").requires_grad_(False)
+    network.model.layers[0].mlp.up_proj.weight *= 20_000  # its products pass float16's 65,504
+    network.save_pretrained(tmp_path)
+    load_tokenizer(tiny_granite).save_pretrained(tmp_path)
+
+    monkeypatch.setenv("NORDLICHT_DTYPE", "float16")
+    with pytest.raises(InputError, match=r"NaN.*NORDLICHT_DTYPE=bfloat16"):
+        load_model(f"local:{tmp_path}")
+    monkeypatch.setenv("NORDLICHT_DTYPE", "bfloat16")
+    load_model(f"local:{tmp_path}")
+
+
+@pytest.mark.parametrize("field", [one_of("x", "y"), one_of("x", "y") | {"description": "a?"}])
+async def test_nan_is_no_answer_and_stays_in_no_cache(network, tiny_qwen, field):
+    decoder = Decoder(network, lambda _: None)
+    model = LocalModel("test", network.config, load_tokenizer(tiny_qwen), decoder, decoder.score)
+    asked = request(response_schema=closed(a=field))
+
+    with network.model.layers[0].mlp.register_forward_hook(lambda *call: call[-1] * torch.nan):
+        failure = await model.complete(asked)
+
+    assert (failure.error, "NaN" in failure.reason) == (ErrorClass.PERMANENT, True)
+    validate(json.loads((await model.complete(asked)).text), asked.response_schema)
 
 
 async def test_a_prompt_beyond_the_context_is_refused_unread(model, passes):

@@ -35,6 +35,18 @@ class Question:
     """The part of the prompt that will come again with other questions, such as a catalogue."""
 
 
+class Overflow(ArithmeticError):
+    """The network gave NaN or infinity."""
+
+    def __init__(self, dtype: torch.dtype) -> None:
+        wider = "bfloat16" if dtype == torch.float16 else "float32"
+        remedy = f"NORDLICHT_DTYPE={wider} kann helfen."
+        super().__init__(
+            "Das lokale Modell liefert ungültige Zahlen (NaN). "
+            + ("Seine Gewichte sind wohl beschädigt." if dtype == torch.float32 else remedy)
+        )
+
+
 def allowed_tokens(matcher: LLMatcher) -> torch.Tensor:
     bias = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)
     return bias.nonzero().flatten()
@@ -49,6 +61,11 @@ class Decoder:
         self._network = network
         self._progress = progress
         self._prefixes = Prefixes()
+
+    @torch.inference_mode()
+    def try_out(self, tokens: list[int]) -> None:
+        """One pass, so that a device or a number format that cannot do it fails at the start."""
+        self._logits(tokens, Prefix(), "Probelauf", Event())
 
     @torch.inference_mode()
     def __call__(self, job: Job) -> list[int]:
@@ -108,4 +125,6 @@ class Decoder:
             output = self._network(ids, cache=prefix.cache, use_cache=True, logits_to_keep=1)
             prefix.tokens += unseen
         logits: torch.Tensor = output.logits[0, -1].float().cpu()
+        if not logits.max().isfinite():  # `argmax` would take a NaN for the best of all
+            raise Overflow(self._network.dtype)
         return logits

@@ -11,6 +11,7 @@ from huggingface_hub import snapshot_download
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 from transformers.utils import logging
 
+from orchestrator.models.errors import NoLocalModel
 from orchestrator.models.local import catalogue
 from orchestrator.models.local.decoder import Decoder
 from orchestrator.models.local.model import LocalModel
@@ -19,6 +20,7 @@ from orchestrator.models.profiles import PROFILES, configured
 from servers.common.errors import InputError
 
 _FILES = ["model*.safetensors", "*config.json", "*.index.json", "*token*.json", "*.jinja"]
+_TRIAL = "Wir möchten nach Rügen."
 
 
 def load_local(name: str | None, progress: Callable[[str], None], *, course: bool) -> LocalModel:
@@ -47,7 +49,7 @@ def load_local(name: str | None, progress: Callable[[str], None], *, course: boo
             memo.parent.mkdir(parents=True, exist_ok=True)
             memo.write_text(candidate, encoding="utf-8")
         return model
-    raise InputError(" ".join([*errors, "Ohne Sprachmodell geht es mit --model rules."]))
+    raise NoLocalModel(" ".join(errors))
 
 
 def find_folder(name: str) -> Path:
@@ -92,6 +94,7 @@ def _load(name: str, device: str, dtype: str, progress: Callable[[str], None]) -
         network = load_network(folder, device, dtype)
         profile = configured(PROFILES[known.profile if known else "minimal"])
         decoder = Decoder(network, progress)
+        decoder.try_out(tokenizer.encode(_TRIAL))
         return LocalModel(
             f"local:{name}", network.config, tokenizer, decoder, decoder.score, profile
         )

@@ -14,7 +14,7 @@ from transformers import PreTrainedConfig, PreTrainedTokenizerFast
 
 from orchestrator.harness.errors import Failure, invalid
 from orchestrator.harness.model import Reply, Request, ToolCall
-from orchestrator.models.local.decoder import MAX_NEW_TOKENS, Job, Question
+from orchestrator.models.local.decoder import MAX_NEW_TOKENS, Job, Overflow, Question
 from orchestrator.models.local.grammar import grammar_for, to_json
 from orchestrator.models.local.prompt import questions_in, turns_for
 from orchestrator.models.profiles import PROFILES, Profile
@@ -52,6 +52,8 @@ class LocalModel:
         cancelled = Event()
         try:
             return await asyncio.wrap_future(self._thread.submit(self._answer, request, cancelled))
+        except Overflow as error:
+            return Failure(ErrorClass.PERMANENT, str(error))
         except (RuntimeError, MemoryError):
             _log.debug("The local model failed", exc_info=True)
             reason = "Das lokale Modell ist ausgefallen, vermutlich fehlt Arbeitsspeicher."

@@ -30,7 +30,6 @@ def pick_device() -> str:
 
 
 def pick_dtype(device: str) -> str:
-    cpu = torch.cpu.get_capabilities()
     has_int8 = device == "cpu" and "fbgemm" in torch.backends.quantized.supported_engines
     if wanted := os.environ.get("NORDLICHT_DTYPE"):
         possible = [dtype for dtype in _READ_AS if dtype != "int8" or has_int8]
@@ -40,7 +39,8 @@ def pick_dtype(device: str) -> str:
     if device == "cuda":
         return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float16"
     if device == "mps":
-        return "float16"
+        return "bfloat16"  # float16 can overflow, and every macOS that torch runs on has this
+    cpu = torch.cpu.get_capabilities()
     if any(cpu.get(feature) for feature in ("avx512_bf16", "amx_bf16", "bf16")):
         return "bfloat16"
     return "int8" if has_int8 else "float32"
