@@ -34,7 +34,7 @@ import psutil
 from nordlicht.cli import app
 from nordlicht.lab.control import SERVERS, SUPPLIERS, healthy
 from nordlicht.lab.suppliers import stock
-from nordlicht.launcher import Processes, StartFailed
+from nordlicht.launcher import Processes
 from nordlicht.state import load_secrets
 from orchestrator.desk.settlement import GRACE
 from orchestrator.harness import Json
@@ -95,7 +95,7 @@ class _Victims:
         self._running[name] = process
         while not healthy(url):
             if process.exitcode is not None:
-                raise StartFailed(name, process.exitcode)
+                raise RuntimeError(f"{name} ended with code {process.exitcode}")
             time.sleep(0.02)
 
     def freeze(self, name: str) -> None:

@@ -96,11 +96,12 @@ def _exit(error: Exception) -> NoReturn:
     from pydantic import ValidationError
     from sqlalchemy.exc import DatabaseError
 
-    from nordlicht.launcher import StartFailed
+    from nordlicht.starting import StartFailed
     from servers.common.wire import explain
 
     match error:
-        case StartFailed(told=True):
+        case StartFailed():
+            tell(f"Fehler: {error}", "red")
             sys.exit(1)
         case InputError():
             cause = str(error)

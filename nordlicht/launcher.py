@@ -12,17 +12,10 @@ from pathlib import Path
 from typing import Self
 
 from nordlicht.lab.control import NAMES, SERVERS, SUPPLIERS, healthy
+from nordlicht.starting import Start
 from servers.common.errors import InputError
 
 _STOP_SECONDS = 3
-
-
-class StartFailed(InputError):
-    """A process ended before it was ready. With `told`, it has printed the cause itself."""
-
-    def __init__(self, name: str, code: int) -> None:
-        super().__init__(f"„{name}“ ist beim Start mit Code {code} beendet worden.")
-        self.told = code == 1
 
 
 class Processes:
@@ -72,14 +65,17 @@ class Processes:
     def start(self, *names: str) -> None:
         """Start those of them, or of all, that are not running, and wait until they answer."""
         names = names or tuple(self._ports)
+        waiting = [Start(name, self._log(name), self._loads_model(name)) for name in names]
         for name in names:
             self._spawn(name)
-        for name in names:
-            while not healthy(self.url(name)):
-                for each in names:
-                    if (code := self._children[each].poll()) is not None:
-                        raise StartFailed(each, code)
-                time.sleep(0.05)
+        while waiting:
+            if healthy(self.url(waiting[0].name)):
+                del waiting[0]
+                continue
+            waiting[0].end_if_overdue(self._children[waiting[0].name])
+            for each in waiting:
+                each.fail_if_ended(self._children[each.name])
+            time.sleep(0.05)
 
     def kill(self, name: str) -> None:
         child = self._children[name]
@@ -104,7 +100,7 @@ class Processes:
                 return
             if old:
                 self.kill(name)
-            log = self._state / "logs" / f"{name}.log"
+            log = self._log(name)
             log.parent.mkdir(exist_ok=True)
             command = [sys.executable, "-P", "-m", "nordlicht", "serve", name, "--supervised"]
             command += ["--host", "0.0.0.0"] if name == self.shared else []
@@ -115,9 +111,17 @@ class Processes:
                     [*command, "--state", str(self._state), "--port", str(self._ports[name])],
                     stdin=subprocess.PIPE,
                     stdout=output,
+                    stderr=None if self._loads_model(name) else output,  # the download's bars
                     env=self._environment(),
                     start_new_session=True,
                 )
+
+    def _log(self, name: str) -> Path:
+        return self._state / "logs" / f"{name}.log"
+
+    def _loads_model(self, name: str) -> bool:
+        model = self.environment.get("NORDLICHT_MODEL", "")
+        return name == "orchestrator" and model.startswith("local")
 
     def _environment(self) -> Mapping[str, str]:
         peers = {"SERVERS": self.servers, "SUPPLIERS": self.suppliers}

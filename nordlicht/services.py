@@ -1,5 +1,6 @@
 """Building each of the seven processes. Each imports only what it needs, to start fast."""
 
+import logging
 import os
 import socket
 from collections.abc import AsyncIterator, Sequence
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 # The server gives up on a supplier a little before its caller gives up on the server, so that
 # the answer can say which supplier it was.
 _SHARE_OF_DEADLINE = 0.9
+_log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
@@ -108,7 +110,15 @@ async def _orchestrator(
 
     if missing := [name for name in SERVERS if name not in settings.servers]:
         raise InputError(f"Die Adresse NORDLICHT_SERVERS__{missing[0].upper()} fehlt.")
-    model = wiring.model_for(spec, RULES, announce)
+
+    def show(line: str) -> None:
+        announce(line)
+        if loading:  # the later lines come with every token
+            _log.info(line)
+
+    loading = True
+    model = wiring.model_for(spec, RULES, show)
+    loading = False
     # A local model answers one request at a time, and a prompt must not age while it waits.
     concurrency = settings.concurrency or (1 if spec.startswith("local") else 100)
     worker = f"{socket.gethostname()}:{port}" if settings.database_url else "only"

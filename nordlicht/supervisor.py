@@ -4,12 +4,30 @@ import hmac
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
+from socketserver import ThreadingTCPServer
+
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from nordlicht.files import private_file
 from nordlicht.lab.control import LAB_FILE
-from nordlicht.launcher import Processes, StartFailed
+from nordlicht.launcher import Processes
+from nordlicht.starting import StartFailed
+
+# Windows neither replaces nor deletes a file while someone is reading it.
+_between_readers = Retrying(
+    retry=retry_if_exception_type(PermissionError),
+    wait=wait_fixed(0.05),
+    stop=stop_after_delay(5),
+    reraise=True,
+)
+
+
+class _Server(ThreadingTCPServer):
+    """Unlike `HTTPServer`, it does not look up its own name, which can take macOS half a minute."""
+
+    daemon_threads = True
 
 
 @contextmanager
@@ -31,7 +49,7 @@ def supervising(
                 "control": control,
             }
             with private_file(state, lab) as draft:
-                draft.replace(state / LAB_FILE)
+                _between_readers(draft.replace, state / LAB_FILE)
 
     def act(path: str) -> tuple[int, str]:
         name, _, action = path.strip("/").partition("/")
@@ -60,8 +78,8 @@ def supervising(
         def log_message(self, *_: object, **__: object) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Control) as server:
-        control = f"http://127.0.0.1:{server.server_port}"
+    with _Server(("127.0.0.1", 0), Control) as server:
+        control = f"http://127.0.0.1:{server.server_address[1]}"
         processes.environment["NORDLICHT_CONTROL"] = control
         processes.start()
         threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
@@ -70,4 +88,4 @@ def supervising(
             yield
         finally:
             server.shutdown()
-            (state / LAB_FILE).unlink(missing_ok=True)
+            _between_readers((state / LAB_FILE).unlink, missing_ok=True)

@@ -47,7 +47,7 @@ def drill(
         return trials
 
     tell("Starte drei Lieferanten und drei MCP-Server …", "dim")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         state = Path(folder)
         token = load_secrets(state).token
         with Processes(state, (*SERVERS, *SUPPLIERS)) as processes:

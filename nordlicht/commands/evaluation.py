@@ -62,7 +62,7 @@ def evaluate(
     for line in labelled.unreachable():
         tell(f"Achtung, {line}", "yellow")
     day = received.date() if received else today(now) if file else _SAMPLE_RECEIVED
-    with open_model(model) as seat, tempfile.TemporaryDirectory() as name:
+    with open_model(model) as seat, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         check_endpoint(seat, lambda line: tell(line, "yellow"), go_on=as_json)
         folder = Path(name)
         if labelled.sheets:  # as after `init`

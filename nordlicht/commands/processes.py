@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -97,7 +98,7 @@ def serve(
     log_to(sys.stderr if stdio else sys.stdout)
     services.export_spans(name)
     if supervised:
-        threading.Thread(target=_exit_with_parent, daemon=True).start()
+        _exit_with_parent()
 
     async def http() -> None:
         with bind(host, port) as listener:
@@ -112,6 +113,15 @@ def serve(
 
 
 def _exit_with_parent() -> None:
-    while os.read(0, 1):
-        pass
-    os._exit(0)
+    """The parent holds the other end of standard input, and writes nothing."""
+    # Moved aside first. On Windows a library that looks at standard input while it is being
+    # imported, as numpy does, would wait for our read to return.
+    pipe = os.dup(0)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+
+    def watch() -> None:
+        os.read(pipe, 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
