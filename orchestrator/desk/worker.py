@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
 from sqlalchemy.exc import SQLAlchemyError
@@ -17,11 +18,11 @@ from orchestrator.desk.settlement import settle
 from orchestrator.store import runs, workers
 from servers.common.logs import run_id as logged_run_id
 
-_QUEUE = "runs"
 # DBOS recovers only workflows of its own version. Ours is one call that takes a run's id and
 # will stay that, so runs queued before an upgrade are finished after it.
 _VERSION = "1"
 _ORPHANED = {"queued": timedelta(seconds=10), "running": timedelta(minutes=15)}
+_KEPT, _BATCH = timedelta(days=1), 500
 _log = logging.getLogger(__name__)
 # Without a limit: a workflow that gave up before its claim could never be enqueued again.
 _outlast_the_database = retry(
@@ -37,8 +38,11 @@ async def working(
 ) -> AsyncIterator[Desk]:
     """The desk with a queue. A worker that is silent for `lapse` seconds loses its runs.
 
-    A worker that comes back under the same name takes up its own runs at once.
+    A worker that comes back with the same name and concurrency takes up its own runs at once.
     """
+    # DBOS stores a queue's limit in the database, for all workers. So each limit has its queue.
+    queue = f"runs-{concurrency}"
+    worker = f"{worker}/{queue}"
 
     @DBOS.workflow(name="run")
     async def workflow(run_id: str) -> None:
@@ -49,8 +53,8 @@ async def working(
 
     async def enqueue(run_id: str, attempt: int = 0) -> None:
         with SetWorkflowID(f"{run_id}-{attempt}"):
-            await DBOS.enqueue_workflow_async(_QUEUE, workflow, run_id)
-        DBOS.wake_queue(_QUEUE)
+            await DBOS.enqueue_workflow_async(queue, workflow, run_id)
+        DBOS.wake_queue(queue)
 
     async def heartbeat() -> None:
         # One reading of the clock, or a worker whose write was slow would find itself lapsed.
@@ -61,6 +65,19 @@ async def working(
             _log.warning("taking over the runs of %s", ", ".join(lapsed))
             await DBOS.recover_workflows_async(lapsed)
             await desk.database.write(workers.forget, lapsed)
+        await adopt_queues()
+
+    async def adopt_queues() -> None:
+        queues = {each.name for each in await DBOS.list_queues_async()}
+        served = {name.rpartition("/")[2] for name in await desk.database.read(workers.names)}
+        if deserted := list(queues - served):
+            while waiting := await _workflows(queue_name=deserted, status="ENQUEUED"):
+                await DBOS.resume_workflows_async(waiting, queue_name=queue)
+
+    async def forget_finished() -> None:
+        # The runs stay. These are DBOS's own records of them, which it never deletes.
+        while old := await _workflows(completed_before=(desk.clock() - _KEPT).isoformat()):
+            await DBOS.delete_workflows_async(old)
 
     async def adopt_orphans() -> None:
         # A process may die between storing a run and enqueueing it, and so may a `quote`.
@@ -79,14 +96,16 @@ async def working(
         }
     )
     await desk.database.write(workers.beat, worker, desk.clock())
+    DBOS.listen_queues([queue])
     DBOS.launch()  # from the event loop, so that workflows run on it
     await DBOS.register_queue_async(
-        _QUEUE, worker_concurrency=concurrency, polling_interval_sec=0.25
+        queue, worker_concurrency=concurrency, polling_interval_sec=0.25
     )
     chores = [
         asyncio.create_task(_every(1, lambda: settle(desk))),
         asyncio.create_task(_every(lapse / 5, heartbeat)),
         asyncio.create_task(_every(15, adopt_orphans)),
+        asyncio.create_task(_every(3600, forget_finished)),
     ]
     try:
         yield replace(desk, enqueue=enqueue)
@@ -94,6 +113,13 @@ async def working(
         for chore in chores:
             chore.cancel()
         await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
+
+
+async def _workflows(**filters: Any) -> list[str]:
+    found = await DBOS.list_workflows_async(
+        limit=_BATCH, load_input=False, load_output=False, **filters
+    )
+    return [each.workflow_id for each in found]
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

@@ -12,6 +12,10 @@ def beat(connection: sa.Connection, worker: str, now: datetime) -> None:
     connection.execute(workers.insert(), {"id": worker, "seen_at": now})
 
 
+def names(connection: sa.Connection) -> list[str]:
+    return list(connection.scalars(sa.select(workers.c.id)))
+
+
 def lapsed(connection: sa.Connection, since: datetime) -> list[str]:
     return list(connection.scalars(sa.select(workers.c.id).where(workers.c.seen_at < since)))
 
