@@ -5,13 +5,13 @@ RUN useradd --uid 10001 --create-home nordlicht \
     && install -d -o nordlicht -g nordlicht -m 700 /state /models
 WORKDIR /src
 
-# Any MODEL but `rules` adds torch. The default build for Linux would bring gigabytes of CUDA.
+# Only a local MODEL adds torch. The default build for Linux would bring gigabytes of CUDA.
 ARG MODEL=rules
 COPY constraints.txt .
-RUN [ "$MODEL" = rules ] \
+RUN [ "${MODEL%%:*}" != local ] \
     || pip install --no-deps -c constraints.txt --index-url https://download.pytorch.org/whl/cpu torch
 COPY . .
-RUN if [ "$MODEL" = rules ]; then extras=postgres,otel; else extras=postgres,otel,local; fi \
+RUN if [ "${MODEL%%:*}" = local ]; then extras=postgres,otel,local; else extras=postgres,otel; fi \
     && pip install -c constraints.txt ".[$extras]"
 
 USER 10001

@@ -39,6 +39,8 @@ x-worker: &worker
   build:
     context: .
     args: {MODEL: "${MODEL:-local}"}
+  # For an endpoint on the host, such as Ollama. On Linux the name does not exist otherwise.
+  extra_hosts: ["host.docker.internal:host-gateway"]
   environment:
     <<: *environment
     NORDLICHT_MODEL: ${MODEL:-local}

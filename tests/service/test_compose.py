@@ -130,6 +130,25 @@ def test_model_chooses_the_image_and_the_seat(config, given, model):
     assert service["build"]["args"]["MODEL"] == service["environment"]["NORDLICHT_MODEL"] == model
 
 
+def test_a_worker_can_reach_an_endpoint_on_the_host(config):
+    services = config(COMPOSE_PROFILES="postgres")
+    for name in ("orchestrator", "worker"):
+        assert services[name]["extra_hosts"] == ["host.docker.internal=host-gateway"]
+
+
+@pytest.mark.parametrize("model", ["local", "local:a/b", "openai:local", "rules"])
+def test_only_the_image_for_a_local_model_gets_torch(model):
+    """The Dockerfile's own lines, with a `pip` that only says what it was asked."""
+    text = FILE.with_name("Dockerfile").read_text("utf-8").replace("\\\n", "")
+    lines = [line[4:] for line in text.splitlines() if line.startswith("RUN") and "pip" in line]
+    script = "\n".join(['pip() { echo "$@"; }', *lines])
+
+    asked = subprocess.check_output(["sh", "-ec", script], env={"MODEL": model}, text=True)
+
+    assert ("torch" in asked, ",local]" in asked) == (model.startswith("local"),) * 2
+    assert ".[postgres,otel" in asked
+
+
 def test_the_exercise(config, volumes):
     with Containers(config(MODEL="rules"), volumes) as compose:
         compose.up(*NAMES)
