@@ -15,6 +15,8 @@ from tests.live import NORDLICHT, nordlicht, open_lab, until
 from tests.rig import HOTEL, HOTEL_BUS
 
 pytestmark = pytest.mark.slow
+# On Windows, the one signal that can be sent to a process kills it.
+STOPS = [signal.SIGTERM, *([] if sys.platform == "win32" else [signal.SIGINT, signal.SIGKILL])]
 
 
 @pytest.fixture(scope="module")
@@ -34,9 +36,10 @@ def processes_in(state):
     return [process for process in found if str(state) in (process.info["cmdline"] or ())]
 
 
-def one_line(done, cause):
+def one_line(done, *causes):
     assert (done.returncode, done.stdout) == (1, "")
-    assert len(done.stderr.splitlines()) == 1 and cause in done.stderr, done.stderr
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    assert all(cause in done.stderr for cause in causes), done.stderr
 
 
 def test_killing_a_real_supplier(lab):
@@ -105,18 +108,22 @@ def test_quote_starts_and_stops_a_lab_of_its_own(tmp_path):
     assert processes_in(tmp_path) == []
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", 9)])
+@pytest.mark.parametrize("stop", STOPS)
 def test_nothing_is_left_running_however_up_ends_during_its_start(tmp_path, stop):
     command = [*NORDLICHT, "up", "--state", str(tmp_path), "--model", "rules", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as up:
-        until(lambda: len(processes_in(tmp_path)) == 8)
+        until(lambda: len(processes_in(tmp_path)) >= 8)
         up.send_signal(stop)
 
     assert until(lambda: not processes_in(tmp_path))
 
 
 def test_a_model_that_cannot_be_loaded_fails_the_start(tmp_path):
-    one_line(nordlicht("up", "--state", tmp_path, "--model", "gpt", "--port", "0"), "gpt")
+    one_line(
+        nordlicht("up", "--state", tmp_path, "--model", "gpt", "--port", "0"),
+        "„orchestrator“ ist beim Start",
+        "gpt",
+    )
     assert processes_in(tmp_path) == []
 
 
@@ -169,9 +176,16 @@ def test_a_command_that_calls_no_server_does_without_the_sdk(tmp_path):
     assert done.returncode == 0 and "sqlalchemy" in loaded and "mcp" not in loaded
 
 
-def test_the_demo():
-    done = nordlicht("demo", "--model", "rules")
+def test_the_demo_on_a_machine_without_torch():
+    code = "import sys; sys.modules['torch'] = None; from nordlicht.cli import main; main()"
+    command = [sys.executable, "-c", code, "demo", "--model"]
+    named, done = (
+        subprocess.run([*command, model], capture_output=True, encoding="utf-8", timeout=600)
+        for model in ("local:mein/modell", "local")
+    )
 
+    one_line(named, "fehlen Pakete")
+    assert "kein lokales Modell" in done.stderr and "weiter mit: rules (feste Regeln" in done.stderr
     choir, school, dead = done.stdout.split("Mit freundlichen Grüßen")[:3]
     assert "Binz" in choir and "Mehrbettzimmer" in school
     assert ["nicht bestätigt" in letter for letter in (choir, school, dead)] == [False, False, True]
