@@ -2,11 +2,15 @@
 
 import os
 import socket
+import subprocess
 import uuid
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
 import sqlalchemy as sa
+
+from tests import upstream
 
 
 def need(found, what):
@@ -41,3 +45,15 @@ class Clock:
 
     def move(self, **delta):
         self.now += timedelta(**delta)
+
+
+@contextmanager
+def serving_upstream(folder, port, **environment):
+    """`tests.upstream` over HTTP, at the URL that it yields."""
+    command, env = upstream.command(folder, port), os.environ | environment
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
+        try:
+            process.stdout.readline()
+            yield f"http://127.0.0.1:{port}/mcp"
+        finally:
+            process.kill()

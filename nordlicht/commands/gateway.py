@@ -50,7 +50,7 @@ def init(
         names = [name for name in levels if levels[name] == level]
         tell(f"{level}, {meaning}: {', '.join(names) or 'none'}")
     tell(f"\nWrote {config}. Put this into your MCP client's configuration:\n")
-    arguments = ["-m", "nordlicht", "gateway", "run", str(config.resolve())]
+    arguments = ["-P", "-m", "nordlicht", "gateway", "run", str(config.resolve())]
     entry = {"command": sys.executable, "args": arguments}
     say(json.dumps({"mcpServers": {config.stem: entry}}, indent=2, ensure_ascii=False))
     tell(f"\nThen decide on its calls with: nordlicht gateway list {config} --watch")

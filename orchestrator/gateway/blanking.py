@@ -14,7 +14,7 @@ from orchestrator.gateway.config import Upstream
 _M = TypeVar("_M", bound=BaseModel)
 _BLANK = "[secret]"
 _NAME = (
-    r"(?:token|secret|passw(?:or)?d|credentials?|authorization|(?<![a-z])(?:api)?key|_pat|_pass)"
+    r"(?:token|secret|passw(?:or)?d|credentials?|authorization|(?:api|(?<![a-z]))key|_pat|_pass)"
 )
 _SECRET_NAME = re.compile(rf"{_NAME}(?![a-z])", re.IGNORECASE)
 _INSIDE = re.compile(

@@ -77,7 +77,7 @@ class Changes:
             return None
         status, note, verdict = self._judge(approval, exchange)
         sent = not isinstance(exchange, Unsent)
-        result = verdict.result.model_dump_json(by_alias=True, exclude_unset=True)
+        result = verdict.result.model_dump_json(by_alias=True, exclude_none=True)
         await self.database.write(
             approvals.end, approval.id, status, self.clock(), note=note, result=result, sent=sent
         )

@@ -11,6 +11,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from servers.common.errors import InputError
 from servers.common.levels import Level
+from servers.common.text import decode
 from servers.common.wire import Wire, explain
 
 _MAX_BYTES = 1_000_000
@@ -20,13 +21,13 @@ _ONLY_FOR = {Level.A0: {"items", "as_of", "max_age", "keep"}, Level.A2: {"expire
 
 
 class Upstream(Wire):
-    command: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
+    command: Annotated[list[str], Field(min_length=1)] | None = None
     cwd: str = "."
     """For the command; relative to the file."""
     url: Annotated[str, Field(pattern=r"^https?://[^\s/]+\S*$")] | None = None
     token_env: _Name | None = None
     """The environment variable that holds the URL's bearer token."""
-    secrets: tuple[_Name, ...] = ()
+    secrets: list[_Name] = []
     """Environment variables to blank out, beside those whose names give them away."""
 
     @model_validator(mode="after")
@@ -45,7 +46,7 @@ class Rule(Wire):
     items: _Name | None = None
     as_of: _Name | None = None
     max_age: _Seconds | None = None
-    keep: Annotated[tuple[_Name, ...], Field(min_length=1)] | None = None
+    keep: Annotated[list[_Name], Field(min_length=1)] | None = None
     expires: _Seconds = 900
 
     @model_validator(mode="after")
@@ -77,11 +78,11 @@ def load(path: Path) -> Config:
     try:
         if len(data) > _MAX_BYTES:
             raise ValueError("larger than 1 MB")
-        return Config.model_validate(tomllib.loads(data.decode("utf-8-sig")))
+        return Config.model_validate(tomllib.loads(decode(data)))
     except ValidationError as error:
         raise InputError(f"{path}: {explain(error)}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8, which TOML requires") from None
+    except InputError:
+        raise InputError(f"{path}: not a text file") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
 

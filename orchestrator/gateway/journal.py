@@ -105,7 +105,11 @@ def _row(entry: Entry) -> dict[str, object]:
 
 
 def _json(result: "types.CallToolResult | None") -> str | None:
-    return _cut(result.model_dump_json(by_alias=True, exclude_unset=True)) if result else None
+    return (
+        _cut(result.model_dump_json(by_alias=True, exclude_none=True, exclude={"result_type"}))
+        if result
+        else None
+    )
 
 
 def _cut(text: str) -> str:

@@ -47,10 +47,10 @@ async def list_tools(
 
 
 def _command(server: Upstream, folder: Path) -> StdioServerParameters:
-    name, *arguments = server.command or ()
+    name, *arguments = server.command or [""]
     if not (cwd := folder / server.cwd).is_dir():
         raise InputError(f"server.cwd: there is no folder {cwd}")
-    program = shutil.which(name if Path(name).name == name else cwd.absolute() / name)
+    program = shutil.which(name if Path(name).name == name else str(cwd.absolute() / name))
     if not program:
         raise InputError(f"server.command: no program {name} was found; give its full path")
     return StdioServerParameters(command=program, args=arguments, env=dict(os.environ), cwd=cwd)

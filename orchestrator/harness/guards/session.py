@@ -1,8 +1,7 @@
 """One session with an MCP server, in whichever protocol version and transport it speaks."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack
 from contextvars import Context
 from typing import Any, TextIO
 
@@ -70,36 +69,39 @@ class Session:
     async def _hold(self) -> None:
         try:
             with self._scope:
-                async with self._open() as client:
-                    self._client = client.session
+                async with AsyncExitStack() as stack:
+                    self._client = (await self._open(stack)).session
                     self._settled.set()
                     await anyio.sleep_forever()
         except Exception as error:
-            while isinstance(error, ExceptionGroup):
-                error = error.exceptions[0]
+            self._client = _leaf(error)
             if self._status >= 300:  # the SDK does not say
-                error.add_note(f"HTTP {self._status}")
-            self._client = error
+                self._client.add_note(f"HTTP {self._status}")
         finally:
             self._settled.set()
 
-    @asynccontextmanager
-    async def _open(self) -> AsyncIterator[Client]:
-        async with AsyncExitStack() as stack:
-            match self._target:
-                case str(url):
-                    http = await stack.enter_async_context(self._http(url))
-                    way: Any = streamable_http_client(
-                        url, http_client=http, keep_open_on_network_error=True
-                    )
-                case StdioServerParameters() as command:
-                    way = stdio_client(command, self._errlog)
-                case server:
-                    way = server
+    async def _open(self, stack: AsyncExitStack) -> Client:
+        async def enter(way: Any, mode: str) -> Client:
             client = Client(
-                way, validate_tool_results=False, cache=None, message_handler=self._hear
+                way, mode=mode, validate_tool_results=False, cache=None, message_handler=self._hear
             )
-            yield await stack.enter_async_context(client)
+            return await stack.enter_async_context(client)
+
+        match self._target:
+            case str(url):
+                http = await stack.enter_async_context(self._http(url))
+                way = streamable_http_client(url, http_client=http, keep_open_on_network_error=True)
+                return await enter(way, "auto")
+            case StdioServerParameters() as command:
+                # The older handshake comes first, since some older servers die of the newer one.
+                try:
+                    return await enter(stdio_client(command, self._errlog), "legacy")
+                except Exception as error:
+                    if getattr(_leaf(error), "code", None) in (None, types.CONNECTION_CLOSED):
+                        raise
+                return await enter(stdio_client(command, self._errlog), "auto")
+            case server:
+                return await enter(server, "auto")
 
     def _http(self, url: str) -> httpx2.AsyncClient:
         async def note(response: httpx2.Response) -> None:
@@ -123,3 +125,8 @@ class Session:
     async def _hear(self, message: object) -> None:
         if isinstance(message, types.ToolListChangedNotification):
             self.tools = None
+
+
+def _leaf(error: Exception) -> Exception:
+    """The SDK's task groups wrap whatever goes wrong inside them."""
+    return _leaf(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
