@@ -98,6 +98,7 @@ def serve_stdio():
     for request in map(json.loads, sys.stdin.buffer):
         if "id" in request:
             threading.Thread(target=reply, args=[request], daemon=True).start()
+    time.sleep(0.3 * (threading.active_count() > 1))  # a short call still ends
     os._exit(0)
 
 

@@ -8,6 +8,7 @@ import argparse
 import asyncio
 import os
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -55,11 +56,11 @@ async def main(options, folder):
         "FastMCP": [options.fastmcp, "-c", FASTMCP, *server],
     }
     async with AsyncExitStack() as stack:
-        quiet, clients = stack.enter_context(Path(os.devnull).open("w")), {}
+        clients = {}
         for name, (program, *words) in commands.items():
             process = StdioServerParameters(command=program, args=words, env=dict(os.environ))
             # All three speak the version that the server itself speaks.
-            client = Client(stdio_client(process, quiet), mode="legacy")
+            client = Client(stdio_client(process, subprocess.DEVNULL), mode="legacy")
             clients[name] = await stack.enter_async_context(client)
         # The first batch warms up, and is not counted.
         _, *rounds = [
