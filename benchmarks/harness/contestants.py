@@ -7,6 +7,7 @@ import tempfile
 import time
 from contextlib import closing
 from datetime import datetime
+from functools import partial
 
 import psutil
 
@@ -73,20 +74,26 @@ async def nordlicht(base, trace=None):
 
 
 async def nordlicht_stored(base):
-    """The same, with each round committed to SQLite before it is sent."""
+    """The same as the desk runs it: before a round is sent, one transaction on SQLite makes sure
+    that the run is still ours, and commits its events."""
     from orchestrator.harness import Trace
-    from orchestrator.store import runs
+    from orchestrator.store import cases, runs
     from orchestrator.store.database import Database
+    from servers.common.clock import now
+
+    def save(connection, events):
+        assert runs.update_owned(connection, "run", 1, touched_at=now())
+        runs.append(connection, "run", events)
 
     with tempfile.TemporaryDirectory() as folder, closing(Database(f"sqlite:///{folder}/db")) as db:
-        with db.engine.connect() as connection:  # these events belong to no stored run
-            connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+        case = dict.fromkeys(("status", "run_id", "run_status", "kunde", "reise", "suchtext"), "")
+        await db.write(cases.insert, id="case", created_at=now(), unconfirmed=False, **case)
+        run = dict.fromkeys(("anlass", "created_by", "auftrag"), "") | {"revision": 1, "attempt": 1}
+        run |= {"case_id": "case", "status": "running", "created_at": now(), "touched_at": now()}
+        await db.write(runs.insert, id="run", **run)
 
-        def trace():
-            return Trace(store=lambda events: db.write(runs.append, "run", events))
-
-        async for run in nordlicht(base, trace):
-            yield run
+        async for each in nordlicht(base, lambda: Trace(store=partial(db.write, save))):
+            yield each
 
 
 async def pydantic_ai(base):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import uvicorn
 from mcp.server import MCPServer
+from mcp.types import ToolAnnotations
 from starlette.responses import JSONResponse
 
 SCRIPT = [
@@ -16,7 +17,7 @@ SCRIPT = [
 server = MCPServer("stage", log_level="ERROR")
 
 
-@server.tool()
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
 async def verfuegbarkeit_lesen(art: str) -> dict[str, object]:
     """Fragt die Lieferanten nach Angeboten."""
     stand = datetime.now(UTC).isoformat()
@@ -26,7 +27,7 @@ async def verfuegbarkeit_lesen(art: str) -> dict[str, object]:
     return {"angebote": offers}
 
 
-@server.tool()
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
 async def preis_berechnen(unterkunft: str, bus: str) -> dict[str, str]:
     """Berechnet den Verkaufspreis."""
     return {"pro_person": "438.00"}

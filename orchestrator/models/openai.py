@@ -2,8 +2,9 @@
 
 import asyncio
 import time
+from base64 import b64encode
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from ipaddress import ip_address
@@ -14,7 +15,6 @@ from tenacity import (
     AsyncRetrying,
     RetryCallState,
     retry_if_result,
-    stop_before_delay,
     wait_random_exponential,
 )
 
@@ -30,7 +30,7 @@ CONTEXT_TOKENS = 16_384
 REPLY_SECONDS = 120
 _MAX_REPLY_BYTES = 1_000_000
 _ATTEMPTS = 3
-_TIMEOUT = httpx.Timeout(None, connect=3)
+_TIMEOUT = {"timeout": httpx.Timeout(None, connect=3).as_dict()}
 _BACKOFF = wait_random_exponential(multiplier=0.05)
 
 
@@ -69,15 +69,20 @@ class OpenAIModel:
         self._url = _completions_url(base_url)
         self._proxy = _proxy_for(self._url)
         self._headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
-        if api_key:
+        self._headers["User-Agent"] = "nordlicht"
+        if self._url.userinfo:
+            login = b64encode(f"{self._url.username}:{self._url.password}".encode()).decode()
+            self._headers["Authorization"] = f"Basic {login}"
+        elif api_key:
             self._headers["Authorization"] = f"Bearer {api_key}"
         self._deadline = deadline
         self._dialect = Dialect(name, options or {}, context_tokens, reply_tokens)
         self._refusals = Refusals(name, options or {}, (api_key, self._url.password))
         self._tls = httpx.create_ssl_context()
-        # One client for each request in flight. A shared pool checks all its connections for
-        # every request, which costs more than the request itself once there are dozens.
-        self._idle: list[httpx.AsyncClient] = []
+        # One transport for each request in flight. A shared pool checks all its connections for
+        # every request, which costs more than the request itself once there are dozens. httpx's
+        # client would add a fifth to each, for cookies and redirects that are not wanted.
+        self._idle: list[httpx.AsyncHTTPTransport] = []
         self._retrying = AsyncRetrying(
             retry=retry_if_result(lambda result: isinstance(result, _Refused)),
             wait=lambda state: _refusal(state).retry_after + _BACKOFF(state),
@@ -89,16 +94,25 @@ class OpenAIModel:
         quirks = self._dialect.known(request)
         known = len(quirks)
         patience = self._deadline if request.fresh_for is None else request.fresh_for
-        too_late = stop_before_delay(min(patience, self._deadline))
+        too_late = time.monotonic() + min(patience, self._deadline)
 
         def stop(state: RetryCallState) -> bool:
             # Each quirk that is found earns one more attempt, and there are only so many.
-            return state.attempt_number >= _ATTEMPTS + len(quirks) - known or too_late(state)
+            spent = state.attempt_number >= _ATTEMPTS + len(quirks) - known
+            return spent or time.monotonic() + state.upcoming_sleep >= too_late
 
         client = self._idle.pop() if self._idle else self._new_client()
         try:
             async with asyncio.timeout(self._deadline):
-                return await self._retrying.copy(stop=stop)(self._send, client, request, quirks)
+                # Nearly every request needs no second attempt, and so no retrying to be set up.
+                first = [answer := await self._send(client, request, quirks)]
+                if not isinstance(answer, _Refused):
+                    return answer
+
+                async def attempt() -> Reply | Failure | _Refused:
+                    return first.pop() if first else await self._send(client, request, quirks)
+
+                return await self._retrying.copy(stop=stop)(attempt)
         except TimeoutError:
             seconds = f"{self._deadline:g}".replace(".", ",")
             return transient(
@@ -111,17 +125,11 @@ class OpenAIModel:
         while self._idle:
             await self._idle.pop().aclose()
 
-    def _new_client(self) -> httpx.AsyncClient:
-        return httpx.AsyncClient(
-            headers=self._headers,
-            verify=self._tls,
-            timeout=_TIMEOUT,
-            proxy=self._proxy,
-            trust_env=False,
-        )
+    def _new_client(self) -> httpx.AsyncHTTPTransport:
+        return httpx.AsyncHTTPTransport(verify=self._tls, proxy=self._proxy, trust_env=False)
 
     async def _send(
-        self, client: httpx.AsyncClient, request: Request, quirks: set[Quirk]
+        self, client: httpx.AsyncHTTPTransport, request: Request, quirks: set[Quirk]
     ) -> Reply | Failure | _Refused:
         """Adds to `quirks` what a refusal shows that the next attempt needs."""
         body = self._dialect.body(request, quirks)
@@ -147,12 +155,15 @@ class OpenAIModel:
         return failure
 
     async def _post(
-        self, client: httpx.AsyncClient, body: bytes, agent: str
+        self, client: httpx.AsyncHTTPTransport, body: bytes, agent: str
     ) -> tuple[httpx.Response, bytes] | Failure | _Refused:
-        headers = {"X-Nordlicht-Agent": agent}
+        headers = self._headers | {"X-Nordlicht-Agent": agent}
+        request = httpx.Request(
+            "POST", self._url, content=body, headers=headers, extensions=_TIMEOUT
+        )
         content = bytearray()
         try:
-            async with client.stream("POST", self._url, content=body, headers=headers) as response:
+            async with aclosing(await client.handle_async_request(request)) as response:
                 async for chunk in response.aiter_bytes():
                     content += chunk
                     if len(content) > _MAX_REPLY_BYTES:

@@ -339,3 +339,10 @@ async def test_200_requests_are_in_flight_at_once_and_keep_their_connections():
             assert {reply.text for reply in replies} == {"fertig"}
         await model.aclose()
     assert len(connections) == 200
+
+
+async def test_a_login_in_the_address_is_sent_as_basic_authentication(respx_mock):
+    route = respx_mock.post(host="modell.test").mock(completion("Moin"))
+    await OpenAIModel("klein", "http://ich:ge%40heim@modell.test/v1", KEY).complete(request())
+
+    assert route.calls.last.request.headers["Authorization"] == "Basic aWNoOmdlQGhlaW0="

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
+import random
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Protocol, TypeVar
-
-from tenacity import AsyncRetrying, retry_if_result, stop_after_attempt, stop_before_delay
-from tenacity import wait_random_exponential as jitter
 
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.guards.exchange import Exchange, Unsent
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from orchestrator.harness.guards.connection import Connection, Vet
 
 _ATTEMPTS = 3
+_PAUSE = 0.1
 _log = logging.getLogger(__name__)
 
 
@@ -73,20 +73,14 @@ async def retrying(attempt: Callable[[float], Awaitable[_J]], seconds: float) ->
 
     This is the only layer that retries.
     """
-    due, attempts = time.monotonic() + seconds, 0
-
-    async def counted() -> _J:
-        nonlocal attempts
+    start, attempts = time.monotonic(), 1
+    while _transient(result := await attempt(start + seconds - time.monotonic())):
+        pause = random.uniform(0, _PAUSE * attempts)
+        # An attempt that starts in the second half of the deadline would only be cut off.
+        if attempts == _ATTEMPTS or time.monotonic() + pause >= start + seconds / 2:
+            break
+        await asyncio.sleep(pause)
         attempts += 1
-        return await attempt(due - time.monotonic())
-
-    # An attempt that starts in the second half of the deadline would only be cut off.
-    result: _J = await AsyncRetrying(
-        retry=retry_if_result(_transient),
-        stop=stop_after_attempt(_ATTEMPTS) | stop_before_delay(seconds / 2),
-        wait=jitter(multiplier=0.1, max=0.2),
-        retry_error_callback=lambda last: last.outcome and last.outcome.result(),
-    )(counted)
     return result, attempts
 
 
