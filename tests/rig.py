@@ -1,8 +1,11 @@
 """The whole system in one process: real servers, suppliers, database and guards."""
 
 import json
+import tempfile
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 import httpx
 
@@ -14,8 +17,12 @@ from orchestrator.desk.execution import execute
 from orchestrator.harness import Reply, ToolCall
 from orchestrator.intake.mail import nachricht
 from orchestrator.models import RulesModel
+from orchestrator.store.database import Database
 from orchestrator.team.rules import RULES
+from servers.buchungen import store as bookings
 from servers.common.clock import today
+from servers.lieferanten import store as spent
+from servers.lieferanten.tarife.bestand import Bestand
 from tests.support import Clock
 
 HOTEL = "Wir möchten vom 11. bis 14. Juni mit 34 Personen nach Rügen, 6 Einzelzimmer. Ohne Bus."
@@ -134,9 +141,23 @@ class Rig:
         return response.raise_for_status().json()
 
 
+@cache
+def _empty_database():
+    """Migrating one for each test would take longer than most tests do."""
+    with tempfile.TemporaryDirectory() as folder:
+        url = f"sqlite:///{Path(folder, 'empty.db')}"
+        Database(url).close()
+        Bestand(url).close()
+        for store in (spent, bookings):
+            store.open_store(url).dispose()
+        return Path(folder, "empty.db").read_bytes()
+
+
 @asynccontextmanager
 async def open_rig(folder, model=None, *, clock=None, **options):
     clock, lines = clock or Clock(), {}
+    if not (options.get("database_url") or (folder / "lab.db").exists()):
+        (folder / "lab.db").write_bytes(_empty_database())
     async with desk_in_process(
         folder,
         model or RulesModel(RULES),

@@ -4,12 +4,14 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from typing import Any, TypeVar
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from pydantic import BaseModel, ValidationError
+from pydantic.json_schema import JsonSchemaMode
 
 from servers.common.approval import APPROVAL_KEY, Claim, verify
 from servers.common.clock import Clock, now
@@ -143,13 +145,18 @@ async def _run(tool: ServedTool, call: types.CallToolRequestParams) -> BaseModel
         raise ToolError(outcome, "Interner Fehler des Servers.") from None
 
 
+@cache
+def _schema(model: type[BaseModel], mode: JsonSchemaMode) -> dict[str, Any]:
+    return model.model_json_schema(mode=mode)
+
+
 def _declare(tool: ServedTool) -> types.Tool:
     reads = tool.level is Level.A0
     return types.Tool(
         name=tool.name,
         description=tool.description,
-        input_schema=tool.takes.model_json_schema(),
-        output_schema=tool.gives.model_json_schema(mode="serialization"),
+        input_schema=_schema(tool.takes, "validation"),
+        output_schema=_schema(tool.gives, "serialization"),
         annotations=types.ToolAnnotations(
             read_only_hint=reads, idempotent_hint=reads, destructive_hint=not reads
         ),
