@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -51,6 +52,8 @@ class Start:
             log.seek(self._earlier)
             entries = log.read().decode(errors="replace").splitlines()[-_LINES:]
         lines = "\n".join(map(_readable, entries)).splitlines()[-_LINES:]
+        if shutil.disk_usage(self._log.parent).free == 0:
+            lines.append("(Der Datenträger ist voll, das Protokoll bricht ab.)")
         if not lines:
             return StartFailed(f"„{self.name}“ {what} und hat nichts in {self._log} geschrieben.")
         parts = [f"„{self.name}“ {what}. Ende von {self._log}:"]
