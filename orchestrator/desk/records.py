@@ -1,12 +1,12 @@
 """Cases, runs and approvals as the use cases hand them out."""
 
-import json
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Generic, Literal, Self, TypeVar
 
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, Json
+from pydantic_core import from_json
 
 from orchestrator.desk.errors import NotFound
 from orchestrator.store import approvals, cases, runs
@@ -243,7 +243,7 @@ def load_agreed(connection: sa.Connection, annahme: Annahme) -> Entwurf | None:
 
 
 def load_auftrag(connection: sa.Connection, run: runs.Row) -> Auftrag:
-    if format_1_0.is_old(stored := json.loads(run["auftrag"])):
+    if format_1_0.is_old(stored := from_json(run["auftrag"])):
         return format_1_0.old_auftrag(stored, load_last_draft(connection, run))
     return Auftrag.model_validate(stored)
 
@@ -284,8 +284,8 @@ def _case(connection: sa.Connection, case_id: str) -> runs.Row:
 def _entwurf(run: runs.Row) -> Entwurf | None:
     if not run["entwurf"]:
         return None
-    if format_1_0.is_old(stored := json.loads(run["entwurf"])):
-        return format_1_0.old_entwurf(json.loads(run["auftrag"]), stored)
+    if format_1_0.is_old(stored := from_json(run["entwurf"])):
+        return format_1_0.old_entwurf(from_json(run["auftrag"]), stored)
     return Entwurf.model_validate(stored)
 
 

@@ -73,7 +73,7 @@ class Pruefer:
 
     def funde(self, trace: Trace) -> Change:
         """Open requests and doubts, from the quotes that really stand in a message."""
-        given = answers(trace, "pruefer") if self.thorough else []
+        given = answers(trace, "pruefer")
         uebersehen = [stelle for each in given for stelle in self._uebersehen(each)]
         abweichend = [found for each in given for found in self._abweichend(each)]
         return zitate.change(self.reise.plan, uebersehen, abweichend)

@@ -57,7 +57,8 @@ async def run_team(
     else:
         pruefer = Pruefer(kalkulation.reise, auftrag, profile_of(harness.model))
         written, einwaende = await _word(kalkulation, pruefer), pruefer.einwaende(harness.trace)
-        kalkulation = kalkulation.mit(pruefer.funde(harness.trace))
+        if pruefer.thorough:
+            kalkulation = kalkulation.mit(pruefer.funde(harness.trace))
         wortlaut = written.model_copy(update={"anrede": wortlaut and wortlaut.anrede})
     entwurf = abschliessen(kalkulation, wortlaut, einwaende, notes)
     if plan.varianten:

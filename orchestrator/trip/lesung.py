@@ -18,6 +18,8 @@ class Lesung(Wire):
 
 def merged(anfrage: Anfrage, lesung: Lesung) -> Anfrage:
     """A field that is set anew loses its old words and doubts. All others stay as they are."""
+    if not any(vars(lesung).values()):
+        return anfrage
     named = lesung.werte.keys()
     wuensche = {feld: lesung.werte[feld] for feld in named & Wuensche.model_fields.keys()}
     return Anfrage.model_validate(
