@@ -75,11 +75,14 @@ class Settings(BaseSettings, Betrieb):
 def load_settings(state: Path) -> Settings:
     """The folder's settings, with the addresses of the `up` that is running in it, if any."""
     path = state / CONFIG
-    values: dict[str, Any] = _read(path) if path.exists() else {"labor": True}
+    values: dict[str, Any] = {"labor": True}
+    if path.exists():
+        values = _parse(path, decode(path.read_bytes()))
     if values.get("labor"):
         ziele = json.loads((SAMPLES / "ziele.json").read_text("utf-8"))
         own = values.get("ziele", [])
-        values = _read(SAMPLES / "betrieb.toml") | values | {"ziele": [*ziele, *own]}
+        sample = SAMPLES / "betrieb.toml"  # ours, so there is no encoding to guess
+        values = _parse(sample, sample.read_text("utf-8")) | values | {"ziele": [*ziele, *own]}
     if lab := running_lab(state):
         values |= {name: lab[name] for name in ("servers", "suppliers", "control", "database_url")}
     try:
@@ -92,9 +95,9 @@ def load_settings(state: Path) -> Settings:
         raise InputError(f"Ungültige Umgebungsvariable NORDLICHT_*: {error}") from None
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _parse(path: Path, text: str) -> dict[str, Any]:
     try:
-        values = tomllib.loads(decode(path.read_bytes()))
+        values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"„{path}“ ist kein gültiges TOML: {error}") from None
     for section, name in _PATHS:

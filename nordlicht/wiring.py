@@ -13,7 +13,7 @@ from nordlicht.state import load_secrets
 from nordlicht.terminal import announce, progress
 from orchestrator.desk.desk import Desk
 from orchestrator.harness import McpServer, Model
-from orchestrator.models import OpenAIModel, RulesModel, load_model
+from orchestrator.models import RulesModel, load_model
 from orchestrator.models.rules import Rule
 from orchestrator.store.database import Database
 from orchestrator.team.kalkulation import Servers
@@ -74,7 +74,7 @@ async def open_desk(
             )
             for name in SERVERS
         }
-        if isinstance(model, OpenAIModel):
+        if hasattr(model, "aclose"):
             stack.push_async_callback(model.aclose)
         terms = settings.bedingungen.dokumente
         yield Desk(

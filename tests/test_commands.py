@@ -167,13 +167,14 @@ def test_help_imports_nothing_heavy():
     assert not {"mcp", "sqlalchemy", "pydantic", "torch", "fastapi", "numpy"} & set(loaded)
 
 
-def test_a_command_that_calls_no_server_does_without_the_sdk(tmp_path):
+def test_a_command_that_calls_no_server_imports_no_client(tmp_path):
     env = {"PYTHONPROFILEIMPORTTIME": "1", "NORDLICHT_SERVERS__RECHNER": "http://127.0.0.1:1/mcp"}
 
     done = nordlicht("runs", "--state", tmp_path, env=env)
 
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert done.returncode == 0 and "sqlalchemy" in loaded and "mcp" not in loaded
+    assert done.returncode == 0 and "sqlalchemy" in loaded
+    assert not {"mcp", "httpx", "httpx2"} & loaded
 
 
 def test_the_demo_on_a_machine_without_torch():

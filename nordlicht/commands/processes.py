@@ -37,6 +37,7 @@ def up(
     from nordlicht.settings import load_settings
     from nordlicht.state import load_secrets
     from nordlicht.supervisor import supervising
+    from orchestrator.models import RulesModel
 
     if running_lab(state):
         raise InputError(f"In „{state}“ läuft schon ein `nordlicht up`.")
@@ -49,7 +50,7 @@ def up(
         with supervising(processes, state, secrets.token, more):
             pids = processes.pids
             table(("Prozess", "Adresse", "PID"), [(n, processes.url(n), pids[n]) for n in names])
-            label = "rules (feste Regeln, kein Sprachmodell)" if model == "rules" else model
+            label = RulesModel.label if model == "rules" else model
             if model.startswith("lab:"):
                 label += " (absichtlich fehlerhaftes Labormodell)"
             say(f"\nModell: {label}. Strg+C beendet alles. Dieser Link gilt einmal:")

@@ -7,7 +7,6 @@ from importlib.util import find_spec
 
 from orchestrator.harness.model import Model
 from orchestrator.models.errors import NoLocalModel
-from orchestrator.models.openai import CONTEXT_TOKENS, REPLY_SECONDS, OpenAIModel
 from orchestrator.models.profiles import PROFILES, configured
 from servers.common.errors import InputError
 
@@ -44,7 +43,9 @@ def load_model(
     )
 
 
-def _endpoint(name: str) -> OpenAIModel:
+def _endpoint(name: str) -> Model:
+    from orchestrator.models.openai import CONTEXT_TOKENS, REPLY_SECONDS, OpenAIModel
+
     key = os.environ.get("OPENAI_API_KEY", "").strip()
     url = os.environ.get("OPENAI_BASE_URL", "").strip()
     if not url and not key:
