@@ -181,3 +181,31 @@ async def test_a_command_that_cannot_start_sends_nothing(tmp_path):
         assert (await sending(server, sent := [])()).error == "transient"
 
     assert sent == []
+
+
+async def test_a_process_that_may_be_busy_with_a_change_is_left_alone(tmp_path):
+    async with McpServer(command(tmp_path)) as server:
+        await server.read("read", {}, 30)
+        process = psutil.Process(ledger(tmp_path)[0]["pid"])
+        assert (await server.send("write", {"then": "hang"}, {}, 0.5)).error == "unknown"
+        process.suspend()
+        assert (await server.read("read", {}, 0.5)).error == "transient"
+        process.resume()
+
+        assert await server.read("read", {}, 30) == {"text": "fine"}
+        assert {row["pid"] for row in ledger(tmp_path)} == {process.pid}
+
+
+async def test_a_change_whose_stream_breaks_off_is_unknown_though_resuming_is_refused(tmp_path):
+    with serving_upstream(tmp_path, free_port()) as url:
+        async with McpServer(url) as server:
+            assert (await sending(server, then="die-streaming")()).error == "unknown"
+
+
+async def test_a_subclass_written_for_the_first_release_still_reads(tmp_path):
+    class Own(McpServer):
+        async def read(self, tool, arguments, timeout):
+            return await super().read(tool, arguments, timeout)
+
+    async with Own(command(tmp_path)) as server:
+        assert await seen(tool(server, "write", level=Level.A0)) == {"ergebnis": [{"text": "fine"}]}

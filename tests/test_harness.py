@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from dataclasses import asdict, replace
 
 import pytest
 from mcp.server import MCPServer
@@ -12,6 +13,7 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanE
 
 from orchestrator.harness import (
     Agent,
+    Call,
     Fact,
     Harness,
     McpServer,
@@ -19,6 +21,7 @@ from orchestrator.harness import (
     Tool,
     ToolCall,
     closed,
+    invalid,
     spans,
 )
 from tests.rig import Scripted, call, calls
@@ -203,3 +206,12 @@ async def test_the_shared_client_outlives_a_dropped_request():
         failures = [await link.read("count", {}, 30) for _ in range(2)]
 
     assert ([failure.error for failure in failures], len(received)) == (["transient"] * 2, 2)
+
+
+def test_a_call_is_still_a_record_of_its_public_fields():
+    failed = Call("count", {}, 1, "model", failure=invalid("Nein."), expired=True)
+    mended = replace(failed, failure=None, expired=False, facts=(Fact({"n": 1}),))
+
+    assert (failed.failure.reason, failed.expired, failed.facts) == ("Nein.", True, ())
+    assert mended.seen == {"ergebnis": [{"n": 1}]}
+    assert asdict(mended).items() >= {"failure": None, "proposed": False, "expired": False}.items()

@@ -110,6 +110,12 @@ class Http(BaseHTTPRequestHandler):
             return self.send_error(401)
         if request["method"] != "initialize" and session != str(os.getpid()):
             return self.send_error(404 if session else 400)
+        if request.get("params", {}).get("arguments") == {"then": "die-streaming"}:
+            self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            self.wfile.write(b"id: 1\nretry: 100\ndata:\n\n")
+            os._exit(1)
         body = answer(request) if "id" in request else b""
         self.send_response(200 if body else 202)
         self.send_header("Content-Type", "application/json")

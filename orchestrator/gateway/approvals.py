@@ -41,34 +41,40 @@ class Approval:
 _SHOWN = sa.select(*(_A[each.name] for each in fields(Approval))).order_by(_A.nr.desc())
 
 
-def join(
-    connection: sa.Connection,
-    tool: str,
-    arguments: dict[str, Any],
-    digest: str,
-    lifetime: float,
-    now: datetime,
-) -> Approval:
+@dataclass(frozen=True)
+class Wanted:
+    tool: str
+    arguments: dict[str, Any]
+    """As a person sees them, without the server's secrets."""
+    digest: str
+    """Of the tool and its exact arguments."""
+    server: str
+    """A digest of where the call would go."""
+    lifetime: float
+
+
+def join(connection: sa.Connection, call: Wanted, now: datetime) -> Approval:
     """The approval that answers for this call: the last one while it stands, or else a new one."""
     _lapse(connection, now)
-    found = _load(connection, _SHOWN.where(_A.digest == digest).limit(1))
-    last = found[0] if found else None
-    if last and _stands(connection, last, now):
-        return last
+    same, elsewhere = _A.digest == call.digest, _A.server != call.server
+    _move(connection, same & elsewhere & _A.status.in_(("open", "approved")), "expired", now)
+    latest = _SHOWN.where(same & (~elsewhere | _A.status.in_(LIVE))).limit(1)
+    for last in _load(connection, latest):
+        if _stands(connection, last, now):
+            return last
+    earlier = _load(connection, _SHOWN.where(same & _A.sent_at.is_not(None)).limit(1))
+    notes = (f"The same call was sent before: {it.id}, {it.status}. {it.note}" for it in earlier)
     while _load(connection, _SHOWN.where(_A.id == (new_id := secrets.token_hex(3)))):
         pass
     connection.execute(
         approvals.insert().values(
             id=new_id,
-            tool=tool,
-            arguments=arguments,
-            digest=digest,
+            **vars(call),
             status="open",
-            note=f"The same call was made before: {last.id}, {last.status}." if last else "",
-            lifetime=lifetime,
+            note="".join(notes).strip(),
             opened_at=now,
             moved_at=now,
-            until=now + timedelta(seconds=lifetime),
+            until=now + timedelta(seconds=call.lifetime),
         )
     )
     return get(connection, new_id, now)

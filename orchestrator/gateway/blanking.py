@@ -4,22 +4,20 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote, unquote
 
-from pydantic import BaseModel
+from mcp import types
 
 from orchestrator.gateway.config import Upstream
 
-_M = TypeVar("_M", bound=BaseModel)
 _BLANK = "[secret]"
-_NAME = (
-    r"(?:token|secret|passw(?:or)?d|credentials?|authorization|(?:api|(?<![a-z]))key|_pat|_pass)"
-)
-_SECRET_NAME = re.compile(rf"{_NAME}(?![a-z])", re.IGNORECASE)
-_INSIDE = re.compile(
-    rf"://[^/@:\s]*:([^/@\s]+)@|{_NAME}[=:] *(?:bearer |basic )?([^&\s]+)", re.IGNORECASE
-)
+_NOTICE = f"BLANKED: {_BLANK} stands for a secret of the server. Never write it back in its place."
+_WORDS = "token|secret|passw(?:or)?d|credentials?|auth(?:orization)?|_pat|_pass|_pwd"
+_NAME = f"(?:{_WORDS}|(?:api|(?<![a-z]))key)"
+_SECRET_NAME = re.compile(rf"{_NAME}(?![a-z])(?!.*[_-](?:dir|path|file|sock)$)", re.IGNORECASE)
+_LABEL = rf"""bearer +|{_NAME}["']?[=:] *["']?(?:bearer |basic )?"""
+_INSIDE = re.compile(rf"""://[^/@:\s]*:([^/@\s]+)@|(?:{_LABEL})([^&\s"']+)""", re.IGNORECASE)
 _SHORTEST = 6  # of a secret that is only guessed to be one, so that "true" stays readable
 
 
@@ -40,22 +38,34 @@ class Blanking:
     def text(self, text: str) -> str:
         return self._plain.sub(_BLANK, text) if self._plain else text
 
-    def value(self, value: Any) -> Any:
+    def value(self, value: Any, *, keys: bool = True) -> Any:
         match value:
             case str():
                 return self.text(value)
             case dict():
-                return {self.text(name): self.value(item) for name, item in value.items()}
+                return {
+                    self.text(name) if keys else name: self.value(item, keys=keys)
+                    for name, item in value.items()
+                }
             case list():
-                return [self.value(item) for item in value]
+                return [self.value(item, keys=keys) for item in value]
             case int() if self.text(str(value)) != str(value):
                 return _BLANK
         return value
 
-    def model(self, model: _M) -> _M:
-        if not self._in_json or not self._in_json.search(model.model_dump_json()):
-            return model
-        return model.model_validate(self.value(model.model_dump(by_alias=True, exclude_unset=True)))
+    def tool(self, tool: types.Tool) -> types.Tool:
+        """Its name and those of its arguments stay, or a password `postgres` would break it."""
+        fields = self.value(tool.model_dump(by_alias=True, exclude_unset=True), keys=False)
+        return types.Tool.model_validate(fields | {"name": tool.name})
+
+    def result(self, result: types.CallToolResult) -> types.CallToolResult:
+        if not self._in_json or not self._in_json.search(result.model_dump_json()):
+            return result
+        fields = result.model_dump(by_alias=True, exclude_none=True)
+        blanked = {name: self.value(value) for name, value in fields.items()}
+        if blanked != fields:
+            blanked["content"].append({"type": "text", "text": _NOTICE})
+        return types.CallToolResult.model_validate(blanked)
 
 
 def _guess(server: Upstream, environment: Mapping[str, str]) -> Iterator[str]:

@@ -28,7 +28,7 @@ class Catalogue:
         if tool is None:
             return _refusal(_GONE)
         if (known := self._matched.get(tool.name)) is not tool and known != tool:
-            definition = self._blanking.model(tool).model_dump(by_alias=True, exclude_unset=True)
+            definition = self._blanking.tool(tool).model_dump(by_alias=True, exclude_unset=True)
             if not await self._database.write(pins.holds, tool.name, definition):
                 self._matched.pop(tool.name, None)
                 return _refusal(_CHANGED)
@@ -41,7 +41,7 @@ class Catalogue:
             if refusal := await self.vet(tools.get(name)):
                 _log.warning("tools.%s: %s.", name, refusal.cause)
                 continue
-            tool = self._blanking.model(tools[name])
+            tool = self._blanking.tool(tools[name])
             # Clients check a result against the schema, which a sifted one may no longer fit.
             shown.append(tool.model_copy(update={"output_schema": None}) if rule.sifts else tool)
         return shown

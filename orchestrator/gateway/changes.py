@@ -10,13 +10,20 @@ from typing import assert_never
 from mcp import types
 
 from orchestrator.gateway import approvals
-from orchestrator.gateway.approvals import Approval, Status
+from orchestrator.gateway.approvals import Approval, Status, Wanted
 from orchestrator.gateway.blanking import Blanking
 from orchestrator.gateway.catalogue import Catalogue
-from orchestrator.gateway.config import Rule
+from orchestrator.gateway.config import Config, Rule
 from orchestrator.gateway.verdict import Verdict, passed, refusal
 from orchestrator.harness.guards.connection import Connection
-from orchestrator.harness.guards.exchange import Exchange, Reported, Returned, Unanswered, Unsent
+from orchestrator.harness.guards.exchange import (
+    Exchange,
+    Reported,
+    Returned,
+    Unanswered,
+    Unsent,
+    text_of,
+)
 from orchestrator.harness.guards.sending import AlreadyClaimed, at_most_once
 from orchestrator.harness.model import Json
 from orchestrator.store.database import Database
@@ -36,18 +43,19 @@ class Changes:
     database: Database
     blanking: Blanking
     clock: Clock
-    wait: float
+    config: Config
 
     async def call(self, tool: str, arguments: Json, rule: Rule, gone: asyncio.Event) -> Verdict:
         """`gone` is set once the client no longer waits. From then on nothing is claimed."""
-        due = time.monotonic() + self.wait
+        due = time.monotonic() + self.config.wait
         # With the server down, a stored result can still be replayed.
         tools = await self.connection.tools(rule.timeout, anew=False)
         if not isinstance(tools, Unsent) and (unsent := await self.catalogue.vet(tools.get(tool))):
             return refusal(unsent.failure.error, f"NOT RUN: {unsent.cause}.")
-        digest = hashlib.sha256(json.dumps([tool, arguments], sort_keys=True).encode()).hexdigest()
+        where = _digest(self.config.server.model_dump(include={"command", "cwd", "url"}))
         shown, write = self.blanking.value(arguments), self.database.write
-        approval = await write(approvals.join, tool, shown, digest, rule.expires, self.clock())
+        wanted = Wanted(tool, shown, _digest([tool, arguments]), where, rule.expires)
+        approval = await write(approvals.join, wanted, self.clock())
         while not gone.is_set():
             if approval.status == "approved":
                 if verdict := await self._send(approval, arguments, rule):
@@ -86,12 +94,13 @@ class Changes:
     def _judge(self, approval: Approval, exchange: Exchange) -> tuple[Status, str, Verdict]:
         match exchange:
             case Returned(result):
-                return "done", "", passed(self.blanking.model(result), None)
+                return "done", "", passed(self.blanking.result(result), None)
             case Reported(result, failure, named):
-                verdict = passed(self.blanking.model(result), failure)
+                verdict = passed(self.blanking.result(result), failure)
                 if named and failure.error is ErrorClass.UNKNOWN:
                     return "unknown", "The server does not know the outcome.", verdict
-                note = "The server reported an error, and may have done a part."
+                error = json.dumps(text_of(verdict.result)[:300], ensure_ascii=False)
+                note = f"The server may have done a part. Its error: {error}"
                 return "failed", note, replace(verdict, label="failed")
             case Unsent(failure, cause):
                 note = f"It was not sent. {self.blanking.text(cause)}."
@@ -99,7 +108,11 @@ class Changes:
                 return "failed", note, refusal(failure.error, said)
             case Unanswered(cause=cause):
                 note = f"{self.blanking.text(cause)}."
-                return "unknown", note, _told(replace(approval, status="unknown"), None)
+                return "unknown", note, _told(replace(approval, status="unknown", note=note), None)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def _told(approval: Approval, stored: str | None) -> Verdict:
@@ -109,7 +122,7 @@ def _told(approval: Approval, stored: str | None) -> Verdict:
         case "open" | "approved":
             said = (
                 f"NOT RUN: this call waits for a person to decide {name}. Tell the user. Once it "
-                "is approved, make the same call again, with the same arguments."
+                f"is approved, make the same call again, with the same arguments. {approval.note}"
             )
         case "rejected":
             said = f"NOT RUN: a person has rejected {name}. Do not make this call again."
@@ -120,15 +133,16 @@ def _told(approval: Approval, stored: str | None) -> Verdict:
             return refusal(ErrorClass.UNKNOWN, said, status)
         case "unknown":
             said = (
-                f"UNKNOWN: this call may have run, but no answer came ({name}). It is refused "
-                "until a person settles that. Tell the user, and do not try another way."
+                f"UNKNOWN: this call may have run ({name}). {approval.note} It is refused until "
+                "a person settles that. Tell the user, and do not try another way."
             )
             return refusal(ErrorClass.UNKNOWN, said)
         case "done" | "failed":
             return _replay(approval, stored)
         case _:
             assert_never(status)
-    return refusal(ErrorClass.PERMANENT, said, "waiting" if status in approvals.LIVE else status)
+    label = "waiting" if status in approvals.LIVE else status
+    return refusal(ErrorClass.PERMANENT, said.rstrip(), label)
 
 
 def _replay(approval: Approval, stored: str | None) -> Verdict:

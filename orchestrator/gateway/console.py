@@ -65,7 +65,12 @@ class Console:
         self._show(wording.approval(approval, whole=False))
 
     def accept(self, tool: str) -> None:
-        self._show(wording.change(f"Accepted the new {tool}", self._write(pins.accept, tool)))
+        self._show(
+            wording.change(
+                f"Accepted the new {tool}. Reconnect your client to see it.",
+                self._write(pins.accept, tool),
+            )
+        )
 
     def log(self, count: int) -> None:
         for call in (calls := self.calls(count)):

@@ -23,6 +23,7 @@ from orchestrator.gateway.sifting import sifted
 from orchestrator.gateway.tables import open_state
 from orchestrator.gateway.upstream import connect, list_tools
 from orchestrator.gateway.verdict import MAX_BYTES, Verdict, passed, refusal
+from orchestrator.harness.errors import Failure
 from orchestrator.harness.guards.connection import Connection
 from orchestrator.harness.guards.exchange import Reported, Returned
 from orchestrator.harness.guards.sending import read_once, retrying
@@ -63,7 +64,7 @@ class _Gateway:
         self._rules, self._connection = config.tools, connection
         self._blanking, self._clock = blanking, clock
         self._catalogue = Catalogue(config.tools, database, blanking)
-        self._changes = Changes(connection, self._catalogue, database, blanking, clock, config.wait)
+        self._changes = Changes(connection, self._catalogue, database, blanking, clock, config)
         self._journal = Journal(database)
         self._changing: dict[asyncio.Task[Verdict], asyncio.Event] = {}
 
@@ -128,15 +129,21 @@ class _Gateway:
         vet = self._catalogue.vet
         match await read_once(self._connection, tool, arguments, seconds, vouched=True, vet=vet):
             case Returned(result):
-                verdict = passed(result := self._blanking.model(result), None)
-                checked = rule.sifts and not verdict.failure
-                return sifted(result, rule, self._clock()) if checked else verdict
+                return self._checked(result, None, rule)
             case Reported(result, failure):
-                return passed(self._blanking.model(result), failure)
+                return self._checked(result, failure, rule)
             case lost:
                 transient = lost.failure.error is ErrorClass.TRANSIENT
                 said = f"{'NOT AVAILABLE' if transient else 'NOT RUN'}: {lost.cause}."
                 return refusal(lost.failure.error, self._blanking.text(said))
+
+    def _checked(self, raw: types.CallToolResult, failure: Failure | None, rule: Rule) -> Verdict:
+        verdict = passed(self._blanking.result(raw), failure)
+        if rule.sifts and verdict.result is verdict.raw:
+            verdict = sifted(verdict, rule, self._clock())
+            # Sifting reads JSON and writes it anew, which may undo the escapes around a secret.
+            return replace(verdict, result=self._blanking.result(verdict.result))
+        return verdict
 
 
 def _sendable(arguments: Json) -> bool:

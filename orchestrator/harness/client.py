@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from orchestrator.harness.guards.session import Target
 
 _MAX_ERROR_TEXT = 1000
+said_a0 = ContextVar("said_a0", default=False)
+"""How the loop passes a tool's level: a subclass's `read` may not take that argument."""
 
 
 class McpServer:
@@ -68,7 +71,7 @@ class McpServer:
         self, tool: str, arguments: Json, timeout: float, *, level: Level | None = None
     ) -> Json | Failure:
         """Call an A0 tool, once. One that its server marks as changing needs `level=Level.A0`."""
-        vouched = level is Level.A0
+        vouched = level is Level.A0 or said_a0.get()
         return self._value(
             await read_once(self._connection, tool, arguments, timeout, vouched=vouched)
         )

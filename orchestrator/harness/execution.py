@@ -1,9 +1,9 @@
 """Carrying out a call that the policy allowed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from orchestrator.harness.agent import Tool
+from orchestrator.harness.client import said_a0
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.guards.sending import retrying
 from orchestrator.harness.limits import Limits
@@ -17,8 +17,8 @@ def prepare(call: Call, tool: Tool, state: State) -> Call:
     """Note what the call rests on. An A2 call ends here, as a proposal (2.6-06)."""
     named = set(_strings(call.arguments))
     stamps = [f.as_of for f in state.facts() if f.as_of and f.shown.get("id") in named]
-    call = replace(call, rests_on=min(stamps, default=None))
-    return call if tool.level is Level.A0 else replace(call, _outcome=Proposed())
+    outcome = None if tool.level is Level.A0 else Proposed()
+    return call._with(outcome, rests_on=min(stamps, default=None))
 
 
 async def execute(
@@ -26,18 +26,18 @@ async def execute(
 ) -> tuple[Call, int]:
     """The finished call, and how often it was sent."""
     sent = tool.bind(call.arguments, state)
-    call = prepare(replace(call, sent=sent), tool, state)
+    call = prepare(call._with(sent=sent), tool, state)
     if call.proposed:
         return call, 0
     if (server := tool.server) is None:
         raise ValueError(f"the A0 tool {tool.name} needs a server")
-    said = {} if tool._assumed else {"level": tool.level}
+    said_a0.set(not tool._assumed)  # each call has a task, and so a context, of its own
 
     async def attempt(seconds: float) -> Call:
-        result = await server.read(tool.name, sent, seconds, **said)
+        result = await server.read(tool.name, sent, seconds)
         if isinstance(result, Failure):
-            return replace(call, _outcome=result)
-        return project(replace(call, raw=result), tool, state, clock(), limits)
+            return call._with(result)
+        return project(call._with(raw=result), tool, state, clock(), limits)
 
     return await retrying(attempt, limits.deadline)
 

@@ -118,8 +118,8 @@ def _aged(call: Call, now: datetime, limits: Limits) -> Call:
         return call
     facts = tuple(f for f in call.facts if f.as_of not in doubts and call.rests_on not in doubts)
     withheld = (*call.withheld, *dict.fromkeys(doubts.values()))
-    outcome = Answered(facts) if facts else Expired(call._was)
-    return replace(call, withheld=withheld, _outcome=outcome)
+    outcome = Answered(facts) if facts else Expired(call._outcome)
+    return call._with(outcome, withheld=withheld)
 
 
 def _exchange(agent: Agent, calls: list[tuple[int, Call]]) -> list[Json]:

@@ -5,7 +5,7 @@ import logging
 import re
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from orchestrator.harness import policy
@@ -165,7 +165,7 @@ class Harness:
             call = Call(each.name, each.arguments or {}, history.rounds, chosen_by)
             start, attempts = time.monotonic(), 0
             if refusal := policy.refuse_call(each, offered):
-                call = replace(call, _outcome=refusal)
+                call = call._with(refusal)
             else:
                 with span("execute_tool", call.tool) as current:
                     tool = tools[call.tool]

@@ -40,7 +40,7 @@ def project(call: Call, tool: Tool, state: State, now: datetime, limits: Limits)
         else:
             facts.append(replace(part, shown=_cut(part.shown, limits.projection)))
     outcome = withheld[0] if withheld and not facts else Answered(tuple(facts))
-    return replace(call, withheld=tuple(withheld), _outcome=outcome)
+    return call._with(outcome, withheld=tuple(withheld))
 
 
 def _cut(shown: Json, room: int) -> Json:

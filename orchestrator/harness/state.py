@@ -1,8 +1,9 @@
 """What an agent has learned so far."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.model import Json
@@ -35,10 +36,20 @@ class Proposed:
 class Expired:
     """Nothing fresh is left of the call, so it has gone from the prompt."""
 
-    was: Answered | Proposed | Failure
+    was: "CallOutcome"
 
 
 CallOutcome = Answered | Proposed | Failure | Expired
+
+
+def _view(read: Callable[[CallOutcome, CallOutcome], object]) -> Any:
+    """A public field that is read off the outcome, and off what that was before it expired."""
+
+    def get(call: "Call") -> object:
+        outcome = call._outcome
+        return read(outcome, outcome.was if isinstance(outcome, Expired) else outcome)
+
+    return property(get)
 
 
 @dataclass(frozen=True, init=False)
@@ -50,13 +61,18 @@ class Call:
     round: int
     chosen_by: str
     """`model`, `forced` (the model, with the tool fixed), `code` or `clerk`."""
-    sent: Json | None
+    sent: Json | None = None
     """The arguments as bound by code; None if the policy refused the call."""
-    raw: Json | None
-    withheld: tuple[Failure, ...]
-    rests_on: datetime | None
+    raw: Json | None = None
+    facts: tuple[Fact, ...] = _view(lambda outcome, _: getattr(outcome, "facts", ()))
+    withheld: tuple[Failure, ...] = ()
+    failure: Failure | None = _view(  # noqa: RUF009
+        lambda _, was: was if isinstance(was, Failure) else None
+    )
+    rests_on: datetime | None = None
     """The timestamp of the oldest fact that the arguments name."""
-    _outcome: CallOutcome
+    proposed: bool = _view(lambda _, was: isinstance(was, Proposed))
+    expired: bool = _view(lambda outcome, _: isinstance(outcome, Expired))
 
     def __init__(
         self,
@@ -66,50 +82,27 @@ class Call:
         chosen_by: str,
         sent: Json | None = None,
         raw: Json | None = None,
-        facts: tuple[Fact, ...] | None = None,
+        facts: tuple[Fact, ...] = (),
         withheld: tuple[Failure, ...] = (),
         failure: Failure | None = None,
         rests_on: datetime | None = None,
         proposed: bool = False,
         expired: bool = False,
-        *,
-        _outcome: CallOutcome | None = None,
     ) -> None:
-        """`facts`, `failure`, `proposed` and `expired` are the public way to state the outcome."""
-        outcome = _outcome or Answered()
-        if failure:
-            outcome = failure
-        elif proposed or facts is not None:
-            outcome = (Proposed if proposed or outcome == Proposed() else Answered)(facts or ())
-        if expired and not isinstance(outcome, Expired):
-            outcome = Expired(outcome)
-        vars(self).update(
-            tool=tool,
-            arguments=arguments,
-            round=round,
-            chosen_by=chosen_by,
-            sent=sent,
-            raw=raw,
-            withheld=withheld,
-            rests_on=rests_on,
-            _outcome=outcome,
-        )
+        outcome = failure or (Proposed(facts) if proposed else Answered(facts))
+        vars(self).update(tool=tool, arguments=arguments, round=round, chosen_by=chosen_by)
+        vars(self).update(sent=sent, raw=raw, withheld=withheld, rests_on=rests_on)
+        vars(self).update(_outcome=Expired(outcome) if expired else outcome)
 
-    @property
-    def facts(self) -> tuple[Fact, ...]:
-        return self._outcome.facts if isinstance(self._outcome, Answered | Proposed) else ()
+    if TYPE_CHECKING:
 
-    @property
-    def failure(self) -> Failure | None:
-        return self._was if isinstance(self._was, Failure) else None
+        @property
+        def _outcome(self) -> CallOutcome: ...
 
-    @property
-    def proposed(self) -> bool:
-        return isinstance(self._was, Proposed)
-
-    @property
-    def expired(self) -> bool:
-        return isinstance(self._outcome, Expired)
+    def _with(self, outcome: CallOutcome | None = None, **fields: object) -> Self:
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **fields, _outcome=outcome or self._outcome)
+        return changed
 
     @property
     def seen(self) -> Json:
@@ -120,10 +113,6 @@ class Call:
         if self.withheld:
             seen["weitere"] = sorted({failure.told for failure in self.withheld})
         return seen
-
-    @property
-    def _was(self) -> Answered | Proposed | Failure:
-        return self._outcome.was if isinstance(self._outcome, Expired) else self._outcome
 
 
 @dataclass(frozen=True)

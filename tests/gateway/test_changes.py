@@ -1,13 +1,14 @@
 """A2 through the gateway: only with approval, at most once, and never lost without a word."""
 
 import asyncio
+import json
 
 import pytest
 
 from servers.common.errors import InputError
 from tests.gateway.support import TOOLS, open_bench, said, until
 from tests.support import free_port, serving_upstream
-from tests.upstream import ledger, text
+from tests.upstream import command, ledger, text
 
 
 async def test_a_call_that_is_approved_while_it_waits_is_sent_once_for_all_who_wait(tmp_path):
@@ -85,7 +86,7 @@ async def test_a_result_is_replayed_until_another_change_has_run(bench):
     await bench.approved(n=2)
     assert said(await bench.call("write", result=result)).startswith("NOT RUN")
     bench.console.overview()
-    assert "The same call was made before" in bench.screen[-1]
+    assert "The same call was sent before" in bench.screen[-1]
     assert len(bench.arrived) == 3
 
 
@@ -157,7 +158,9 @@ async def test_a_servers_error_passes_through_and_a_new_try_needs_a_new_approval
     result = await bench.approved(result=error)
 
     assert (result.is_error, said(result)) == (True, "Disk full")
-    assert said(await bench.call("write", result=error)).startswith("NOT RUN")
+    again = said(await bench.call("write", result=error))
+    assert again.startswith("NOT RUN")
+    assert "Disk full" in again  # for a client that missed the answer
     assert (len(bench.arrived), bench.statuses) == (1, ["open", "failed"])
 
 
@@ -182,3 +185,26 @@ async def test_arguments_are_shown_whole_and_cannot_hide_or_forge_a_line(bench):
     assert all(line.startswith("  ") and line.isprintable() for line in lines)
     for shown in ("x" * 5000, r"read\r\x1b[2K\u202e[bold]end", r'"g": "\u200b"'):
         assert any(shown in line for line in lines)
+
+
+async def test_a_rejected_repeat_does_not_hide_that_the_call_has_run(bench):
+    await bench.approved(pay=5)
+    [paid] = bench.console.approvals()
+    await bench.approved(n=1)
+    await bench.call("write", pay=5)
+    bench.console.decide("reject", bench.console.approvals()[0]["id"])
+    await bench.approved(n=2)
+
+    assert f"sent before: {paid['id']}, done" in said(await bench.call("write", pay=5))
+
+
+async def test_an_approval_does_not_follow_the_file_to_another_server(tmp_path):
+    async with open_bench(tmp_path) as bench:
+        await bench.approved(then="die")
+        await bench.call("write")
+        bench.console.decide("approve", bench.console.approvals()[0]["id"])
+    other = f"command = {json.dumps(command(tmp_path, 'other'))}"
+    async with open_bench(tmp_path, server=other) as bench:
+        assert said(await bench.call("write")).startswith("NOT RUN")
+        assert said(await bench.call("write", then="die")).startswith("UNKNOWN")
+        assert bench.statuses == ["open", "expired", "unknown"]

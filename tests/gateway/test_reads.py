@@ -12,7 +12,9 @@ from tests.support import free_port, serving_upstream
 from tests.upstream import command, text
 
 NOW = Ticking().now
-QUOTES = '[tools.read]\nlevel = "A0"\nas_of = "time"\nmax_age = 60\nkeep = ["symbol", "time"]\n'
+QUOTES = (
+    '[tools.read]\nlevel = "A0"\nas_of = "time"\nmax_age = 60\nkeep = ["symbol", "time", "a.b"]\n'
+)
 
 
 def quote(symbol, seconds=0):
@@ -90,7 +92,8 @@ async def test_stale_and_unstamped_items_leave_both_forms_and_the_result_says_so
     kept = [{"symbol": each["symbol"], "time": each["time"]} for each in (quotes[0], quotes[-1])]
     note = "WITHHELD: 5 of 7 items (1 older than 60 s, 4 without a plausible timestamp)."
     left = {"data": {"quotes": kept}, "next": "2"}
-    assert [block.text for block in got.content] == [json.dumps(left), note]
+    prose = ["LEFT OUT: 1 of 1 blocks, which are not JSON."] * (form == "structured")
+    assert [block.text for block in got.content] == [json.dumps(left), note, *prose]
     assert got.structured_content == left | {"_withheld": note}
     assert logged["class"] == "stale"
     assert "OLD" in json.dumps(logged["raw"])
@@ -106,8 +109,12 @@ async def test_stale_and_unstamped_items_leave_both_forms_and_the_result_says_so
         (text(json.dumps(quote("OLD", 99))), "WITHHELD: 1 of 1 items (1 older"),
         (text("OLD is up"), "WITHHELD: the result is not JSON"),
         (text("No such symbol") | {"isError": True}, "No such symbol"),
+        (text('{"error": 7}') | {"isError": True}, '{"error": 7}'),
+        (text(json.dumps(quote("OLD", 99))) | {"isError": True}, "WITHHELD: 1 of 1"),
+        (text() | {"structuredContent": {"result": []}}, "[]"),
+        (text(json.dumps(quote("A"))) | {"structuredContent": {"result": [quote("A")]}}, "[{"),
+        (text(json.dumps({"a": {"b": 1, "c": "OLD"}} | quote("A"))), '{"a": {"b": 1}, "symbol"'),
     ],
-    ids=["fresh", "list", "blocks", "stale", "prose", "error"],
 )
 async def test_without_items_the_result_itself_is_judged(tmp_path, result, expected):
     async with open_bench(tmp_path, tools=QUOTES) as bench:
@@ -150,8 +157,12 @@ async def test_secrets_reach_the_upstream_and_neither_client_nor_log(tmp_path, m
         "MyApiKey": 's3cr3t-"zwö"',
         "DATABASE_URL": "postgres://me:s3cr3t%2Fthree@db/x",
         "INNOCENT": "s3cr3t-four",
+        "MYSQL_PWD": "s3cr3t-seven",
+        "HEADERS": '{"Authorization": "Bearer s3cr3t-eight", "X-Api-Key": "s3cr3t-nine"}',
     }
-    for name, value in (secrets | {"COLOUR": "turquoise"}).items():
+    for name, value in (
+        secrets | {"SSH_KEY_DIR": "turquoise", "A_PASSWORD": "environment"}
+    ).items():
         monkeypatch.setenv(name, value)
     words = command(tmp_path, "--api-key", "s3cr3t-five", "--password=s3cr3t-six")
     server = f'command = {json.dumps(words)}\nsecrets = ["INNOCENT"]'
@@ -164,8 +175,10 @@ async def test_secrets_reach_the_upstream_and_neither_client_nor_log(tmp_path, m
             await bench.approved(error={"code": -32603, "message": "Bad s3cr3t/three"}),
         ]
 
-    assert results[1].structured_content["COLOUR"] == "turquoise"
+    assert results[1].structured_content["SSH_KEY_DIR"] == "turquoise"
     assert results[1].structured_content["DATABASE_URL"] == "postgres://me:[secret]@db/x"
+    assert results[0].tools[-1].name == "environment"
+    assert results[1].content[-1].text.startswith("BLANKED")
     stored = b"".join(file.read_bytes() for file in tmp_path.glob("*.db*")).decode("latin-1")
     for place in (repr(results), stored, capfd.readouterr().err):
         assert "turquoise" in place
@@ -177,7 +190,7 @@ async def test_a_url_gets_its_token_from_the_environment(tmp_path, monkeypatch):
         server = f'url = "{url}"\ntoken_env = "PLAIN"'
         monkeypatch.setenv("PLAIN", "right")
         async with open_bench(tmp_path, server=server) as bench:
-            assert said(await bench.call("read", result=text("is right"))) == "is [secret]"
+            assert said(await bench.call("read", result=text("right"))).startswith("[secret]")
         monkeypatch.setenv("PLAIN", "wrong")
         async with open_bench(tmp_path, server=server) as bench:
             with pytest.raises(MCPError, match="HTTP 401"):

@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("tool", sa.String(), nullable=False),
         sa.Column("arguments", sa.JSON(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False, index=True),
+        sa.Column("server", sa.String(), nullable=False),
         sa.Column("status", sa.String(), nullable=False, index=True),
         sa.Column("note", sa.Text(), nullable=False),
         sa.Column("lifetime", sa.Float(), nullable=False),

@@ -1,6 +1,7 @@
 """The way to one MCP server. It opens a session when there is none, and never sends twice."""
 
 import asyncio
+import logging
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -16,6 +17,8 @@ from servers.common.levels import Level
 Vet = Callable[[types.Tool | None], Awaitable[Unsent | None]]
 """Objects to a call, given what the server says of its tool just now."""
 
+_log = logging.getLogger(__name__)
+
 
 class Connection:
     """`Client.call_tool` sends again after several kinds of answer, so no call goes through it."""
@@ -25,7 +28,6 @@ class Connection:
         self._start = partial(Session, target, token, errlog or sys.__stderr__ or sys.stderr)
         self._sessions: list[Session] = []
         self._listing = asyncio.Lock()
-        self._changing = 0
 
     async def close(self) -> None:
         for session in self._sessions:
@@ -57,17 +59,17 @@ class Connection:
                 if vet and (refusal := await vet(tools.get(tool))):
                     return refusal
                 client = await session.client()
-                self._changing += changes
-                try:
-                    on_send()
-                    extra = cast(types.RequestParamsMeta | None, meta)
-                    return answered(await client.call_tool(tool, arguments, meta=extra), level)
-                finally:
-                    self._changing -= changes
+                session.changing += changes
+                on_send()
+                extra = cast(types.RequestParamsMeta | None, meta)
+                result = await client.call_tool(tool, arguments, meta=extra)
+                session.changing -= changes
+                return answered(result, level)
         except Exception as error:
             if client is None:
                 return unsent(error)
             session.tools = None  # whatever answers next may be another version
+            session.changing -= changes and not isinstance(error, TimeoutError)
             return interrupted(error, level)
 
     async def resource(self, uri: str, timeout: float) -> types.ReadResourceResult | Unsent:
@@ -92,8 +94,9 @@ class Connection:
                     async with asyncio.timeout(timeout / 2):
                         return session, await session.list_tools()
                 except Exception as error:
-                    if self._changing and isinstance(error, TimeoutError):
+                    if session.changing and isinstance(error, TimeoutError):
                         raise  # it may be busy with a change, which must not be cut off
+                _log.warning("The MCP server no longer answers; a new session is opened.")
                 session.close()
                 session = self._session()
             return session, await session.list_tools()

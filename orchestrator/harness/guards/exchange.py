@@ -68,7 +68,9 @@ def interrupted(error: Exception, level: Level) -> Exchange:
     import httpx2
     from mcp import MCPError, types
 
-    if isinstance(error.__cause__, httpx2.ConnectError):
+    cause = error.__cause__
+    # After a broken stream the SDK tries to resume it with a GET. By then the call has arrived.
+    if isinstance(cause, httpx2.ConnectError) and cause.request.method == "POST":
         return unsent(error)
     if isinstance(error, MCPError) and error.code == types.INVALID_PARAMS:
         # Older servers say in this way what newer ones put into an error result.

@@ -23,6 +23,8 @@ class Session:
     def __init__(self, target: Target, token: str | None, errlog: TextIO) -> None:
         self.tools: dict[str, types.Tool] | None = None
         """The server's list, unless there is reason to read it again."""
+        self.changing = 0
+        """The A2 calls that the server may still be working on."""
         self._target, self._token, self._errlog = target, token, errlog
         self._status = 200
         self._scope = anyio.CancelScope()
