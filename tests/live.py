@@ -9,6 +9,8 @@ from contextlib import contextmanager
 
 import httpx
 
+from tests import forked
+
 NORDLICHT = [sys.executable, "-m", "nordlicht"]
 
 
@@ -48,7 +50,7 @@ class Lab:
         return json.loads((self.state / "lab.json").read_text("utf-8"))
 
     def run(self, *arguments, **options):
-        return nordlicht(*arguments, "--state", self.state, **options)
+        return forked.nordlicht(*arguments, "--state", self.state, **options)
 
     def fault(self, name, mode):
         done = self.run("fault", name, mode)

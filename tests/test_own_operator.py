@@ -9,7 +9,8 @@ import pytest
 
 from servers.common.clock import now, today
 from tests.exports.support import pdf_text
-from tests.live import nordlicht, open_lab
+from tests.forked import nordlicht
+from tests.live import open_lab
 
 pytestmark = pytest.mark.slow
 

@@ -1,6 +1,5 @@
 """Real servers and suppliers, and up to two workers that die where a test wants them to."""
 
-import multiprocessing
 import os
 from contextlib import ExitStack, contextmanager
 
@@ -10,17 +9,13 @@ import sqlalchemy as sa
 from nordlicht.lab.control import SERVERS, SUPPLIERS, healthy
 from nordlicht.launcher import Processes
 from nordlicht.state import load_secrets
+from tests.forked import Forked
 from tests.live import until
 from tests.service import mortal
 from tests.support import free_port
 
 # Few people, so that the holds of all tests together sell nothing out.
 ENQUIRY = "Wir möchten vom 11. bis 14. Juni mit 12 Personen nach Lübeck. Ohne Bus."
-# Workers start many times, and importing is most of a start. A fork has that behind it.
-_PROCESSES = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
-_PROCESSES.set_forkserver_preload(
-    ["nordlicht.cli", "nordlicht.wiring", "orchestrator.api.app", "orchestrator.desk.worker"]
-)
 
 
 class Worker:
@@ -38,22 +33,25 @@ class Worker:
 
     @property
     def alive(self):
-        return bool(self.process) and self.process.is_alive()
+        return bool(self.process) and self.process.poll() is None
 
     def start(self, **variables):
         if not self.alive:
             options = ["--state", str(self._state), "--model", "rules", "--port", str(self._port)]
-            arguments = ["serve", "orchestrator", *options], self._environment | variables, self.log
-            self.process = _PROCESSES.Process(target=mortal.nordlicht, args=arguments)
-            self.process.start()
+            self.process = Forked(
+                ["serve", "orchestrator", *options],
+                [os.devnull, self.log, self.log],
+                self._environment | variables,
+                prepare=mortal.install,
+            )
             until(lambda: healthy(self.url) or not self.alive, 300)
-            assert self.alive, "the worker did not start"
+            assert self.alive, self.log.read_text("utf-8")
         return self
 
     def kill(self):
         if self.process:
             self.process.kill()
-            self.process.join()
+            self.process.wait()
 
     def post(self, text=ENQUIRY):
         return self.api.post("/api/runs", json={"text": text}).raise_for_status().json()["id"]
@@ -80,12 +78,20 @@ class Worker:
             return None
 
 
+class _Servers(Processes):
+    def _spawn(self, name):
+        if name not in self._children or self._children[name].poll() is not None:
+            (log := self._log(name)).parent.mkdir(exist_ok=True)
+            arguments = ["serve", name, "--state", self._state, "--port", self._ports[name]]
+            self._children[name] = Forked(arguments, [os.devnull, log, log], self._environment())
+
+
 class Cluster(ExitStack):
     def __init__(self, state, database_url):
         super().__init__()
         self.state, self.database_url = state, database_url
         self.token, self._fuse = load_secrets(state).token, state / "fuse"
-        self.processes = self.enter_context(Processes(state, (*SERVERS, *SUPPLIERS)))
+        self.processes = self.enter_context(_Servers(state, (*SERVERS, *SUPPLIERS)))
         self.processes.environment = {
             "NORDLICHT_DATABASE_URL": database_url or "",
             "NORDLICHT_LAPSE": "5",

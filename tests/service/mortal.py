@@ -1,17 +1,15 @@
-"""The `nordlicht` command, which kills itself at the point that the file `$TEST_FUSE` names.
+"""Makes the `nordlicht` command kill itself at the point that the file `$TEST_FUSE` names.
 
 The product has no hook for this. The steps are wrapped from outside, and run unchanged.
 """
 
 import asyncio
 import os
-import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from nordlicht.cli import main
 from orchestrator.desk import decisions
 from orchestrator.models import RulesModel
 
@@ -57,9 +55,5 @@ async def complete(self, request):
     return await _complete(self, request)
 
 
-def nordlicht(arguments, environment, log):
-    os.environ.update(environment)
+def install():
     decisions.send_once, decisions.record, RulesModel.complete = send_once, record, complete
-    sys.argv[1:] = arguments
-    with log.open("a", encoding="utf-8") as output, redirect_stdout(output):
-        main()
