@@ -81,3 +81,9 @@ def test_bookings_are_deleted_by_number_or_all(run):
     assert numbers() == rest
     run("bookings", "delete", "--all")
     assert numbers() == []
+
+
+def test_one_row_is_counted_in_the_singular(run, tmp_path):
+    (file := tmp_path / "t.csv").write_text(SHEET, "utf-8")
+    result = run("import", "tarife", file, "--lieferant", "Moldau", "--dry-run")
+    assert "1 Zeile gelesen" in result.stdout

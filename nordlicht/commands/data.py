@@ -144,13 +144,16 @@ def write_new(path: Path, content: bytes) -> None:
 def _report(rows: Sequence[object], changed: int | None, as_json: bool) -> None:
     from pydantic_core import to_jsonable_python
 
+    from orchestrator.trip.german import anzahl
+
+    read = anzahl(len(rows), "Zeile", "Zeilen")
     if as_json:
         dump({"rows": rows} if changed is None else {"read": len(rows), "changed": changed})
     elif changed is not None:
-        say(f"{len(rows)} Zeilen gelesen, {changed} neu oder geändert.")
+        say(f"{read} gelesen, {changed} neu oder geändert.")
     else:
         shown = to_jsonable_python(rows[:_SHOWN])
         columns = [name for name in shown[0] if any(row[name] for row in shown)] if shown else []
         cells = [[row[name] for name in columns] for row in shown]
         table(columns, [[", ".join(c) if isinstance(c, list) else c for c in row] for row in cells])
-        say(f"{len(rows)} Zeilen gelesen, {len(shown)} gezeigt, nichts gespeichert.")
+        say(f"{read} gelesen, {len(shown)} gezeigt, nichts gespeichert.")
