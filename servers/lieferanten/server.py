@@ -38,7 +38,9 @@ _URI = re.compile(RESERVIERUNG_URI.format(lieferant="([^/]+)", schluessel="([^/]
 _TEMPLATE = types.ResourceTemplate(
     name="reservierung",
     uri_template=RESERVIERUNG_URI,
-    description="Was der Lieferant unter dem Schlüssel einer Vorreservierung führt.",
+    description="Was der Lieferant unter dem Schlüssel einer Vorreservierung führt, der Kennung "
+    "ihrer Freigabe. `status` ist held, refused, released, expired oder not_found. Antwortet er "
+    "nicht, ist das ein Fehler und nie not_found.",
     mime_type="application/json",
 )
 _log = logging.getLogger(__name__)

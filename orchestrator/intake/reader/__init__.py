@@ -11,6 +11,8 @@ and ask `topics` whether a clause is about the whole trip.
     einzelzimmer      rooms        people                          changed_counts
     bus               bus                                          changes
     the rest          lodging, pickup, wishes, sender
+
+When a wording is misread, prefer a rival that sends it to the clerk over a rule that reads it.
 """
 
 from orchestrator.intake.reader.reading import read
