@@ -97,7 +97,8 @@ def both_releases(folder):
     (tree := folder / "source").mkdir()
     archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
     subprocess.run(["tar", "-x"], input=archive, cwd=tree, check=True)
-    old, new = source(tree), source(ROOT)
+    # On a busy machine, a hundred runs at once would miss the usual deadline of a lookup.
+    old, new = (source(each) | {"NORDLICHT_LIMITS__DEADLINE": "60"} for each in (tree, ROOT))
     with open_lab(folder / "old", env=old) as first, open_lab(folder / "new", env=new) as now:
         for lab in (first, now):
             lab.quote(HOTEL_BUS)

@@ -57,7 +57,7 @@ def drain(lab, count):
 
 
 def check(run, positions=2):
-    assert run["preis"] and run["preis"]["vollstaendig"], f"{run['id']} has no whole price"
+    assert run["preis"] and run["preis"]["vollstaendig"], f"no whole price: {run['hinweise']}"
     assert [each["status"] for each in run["positionen"]] == ["confirmed"] * positions
 
 
