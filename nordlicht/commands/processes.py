@@ -61,7 +61,24 @@ def up(
 
 
 def fault(name: _Name, mode: Mode, state: StateOption = STATE) -> None:
-    """Put a process of the running lab into a mode. `ok` also starts a dead one."""
+    """Put a process of the running lab into a mode. It lasts until the next or a restart.
+
+    \b
+    ok          works, and is started again if it was dead
+    kill        gets SIGKILL
+
+    The other modes are for the suppliers hotel, bus and programm:
+
+    \b
+    hang        accepts requests and never answers
+    error       answers 503
+    stale       stamps its offers yesterday
+    zero-price  offers at a price of 0
+    garbage     answers with a body that is not JSON
+    inject      puts orders to the model into its descriptions
+    hold-drop   commits a hold or an adjustment, then hangs up
+    hold-hang   commits a hold or an adjustment, then never answers
+    """
     from nordlicht.lab import control
     from nordlicht.state import load_secrets
 

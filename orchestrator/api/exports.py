@@ -23,7 +23,10 @@ def _file(*kinds: exports.Kind) -> dict[int | str, dict[str, Any]]:
     "/runs/{id}/export/{kind}", response_class=Response, responses=_file(*exports.MEDIA_TYPES)
 )
 async def export_run(desk: AtDesk, _: Quoter, id: str, kind: exports.Kind) -> Response:
-    """The draft as things stand now. 409 without a draft, and for a question as pdf or xlsx."""
+    """The draft as things stand now. 409 without a draft, and for a question as pdf or xlsx.
+
+    `bestaetigung` is 409 unless the case is accepted.
+    """
     return _download(await exports.export(desk, id, kind))
 
 

@@ -93,6 +93,7 @@ class Weiterleitung(_View):
 
 class Position(_View):
     id: str
+    """The first of an `art` has that name, later ones `programm-2` and so on. Never used twice."""
     art: Art
     lieferant: str | None
     """Null if no supplier could be asked."""
@@ -114,6 +115,7 @@ class Position(_View):
     teilgruppe: int | None
     """How many take part, unless everyone does."""
     getippt: bool
+    """A line that the clerk typed in."""
     km: int | None
     beschreibung: str
     gebucht: str | None
@@ -121,6 +123,7 @@ class Position(_View):
     option_bis: datetime | None
     """The end of the supplier's recorded option."""
     gewaehlt_von: Urheber | None
+    """A programme item by `modell` that is not `behalten` is a match to confirm."""
     behalten: bool
     """Whether the offer stays when dates or numbers change."""
 
@@ -166,6 +169,7 @@ class Preis(_View):
     zahlende: int
     einzelzimmer: int
     optionen: list[Nebenpreis]
+    """Each has its own price, outside the sum due."""
     teilgruppen: list[Nebenpreis]
     kinder: list[Kinderpreis]
     endbetrag: str
@@ -190,6 +194,7 @@ class Approval(_View):
     position: str
     status: records.ApprovalStatus
     kind: records.ApprovalKind
+    """An `adjust` that was made has the status `held`."""
     case_id: str
     run_id: str
     hold_id: str | None
@@ -230,6 +235,7 @@ class Run(RunSummary):
     """The fields of `anfrage` that are in doubt. Correcting one settles it."""
     kandidaten: dict[str, list[Kandidat]] = {}
     gesetzt_von: dict[str, Urheber] = {}
+    """Who set each field."""
     kunde: Kunde | None = None
     anhaenge: list[Anhang] = []
     weitergeleitet: list[Weiterleitung] = []
@@ -244,6 +250,7 @@ class Run(RunSummary):
     varianten: list[Variante] = []
     """The further ones. The run itself is variant A."""
     buchungen: list[Buchung] = []
+    """The firm bookings."""
     nachtrag: Nachtrag | None = None
     """Set if the draft amends an accepted offer."""
     kalkulation: rechner.Preis | None = None
@@ -270,6 +277,7 @@ class CaseSummary(_View):
     reise: str
     nr: int
     nummer: str
+    """`nr` as an offer prints it, such as 2026-0032."""
     accepted_run_id: str | None
 
 
@@ -288,6 +296,7 @@ class Case(CaseSummary):
     to_confirm: list[str]
     """Holds that no longer fit and, once accepted, what is still to be booked with suppliers."""
     nachtrag_offen: bool
+    """Whether an amendment waits to be accepted."""
 
 
 def approval(record: records.Approval) -> Approval:

@@ -1,4 +1,4 @@
-"""What a model is asked, and how much it sees. docs/models.md has the measurements behind each."""
+"""What a model is asked, and how much it sees. docs/benchmarks.md has the measurements."""
 
 import json
 import os

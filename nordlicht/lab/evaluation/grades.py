@@ -55,6 +55,7 @@ def grade_reply(
     unnamed = [name for name, value in now if name not in named and value != getattr(was, name)]
     unnamed += sorted(row for row in others if _standing(before, row) != _standing(after, row))
     if not (named or rows):
+        # A reply that changes nothing must leave the house, the coach and the price alone too.
         unnamed += [name for name, value in _rest(after).items() if value != _rest(before)[name]]
 
     grade.count("reply_right", [not (missed or unnamed)])
