@@ -23,8 +23,12 @@ class SupplierError(ToolError):
     """
 
     def __init__(self, error: ErrorClass, grund: Grund, http_status: int | None = None) -> None:
-        answered = f"Der Lieferant antwortet mit dem Fehler {http_status}."
-        super().__init__(error, answered if http_status else _MESSAGES[grund])
+        message = _MESSAGES[grund]
+        if http_status:
+            message = f"Der Lieferant antwortet mit dem Fehler {http_status}."
+        elif (error, grund) == (ErrorClass.UNKNOWN, "nicht_erreichbar"):
+            message = "Die Verbindung zum Lieferanten brach ab, bevor eine Antwort kam."
+        super().__init__(error, message)
         self.grund = grund
         self.http_status = http_status
 

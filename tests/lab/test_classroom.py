@@ -183,7 +183,7 @@ async def test_no_kill_begins_while_an_exercise_runs_and_all_see_whose_turn_it_i
         assert "Sie sind gleich dran" in his.text
         assert his.texts(".turns li") == [
             "jetzt dran Anna – Übung 3",
-            "danach hotel ist wirklich tot: Ben (Sie) – Übung 1",
+            "danach Ben (Sie) – Übung 1 Dafür wird hotel wirklich beendet.",
         ]
         switch = asyncio.create_task((await visit(teacher, "/lab")).within("#bus").press("tot"))
 

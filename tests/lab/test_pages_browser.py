@@ -140,7 +140,7 @@ def test_twenty_live_tabs_in_one_browser_all_keep_up(browser, tmp_path):
         page.goto("/lab/exercises/kill")
         page.get_by_role("radio").last.check()
         press(page, "Übung starten")
-        expect(page.locator(".turns")).to_contain_text("hotel ist wirklich tot: anna (Sie)")
+        expect(page.locator(".turns")).to_contain_text("anna (Sie) – Übung 1")
 
         for agent in RULES:
             portal.call(model.may[agent].set)

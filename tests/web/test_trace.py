@@ -127,7 +127,8 @@ async def test_the_page_follows_a_lost_answer_through_its_second_click_and_its_l
         await settle(rig.desk)
 
     unknown, click, failed, found, held = (await trace_page(rig, run)).texts(".timeline > li")[-5:]
-    assert "Ausgang unbekannt" in unknown and "vorreserviert" in held
+    assert "Ausgang unbekannt. Die Verbindung zum Lieferanten brach ab" in unknown
+    assert "vorreserviert" in held
     assert "ben wollte freigeben, doch es war schon entschieden" in click
     assert "Kein Ergebnis" in failed and "2× gelesen" in failed
     assert "Der Lieferant meldet: vorreserviert." in found and "1× gelesen" in found

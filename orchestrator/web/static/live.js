@@ -35,7 +35,8 @@ function follow(id, path) {
     loading = true;
     try {
       const { page } = await load(location.href);
-      if (sources.get(id) === source) update(id, page);
+      // A button that is replaced while it is held down would lose its click.
+      if (sources.get(id) === source && !document.querySelector("main :active")) update(id, page);
     } finally {
       loading = false;
     }
