@@ -15,6 +15,8 @@ from orchestrator.desk import approvals
 from orchestrator.desk.desk import Desk
 from servers.common.errors import InputError
 
+# More runs at once would finish no sooner, and on a busy machine would miss their deadlines.
+_AT_ONCE = 8
 _PAUSE_SECONDS = 2
 _MAX_APPROVALS = 100_000
 _log = logging.getLogger(__name__)
@@ -23,10 +25,11 @@ _log = logging.getLogger(__name__)
 class Stage:
     def __init__(self, desk: Desk, board: Switchboard, register: Register, width: int) -> None:
         self.board = board
-        self.turns = Turns(width)
+        self.turns = Turns(min(width, _AT_ONCE))
         self._desk = desk
         self._register = register
         self._arranging = asyncio.Lock()
+        self._inside: set[Place] = set()
         self._untidy = asyncio.Event()
 
     @asynccontextmanager
@@ -37,8 +40,10 @@ class Stage:
                 if place.dead is not None:
                     # A kill that is under way cannot be called back, and the next turn must see it.
                     await asyncio.shield(self._arrange(place.dead))
+                self._inside.add(place)
                 yield
             finally:
+                self._inside.discard(place)
                 if place.dead:
                     self.tidy_soon()
 
@@ -82,7 +87,8 @@ class Stage:
 
     async def _arrange(self, dead: frozenset[str]) -> None:
         async with self._arranging:
-            await self.board.arrange(dead)
+            if not self._inside:  # otherwise they share this turn, and all is set
+                await self.board.arrange(dead)
 
     async def _clear_leftovers(self) -> bool:
         leftovers = await self._register.leftovers()

@@ -51,7 +51,7 @@ def routes(room: Classroom) -> APIRouter:
 
     @router.get("/{id}/changes")
     async def changes(user: Learner, id: str) -> Response:
-        return news(fingerprint(turns, await own(user, id)), 0.5)
+        return news(fingerprint(turns, await own(user, id)), 1)
 
     @router.post("/{id}/stop")
     async def stop(user: Learner, id: str) -> Response:
