@@ -53,7 +53,7 @@ def step(event: Event, request: Asked | None, write: Callable[[str, str], None] 
             if own := _OWN_LOOKUPS.get(event.agent):
                 write(f"{own}: {event.tool} [Code]", "cyan")
             else:
-                who = questions.choice(event, request).who
+                who = str(questions.choice(event, request))
                 write(f"  {event.tool}({_pairs(event.arguments)[:200]}) [{who}]", "cyan")
             if event.failure:
                 write(f"    ✗ {narration.failure(event.failure)}", "red")

@@ -29,6 +29,11 @@ class Choice(NamedTuple):
     who: str
     how: str
     free: bool = False
+    filled_by: str = ""
+    """Who chose the arguments of a tool that code had chosen."""
+
+    def __str__(self) -> str:
+        return f"{self.who}; Argumente vom {self.filled_by}" if self.filled_by else self.who
 
 
 def choice(call: Called, request: Asked | None) -> Choice:
@@ -47,7 +52,7 @@ def choice(call: Called, request: Asked | None) -> Choice:
     arguments = offered[call.tool].parameters.get("properties", {}).values()
     if call.sent is not None and all(len(each.get("enum", ())) == 1 for each in arguments):
         return Choice("Code", f"{how}, und auch bei den Argumenten gab es keine Wahl.")
-    return Choice(f"Code; Argumente vom {who}", f"{how}.")
+    return Choice("Code", f"{how}. Das {who} wählte die Argumente.", filled_by=who)
 
 
 def effort(call: Called) -> str:

@@ -45,9 +45,11 @@ async def test_a_double_click_holds_once_and_the_rooms_are_given_back(rig):
         question = await visit(client, "/lab/exercises/hold-drop")
         clicks = [question.press("Übung starten", prediction=0) for _ in range(2)]
         first, second = [await ended(page) for page in await asyncio.gather(*clicks)]
+        await rig.fault("hotel", "kill")  # it is somebody else's turn
+        later = await visit(client, first.response.url)
 
     assert first.path == second.path
-    assert "angekommen: 1 Vorreservierung" in first.text
+    assert "angekommen: 1 Vorreservierung" in later.text
     assert len(await rig.ledger("hotel", "hold")) == 1
     assert [hold["status"] for hold in await rig.lab("hotel", "GET", "holds")] == ["released"]
 

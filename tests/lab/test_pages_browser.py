@@ -108,6 +108,14 @@ def test_three_learners_do_different_exercises_at_once(browser, page, lab):
     assert books[-1]["status"] == "released"
 
 
+def test_an_open_trace_shows_an_approval_that_is_decided_elsewhere(page, lab):
+    run = lab.quote(HOTEL, holds=True)
+    page.goto(f"/runs/{run['id']}/trace")
+    lab.api.post(f"/api/approvals/{run['approvals'][0]['id']}", json={"decision": "reject"})
+
+    expect(page.locator(".timeline > li").last).to_contain_text("abgelehnt. Entschieden von lab")
+
+
 @asynccontextmanager
 async def lab_with_a_waiting_run(model, folder):
     """In this process, where the model can be kept from answering."""

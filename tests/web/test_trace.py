@@ -30,7 +30,7 @@ async def test_the_trace_says_who_chose_how_it_was_classed_and_what_the_model_sa
     page = await trace_page(rig, await rig.quote(HOTEL_BUS))
 
     who, classed, saw = page.texts(".questions dd")[:3]
-    assert who.startswith("Code; Argumente vom Regelwerk Nur dieses Werkzeug war angeboten.")
+    assert who.startswith("Code Nur dieses Werkzeug war angeboten.")
     assert classed.startswith("veraltet") and classed.endswith("Fehler in Folge: 1 von 2")
     assert saw == "„Ein Ergebnis wurde zurückgehalten.“"
     raw, seen = page.texts(".sides .json")[:2]
@@ -55,7 +55,7 @@ async def test_a_choice_is_called_free_only_where_there_was_one(rig):
     lesen, rechnen, reservieren = page.texts(".questions dd")[::3]
 
     assert lesen.startswith("Code Nur dieses Werkzeug war angeboten, und auch bei den Argumenten")
-    assert rechnen.startswith("Code; Argumente vom Regelwerk")
+    assert rechnen.startswith("Code") and "Das Regelwerk wählte die Argumente" in rechnen
     assert reservieren.startswith("Regelwerk, freie Wahl") and "aufzuhören" in reservieren
 
     page = await trace_page(rig, await rig.quote(model=misbehaving("lab:texter-tools")))

@@ -37,6 +37,7 @@ _attempts = sa.Table(
     sa.Column("created_at", Moment, nullable=False),
     sa.Column("run_id", sa.Text),
     sa.Column("case_id", sa.Text),
+    sa.Column("holds", sa.Integer),
     sa.Column("outcome", sa.Text),
     sa.Column("reason", sa.Text),
 )
@@ -70,6 +71,8 @@ class Attempt(BaseModel):
     created_at: datetime
     run_id: str | None = None
     case_id: str | None = None
+    holds: int | None = None
+    """How many reached the hotel, by its own ledger. Later, another's turn may have it dead."""
     outcome: Outcome | None = None
     """None while it waits or runs."""
     reason: str | None = None

@@ -15,6 +15,7 @@ from nordlicht.lab.exercises.catalogue import EXERCISES
 from orchestrator.desk import runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotFound
+from orchestrator.desk.records import Run
 from servers.common.errors import InputError
 
 _log = logging.getLogger(__name__)
@@ -93,13 +94,22 @@ class Runner:
             attempt.run_id, attempt.case_id = run.id, run.case_id
             await self._register.update_attempt(attempt.id, run_id=run.id, case_id=run.case_id)
             async with self._stage.board.apart(run.case_id, scene.faults):
-                await carry_out(desk, scene, run, by)
+                run = await carry_out(desk, scene, run, by)
+                if attempt.exercise and scene.approve:
+                    await self._count_holds(attempt, run)
                 if not await clear(desk, run.case_id, by):
                     await self._leave_over(attempt)
         if not attempt.exercise:
             return "ungraded"
         run, events = await runs.trace(desk, run.id)
         return EXERCISES[attempt.exercise].grade(attempt.prediction, run, events)
+
+    async def _count_holds(self, attempt: Attempt, run: Run) -> None:
+        keys = {approval.id for approval in run.approvals}
+        with suppress(OSError):
+            ledger = await self._stage.board.ledger("hotel")
+            holds = sum(row["op"] == "hold" and row["key"] in keys for row in ledger)
+            await self._register.update_attempt(attempt.id, holds=holds)
 
     async def _record(self, attempt: Attempt) -> None:
         play = self._plays[attempt.id]

@@ -1,7 +1,6 @@
 """An exercise's page: the question before the run, and the evidence after it."""
 
 import secrets
-from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -12,7 +11,6 @@ from nordlicht.lab.pages.attempts import follow
 from orchestrator.desk import runs
 from orchestrator.desk.audit import audit
 from orchestrator.desk.errors import Conflict, NotFound
-from orchestrator.desk.records import Run
 from orchestrator.web.rendering import render
 from orchestrator.web.session import AtDesk, Learner
 from servers.common.errors import InputError
@@ -68,15 +66,8 @@ def routes(room: Classroom) -> APIRouter:
             outcome=exercise.grade(prediction, run, events),
             found=exercise.scene.find(events),
             counts=audit(run.entwurf, events, desk.limits),
-            holds=await holds_at_hotel(run) if exercise.scene.approve else None,
+            holds=next((each.holds for each in await room.register.attempts(run_id=run.id)), None),
         )
-
-    async def holds_at_hotel(run: Run) -> int | None:
-        keys = {approval.id for approval in run.approvals}
-        with suppress(OSError):
-            ledger = await board.ledger("hotel")
-            return sum(row["op"] == "hold" and row["key"] in keys for row in ledger)
-        return None
 
     return router
 

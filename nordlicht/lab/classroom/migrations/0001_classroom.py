@@ -27,6 +27,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime, nullable=False),
         sa.Column("run_id", sa.Text),
         sa.Column("case_id", sa.Text),
+        sa.Column("holds", sa.Integer),
         sa.Column("outcome", sa.Text),
         sa.Column("reason", sa.Text),
     )
