@@ -45,7 +45,7 @@ def choice(call: Called, request: Asked | None) -> Choice:
     who, offered = seat(request.model), {tool.name: tool for tool in request.tools}
     if call.tool not in offered:
         return Choice(f"{who}, unerlaubt", "Dieses Werkzeug war nicht angeboten.", free=True)
-    options = [*offered, *["aufzuhören"] * (request.tool_choice == "auto")]
+    options = [*offered, *["eine Antwort ohne Werkzeug"] * (request.tool_choice == "auto")]
     if len(options) > 1 and call.chosen_by != "forced":
         return Choice(f"{who}, freie Wahl", f"Zur Wahl standen {liste(options)}.", free=True)
     how = "Nur dieses Werkzeug war angeboten"
@@ -70,20 +70,19 @@ def withheld(call: Called) -> list[str]:
     raw = call.raw or {}
     answers = [raw, *raw.get("weitere", ())] if "angebote" in raw else []
     offers = sum(len(each["angebote"]) for each in answers)
-    silent = [each["lieferant"] for answer in answers for each in answer.get("stoerungen", ())]
+    of_offers = offers and not any(each.get("stoerungen") for each in answers)
     reasons, lines = Counter(call.withheld), []
     for failure, count in reasons.items():
-        what = f"{count}× zurückgehalten"
-        if failure.error not in _WITHHELD:  # nothing came that could have been
-            what = "Keine Angebote erhalten" if silent else "Nichts erhalten"
-        elif offers and not silent:
-            # The harness counts only those that had made the shortlist when they expired.
+        why = narration.failure(failure)
+        if failure.error not in _WITHHELD:  # nothing came, so nothing was withheld
+            lines += [] if failure == call.failure else [f"Eine Antwort fehlt, {why}"]
+        elif of_offers:
+            # Of offers that expire on their way, the harness counts only the shortlist.
             count = offers if call.failure and len(reasons) == 1 else count
-            what = f"{count} von {anzahl(offers, 'Angebot', 'Angeboten')} zurückgehalten"
-        elif silent and not offers:
-            what = "Die ganze Antwort zurückgehalten"
-        if failure.error in _WITHHELD or failure != call.failure:
-            lines.append(f"{what}, {narration.failure(failure)}")
+            total = anzahl(offers, "Angebot", "Angeboten")
+            lines.append(f"{count} von {total} zurückgehalten, {why}")
+        else:
+            lines.append(f"{count}× zurückgehalten, {why}")
     return lines
 
 

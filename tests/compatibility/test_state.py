@@ -17,9 +17,11 @@ from mcp import Client
 from nordlicht.settings import load_settings
 from nordlicht.wiring import open_desk
 from orchestrator.api.app import build_api
+from orchestrator.desk import runs
 from orchestrator.desk.events import event_of
 from orchestrator.desk.exports import export
 from servers.buchungen import server, store
+from tests.web.support import signed_in, visit
 
 FOLDERS = sorted(Path(__file__).parent.glob("state-*"))
 
@@ -59,6 +61,18 @@ async def test_it_opens(folder, tmp_path):
         found = await client.call_tool("buchung_lesen", {"nummer": expected["buchung"]["nummer"]})
     engine.dispose()
     assert within(expected["buchung"], found.structured_content)
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+async def test_its_traces_show_every_call_on_their_page(folder, tmp_path):
+    state = shutil.copytree(folder, tmp_path / "state")
+    async with open_desk(state, load_settings(state)) as desk, signed_in(desk) as client:
+        for run in (await runs.page(desk, limit=50)).items:
+            calls = [e for e in (await runs.trace(desk, run.id))[1] if e["kind"] == "call"]
+            page = await visit(client, f"/runs/{run.id}/trace")
+
+            assert page.status == 200 and len(page.html.select(".questions")) == len(calls)
+            assert "inzwischen veraltet" not in page.text and "verletzt" not in page.text
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)

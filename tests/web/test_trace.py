@@ -56,7 +56,7 @@ async def test_a_choice_is_called_free_only_where_there_was_one(rig):
 
     assert lesen.startswith("Code Nur dieses Werkzeug war angeboten, und auch bei den Argumenten")
     assert rechnen.startswith("Code") and "Das Regelwerk wählte die Argumente" in rechnen
-    assert reservieren.startswith("Regelwerk, freie Wahl") and "aufzuhören" in reservieren
+    assert reservieren.startswith("Regelwerk, freie Wahl") and "ohne Werkzeug" in reservieren
 
     page = await trace_page(rig, await rig.quote(model=misbehaving("lab:texter-tools")))
     assert "Labormodell, unerlaubt" in page.texts(".badge")
