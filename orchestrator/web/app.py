@@ -90,7 +90,7 @@ def build_pages(desk: Desk, *, extensions: Sequence[Extension] = ()) -> ASGIApp:
     app.state.desk = desk
     app.state.terms = desk.terms and Terms(desk.terms, desk.clock)
     app.state.nav = [*_NAV, *(entry for each in extensions for entry in each.nav)]
-    app.state.templates = environment([_HERE / "templates", *(e.templates for e in extensions)])
+    app.state.templates = environment(_HERE / "templates", *(e.templates for e in extensions))
     problems.install(app)
     for router in (*_ROUTERS, *(each.router for each in extensions)):
         app.include_router(router)

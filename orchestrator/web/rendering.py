@@ -5,9 +5,9 @@ form just sent, the modules `narration` and `labels`, and the functions of `trip
 Pages extend `base.html`; `ui.html` has the macros.
 """
 
-from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -27,7 +27,8 @@ from orchestrator.web import labels
 from orchestrator.web.session import csrf_token
 
 
-def environment(folders: Sequence[Path]) -> Environment:
+@cache  # with the templates that it has compiled
+def environment(*folders: Path) -> Environment:
     templates = Environment(
         loader=FileSystemLoader(folders),
         autoescape=True,
