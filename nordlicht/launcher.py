@@ -64,7 +64,8 @@ class Processes:
 
     def start(self, *names: str) -> None:
         """Start those of them, or of all, that are not running, and wait until they answer."""
-        names = names or tuple(self._ports)
+        # A model may take long, and the others' time would run out unwatched.
+        names = tuple(sorted(names or self._ports, key=self._loads_model))
         waiting = [Start(name, self._log(name), self._loads_model(name)) for name in names]
         for name in names:
             self._spawn(name)
