@@ -25,7 +25,6 @@ from orchestrator.models.load import load_model
 from orchestrator.models.rules import RulesModel
 from servers.common.text import normalise
 
-LARGE = 50_000
 T = TypeVar("T")
 
 
@@ -114,8 +113,8 @@ def answers(questions: Sequence[Question], docs: Path, model: Model, embed: bool
     report("refused without the article", {q: not reply.found for q, reply in absent.items()})
 
 
-def speed(questions: Sequence[Question], docs: Path) -> None:
-    """Time an index of `LARGE` paragraphs, each of the articles' sentences up to a hit's size.
+def speed(questions: Sequence[Question], docs: Path, size: int) -> None:
+    """Time an index of `size` paragraphs, each of the articles' sentences up to a hit's size.
 
     The sentences repeat, so that they need not be embedded. Each is stored and ranked by itself.
     """
@@ -137,15 +136,15 @@ def speed(questions: Sequence[Question], docs: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         large, cache = Path(name, "docs"), Path(name, "cache")
         large.mkdir()
-        for number in range(LARGE // 100):
+        for number in range(size // 100):
             (large / f"{number}.txt").write_text(
                 "\n\n".join(paragraph() for _ in range(100)), "utf-8"
             )
         small = open_index(docs, cache=cache)
         first, _ = timed(open_index, large, cache=cache)
         again, index = timed(open_index, large, cache=cache)
-    print(f"{LARGE} paragraphs: opened in {first:.1f} s, and from the cache in {again:.1f} s")
-    for label, each in (("XQuAD", small), (f"{LARGE} paragraphs", index)):
+    print(f"{size} paragraphs: opened in {first:.1f} s, and from the cache in {again:.1f} s")
+    for label, each in (("XQuAD", small), (f"{size} paragraphs", index)):
         start = time.process_time()
         millis = [1000 * timed(each.search, question.text)[0] for question in questions[::6]]
         cpu = 1000 * (time.process_time() - start) / len(millis)
@@ -166,6 +165,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--model", default="rules")
     parser.add_argument("--sample", type=int, help="answer only this many held-out questions")
+    parser.add_argument("--paragraphs", type=int, default=50_000, help="of the large index")
     options = parser.parse_args()
     questions = load_questions(options.xquad)
     with tempfile.TemporaryDirectory() as name:
@@ -184,7 +184,7 @@ def main() -> None:
             else:
                 answers(asked, docs, load_model(options.model), embed=True)
         if "speed" in options.only:
-            speed(questions, docs)
+            speed(questions, docs, options.paragraphs)
 
 
 if __name__ == "__main__":

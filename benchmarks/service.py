@@ -6,6 +6,7 @@ python -m benchmarks.service [--scale 10]
 import argparse
 import asyncio
 import json
+import sqlite3
 import statistics
 import tempfile
 import threading
@@ -15,13 +16,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psutil
-import sqlalchemy as sa
 import uvicorn
 from starlette.responses import JSONResponse
 
 from orchestrator.harness import Request, ToolSpec
 from orchestrator.store import tables
-from orchestrator.store.database import Database
 from orchestrator.team.rules import RULES
 from tests.live import nordlicht, open_lab, until
 from tests.rig import HOTEL_BUS
@@ -110,28 +109,26 @@ async def slow_endpoint(scope, receive, send):
 
 
 def grow(state, to):
-    """Copy a real case with its run and trace until that many runs are stored."""
-    url = f"sqlite:///{state / 'orchestrator.db'}"
-    with closing(Database(url)) as database, database.engine.begin() as connection:
-        run = connection.execute(tables.runs.select().limit(1)).mappings().one()
-        case = connection.execute(tables.cases.select().limit(1)).mappings().one()
-        events = connection.execute(tables.events.select().filter_by(run_id=run["id"])).mappings()
+    """Copy the first case with its run and trace until that many runs are stored."""
+    with closing(sqlite3.connect(state / "orchestrator.db", isolation_level=None)) as database:
+        for pragma in ("journal_mode=OFF", "synchronous=OFF", "cache_size=-2000000"):
+            database.execute(f"PRAGMA {pragma}")
+        [(have, first)] = database.execute("SELECT count(*), (SELECT id FROM runs) FROM runs")
+        database.execute("CREATE TEMP TABLE new (id)")
+        ids = [[f"{n * 0x9E3779B97F4A7C15 % 2**64:016x}"] for n in range(have, to)]
+        database.executemany("INSERT INTO new VALUES (?)", ids)
         # The events keep their rows and lose their text, which reading a run never touches.
-        events = [{**event, "nr": None, "data": "{}"} for event in events]
-        have = connection.scalar(sa.select(sa.func.count()).select_from(tables.runs))
-        for first in range(have, to, 1000):
-            ids = [
-                f"{n * 0x9E3779B97F4A7C15 % 2**64:016x}"
-                for n in range(first, min(first + 1000, to))
-            ]
-            copies = {
-                tables.cases: [{**case, "nr": None, "id": i, "run_id": i} for i in ids],
-                tables.runs: [{**run, "nr": None, "id": i, "case_id": i} for i in ids],
-                tables.events: [{**event, "run_id": i} for i in ids for event in events],
-            }
-            for table, rows in copies.items():
-                connection.execute(table.insert(), rows)
-        return ids[len(ids) // 2]
+        own = dict.fromkeys(("id", "run_id", "case_id"), "new.id") | {"nr": "NULL", "data": "'{}'"}
+        for table, key in (
+            (tables.cases, "run_id"),
+            (tables.runs, "id"),
+            (tables.events, "run_id"),
+        ):
+            names = table.c.keys()
+            values = ", ".join(own.get(name, f"old.{name}") for name in names)
+            copies = f"SELECT {values} FROM new CROSS JOIN {table.name} old WHERE old.{key} = ?"
+            database.execute(f"INSERT INTO {table.name} ({', '.join(names)}) {copies}", [first])
+        return ids[len(ids) // 2][0]
 
 
 def with_rules(state, scale):
@@ -165,11 +162,15 @@ def with_many_runs(state, scale):
         print(f"{name}: {few * 1000:.1f} ms among 1000 runs, {many / few:.2f}× that among {size}")
 
 
-def with_slow_endpoint(state, scale):
-    port, count = free_port(), 200 * scale
-    config = uvicorn.Config(slow_endpoint, port=port, lifespan="off", log_level="error")
+def serve_slow_endpoint():
+    """Gives the environment in which `openai:slow` reaches it."""
+    config = uvicorn.Config(slow_endpoint, port=free_port(), lifespan="off", log_level="error")
     threading.Thread(target=uvicorn.Server(config).run, daemon=True).start()
-    env = {"OPENAI_BASE_URL": f"http://127.0.0.1:{port}/v1", "OPENAI_API_KEY": "none"}
+    return {"OPENAI_BASE_URL": f"http://127.0.0.1:{config.port}/v1", "OPENAI_API_KEY": "none"}
+
+
+def with_slow_endpoint(state, scale):
+    env, count = serve_slow_endpoint(), 200 * scale
     with (
         open_lab(state, "openai:slow", env) as lab,
         peak_memory(lab.file["pids"]["orchestrator"]) as peak,

@@ -35,9 +35,9 @@ class Worker:
     def alive(self):
         return bool(self.process) and self.process.poll() is None
 
-    def start(self, **variables):
+    def start(self, model="rules", **variables):
         if not self.alive:
-            options = ["--state", str(self._state), "--model", "rules", "--port", str(self._port)]
+            options = ["--state", str(self._state), "--model", model, "--port", str(self._port)]
             self.process = Forked(
                 ["serve", "orchestrator", *options],
                 [os.devnull, self.log, self.log],
@@ -100,17 +100,17 @@ class Cluster(ExitStack):
         }
         peers = {f"NORDLICHT_SERVERS__{n.upper()}": u for n, u in self.processes.servers.items()}
         environment = self.processes.environment | peers | {"TEST_FUSE": str(self._fuse)}
-        self._workers = [Worker(state, environment, self.token) for _ in range(2)]
-        for worker in self._workers:
+        self.workers = [Worker(state, environment, self.token) for _ in range(2)]
+        for worker in self.workers:
             self.enter_context(worker.api)
             self.callback(worker.kill)
 
     def one_worker(self):
-        self._workers[1].kill()
-        return self._workers[0].start()
+        self.workers[1].kill()
+        return self.workers[0].start()
 
     def two_workers(self):
-        return [worker.start() for worker in self._workers]
+        return [worker.start() for worker in self.workers]
 
     def die(self, point):
         self._fuse.write_text(point, "utf-8")
@@ -132,7 +132,7 @@ class Cluster(ExitStack):
 
     def hotel(self, method, path, **options):
         url = f"{self.processes.url('hotel')}/lab/{path}"
-        return self._workers[0].api.request(method, url, **options).raise_for_status().json()
+        return self.workers[0].api.request(method, url, **options).raise_for_status().json()
 
     def hold_requests(self, approval_id):
         calls = self.hotel("GET", "calls")
