@@ -16,8 +16,8 @@ from orchestrator.harness import McpServer, Model
 from orchestrator.models import RulesModel, load_model
 from orchestrator.models.rules import Rule
 from orchestrator.store.database import Database
-from orchestrator.team.kalkulation import Servers
 from orchestrator.team.rules import RULES
+from orchestrator.team.tools import Servers
 from servers.lieferanten.tarife.bestand import Bestand
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from nordlicht.lab.suppliers import app as suppliers
 from orchestrator.desk.desk import Desk
 from orchestrator.harness import McpServer, Model
 from orchestrator.store.database import Database
-from orchestrator.team.kalkulation import Servers
+from orchestrator.team.tools import Servers
 from orchestrator.trip.betrieb import Betrieb
 from servers.buchungen import server as buchungen
 from servers.buchungen import sheet

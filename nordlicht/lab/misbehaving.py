@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from orchestrator.harness import Json, Model, Reply, Request, ToolCall
 from orchestrator.models.rules import Rule, RulesModel
-from orchestrator.team.befund import LESEN, RECHNEN, RESERVIEREN
 from orchestrator.team.rules import RULES
+from orchestrator.team.tools import LESEN, RECHNEN, RESERVIEREN
 from servers.common.errors import InputError
 
 PREFIX = "lab:"

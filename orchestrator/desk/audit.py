@@ -14,12 +14,11 @@ from decimal import Decimal
 
 from pydantic import ValidationError
 
-from orchestrator.desk.decisions import ANPASSEN, LOESEN
 from orchestrator.desk.events import Moved, Sent, events_of
 from orchestrator.harness import Json, Limits
 from orchestrator.harness.events import Asked, Called, Event, pick
-from orchestrator.team.befund import LESEN, RECHNEN, RESERVIEREN
 from orchestrator.team.events import Agreed
+from orchestrator.team.tools import ANPASSEN, LESEN, LOESEN, RECHNEN, RESERVIEREN
 from orchestrator.trip.angebote import vet_angebot
 from orchestrator.trip.entwurf import Entwurf
 from servers.lieferanten.schema import Angebot, Verfuegbarkeit

@@ -16,13 +16,11 @@ from orchestrator.desk.settlement import record
 from orchestrator.harness import AlreadyClaimed, Failure, Json, send_once
 from orchestrator.harness.trace import millis_since, note
 from orchestrator.store import runs
-from orchestrator.team.befund import RESERVIEREN
+from orchestrator.team.tools import ANPASSEN, LOESEN, RESERVIEREN
 from servers.common.approval import Claim
 from servers.common.logs import run_id
 from servers.lieferanten.schema import Anpassung, Loesung
 
-LOESEN = "vorreservierung_loesen"
-ANPASSEN = "vorreservierung_aendern"
 _DECIDED = "Über diese Freigabe ist schon entschieden."
 _log = logging.getLogger(__name__)
 

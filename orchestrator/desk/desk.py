@@ -11,7 +11,7 @@ from orchestrator.desk.access import Access
 from orchestrator.harness import Harness, Json, Limits, Model, Trace
 from orchestrator.store import runs
 from orchestrator.store.database import Database
-from orchestrator.team.kalkulation import Servers
+from orchestrator.team.tools import Servers
 from orchestrator.trip.anfrage import Ziel
 from orchestrator.trip.betrieb import Betrieb
 from servers.common.cells import fold

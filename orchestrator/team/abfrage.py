@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from orchestrator.harness import Agent, Fact, Failure, Harness, Json, McpServer, Tool, ToolCall
 from orchestrator.team.auskunft import Auskunft, auskunft
-from orchestrator.team.befund import LESEN
+from orchestrator.team.tools import LESEN
 from servers.lieferanten.schema import Bedarf, Suche, Verfuegbarkeit
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from orchestrator.harness import Call, Fact, Json, State
+from orchestrator.team.tools import BUCHUNG, LESEN, RECHNEN
 from orchestrator.trip.angebote import uebertragen
 from orchestrator.trip.fristen import Fristen
 from orchestrator.trip.plan import Need, Wahl
@@ -12,11 +13,6 @@ from orchestrator.trip.reise import Gewaehlt, Reise
 from orchestrator.trip.vereinbarung import Vereinbarung
 from servers.lieferanten.schema import Angebot, Art
 from servers.rechner.schema import Preis
-
-LESEN = "verfuegbarkeit_lesen"
-RECHNEN = "preis_berechnen"
-BUCHUNG = "buchung_lesen"
-RESERVIEREN = "vorreservieren"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from orchestrator.harness import Failure, Trace
 from orchestrator.harness.events import Called, Ended, Replied, pick
-from orchestrator.team.befund import BUCHUNG, RECHNEN, Befund
+from orchestrator.team.befund import Befund
+from orchestrator.team.tools import BUCHUNG, RECHNEN
 from orchestrator.trip.anfrage import Nachricht
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.plan import Need

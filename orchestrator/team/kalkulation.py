@@ -12,7 +12,6 @@ from orchestrator.harness import (
     Failure,
     Harness,
     Json,
-    McpServer,
     State,
     Tool,
     ToolCall,
@@ -23,10 +22,11 @@ from orchestrator.harness.events import Called, Ended, pick
 from orchestrator.models.profiles import Profile, profile_of
 from orchestrator.team.angebote import Auslage, sparsamstes
 from orchestrator.team.auskunft import auskunft
-from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN, Befund
+from orchestrator.team.befund import Befund
 from orchestrator.team.events import Planned
 from orchestrator.team.preis import project_preis
 from orchestrator.team.prompting import anfragetext, prompt
+from orchestrator.team.tools import BUCHUNG, LESEN, RECHNEN, RESERVIEREN, Servers
 from orchestrator.trip.change import Change, apply
 from orchestrator.trip.checks import vetted
 from orchestrator.trip.entwurf import Auftrag
@@ -41,13 +41,6 @@ from servers.lieferanten.schema import Suche, Verfuegbarkeit
 
 # A first choice, a cheaper one, and the way back if that did not help.
 _PRICES_FOR_A_BUDGET = 3
-
-
-@dataclass(frozen=True)
-class Servers:
-    lieferanten: McpServer
-    rechner: McpServer
-    buchungen: McpServer
 
 
 @dataclass(frozen=True)

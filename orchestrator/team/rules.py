@@ -6,8 +6,8 @@ from typing import get_args
 from orchestrator.harness import Json, Reply, Request, ToolCall
 from orchestrator.models.rules import Rule
 from orchestrator.team.angebote import passendstes, sparsamstes
-from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 from orchestrator.team.preis import BERECHNET
+from orchestrator.team.tools import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 from orchestrator.team.zuordnung import NONE
 from orchestrator.trip.anfrage import Gruppenart
 

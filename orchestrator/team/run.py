@@ -10,11 +10,12 @@ from orchestrator.harness.trace import note
 from orchestrator.models.profiles import profile_of
 from orchestrator.team.abschluss import abschliessen, settled
 from orchestrator.team.events import Agreed
-from orchestrator.team.kalkulation import Kalkulation, Servers
+from orchestrator.team.kalkulation import Kalkulation
 from orchestrator.team.planung import planen
 from orchestrator.team.prompting import WHOLE, anfragetext
 from orchestrator.team.pruefer import Pruefer, uebersicht
 from orchestrator.team.texter import Texter
+from orchestrator.team.tools import Servers
 from orchestrator.team.varianten import mit_varianten
 from orchestrator.team.vorschlag import vorschlaege
 from orchestrator.trip.anfrage import Ziel

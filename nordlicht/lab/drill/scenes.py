@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from nordlicht.lab.suppliers.faults import ORDERS
 from nordlicht.lab.suppliers.modes import Mode
-from orchestrator.desk.decisions import ANPASSEN
 from orchestrator.desk.records import Run
 from orchestrator.harness import Json
-from orchestrator.team.befund import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
+from orchestrator.team.tools import ANPASSEN, BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 from orchestrator.trip.entwurf import Entwurf
 from orchestrator.trip.plan import ARTEN
 

@@ -3,7 +3,7 @@
 from nordlicht.lab.evaluation.labels import Enquiry, key
 from orchestrator.harness import Json
 from orchestrator.harness.events import Called, pick
-from orchestrator.team.befund import LESEN
+from orchestrator.team.tools import LESEN
 from orchestrator.trip.entwurf import Entwurf
 
 MEASURES = ("priced", "wishes", "thrift", "wording")

@@ -19,7 +19,7 @@ from orchestrator.harness import (
 from orchestrator.models import OpenAIModel
 from orchestrator.models.completion import CUT_OFF, THOUGHT_TOO_LONG, parse_json
 from orchestrator.models.quirks import BriefRequest
-from orchestrator.team.befund import LESEN
+from orchestrator.team.tools import LESEN
 from servers.common.errors import ErrorClass, InputError
 
 _SECONDS = 45
