@@ -21,7 +21,7 @@ def load(connection: sa.Connection, case: Case) -> tuple[Run, Entwurf, list[Schr
     runs = [load_run(connection, each.run_id) for each in case.annahmen]
     schritte = [
         Schritt(
-            zeichen=f"{case.nummer}/{run.revision}",
+            zeichen=case.zeichen(run),
             am=each.at.astimezone(BERLIN).date() if each.at else None,
             variante=each.variante if run.entwurf.varianten else None,
             entwurf=run.entwurf.variante(each.variante),

@@ -13,6 +13,7 @@ from orchestrator.desk import holds, revisions, runs
 from orchestrator.desk.approvals import expire_open
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict
+from orchestrator.desk.listing import suchform
 from orchestrator.desk.records import (
     Annahme,
     Case,
@@ -22,7 +23,6 @@ from orchestrator.desk.records import (
     load_case,
     paged,
 )
-from orchestrator.desk.runs import suchform
 from orchestrator.store import cases
 from orchestrator.store.cases import Attention
 from orchestrator.store.database import exclusive

@@ -6,18 +6,16 @@ from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
-from orchestrator.desk import due, zusagen
+from orchestrator.desk import due, listing, zusagen
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.holds import follow_draft, follow_status
 from orchestrator.desk.records import load_auftrag, load_last_draft, load_summary
-from orchestrator.desk.runs import suchtext
 from orchestrator.harness import Json, Trace
 from orchestrator.store import cases, runs
 from orchestrator.store.database import exclusive
 from orchestrator.team.run import run_team
 from orchestrator.trip.change import apply
-from orchestrator.trip.entwurf import Auftrag, Entwurf
-from orchestrator.trip.german import personenzahl, zeitraum
+from orchestrator.trip.entwurf import Entwurf
 from orchestrator.trip.vergleich import vergleich
 from servers.common.logs import run_id as logged_run_id
 
@@ -72,7 +70,7 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
         if row["revision"] > 1 and (last := load_last_draft(connection, row)):
             documents["vergleich"] = vergleich(last, entwurf).model_dump_json()
         save(connection, [], status=status, **documents)
-        summary = _summary(case_id, auftrag, entwurf)
+        summary = listing.drafted(case_id, auftrag, entwurf)
         summary |= due.columns(case, entwurf, desk)
         cases.update(connection, case_id, run_status=status, **summary)
 
@@ -102,21 +100,3 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
             await desk.database.write(fail)
     except _Lost:
         _log.info("run is no longer ours")
-
-
-def _summary(case_id: str, auftrag: Auftrag, entwurf: Entwurf) -> Json:
-    anfrage = entwurf.anfrage
-    reise = (
-        anfrage.ziel,
-        anfrage.anreise and anfrage.abreise and zeitraum(anfrage.anreise, anfrage.abreise),
-        anfrage.personen and personenzahl(anfrage.personen, anfrage.personen_bis),
-    )
-    fields = {
-        "kunde": ", ".join(filter(None, (anfrage.gruppe, anfrage.name))),
-        "reise": ", ".join(part for part in reise if isinstance(part, str)),
-    }
-    return fields | {
-        "suchtext": suchtext(case_id, auftrag, *fields.values(), anfrage.empfaenger or ""),
-        "unconfirmed": any(position.status != "confirmed" for position in entwurf.positionen)
-        or (entwurf.ungeprueft and not anfrage.fehlend),
-    }

@@ -165,6 +165,10 @@ class CaseSummary(_Record):
         """The offer's number, as it is read out on the phone."""
         return f"{self.created_at.astimezone(BERLIN).year}-{self.nr:04}"
 
+    def zeichen(self, run: RunSummary) -> str:
+        """The number with the revision, as a document prints it."""
+        return f"{self.nummer}/{run.revision}"
+
 
 class Case(CaseSummary):
     runs: list[RunSummary]

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 
+from orchestrator.desk import listing
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotFound, QueueFull
 from orchestrator.desk.records import (
@@ -24,9 +25,6 @@ from orchestrator.store import cases, runs
 from orchestrator.store.database import exclusive
 from orchestrator.trip.anfrage import Nachricht
 from orchestrator.trip.entwurf import Auftrag
-from servers.common.text import normalise
-
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
 async def submit(
@@ -49,10 +47,7 @@ async def submit(
             status="open",
             run_id=run_id,
             run_status="queued",
-            kunde="",
-            reise="",
-            suchtext=suchtext(case_id, auftrag),
-            unconfirmed=False,
+            **listing.unread(case_id, auftrag),
         )
         return add_run(connection, desk, run_id, case_id, 1, auftrag, "Anfrage", by, digest)
 
@@ -158,16 +153,6 @@ async def cancel(desk: Desk, run_id: str) -> Run:
     with suppress(KeyError):
         desk.running[run_id].cancel()
     return run
-
-
-def suchtext(case_id: str, auftrag: Auftrag, *more: str) -> str:
-    texts = (f"{each.absender or ''} {each.text[:1500]}" for each in auftrag.nachrichten[:3])
-    return suchform(" ".join((case_id, *more, *texts)))
-
-
-def suchform(text: str) -> str:
-    """What is searched for and what is searched in are both spelt so: Müller is mueller."""
-    return normalise(text).casefold().translate(_UMLAUTS)
 
 
 def _repeat(earlier: Run, auftrag: Auftrag) -> Run:

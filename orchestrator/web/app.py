@@ -13,9 +13,10 @@ from orchestrator.desk.access import Role
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.terms import Terms
 from orchestrator.web import (
-    answers,
+    anliegen,
     approvals,
     case,
+    doubts,
     dropped,
     due,
     exports,
@@ -23,7 +24,6 @@ from orchestrator.web import (
     live,
     positions,
     problems,
-    queries,
     rates,
     rates_stored,
     revisions,
@@ -31,6 +31,7 @@ from orchestrator.web import (
     terms,
     trace,
     variants,
+    zusagen,
 )
 from orchestrator.web.guard import Guard
 from orchestrator.web.rendering import environment
@@ -65,8 +66,9 @@ _ROUTERS = (
     revisions.router,
     positions.router,
     variants.router,
-    answers.router,
-    queries.router,
+    zusagen.router,
+    doubts.router,
+    anliegen.router,
     due.router,
     approvals.router,
     exports.router,

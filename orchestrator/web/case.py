@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
 
-from orchestrator.desk import cases, exports, matches, orders, runs
+from orchestrator.desk import cases, matches, orders, runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.doubts import readings
 from orchestrator.desk.errors import Conflict, NotFound, status_of
 from orchestrator.desk.records import Case, Run
 from orchestrator.documents import varianten
 from orchestrator.documents.bestellung import Bestellung
+from orchestrator.documents.pflichtangaben import missing
 from orchestrator.trip.plan import Wahl
 from orchestrator.trip.status import REGELN, CaseStatus
 from orchestrator.web import notes, shown
@@ -123,7 +124,7 @@ async def case_page(
         adjusted={each.id: each for each in case.approvals},
         progress=progress(run, events, desk.clock()) if run.active else None,
         seen=f"{run.status} {len(events)}",
-        missing=exports.missing(desk.betrieb),
+        missing=missing(desk.betrieb),
         wahl=Wahl.of,
         error=error,
         at_form=current and not isinstance(error, Conflict),

@@ -5,8 +5,8 @@ import pytest
 
 from orchestrator.desk import revisions
 from orchestrator.desk.aenderung import Aenderung
-from orchestrator.desk.exports import export, missing, supplier_enquiry
-from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag
+from orchestrator.desk.exports import export, supplier_enquiry
+from orchestrator.documents.pflichtangaben import FORMBLATT, absagetag, missing
 from orchestrator.trip.anfrage import Anfrage
 from orchestrator.trip.betrieb import Bedingungen, Betrieb
 from orchestrator.trip.german import geld

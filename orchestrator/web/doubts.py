@@ -1,8 +1,8 @@
-"""Settling what a message left for the clerk: its doubts and its open requests."""
+"""Settling a field that is in doubt, by picking one of its readings."""
 
 from fastapi import APIRouter, Response
 
-from orchestrator.desk.aenderung import Aenderung, Erledigung, Korrektur
+from orchestrator.desk.aenderung import Aenderung, Korrektur
 from orchestrator.desk.doubts import readings
 from orchestrator.desk.errors import Conflict
 from orchestrator.web.forms import checked
@@ -22,17 +22,3 @@ async def settle_doubt(form: Submitted, feld: str, number: int) -> Response:
         return checked(Aenderung, {"korrektur": checked(Korrektur, werte), "leeren": leeren})
 
     return await form.revise(aenderung)
-
-
-@router.post("/requests/strike")
-async def strike_open_requests(form: Submitted) -> Response:
-    offen = form.run.entwurf.offene_anliegen if form.run.entwurf else []
-    struck = {each.nr: Erledigung(gestrichen=True) for each in offen}
-    return await form.revise(lambda: Aenderung(anliegen=struck))
-
-
-@router.post("/requests/{nr}")
-async def settle_request(form: Submitted, nr: int) -> Response:
-    """With no field, the request is open again."""
-    fields = {name: form.typed[name] for name in Erledigung.model_fields if name in form.typed}
-    return await form.revise(lambda: Aenderung(anliegen={nr: checked(Erledigung, fields)}))
