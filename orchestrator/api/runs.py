@@ -96,7 +96,7 @@ async def stream_events(
 
     async def stream() -> AsyncIterator[str]:
         number = last_event_id
-        async for run, events in runs.follow(desk, id, number):
+        async for run, events in runs.until_ended(desk, id, number):
             for event in events:
                 number += 1
                 yield f"id: {number}\nevent: {event['kind']}\ndata: {json.dumps(event)}\n\n"

@@ -105,7 +105,7 @@ async def mark(
 
     if run := await desk.database.write(change):
         await runs.start(desk, run)
-    await holds.follow_status(desk, case_id)
+    await holds.update_expiries(desk, case_id)
     return await get(desk, case_id)
 
 
@@ -135,7 +135,7 @@ def _turn_round(connection: sa.Connection, desk: Desk, case_id: str, by: str) ->
     else:
         expire_open(connection, desk, case_id, "Die Absage ist zurückgenommen.", "release")
     for hold in case.approvals:
-        holds.follow(connection, desk, case, hold, case.newest.entwurf, by)
+        holds.propose_for_hold(connection, desk, case, hold, case.newest.entwurf, by)
 
 
 async def delete(desk: Desk, case_id: str) -> None:

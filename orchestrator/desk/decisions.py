@@ -38,7 +38,7 @@ async def approve(desk: Desk, approval_id: str, *, by: str) -> Approval:
         return await _close(desk, approval, "expired", by, changed.reason)
     # A caller that goes away must not tear the call from the record of its outcome.
     await asyncio.shield(_send(desk, approval, by))
-    await holds.follow_status(desk, approval.case_id)
+    await holds.update_expiries(desk, approval.case_id)
     return await approvals.get(desk, approval_id)
 
 

@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 
 import sqlalchemy as sa
 
-from orchestrator.desk import due, listing, zusagen
+from orchestrator.desk import due, holds, listing, zusagen
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.holds import follow_draft, follow_status
 from orchestrator.desk.records import load_auftrag, load_last_draft, load_summary
 from orchestrator.harness import Json, Trace
 from orchestrator.store import cases, runs
@@ -65,7 +64,7 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
         status = "needs_info" if entwurf.anfrage.fehlend else "drafted"
         save(connection, trace.take())  # so that the proposals come after the calls they rest on
         case = load_summary(connection, case_id)
-        entwurf = follow_draft(connection, desk, case, entwurf)
+        entwurf = holds.propose_for_draft(connection, desk, case, entwurf)
         documents = {"entwurf": entwurf.model_dump_json()}
         if row["revision"] > 1 and (last := load_last_draft(connection, row)):
             documents["vergleich"] = vergleich(last, entwurf).model_dump_json()
@@ -91,7 +90,7 @@ async def _attempt(desk: Desk, run_id: str, watch: Callable[[Json], None] | None
             entwurf = await run_team(auftrag, case_id, desk.betrieb, ziele, desk.servers, harness)
             await desk.database.write(finish, entwurf)
             if row["revision"] > 1:
-                await follow_status(desk, case_id)
+                await holds.update_expiries(desk, case_id)
             _log.info("run ended")
         except (_Lost, sa.exc.OperationalError):
             raise  # without a database the run stays as it is, and is taken up again

@@ -25,7 +25,7 @@ _NOTES: dict[Folge, str] = {
 }
 
 
-def follow(
+def propose_for_hold(
     connection: sa.Connection,
     desk: Desk,
     case: CaseSummary,
@@ -41,13 +41,13 @@ def follow(
         propose_adjust(connection, desk, hold, position, case.run_id, by)
 
 
-def follow_draft(
+def propose_for_draft(
     connection: sa.Connection, desk: Desk, case: CaseSummary, entwurf: Entwurf
 ) -> Entwurf:
     """Open what a new draft calls for. It comes back with a note on each hold."""
     approvals = load_approvals(connection, case.id)
     for hold in approvals:
-        follow(connection, desk, case, hold, entwurf, "code")
+        propose_for_hold(connection, desk, case, hold, entwurf, "code")
     for position in entwurf.positionen if REGELN[case.status].holds != "loesen" else ():
         if position.id in entwurf.reservieren and position.status == "confirmed":
             propose_hold(connection, desk, case.id, case.run_id, position, "kalkulation")
@@ -55,7 +55,7 @@ def follow_draft(
     return entwurf.model_copy(update={"hinweise": (*entwurf.hinweise, *notes)})
 
 
-async def follow_status(desk: Desk, case_id: str) -> None:
+async def update_expiries(desk: Desk, case_id: str) -> None:
     """Give each hold on own rates the expiry that the case's state and its answers call for."""
     if not any(each.stands for each in await desk.database.read(load_approvals, case_id)):
         return

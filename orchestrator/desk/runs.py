@@ -119,7 +119,9 @@ async def pulse(desk: Desk, run_id: str) -> tuple[str, int]:
     return found
 
 
-async def follow(desk: Desk, run_id: str, skip: int = 0) -> AsyncIterator[tuple[Run, list[Json]]]:
+async def until_ended(
+    desk: Desk, run_id: str, skip: int = 0
+) -> AsyncIterator[tuple[Run, list[Json]]]:
     """The run and its new events, again and again, until it has ended on whichever worker."""
     with suppress(NotFound):
         while True:

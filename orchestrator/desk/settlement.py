@@ -81,7 +81,7 @@ async def _settle(desk: Desk, approval: Approval) -> None:
             _apply(connection, desk, approval.id, raw, asked_at=now)
 
     await write(change)
-    await holds.follow_status(desk, approval.case_id)
+    await holds.update_expiries(desk, approval.case_id)
 
 
 def _apply(
@@ -129,12 +129,12 @@ def _apply(
         case _, "refused":
             end("failed", "Der Lieferant hat abgelehnt.")
     if settled:
-        _follow(connection, desk, settled, hold_id)
+        _catch_up(connection, desk, settled, hold_id)
 
 
-def _follow(connection: sa.Connection, desk: Desk, settled: Approval, hold_id: str) -> None:
+def _catch_up(connection: sa.Connection, desk: Desk, settled: Approval, hold_id: str) -> None:
     """The case may have moved on while the call was under way. What failed is not asked again."""
     case = load_case(connection, settled.case_id)
     if settled.status == "held" or settled.run_id != case.run_id:
         hold = load_approval(connection, hold_id)
-        holds.follow(connection, desk, case, hold, case.newest.entwurf, "code")
+        holds.propose_for_hold(connection, desk, case, hold, case.newest.entwurf, "code")

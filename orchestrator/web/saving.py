@@ -54,7 +54,7 @@ class Submission:
                 if (run := await change()).id == self.run.id:
                     return see(f"{path}?known=true#status")
                 async with asyncio.timeout(_PATIENCE):
-                    async for _ in runs.follow(self.desk, run.id):
+                    async for _ in runs.until_ended(self.desk, run.id):
                         pass
         except InputError as error:
             if refused and not isinstance(error, Conflict):
