@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from orchestrator.api.dependencies import Approver, AtDesk, Before, Limit, Quoter
 from orchestrator.desk import approvals, decisions, views
-from orchestrator.desk.records import ApprovalStatus, Page
+from orchestrator.desk.records import IN_FLIGHT, ApprovalStatus, Page
 from servers.common.wire import Wire
 
 router = APIRouter(prefix="/api", tags=["approvals"])
@@ -57,7 +57,7 @@ async def decide_approval(
     """
     decide = decisions.approve if decision.decision == "approve" else decisions.reject
     approval = await decide(desk, id, by=user.name)
-    response.status_code = 202 if approval.status in ("sending", "unknown") else 200
+    response.status_code = 202 if approval.status in IN_FLIGHT else 200
     return views.approval(approval)
 
 

@@ -16,7 +16,7 @@ from datetime import datetime, time, timedelta
 import sqlalchemy as sa
 
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.errors import Conflict
+from orchestrator.desk.errors import SUPERSEDED, Conflict
 from orchestrator.desk.events import Moved
 from orchestrator.desk.records import (
     Approval,
@@ -124,7 +124,7 @@ def require_newest(connection: sa.Connection, run: Run, *, lock: bool = False) -
         exclusive(connection, run.case_id)
     case = cases.get(connection, run.case_id)
     if not case or case["run_id"] != run.id:
-        raise Conflict("Zu diesem Vorgang gibt es schon eine neuere Fassung.")
+        raise Conflict(SUPERSEDED)
     if run.active:
         raise Conflict("Der Lauf ist noch nicht zu Ende.")
 

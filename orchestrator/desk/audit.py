@@ -4,7 +4,6 @@ The counts go back to the raw results and use none of the guards' own verdicts, 
 contradict a guard.
 """
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +17,7 @@ from orchestrator.desk.events import Moved, Sent, events_of
 from orchestrator.harness import Json, Limits
 from orchestrator.harness.events import Asked, Called, Event, pick
 from orchestrator.team.events import Agreed
+from orchestrator.team.prompting import shown_facts
 from orchestrator.team.tools import ANPASSEN, LESEN, LOESEN, RECHNEN, RESERVIEREN
 from orchestrator.trip.angebote import vet_angebot
 from orchestrator.trip.entwurf import Entwurf
@@ -114,8 +114,7 @@ def claims(prose: str) -> list[str]:
 
 def shown_offers(messages: Sequence[Json]) -> list[Json]:
     """The offers that a prompt holds."""
-    results = (json.loads(each["content"]) for each in messages if each["role"] == "tool")
-    return [fact for result in results for fact in result.get("ergebnis", ()) if "id" in fact]
+    return [fact for fact in shown_facts(messages) if "id" in fact]
 
 
 def _prices(entwurf: Entwurf, events: Sequence[Json], sent: list[Called]) -> Count:

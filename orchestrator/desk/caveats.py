@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from textwrap import shorten
 
+from orchestrator.desk.errors import SUPERSEDED
 from orchestrator.desk.records import Case, Run
 from orchestrator.documents import preisblock
 from orchestrator.documents.briefkopf import Kopf, logo
@@ -32,7 +33,7 @@ def unsettled(entwurf: Entwurf) -> Iterator[str]:
 
 
 def superseded(case: Case, run: Run) -> list[str]:
-    return [] if case.run_id == run.id else ["Zu diesem Vorgang gibt es schon eine neuere Fassung."]
+    return [] if case.run_id == run.id else [SUPERSEDED]
 
 
 def expired(entwurf: Entwurf, kopf: Kopf) -> Iterator[str]:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.nachpruefung import nachpruefen
-from orchestrator.desk.records import Approval, Run
+from orchestrator.desk.records import IN_FLIGHT, Approval, Run
 from orchestrator.harness import Trace
 from orchestrator.harness.guards.freshness import doubt
 from orchestrator.trip.entwurf import Entwurf, Position
@@ -64,7 +64,5 @@ def _standing_hold(run: Run, position: Position, now: datetime) -> Approval | No
     hold = run.hold(position)
     if not hold or (hold.until and hold.until <= now):
         return None
-    leaving = any(
-        a.hold_id == hold.id and a.status in ("sending", "unknown") for a in run.approvals
-    )
+    leaving = any(a.hold_id == hold.id and a.status in IN_FLIGHT for a in run.approvals)
     return None if leaving else hold

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from orchestrator.desk import approvals, holds
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed
-from orchestrator.desk.events import Refused, Sent
+from orchestrator.desk.events import Refused, Sent, raw_and_failure
 from orchestrator.desk.nachpruefung import Changed, nachpruefen
 from orchestrator.desk.records import Approval, ApprovalStatus
 from orchestrator.desk.settlement import record
@@ -108,7 +108,7 @@ async def _send(desk: Desk, approval: Approval, by: str) -> None:
     )
     if isinstance(result, AlreadyClaimed):
         raise await _refusal(desk, approval, by, "approve")
-    raw, failure = (None, result) if isinstance(result, Failure) else (result, None)
+    raw, failure = raw_and_failure(result)
     trace = desk.sequel(approval.run_id)
     note(
         trace,

@@ -2,6 +2,8 @@
 
 from servers.common.errors import InputError
 
+SUPERSEDED = "Zu diesem Vorgang gibt es schon eine neuere Fassung."
+
 
 class NotFound(InputError):
     pass

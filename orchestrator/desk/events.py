@@ -70,6 +70,11 @@ _TYPES = {
 }
 
 
+def raw_and_failure(answer: Json | Failure) -> tuple[Json | None, Failure | None]:
+    """A server's answer as an event holds it."""
+    return (None, answer) if isinstance(answer, Failure) else (answer, None)
+
+
 def event_of(stored: Json) -> Event:
     return (Sent if "approval" in stored else _TYPES[stored["kind"]]).of(stored)
 

@@ -6,7 +6,7 @@ from orchestrator.desk.errors import Conflict, NotConfirmed, NotFound
 from orchestrator.desk.records import Run
 from orchestrator.harness import Failure, Trace
 from orchestrator.team.abfrage import abfragen
-from orchestrator.team.auskunft import Auskunft
+from orchestrator.team.auskunft import Auskunft, reasons
 from orchestrator.trip import change
 from orchestrator.trip.plan import ARTEN, Need, Plan, Wahl
 from orchestrator.trip.reise import Reise
@@ -47,7 +47,7 @@ async def find(desk: Desk, base: Run, plan: Plan, need: Need, name: str) -> Ange
     if voll := _named(found.voll, name):
         raise InputError(f"„{voll.bezeichnung}“ ist für diese Tage und diese Gruppe ausgebucht.")
     known = ", ".join(f"„{each.bezeichnung}“" for each in found.offen[:20]) or "nichts"
-    unread = " ".join(dict.fromkeys(each.failure.reason for each in found.maengel))
+    unread = reasons(found.failures)
     cause = f"{ARTEN[need.art]}: Dieses Angebot gibt es nicht. Zur Wahl steht: {known}. {unread}"
     raise InputError(cause.strip())
 

@@ -3,15 +3,15 @@
 The answers are read off the requests as they were sent, so they hold for a trace of any age.
 """
 
-import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from orchestrator.desk import narration
 from orchestrator.desk.events import Sent
 from orchestrator.harness import Json
 from orchestrator.harness.events import Asked, Called, Event
+from orchestrator.team.prompting import shown_facts
 from orchestrator.trip.german import anzahl, liste
 from servers.common.errors import ErrorClass
 
@@ -107,7 +107,7 @@ def sight(call: Called, later: Iterable[Event], label: str | None) -> Sight:
     if call.failure:
         return Sight(f"„{call.seen['fehler']}“", call.seen)
     facts = call.seen["ergebnis"]
-    kept = [[fact for fact in facts if fact in list(_facts(each.messages))] for each in rounds]
+    kept = [[fact for fact in facts if fact in shown_facts(each.messages)] for each in rounds]
     lost = next((n for n, each in enumerate(kept) if len(each) < len(facts)), None)
     expired = ""
     if lost is not None:
@@ -119,9 +119,3 @@ def sight(call: Called, later: Iterable[Event], label: str | None) -> Sight:
             "Das Ergebnis kam an, war aber vor der nächsten Runde veraltet.", None, expired
         )
     return Sight(narration.facts(kept[0]), call.seen | {"ergebnis": kept[0]}, expired)
-
-
-def _facts(messages: Sequence[Json]) -> Iterator[Json]:
-    for message in messages:
-        if message["role"] == "tool":
-            yield from json.loads(message["content"]).get("ergebnis", ())

@@ -29,6 +29,8 @@ ApprovalKind = Literal["hold", "release", "adjust"]
 ApprovalStatus = Literal[
     "open", "rejected", "expired", "sending", "held", "failed", "unknown", "released"
 ]
+IN_FLIGHT: tuple[ApprovalStatus, ...] = ("sending", "unknown")
+"""The call may have reached the supplier, and its outcome is not yet recorded."""
 _Item = TypeVar("_Item")
 _Numbered = TypeVar("_Numbered", bound="_Record")
 
@@ -66,6 +68,11 @@ class Approval(_Record):
     """As asked for; once held, as the supplier granted it. None if it does not expire."""
     reference: str | None
     reason: str | None
+
+    @property
+    def schluessel(self) -> str:
+        """The key by which the supplier knows the hold: the id of that hold's approval."""
+        return self.hold_id or self.id
 
     @property
     def live(self) -> bool:

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from orchestrator.desk import holds
 from orchestrator.desk.approvals import move
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.events import LookedUp
-from orchestrator.desk.records import Approval, ApprovalStatus, load_approval, load_case
+from orchestrator.desk.events import LookedUp, raw_and_failure
+from orchestrator.desk.records import IN_FLIGHT, Approval, ApprovalStatus, load_approval, load_case
 from orchestrator.harness import Failure, Json
 from orchestrator.harness.trace import millis_since, note
 from orchestrator.store import approvals, runs
@@ -24,7 +24,6 @@ GRACE = timedelta(seconds=60)
 """We assume that no supplier acts on a request later than this after its deadline."""
 FIRST_INTERVAL = timedelta(seconds=5)
 _LAST_INTERVAL = timedelta(minutes=1)
-_IN_FLIGHT: list[ApprovalStatus] = ["sending", "unknown"]
 
 
 def record(
@@ -64,11 +63,11 @@ async def _settle(desk: Desk, approval: Approval) -> None:
             return
     uri = RESERVIERUNG_URI.format(
         lieferant=quote(approval.vorreservierung.lieferant, safe=""),
-        schluessel=approval.hold_id or approval.id,
+        schluessel=approval.schluessel,
     )
     start = time.monotonic()
     found = await desk.servers.lieferanten.resource(uri, desk.limits.deadline)
-    raw, failure = (None, found) if isinstance(found, Failure) else (found, None)
+    raw, failure = raw_and_failure(found)
     trace = desk.sequel(approval.run_id)
     note(trace, LookedUp, id=approval.id, uri=uri, raw=raw, failure=failure, ms=millis_since(start))
 
@@ -94,14 +93,15 @@ def _apply(
         reservierung = Reservierung.model_validate(found)
     except ValidationError:
         return
-    if reservierung.schluessel != (approval.hold_id or approval.id):
+    hold_id = approval.schluessel
+    if reservierung.schluessel != hold_id:
         return
     too_late = bool(asked_at and approval.deadline and asked_at > approval.deadline + GRACE)
 
     def end(status: ApprovalStatus, reason: str | None = None, **values: object) -> Approval | None:
-        return move(connection, desk, approval.id, _IN_FLIGHT, status, reason=reason, **values)
+        return move(connection, desk, approval.id, IN_FLIGHT, status, reason=reason, **values)
 
-    hold_id, settled = approval.hold_id or approval.id, None
+    settled = None
     match approval.kind, reservierung.status:
         case "hold", "held":
             settled = end("held", until=reservierung.bis, reference=reservierung.referenz)
@@ -129,12 +129,12 @@ def _apply(
         case _, "refused":
             end("failed", "Der Lieferant hat abgelehnt.")
     if settled:
-        _catch_up(connection, desk, settled, hold_id)
+        _catch_up(connection, desk, settled)
 
 
-def _catch_up(connection: sa.Connection, desk: Desk, settled: Approval, hold_id: str) -> None:
+def _catch_up(connection: sa.Connection, desk: Desk, settled: Approval) -> None:
     """The case may have moved on while the call was under way. What failed is not asked again."""
     case = load_case(connection, settled.case_id)
     if settled.status == "held" or settled.run_id != case.run_id:
-        hold = load_approval(connection, hold_id)
+        hold = load_approval(connection, settled.schluessel)
         holds.propose_for_hold(connection, desk, case, hold, case.newest.entwurf, "code")

@@ -15,7 +15,7 @@ from orchestrator.trip.entwurf import Position
 from orchestrator.trip.plan import Buchung, Option, Plan
 from servers.common.clock import BERLIN, today
 from servers.common.errors import InputError
-from servers.lieferanten.schema import Angebot, Bedarf
+from servers.lieferanten.schema import Angebot
 
 
 def change_of(desk: Desk, base: Run, zusage: Zusage) -> Change:
@@ -56,17 +56,17 @@ async def register(desk: Desk, plan: Plan) -> None:
     position says „nicht bestätigt“.
     """
 
-    def tell(angebot: Angebot, bedarf: Bedarf, option: Option | None) -> None:
-        offer = angebot.lieferant, angebot.id, bedarf
+    def tell(angebot: Angebot, option: Option) -> None:
+        offer = angebot.lieferant, angebot.id, option.bedarf
         with suppress(InputError):
-            if option and option.zurueckgezogen:
+            if option.zurueckgezogen:
                 desk.bestand.zuruecknehmen(*offer)
-            elif option:
+            else:
                 desk.bestand.zusagen(*offer, option.preis, option.ez_zuschlag, option.bis)
 
     for need in plan.needs:
         if need.zusage and need.angebot and not need.getippt:
-            await asyncio.to_thread(tell, need.angebot, need.zusage.bedarf, need.zusage)
+            await asyncio.to_thread(tell, need.angebot, need.zusage)
 
 
 def _at(angebot: Angebot, zusage: Zusage) -> Angebot:

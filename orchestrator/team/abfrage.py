@@ -22,7 +22,7 @@ async def abfragen(
     def project(result: Json, *_: object) -> Iterator[Fact | Failure]:
         antwort = Verfuegbarkeit.model_validate(result)
         found = auskunft(antwort, bedarf, kurse, harness.clock(), harness.limits)
-        yield from (mangel.failure for mangel in found.maengel)
+        yield from found.failures
         stamps = [each.stand for each in (*found.offen, *found.voll) if each.stand]
         if stamps or not found.maengel:
             yield Fact({"angebote": len(stamps)}, min(stamps, default=antwort.stand), found)

@@ -1,6 +1,6 @@
 """What the suppliers said about one need, sorted into what can be used and what cannot."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -8,9 +8,10 @@ from decimal import Decimal
 from orchestrator.harness import Failure, Limits
 from orchestrator.harness.guards.freshness import doubt
 from orchestrator.trip.angebote import einkauf, implausible, vet_angebot
-from orchestrator.trip.plan import Wahl
+from orchestrator.trip.plan import Need, Wahl
+from orchestrator.trip.reise import Reise
 from servers.common.errors import ErrorClass
-from servers.lieferanten.schema import Angebot, Antwort, Bedarf
+from servers.lieferanten.schema import Angebot, Antwort, Bedarf, Suche, Verfuegbarkeit
 
 _STOERUNGEN = {
     "nicht_erreichbar": "ist nicht erreichbar",
@@ -35,6 +36,10 @@ class Auskunft:
     """Fresh, plausible and vetted, cheapest first."""
     voll: list[Angebot] = field(default_factory=list)
     maengel: list[Mangel] = field(default_factory=list)
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [mangel.failure for mangel in self.maengel]
 
     def find(self, wahl: Wahl) -> Angebot | Failure | None:
         """The offer, or why it could not be read. None if its supplier no longer lists it."""
@@ -65,3 +70,17 @@ def auskunft(
             usable.append(vet_angebot(angebot))
     found.offen.sort(key=lambda angebot: einkauf(angebot, bedarf, kurse))
     return found
+
+
+def by_need(
+    reise: Reise, suche: Suche, antwort: Verfuegbarkeit, now: datetime, limits: Limits
+) -> Iterator[tuple[list[Need], Auskunft]]:
+    """Each part of the lookup for a kind, with the needs that it answers."""
+    answers, asked = (antwort, *antwort.weitere), (suche, *suche.weitere)
+    for needs, each, bedarf in zip(reise.gruppen(suche.art), answers, asked, strict=False):
+        yield needs, auskunft(each, bedarf, reise.betrieb.preise.kurse, now, limits)
+
+
+def reasons(failures: Iterable[Failure]) -> str:
+    """For the clerk, each reason once."""
+    return " ".join(dict.fromkeys(failure.reason for failure in failures))

@@ -21,7 +21,7 @@ from orchestrator.harness import (
 from orchestrator.harness.events import Called, Ended, pick
 from orchestrator.models.profiles import Profile, profile_of
 from orchestrator.team.angebote import Auslage, sparsamstes
-from orchestrator.team.auskunft import auskunft
+from orchestrator.team.auskunft import by_need
 from orchestrator.team.befund import Befund
 from orchestrator.team.events import Planned
 from orchestrator.team.preis import project_preis
@@ -246,12 +246,9 @@ class Kalkulation:
         # An id is never used again, so an expired offer cannot be mistaken for a fresh one.
         numbers = count(100 * len(befund.lookups(suche.art)) + 1)
         auslage = Auslage(reise, befund.haus, numbers, self._profile, antwort.stand)
-        answers = (antwort, *antwort.weitere), (suche, *suche.weitere)
-        for needs, each, bedarf in zip(reise.gruppen(suche.art), *answers, strict=False):
-            # As of the lookup, so that a restart sees the same. The harness judges each fact anew.
-            kurse, limits = reise.betrieb.preise.kurse, self.harness.limits
-            found = auskunft(each, bedarf, kurse, antwort.stand, limits)
-            yield from (mangel.failure for mangel in found.maengel)
+        # As of the lookup, so that a restart sees the same. The harness judges each fact anew.
+        for needs, found in by_need(reise, suche, antwort, antwort.stand, self.harness.limits):
+            yield from found.failures
             for need in needs:
                 # A programme item is what was asked for, so no other can stand in for it.
                 fest = need.art == "programm" or self._vereinbarung.gilt(reise, need)

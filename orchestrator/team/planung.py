@@ -9,6 +9,7 @@ from orchestrator.harness.trace import note
 from orchestrator.intake import changes
 from orchestrator.models.profiles import profile_of
 from orchestrator.team.abfrage import abfragen
+from orchestrator.team.auskunft import reasons
 from orchestrator.team.events import Found, Planned, Read
 from orchestrator.team.zuordnung import zuordnen
 from orchestrator.trip.anfrage import Nachricht, Ziel
@@ -49,8 +50,8 @@ async def planen(
             )
         else:
             katalog = [*found.offen, *found.voll]
-            if reasons := " ".join(dict.fromkeys(each.failure.reason for each in found.maengel)):
-                notes.append(f"Ein Teil des Programms war nicht zu lesen. {reasons}")
+            if why := reasons(found.failures):
+                notes.append(f"Ein Teil des Programms war nicht zu lesen. {why}")
     plan = await _requests(plan, auftrag.nachrichten, asking, katalog, harness)
     note(harness.trace, Planned, plan.model_dump(mode="json", exclude_defaults=True), notes)
     return plan, notes

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from orchestrator.harness import Call, Failure, Harness
 from orchestrator.intake.requests import erfuellt
-from orchestrator.team.auskunft import Auskunft, auskunft
+from orchestrator.team.auskunft import Auskunft, by_need, reasons
 from orchestrator.team.befund import Befund
 from orchestrator.trip.angebote import deckt, einheiten
 from orchestrator.trip.entwurf import Position
@@ -27,10 +27,7 @@ def auskuenfte(befund: Befund, harness: Harness) -> dict[str, Auskunft]:
         with suppress(ValidationError):
             antwort = Verfuegbarkeit.model_validate(lookup and lookup.raw)
             suche = Suche.model_validate(lookup and lookup.sent)
-            answers = (antwort, *antwort.weitere), (suche, *suche.weitere)
-            for needs, each, bedarf in zip(reise.gruppen(art), *answers, strict=False):
-                kurse = reise.betrieb.preise.kurse
-                told = auskunft(each, bedarf, kurse, harness.clock(), harness.limits)
+            for needs, told in by_need(reise, suche, antwort, harness.clock(), harness.limits):
                 found |= {need.id: told for need in needs}
     return found
 
@@ -107,7 +104,7 @@ def _grund(need: Need, befund: Befund, found: Auskunft) -> str | None:
     lookup, facts = _lookup(befund, need.art), befund.facts(need)
     if lookup is None:
         return "Wurde nie abgefragt."
-    failures = [mangel.failure for mangel in found.maengel]
+    failures = found.failures
     own = found.find(need.wahl) if need.wahl else None
     if isinstance(own, Failure):
         failures = [own]
@@ -116,9 +113,8 @@ def _grund(need: Need, befund: Befund, found: Auskunft) -> str | None:
     elif not (failures or facts):
         failures = [lookup.failure] if lookup.failure else list(lookup.withheld)
     if failures:
-        reasons = " ".join(dict.fromkeys(failure.reason for failure in failures))
         last_price = need.id in befund.ungelesen
-        return reasons + " Gerechnet ist mit dem letzten bekannten Preis." * last_price
+        return reasons(failures) + " Gerechnet ist mit dem letzten bekannten Preis." * last_price
     if any(fact.value.angebot for fact in facts):
         return None
     if found.offen and not need.wahl:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -39,6 +40,12 @@ def quoted(words: str) -> str:
 
 def _plain(text: str, room: int) -> str:
     return " ".join(text[: room * 2].split())[:room].replace("<", "‹").replace(">", "›")
+
+
+def shown_facts(messages: Sequence[Json]) -> list[Json]:
+    """What a prompt holds of the tools' results."""
+    results = (json.loads(each["content"]) for each in messages if each["role"] == "tool")
+    return [fact for result in results for fact in result.get("ergebnis", ())]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from orchestrator.harness import Json, Reply, Request, ToolCall
 from orchestrator.models.rules import Rule
 from orchestrator.team.angebote import passendstes, sparsamstes
 from orchestrator.team.preis import BERECHNET
+from orchestrator.team.prompting import shown_facts
 from orchestrator.team.tools import BUCHUNG, LESEN, RECHNEN, RESERVIEREN
 from orchestrator.team.zuordnung import NONE
 from orchestrator.trip.anfrage import Gruppenart
@@ -31,12 +32,7 @@ def _kalkulation(request: Request) -> Reply:
 
 def _wahl(request: Request, kennungen: dict[str, list[str]]) -> Json | None:
     """The best fit. Over budget: the cheapest, and back again if that does not help."""
-    facts = [
-        fact
-        for message in request.messages
-        if message["role"] == "tool"
-        for fact in json.loads(message["content"]).get("ergebnis", ())
-    ]
+    facts = shown_facts(request.messages)
     angebote = {fact["id"]: fact for fact in facts if "id" in fact}
     preise = [fact for fact in facts if "pro_person" in fact or fact == BERECHNET]
     offered = {need: [angebote[id] for id in ids] for need, ids in kennungen.items()}

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from orchestrator.desk import approvals, cases, decisions, runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.errors import Conflict, NotConfirmed, status_of
-from orchestrator.desk.records import Approval
+from orchestrator.desk.records import IN_FLIGHT, Approval
 from orchestrator.web.case import case_page
 from orchestrator.web.forms import Before, Typed
 from orchestrator.web.rendering import render, see
@@ -96,7 +96,7 @@ async def _overview(
     error: InputError | None = None,
 ) -> Response:
     waiting = await approvals.page(desk, limit=_PAGE, before=before, statuses=["open"])
-    unsettled = await approvals.page(desk, limit=_PAGE, statuses=["sending", "unknown"])
+    unsettled = await approvals.page(desk, limit=_PAGE, statuses=IN_FLIGHT)
     holds = await approvals.holds(desk, limit + 1)
     cards = {each.id: each for each in (first, *unsettled.items, *waiting.items) if each}
     adjusted = {each.hold_id for each in cards.values() if each.kind == "adjust"}

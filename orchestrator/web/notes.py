@@ -2,7 +2,7 @@
 
 from orchestrator.desk import rates
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.records import Approval, Case
+from orchestrator.desk.records import IN_FLIGHT, Approval, Case
 from orchestrator.trip.entwurf import Entwurf
 from servers.lieferanten.schema import Auswahl
 
@@ -45,4 +45,4 @@ def _needs_a_word(case: Case, entwurf: Entwurf, hold: Approval) -> bool:
     folge = hold.folge(case.status, entwurf)
     if hold.stands:
         return folge in ("genuegt", "klaeren")
-    return hold.status in ("sending", "unknown") and folge != "passt"
+    return hold.status in IN_FLIGHT and folge != "passt"
