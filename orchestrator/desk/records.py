@@ -31,6 +31,7 @@ ApprovalStatus = Literal[
 ]
 IN_FLIGHT: tuple[ApprovalStatus, ...] = ("sending", "unknown")
 """The call may have reached the supplier, and its outcome is not yet recorded."""
+_NO_RUN = "Diesen Lauf gibt es nicht."
 _Item = TypeVar("_Item")
 _Numbered = TypeVar("_Numbered", bound="_Record")
 
@@ -236,11 +237,17 @@ def paged(items: list[_Numbered], limit: int) -> Page[_Numbered]:
 
 def load_run(connection: sa.Connection, run_id: str) -> Run:
     if not (row := runs.get(connection, _sane(run_id))):
-        raise NotFound("Diesen Lauf gibt es nicht.")
+        raise NotFound(_NO_RUN)
     rounds = dict.fromkeys(AGENTS, 0) | runs.rounds(connection, run_id)
     documents = {"auftrag": load_auftrag(connection, row), "entwurf": _entwurf(row)}
     approvals = load_approvals(connection, row["case_id"])
     return Run.of(row, **documents, rounds=rounds, approvals=approvals)
+
+
+def load_pulse(connection: sa.Connection, run_id: str) -> tuple[str, int]:
+    if not (found := runs.pulse(connection, _sane(run_id))):
+        raise NotFound(_NO_RUN)
+    return found
 
 
 def load_revision(connection: sa.Connection, case_id: str, number: int) -> Run | None:

@@ -17,6 +17,7 @@ from orchestrator.desk.records import (
     RunStatus,
     RunSummary,
     load_approvals,
+    load_pulse,
     load_run,
     paged,
 )
@@ -114,9 +115,7 @@ async def trace(desk: Desk, run_id: str, skip: int = 0) -> tuple[Run, list[Json]
 
 async def pulse(desk: Desk, run_id: str) -> tuple[str, int]:
     """A run's status and the number of its events, without opening either."""
-    if not (found := await desk.database.read(runs.pulse, run_id)):
-        raise NotFound("Diesen Lauf gibt es nicht.")
-    return found
+    return await desk.database.read(load_pulse, run_id)
 
 
 async def until_ended(

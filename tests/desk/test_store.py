@@ -8,7 +8,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from orchestrator.desk import runs
+from orchestrator.desk.errors import NotFound
 from orchestrator.desk.execution import execute
+from orchestrator.desk.records import load_approval, load_case, load_pulse, load_run
 from orchestrator.harness import Reply
 from orchestrator.store.database import Database
 from orchestrator.store.tables import metadata
@@ -23,6 +25,17 @@ def test_the_migrations_build_the_tables_that_the_code_expects(database_url):
         )
 
         assert compare_metadata(context, metadata) == []
+
+
+@pytest.mark.parametrize("load", [load_run, load_pulse, load_case, load_approval])
+def test_an_id_with_a_nul_is_unknown(database_url, load):
+    """PostgreSQL refuses the character in any text."""
+    with (
+        closing(Database(database_url)) as database,
+        database.engine.connect() as connection,
+        pytest.raises(NotFound),
+    ):
+        load(connection, "a\x00")
 
 
 def test_a_newer_versions_database_is_refused(tmp_path):
