@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from orchestrator.harness import Failure, Harness, McpServer
 from orchestrator.harness.events import pick
 from orchestrator.harness.trace import note
-from orchestrator.intake import changes
+from orchestrator.intake import messages
 from orchestrator.models.profiles import profile_of
 from orchestrator.team.abfrage import abfragen
 from orchestrator.team.auskunft import reasons
@@ -68,24 +68,24 @@ async def _requests(
     offen, declined = [], set()
     for index in asking:
         funde = await asyncio.to_thread(
-            changes.requests_in, plan, nachrichten[index], index, katalog
+            messages.requests_in, plan, nachrichten[index], index, katalog
         )
-        change = changes.requests(plan, nachrichten[index], index, funde, waiting=katalog is None)
+        change = messages.requests(plan, nachrichten[index], index, funde, waiting=katalog is None)
         plan = apply(plan, change)
         offen += [(index, fund) for fund in funde if not fund.angebot]
         declined |= {Wahl.of(f.angebot) for f in funde if f.angebot and f.haltung == "abgelehnt"}
     if offen and katalog and profile_of(harness.model).matches:  # for the page, in the meantime
         note(harness.trace, Found, plan.model_dump(mode="json", exclude_defaults=True))
     deutungen = await zuordnen(offen, nachrichten, plan.anfrage.ziel or "", katalog or (), harness)
-    return apply(plan, changes.matched(plan, deutungen, declined)) if deutungen else plan
+    return apply(plan, messages.matched(plan, deutungen, declined)) if deutungen else plan
 
 
 def _read(auftrag: Auftrag, ziele: Sequence[Ziel], harness: Harness) -> tuple[Plan, list[int]]:
     """The plan, and the messages whose requests are to be matched now."""
     plan, asking = auftrag.plan, []
     for index, nachricht in list(enumerate(auftrag.nachrichten))[plan.gelesen :]:
-        plan = apply(plan, changes.facts(plan, nachricht, ziele, today(harness.clock)))
-        asking += [index] * changes.asks(plan, nachricht, index)
+        plan = apply(plan, messages.facts(plan, nachricht, ziele, today(harness.clock)))
+        asking += [index] * messages.asks(plan, nachricht, index)
     plan = apply(plan, auftrag.change)
     # Requests that waited for a catalogue add positions, so not while a text is being edited,
     # and never to what the customer has accepted.

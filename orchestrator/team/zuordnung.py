@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from orchestrator.harness import Agent, Harness, closed, one_of
 from orchestrator.harness.guards.freshness import doubt
-from orchestrator.intake.changes import Deutung
+from orchestrator.intake.messages import Deutung
 from orchestrator.intake.requests import Fund
 from orchestrator.models.profiles import Profile, profile_of
 from orchestrator.team.prompting import Answer, answers, examples, prompt, quoted

@@ -8,7 +8,7 @@ from html import escape
 
 import typst
 
-from orchestrator.intake import changes
+from orchestrator.intake import messages
 from orchestrator.intake.mail import load_nachricht
 from orchestrator.trip.change import apply
 from orchestrator.trip.plan import Plan
@@ -141,7 +141,7 @@ def load(message):
 
 
 def reading(nachricht):
-    return apply(Plan(), changes.facts(Plan(), nachricht, ZIELE, TODAY)).anfrage
+    return apply(Plan(), messages.facts(Plan(), nachricht, ZIELE, TODAY)).anfrage
 
 
 def facts(nachricht):

@@ -1,11 +1,19 @@
-"""How a reply moves the head count and the single rooms. `changes` says what counts as a change."""
+"""How a reply moves the head count and the single rooms. `replies` says what counts as a change."""
 
-from orchestrator.intake.reader import changes
-from orchestrator.intake.reader.changes import ASKS, announced, changed, in_passing, supposes
 from orchestrator.intake.reader.counts import Count, read_personen
 from orchestrator.intake.reader.finding import Found
 from orchestrator.intake.reader.nouns import YOUNG, is_people
 from orchestrator.intake.reader.people import DROPS_OUT, People
+from orchestrator.intake.reader.replies import (
+    ASKS,
+    NO,
+    announced,
+    changed,
+    in_passing,
+    of_us_all,
+    statements,
+    supposes,
+)
 from orchestrator.intake.reader.rooms import ALL, SINGLE, rooms_for
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import pattern, words
@@ -113,7 +121,7 @@ def _total(mentions: list[People], old: Count) -> Found[Count] | None:
         said = first.stated or bare or settles or announced(hit) or ASKS.search(hit.clause)
         near = old[0] / 2 < total.value[0] < 2 * old[1] or (first.stated and len(rest) < 2)
         # „Die Feuerwehr fährt mit 40 Mann“, „22 Leute wollen vorne sitzen“
-        others = of_occasion(hit) or (" mit " in hit.lead and not changes.of_us_all(hit))
+        others = of_occasion(hit) or (" mit " in hit.lead and not of_us_all(hit))
         doing = rest.count(" ") > 1 and not (first.stated or settles or _COMES.search(rest))
         ours = (everyone or instead or bare) and not (others or doing or _SO_FAR.search(lead))
         if said or (ours and (hit.lead.endswith(" auf ") or supposes(sentence))):
@@ -166,7 +174,7 @@ def _step(mention: People) -> int:
     # „Eine Freundin, die wir lange kennen, hat sich gemeldet und kommt mit“
     later = hit.sentence.text[hit.end :]
     new = _NEW.search(hit.text + later) and number < 10 and not _THE.match(hit.text)
-    return number if new and _ALONG.search(later) and not changes.NO.search(later) else 0
+    return number if new and _ALONG.search(later) and not NO.search(later) else 0
 
 
 def changed_einzelzimmer(
@@ -174,7 +182,7 @@ def changed_einzelzimmer(
 ) -> Found[int] | None:
     if by := _by(part, rooms=True):
         return changed(old, Found(max(0, old + by.value), by.hits), "einzel" in by.hits[0].text)
-    for match, hit in find(_SUM, changes.statements(part)):
+    for match, hit in find(_SUM, statements(part)):
         return changed(old, Found(int(match[1] or match[2]), (hit,)), not in_passing(hit))
     steps, found = _steps(_ours(mentions)), None
     for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):

@@ -1,14 +1,22 @@
-"""How a reply moves the first and the last day. `changes` says what counts as a change."""
+"""How a reply moves the first and the last day. `replies` says what counts as a change."""
 
 from datetime import date, timedelta
 
-from orchestrator.intake.reader import changes
 from orchestrator.intake.reader.calendar import Calendar
-from orchestrator.intake.reader.changes import ASKS, NO, WE_GO, announced, changed, of_us_all
 from orchestrator.intake.reader.dates import SOON, Period, calendar_of
 from orchestrator.intake.reader.days import Day
 from orchestrator.intake.reader.finding import Found, Missing, rejected, unsure
 from orchestrator.intake.reader.lengths import is_rough, read_naechte
+from orchestrator.intake.reader.replies import (
+    ASKS,
+    NO,
+    WE_GO,
+    announced,
+    changed,
+    in_passing,
+    of_us_all,
+    statements,
+)
 from orchestrator.intake.reader.roles import Roles, roles
 from orchestrator.intake.reader.sentences import Hit, Part, find
 from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
@@ -45,7 +53,7 @@ _BUSINESS = words(
 def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
     """Dates that are spelled out win over „eine Woche später“, which they usually explain."""
     calendar, named, shifted = calendar_of(part, old[0]), roles(part), _shifted(part, old)
-    nights = read_naechte(changes.statements(part))
+    nights = read_naechte(statements(part))
     nights = nights if isinstance(nights, Found) and not _aside(nights.hits[0]) else None
     ends = _ends(calendar, named, old, nights)
     for first, last in reversed(named.ranges):
@@ -77,7 +85,7 @@ def changed_termin(part: Part, old: Period) -> Found[Period] | Missing | None:
 
 
 def _aside(hit: Hit) -> bool:
-    return bool(_BUSINESS.search(hit.clause)) or changes.in_passing(hit)
+    return bool(_BUSINESS.search(hit.clause)) or in_passing(hit)
 
 
 def _is_the_trip(hit: Hit) -> bool:

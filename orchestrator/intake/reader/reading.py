@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from datetime import date
 
-from orchestrator.intake.reader import changes
+from orchestrator.intake.reader import replies
 from orchestrator.intake.reader.bus import read_bus
+from orchestrator.intake.reader.changed_bus import changed_bus
 from orchestrator.intake.reader.changed_counts import changed_einzelzimmer, changed_personen
 from orchestrator.intake.reader.changed_dates import changed_termin
+from orchestrator.intake.reader.changed_destination import changed_ziel
 from orchestrator.intake.reader.checks import checked
 from orchestrator.intake.reader.counts import read_personen
 from orchestrator.intake.reader.dates import SOON, Termin, read_termin
@@ -31,7 +33,7 @@ def read(
 ) -> Lesung:
     """What message number `index` changes in the Anfrage as it stands. 0 is the enquiry.
 
-    In a reply, a field that is set moves only as `changes` allows. Any other is read afresh.
+    In a reply, a field that is set moves only as `replies` allows. Any other is read afresh.
     """
     known, reply = gazetteer(ziele), index > 0
     quoted, own = split(nachricht.text, nachricht.received, known.words)
@@ -56,12 +58,12 @@ def read(
 def _destination(part: Part, bisher: Anfrage, reply: bool, known: Gazetteer) -> Findings:
     old = bisher.ziel
     if reply and old:
-        found: Found[str] | Missing | None = changes.changed_ziel(part, old, known)
+        found: Found[str] | Missing | None = changed_ziel(part, old, known)
     else:
-        found = read_ziel(changes.answers(part) if reply else part, known)
+        found = read_ziel(replies.answers(part) if reply else part, known)
     if isinstance(found, Found) and found.value != old:
         return {"ziel": found, "ort": read_ort(part, known, found.value) or Found(None)}
-    about_the_house = [s for s in changes.requests(part) if HOUSE.search(s.text)]
+    about_the_house = [s for s in replies.requests(part) if HOUSE.search(s.text)]
     return {"ziel": found, "ort": read_ort(about_the_house, known, old) if old else None}
 
 
@@ -71,7 +73,7 @@ def _dates(part: Part, bisher: Anfrage, reply: bool) -> tuple[Findings, Vorgemer
     if first and last:
         restated = None if reply else read_termin(part, Termin()).period
         return {"termin": restated or changed_termin(part, (first, last))}, kept
-    if reply and not (part := changes.answers(part)):
+    if reply and not (part := replies.answers(part)):
         return {"termin": None}, kept
     anreise, abreise = (Found(day) if day else None for day in (first, last))
     termin = read_termin(part, Termin(None, anreise, abreise, nights, kept.termine))
@@ -108,16 +110,16 @@ def _counted(rooms: Found[int], personen: int) -> Found[int]:
 
 
 def _wishes(part: Part, bisher: Anfrage, reply: bool) -> Findings:
-    asked, ours = (changes.requests(part), changes.answers(part)) if reply else (part, part)
+    asked, ours = (replies.requests(part), replies.answers(part)) if reply else (part, part)
     wishes = read_wishes(asked) | read_budget(asked)
-    wishes = {f: wish for f, wish in wishes.items() if not reply or changes.is_wish(f, wish)}
+    wishes = {f: wish for f, wish in wishes.items() if not reply or replies.is_wish(f, wish)}
     if wishes.keys() & {"budget", "budget_gesamt"}:
         wishes = {"budget": Found(None), "budget_gesamt": Found(None), **wishes}
     return {
         **wishes,
-        "bus": changes.changed_bus(part, bisher.bus) if reply else read_bus(part),
-        "unterkunft": read_unterkunft(changes.statements(ours), bisher.unterkunft),
-        "abholort": read_abholort([s for s in asked if not reply or changes.COACH.search(s.text)]),
+        "bus": changed_bus(part, bisher.bus) if reply else read_bus(part),
+        "unterkunft": read_unterkunft(replies.statements(ours), bisher.unterkunft),
+        "abholort": read_abholort([s for s in asked if not reply or replies.COACH.search(s.text)]),
         "buchung": None if bisher.buchung else read_buchung(asked),
     }
 

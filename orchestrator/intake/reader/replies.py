@@ -1,4 +1,4 @@
-"""What in a reply counts as a change, and the changes of destination, coach and wishes.
+"""What in a reply counts as a change.
 
 Only a clear statement about this trip moves a value. Words that may or may not be a change leave
 it standing, with the change as its rival. Anything else yields nothing, and stays an open request.
@@ -6,13 +6,11 @@ it standing, with the change as its rival. Anything else yields nothing, and sta
 
 from typing import TypeVar
 
-from orchestrator.intake.reader import destination
-from orchestrator.intake.reader.bus import on_site, read_bus
-from orchestrator.intake.reader.finding import Found, Missing, against, rejected
-from orchestrator.intake.reader.gazetteer import Gazetteer
+from orchestrator.intake.reader.destination import HOUSE
+from orchestrator.intake.reader.finding import Found, against
 from orchestrator.intake.reader.sentences import Hit, Part, Sentence
 from orchestrator.intake.reader.spelling import pattern, words
-from orchestrator.intake.reader.topics import REASON, of_activity, of_occasion, of_others, of_some
+from orchestrator.intake.reader.topics import REASON, of_activity, of_occasion, of_others
 
 T = TypeVar("T")
 
@@ -49,13 +47,6 @@ _ANOTHER_TRIP = words(
     | urlaub|kur|andere~klasse|konkurrenz\w*|nachbarverein\w*|ich~bin|bin~ich|wohn[et]|lebe|lebt
     | \w*sitzung|\w*versammlung|elternabend|im~(?:verein|vorstand|\w*ausschuss)"""
 )
-_NO_COACH = words(
-    r"""kein\w*|ohne|eigenen|zu~teuer|stellt|nur|anreise|(?:he)?raus\w*|weg\w*|hinfällig|nötig
-    | (?:streich|gestrich|entf[aä]e?ll|verzicht|erledig|erübrig|stornier|brauch|benötig|woll)\w*"""
-)
-_WE_TRAVEL = words(rf"{COACH.pattern}|\w*(?:reise|fahr|fähr|komm|flieg|nehm)\w*")
-_GOAL = pattern(r"\b(?:es~wird|wird~es|betten)~(?:\w+~){0,4}$|\b(?:nach|lieber)~\w+~oder~$")
-_LATER = words(r"20\d\d|auch|dann|danach|später|irgendwann|mal|herbst|\w*jahr\w*|\w+tag|mittwoch")
 _ALL_OF_IT = words(r"alles|(?:ganze|gesamte|komplette)n?")
 _HIS = pattern(r"(?!.*\b(?:wir|uns|bitte)\b).*\b(?:[ms]ein\w*|er)\b")
 _PRIVATE = pattern(r"\bprivat|\bmein\w*~\w+~(?:sagt|meint|erzählt|hat|war|kennt)\b")
@@ -115,46 +106,4 @@ def is_wish(feld: str, wish: Found[object]) -> bool:
         return bool(_LIMIT.search(hit.sentence.text))
     if wish.value == "Frühstück":
         return bool(_ONLY.search(hit.clause))
-    return feld == "verpflegung" or bool(destination.HOUSE.search(hit.clause))
-
-
-def changed_ziel(part: Part, old: str, known: Gazetteer) -> Found[str] | Missing | None:
-    named = [mention for sentence in part for mention in known.mentions(sentence)]
-    ours = (hit for place, hit in named if place.ziel == old and not hit.past)
-    given_up = any(rejected(h) or NO.search(h.clause) or h.lead.endswith("statt im ") for h in ours)
-    for place, hit in reversed(named):
-        text, we = hit.sentence.text, "wir" in hit.lead.split()
-        instead = given_up and (CHANGE.search(text) or "dafuer" in text or "bitte" in hit.lead)
-        goal = destination.is_aimed(hit) or _GOAL.search(hit.lead) or instead
-        wanted = destination.is_wanted(hit) or (instead and hit.lead.endswith(" in "))
-        meant = wanted and (announced(hit) or (goal and (we or given_up)))
-        if place.ziel == old or in_passing(hit) or not meant:
-            continue
-        # Among other news, only a word of change makes a place the new goal.
-        said = given_up or CHANGE.search(hit.clause) or (len(statements(part)) < 4 and we)
-        visit = destination.SIDE_TRIP.search(hit.clause) or _LATER.search(hit.clause)
-        theirs = of_occasion(hit) or not (we or of_us_all(hit)) or supposes(hit.sentence)
-        clear = goal and said and not (visit or theirs or NO.search(hit.tail))
-        if clear and isinstance(choice := destination.read_ziel([hit.sentence], known), Missing):
-            return choice
-        return changed(old, Found(place.ziel, (hit,)), clear)
-    return None
-
-
-def changed_bus(part: Part, old: bool | None) -> Found[bool | None] | None:
-    findings: list[Found[bool | None]] = []
-    for sentence in part:
-        found, text = read_bus([sentence]), sentence.text
-        sure = found and (not found.rivals or COACH.search(text))
-        said = found and sure and next((r for r in (found, *found.rivals) if r.value != old), None)
-        if not said or in_passing(hit := said.hits[0]) or on_site(said):
-            continue
-        if said.value:
-            wanted = ASKS.search(text) or announced(hit) or len(text) < 15 or "von ihnen" in text
-            clear: object = wanted and COACH.search(text) and "unser bus" not in text
-        else:
-            declined = _NO_COACH.search(text) or announced(hit) or old is None
-            clear = declined and _WE_TRAVEL.search(text) and not (of_some(hit) or of_occasion(hit))
-        if clear or not text.endswith("?"):
-            findings.append(changed(old, Found(said.value, said.hits), clear))
-    return min(findings, key=lambda found: len(found.rivals), default=None)
+    return feld == "verpflegung" or bool(HOUSE.search(hit.clause))
