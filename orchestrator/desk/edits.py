@@ -16,7 +16,7 @@ from orchestrator.trip.anfrage import Ziel
 from orchestrator.trip.change import Change, Fields, apply, variante
 from orchestrator.trip.german import liste
 from orchestrator.trip.lesung import Lesung
-from orchestrator.trip.plan import Buchung, Need, Option, Plan, Variante
+from orchestrator.trip.plan import EIGENE_ZEILE, Buchung, Need, Option, Plan, Variante
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.stimmig import fehler
 from servers.common.clock import today
@@ -26,7 +26,6 @@ from servers.lieferanten.schema import Angebot, Tarif
 _TRIP = {"ziel", "anreise", "abreise", "personen", "einzelzimmer", "bus"}
 _TYPED = {"bezeichnung", "betrag", "einheit", "lieferant"}
 _EMPTY: Fields = {"einzelzimmer": 0, "kinder": (), "kopie": ()}
-_OWN_LINE = "eigene Zeile"
 _MAX_BETRAG = 10**9
 
 
@@ -259,7 +258,7 @@ def _zeile(typed: Zuschnitt, need: Need, plan: Plan) -> Angebot:
     einheit = typed.einheit or (old and old.tarife[0].einheit)
     if not (bezeichnung and isinstance(betrag, Decimal) and isinstance(einheit, str)):
         raise InputError("Eine eigene Zeile braucht Bezeichnung, Betrag und Einheit.")
-    lieferant = typed.lieferant or (old.lieferant if old else _OWN_LINE)
+    lieferant = typed.lieferant or (old.lieferant if old else EIGENE_ZEILE)
     same = old.tarife[0] if old and old.tarife[0].einheit == einheit else None
     # Another price is another offer, and so an amendment; another name is not.
     if old and same and same.betrag == betrag:

@@ -11,7 +11,7 @@ from orchestrator.trip.angebote import einheiten
 from orchestrator.trip.betrieb import Firma
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import liste, personenzahl, zeitraum
-from orchestrator.trip.plan import Buchung, Wahl
+from orchestrator.trip.plan import EIGENE_ZEILE, Buchung, Wahl
 from orchestrator.trip.zimmer import zimmerplan
 
 Anlass = Literal["bestellung", "aenderung", "storno"]
@@ -38,7 +38,6 @@ _NOT_TWICE = (
     "Was wir davon unter diesem Zeichen schon bestellt haben, "
     "soll nur einmal gelten, und zwar wie hier genannt."
 )
-_NO_SUPPLIER = "eigene Zeile"
 
 
 @dataclass(frozen=True)
@@ -125,7 +124,7 @@ def bestellungen(
 
 def _lieferant(position: Position) -> str:
     """Typed lines that name no supplier may each have another, so they share no mail."""
-    unnamed = position.getippt and position.lieferant == _NO_SUPPLIER
+    unnamed = position.getippt and position.lieferant == EIGENE_ZEILE
     return position.bezeichnung if unnamed else position.lieferant or ""
 
 

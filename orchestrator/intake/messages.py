@@ -52,12 +52,11 @@ def requests_in(
     zitate = {each.position: each.zitat for each in reversed(plan.anliegen)}
     im_plan = [(n.angebot, n.optional, zitate.get(n.id, "")) for n in programm if n.angebot]
     im_plan = [] if katalog is None else im_plan
-    known = {Wahl.of(each): each for each in (*(a for a, _, _ in im_plan), *(katalog or ()))}
     funde: list[Fund] = []
     for part in sections(nachricht):
         # What the mail and its attachment both ask for is one request.
         named = {Wahl.of(fund.angebot) for fund in funde if fund.angebot}
-        found = find_requests(part, index, plan.anfrage, list(known.values()), im_plan)
+        found = find_requests(part, index, plan.anfrage, katalog or (), im_plan)
         funde += [fund for fund in found if not fund.angebot or Wahl.of(fund.angebot) not in named]
     if nachricht.anhaenge and all(each.gelesen for each in nachricht.anhaenge):
         funde = [f for f in funde if f.angebot or not points_on(nachricht.text[f.start : f.end])]
@@ -72,7 +71,7 @@ def requests(
     earlier = [each for each in plan.anliegen if each.nachricht == index]
     anliegen: dict[int, Fields | None] = {each.nr: None for each in earlier if each.offen}
     settled = [each for each in earlier if not each.offen]
-    numbers = count(max((each.nr for each in plan.anliegen), default=0) + 1)
+    numbers = count(plan.next_nr)
     needs: dict[str, Fields] = {}
     for fund in funde:
         if any(each.start < fund.end and fund.start < each.end for each in settled):

@@ -87,7 +87,7 @@ def unexplained(plan: Plan, nachrichten: Sequence[Nachricht]) -> list[Stelle]:
 def change(plan: Plan, uebersehen: Iterable[Stelle], abweichend: Iterable[Abweichung]) -> Change:
     """It only adds: no request is taken out, and no field is set."""
     known: list[Stelle | Anliegen] = [each for each in plan.anliegen if not each.position]
-    numbers = count(max((each.nr for each in plan.anliegen), default=0) + 1)
+    numbers = count(plan.next_nr)
     anliegen: dict[int, Fields | None] = {}
     for stelle in uebersehen:
         if not any(map(stelle.touches, known)):

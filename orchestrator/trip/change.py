@@ -158,9 +158,8 @@ def _restored(plan: Plan, basis: Plan) -> Plan:
             answer = restored_answer(then, now, booked=booked)
             needs[now.id] = then.model_copy(update={"gehalten": now.gehalten, **answer})
     known = {(each.nachricht, each.start, each.end) for each in basis.anliegen}
-    first = max((each.nr for each in basis.anliegen), default=0) + 1
     later = (a for a in plan.anliegen if (a.nachricht, a.start, a.end) not in known)
-    anliegen = (each.model_copy(update={"nr": nr}) for nr, each in enumerate(later, first))
+    anliegen = (each.model_copy(update={"nr": nr}) for nr, each in enumerate(later, basis.next_nr))
     return basis.model_copy(
         update={
             "needs": tuple(needs.values()),

@@ -12,6 +12,9 @@ from servers.lieferanten.schema import Angebot, Art, Bedarf
 
 ARTEN: dict[Art, str] = {"unterkunft": "Unterkunft", "bus": "Bus", "programm": "Programm"}
 MAX_NEEDS = 40
+MAX_NAECHTE = 60
+EIGENE_ZEILE = "eigene Zeile"
+"""Stands for the supplier of a typed line that names none."""
 Urheber = Literal["kunde", "sachbearbeitung", "code", "modell"]
 
 
@@ -208,6 +211,11 @@ class Plan(Wire):
             for each in self.anliegen
             if each.position == need.id
         ]
+
+    @property
+    def next_nr(self) -> int:
+        """The number for the next request."""
+        return max((each.nr for each in self.anliegen), default=0) + 1
 
     def need(self, need_id: str) -> Need | None:
         return next((need for need in self.needs if need.id == need_id), None)

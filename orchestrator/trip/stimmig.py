@@ -5,10 +5,9 @@ from datetime import date
 
 from orchestrator.trip.change import variante
 from orchestrator.trip.german import zeitraum
-from orchestrator.trip.plan import MAX_NEEDS, Plan
+from orchestrator.trip.plan import MAX_NAECHTE, MAX_NEEDS, Plan
 from orchestrator.trip.reise import Reise
 
-_MAX_NAECHTE = 60
 _TWO_HOUSES = "Für dieselbe Nacht wären zwei Häuser im Preis. Bitte geben Sie jedem seine Nächte."
 
 
@@ -25,8 +24,8 @@ def _fehler(before: Plan, after: Plan, today: date) -> Iterator[str]:
     if anfrage.anreise and anfrage.abreise:
         if anfrage.abreise < anfrage.anreise:
             yield f"Abreise: Sie läge vor der Anreise am {anfrage.anreise:%d.%m.%Y}."
-        if (anfrage.abreise - anfrage.anreise).days > _MAX_NAECHTE:
-            yield f"Abreise: Möglich sind höchstens {_MAX_NAECHTE} Nächte."
+        if (anfrage.abreise - anfrage.anreise).days > MAX_NAECHTE:
+            yield f"Abreise: Möglich sind höchstens {MAX_NAECHTE} Nächte."
     if personen := anfrage.personen:
         if anfrage.einzelzimmer > personen:
             yield f"Einzelzimmer: Es wären {anfrage.einzelzimmer} für {personen} Personen."

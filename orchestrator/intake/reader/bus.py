@@ -3,7 +3,7 @@
 import re
 
 from orchestrator.intake.reader.finding import Found, against, rejected, unsure
-from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.sentences import Hit, Part, find, without_signature
 from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
 from orchestrator.intake.reader.topics import of_activity, of_occasion, of_some
 
@@ -95,7 +95,7 @@ _PICKUP = words(
 
 def read_bus(part: Part) -> Found[bool] | None:
     """A word on the coach beats another way to travel, unless the coach is named in passing."""
-    body = [sentence for sentence in part if not sentence.signature]
+    body = without_signature(part)
     asked = (sentence for sentence in body if sentence.text.rstrip(":? ") != sentence.label)
     mentions = [hit for _, hit in find(BUS, asked) if not hit.past or "wieder" in hit.after]
     said = [Found(not _refused(h), (h,)) for h in mentions if not _UNDECIDED.search(h.clause)]

@@ -15,7 +15,7 @@ from orchestrator.intake.reader.replies import (
     supposes,
 )
 from orchestrator.intake.reader.rooms import ALL, SINGLE, rooms_for
-from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.sentences import Hit, Part, find, without_signature
 from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.reader.sums import JOINS, PLUS
 from orchestrator.intake.reader.topics import of_occasion, of_some
@@ -185,7 +185,7 @@ def changed_einzelzimmer(
     for match, hit in find(_SUM, statements(part)):
         return changed(old, Found(int(match[1] or match[2]), (hit,)), not in_passing(hit))
     steps, found = _steps(_ours(mentions)), None
-    for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
+    for _, hit in find(SINGLE, without_signature(part)):
         rooms, text = rooms_for(hit, {}, personen), hit.sentence.text
         asks_about_them = text.endswith("?") and not ASKS.search(text)
         if rooms and not (asks_about_them or _SAME_ROOMS.search(hit.clause)):

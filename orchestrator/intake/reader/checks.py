@@ -6,9 +6,9 @@ from typing import Any
 
 from orchestrator.intake.reader.finding import Findings, Found, Missing, against, unsure
 from orchestrator.trip.anfrage import Anfrage
+from orchestrator.trip.plan import MAX_NAECHTE
 
-MAX_NAECHTE = 60
-MAX_PERSONEN = 1000
+_MAX_PERSONEN = 1000
 
 
 def checked(findings: Findings, bisher: Anfrage, today: date) -> Findings:
@@ -29,8 +29,8 @@ def checked(findings: Findings, bisher: Anfrage, today: date) -> Findings:
 def _impossible(name: str, found: Found[Any], earliest: date) -> str | None:
     first, last = found.value if isinstance(found.value, tuple) else (found.value, found.value)
     if name == "personen":
-        served = 1 <= first <= last <= MAX_PERSONEN
-        return None if served else f"Wir können Reisen für 1 bis {MAX_PERSONEN} Personen anbieten."
+        served = 1 <= first <= last <= _MAX_PERSONEN
+        return None if served else f"Wir können Reisen für 1 bis {_MAX_PERSONEN} Personen anbieten."
     if first < earliest:
         return f"Der {first:%d.%m.%Y} liegt in der Vergangenheit."
     if last < first:
@@ -43,7 +43,7 @@ def _impossible(name: str, found: Found[Any], earliest: date) -> str | None:
 def _with_rooms(findings: Findings, bisher: Anfrage) -> Findings:
     count, rooms = findings.get("personen"), findings.get("einzelzimmer")
     personen = count.value[0] if isinstance(count, Found) else None if count else bisher.personen
-    most = personen or MAX_PERSONEN
+    most = personen or _MAX_PERSONEN
     if not isinstance(rooms, Found):
         if not isinstance(count, Found):
             return {}

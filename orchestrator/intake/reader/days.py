@@ -144,7 +144,7 @@ def days(part: Part) -> Iterator[Day]:
         if day.year and day.year < 100:
             day = replace(day, year=2000 + day.year)
         if name := match["weekday"] or match["weekday_after"] or match["alone"]:
-            day = replace(day, weekday=_weekday(name))
+            day = replace(day, weekday=weekday_of(name))
         if match["side"] or match["eve"]:
             count = int(match["count"]) if (match["count"] or "").isdigit() else 1
             shift = (match["unit"] or "tag", match["side"] or "vor", count)
@@ -185,11 +185,11 @@ def _beside(day: date, unit: str, side: str, count: int) -> date:
     if unit.startswith(("tag", "abend")):
         return day + timedelta(count if side == "nach" else -count)
     if side == "vor":
-        return day - timedelta((day.weekday() - _weekday(unit)) % 7 or 7)
-    return day + timedelta((_weekday(unit) - day.weekday()) % 7 or 7 * (side == "nach"))
+        return day - timedelta((day.weekday() - weekday_of(unit)) % 7 or 7)
+    return day + timedelta((weekday_of(unit) - day.weekday()) % 7 or 7 * (side == "nach"))
 
 
-def _weekday(name: str) -> int:
+def weekday_of(name: str) -> int:
     return [weekday[:2] for weekday in WEEKDAYS].index(name[:2])
 
 

@@ -6,11 +6,11 @@ from itertools import pairwise
 from orchestrator.intake.reader.finding import Found, Missing, against, latest, rejected, unsure
 from orchestrator.intake.reader.gazetteer import STEM, Gazetteer
 from orchestrator.intake.reader.nouns import is_people, is_thing
-from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.sentences import Hit, Part, find, without_signature
 from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, pattern, words
 from orchestrator.intake.reader.topics import of_activity, of_some
 
-NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
+_NOT_SERVED = "Das gewünschte Reiseziel haben wir leider nicht im Programm."
 _OPEN = "Das Reiseziel steht nach Ihrer Nachricht noch nicht fest."
 _SEVERAL = "Sie nennen mehr als ein mögliches Reiseziel."
 
@@ -79,7 +79,7 @@ _NO_PLACE = pattern(
 
 
 def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
-    body = [sentence for sentence in part if not sentence.signature]
+    body = without_signature(part)
     mentions = [mention for sentence in body for mention in known.mentions(sentence)]
     # Beside a place that is spelt right, „für Regen“ is no slip for „Rügen“.
     exact = any(is_wanted(hit) and not place.misspelt for place, hit in mentions)
@@ -87,7 +87,7 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
     wanted = [found for found in named if is_wanted(found.hits[0])]
     wanted = [found for found in wanted if not SIDE_TRIP.search(found.hits[0].lead)] or wanted
     ours = {found.hits[0].span[0] for found in named}
-    foreign = [hit for hit in elsewhere(body) if hit.span[0] not in ours]
+    foreign = [hit for hit in _elsewhere(body) if hit.span[0] not in ours]
     undecided = next(find(_UNDECIDED, body), None)
     if undecided and not any(is_aimed(found.hits[0]) for found in wanted):
         return Missing(_OPEN, (undecided[1],))
@@ -96,7 +96,7 @@ def read_ziel(part: Part, known: Gazetteer) -> Found[str] | Missing | None:
         guesses = [found for found in named if not foreign and _may_be_it(found.hits[0])]
         if guesses := guesses + _hinted(body, known, foreign):
             return unsure(against(guesses[-1], guesses))
-        return Missing(NOT_SERVED, (foreign[0],)) if foreign else None
+        return Missing(_NOT_SERVED, (foreign[0],)) if foreign else None
     if choice := _choice(wanted, ours):
         return Missing(_SEVERAL, choice)
     return _likeliest(wanted, foreign)
@@ -137,7 +137,7 @@ def _may_be_it(hit: Hit) -> bool:
 
 def read_ort(part: Part, known: Gazetteer, ziel: str) -> Found[str] | None:
     """The place to stay at. One that is named only for a sight is not it."""
-    named = (mention for s in part if not s.signature for mention in known.mentions(s))
+    named = (mention for s in without_signature(part) for mention in known.mentions(s))
     ours = [(place.ort, hit) for place, hit in named if place.ziel == ziel and is_wanted(hit)]
     for ort, hit in ours:
         if ort and (hit.sentence is ours[0][1].sentence or HOUSE.search(hit.lead)):
@@ -155,7 +155,7 @@ def is_aimed(hit: Hit) -> bool:
     return bool(_TOWARDS.search(hit.before)) or "besuch" in hit.lead
 
 
-def elsewhere(body: Part) -> list[Hit]:
+def _elsewhere(body: Part) -> list[Hit]:
     """What may be a place to go to, known only by the words before it."""
     names = (Hit(hit.sentence, *match.span("name")) for match, hit in find(_ELSEWHERE, body))
     return [name for name in names if _looks_like_a_place(name) and not SIDE_TRIP.search(name.lead)]

@@ -8,7 +8,7 @@ from orchestrator.intake.reader import nouns
 from orchestrator.intake.reader.days import MONTH
 from orchestrator.intake.reader.finding import rejected
 from orchestrator.intake.reader.nouns import is_people, is_thing
-from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.sentences import Hit, Part, find, without_signature
 from orchestrator.intake.reader.spelling import pattern, words
 
 NUMBER = r"(?<![\w.])(?<!\d[,:/])(?<!\./)\d{1,5}(?!\d|[.,:]\d)"
@@ -127,7 +127,7 @@ class People:
 
 
 def people(part: Part) -> Iterator[People]:
-    for match, hit in find(_MENTION, (sentence for sentence in part if not sentence.signature)):
+    for match, hit in find(_MENTION, without_signature(part)):
         found = _counted(match, hit) if match["number"] or match["groups"] else _named(match, hit)
         # „Ohne mich“ and „2 können nicht“ are negations that change the count.
         leaves = DROPS_OUT.search(hit.tail) or "streich" in hit.lead

@@ -5,7 +5,7 @@ import re
 from orchestrator.intake.reader.finding import Found
 from orchestrator.intake.reader.nouns import is_people, is_thing
 from orchestrator.intake.reader.sender import phrase
-from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.sentences import Hit, Part, find, without_signature
 from orchestrator.intake.reader.spelling import MONTHS, WEEKDAYS, fold, pattern
 
 _PICKUP = pattern(
@@ -35,7 +35,7 @@ _NO_TOWN = pattern(
 
 def read_abholort(part: Part) -> Found[str] | None:
     """„Ab Vereinsheim“ names no town."""
-    return _town(_PICKUP, [sentence for sentence in part if not sentence.signature])
+    return _town(_PICKUP, without_signature(part))
 
 
 def home_town(part: Part) -> Found[str] | None:

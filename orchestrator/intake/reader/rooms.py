@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from orchestrator.intake.reader.finding import Found, against, rejected, unsure
 from orchestrator.intake.reader.nouns import COMPANION, EVERYONE, YOUNG, is_people, is_thing
 from orchestrator.intake.reader.people import NUMBER, People
-from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.sentences import Hit, Part, find, without_signature
 from orchestrator.intake.reader.spelling import pattern, words
 
 ALL = -1
@@ -57,7 +57,7 @@ _ONE_TOO = pattern(r"\b(?:auch|ebenfalls|noch(?!~einz))~(?:\w+~){0,4}(?:1|ein[ez
 _IN_ALL = words(r"also|somit|statt|nur~noch|es~(?:sind|werden)")
 _THEY = pattern(r"^[ (](?:für~)?(?:die|welche|denen|diese|beide|je|jeweils|letztere)\b|\(\D*$")
 _WANT = pattern(r"~(?:brauch|benötig|wünsch|möcht|woll|bekomm)en?\b")
-HINT = pattern(
+_HINT = pattern(
     r"""einzel(?![nhprtf]|zimmer|ka|ko[sn]|ab|an) | allein(?:steh|reis|schl) | schnarch
     | \bsingle\b | \d~?x~?1\b | (?:nicht~i\w+|kein)~doppelzimmer | doppelzimmer~(?:\w+~){0,2}nicht\b
     | teilen,?~(?:bis~auf|außer|\w+~zimmer~nicht) | niemand.*zimmer~teil | für~sich~(?:sein|bleib)
@@ -91,7 +91,7 @@ def read_einzelzimmer(
     """The corrected or else the largest number, against the others. A guess yields to them."""
     groups = {m.noun: m.number for m in reversed(mentions[:50]) if m.number and not m.guess}
     wishes: list[Found[int]] = []
-    for _, hit in find(SINGLE, (sentence for sentence in part if not sentence.signature)):
+    for _, hit in find(SINGLE, without_signature(part)):
         if not hit.past and (wish := rooms_for(hit, groups, personen)):
             in_all = hit.sentence.corrects and _IN_ALL.search(hit.clause)
             wishes = [wish] if in_all else [*wishes[-9:], wish]
@@ -113,7 +113,7 @@ def read_einzelzimmer(
 
 def _unread(part: Part, personen: int | None) -> Found[int] | None:
     """A doubt where the words or the sums point to single rooms that were not found."""
-    for _, hit in [*find(HINT, part), *(said for said in find(SINGLE, part) if said[1].past)]:
+    for _, hit in [*find(_HINT, part), *(said for said in find(SINGLE, part) if said[1].past)]:
         who = None if hit.past else _COUNTS.match(hit.lead) or _COUNTS.match(hit.text)
         found = Found(int(who[1]) if who else 0, (hit,))
         return found if hit.text == f"{personen} zimmer" else unsure(found)

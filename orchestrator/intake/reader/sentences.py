@@ -176,6 +176,10 @@ class Hit:
 Part = list[Sentence]
 
 
+def without_signature(part: Part) -> Part:
+    return [sentence for sentence in part if not sentence.signature]
+
+
 def find(regex: re.Pattern[str], part: Iterable[Sentence]) -> Iterator[tuple[re.Match[str], Hit]]:
     for sentence in part:
         for match in regex.finditer(sentence.text):

@@ -91,10 +91,10 @@ def _numbers() -> dict[str, str]:
         spelled |= {stem + ending: f"{value}." for ending in ("e", "en", "er", "es", "em")}
         if value > 1:
             spelled[stem] = str(value)  # „zu zwölft“
-    del spelled["ein"], spelled["achten"]  # more often an article and a verb
+    del spelled["ein"]  # more often an article
     dialect = {"zwo": 2, "zwee": 2, "zwoa": 2, "twee": 2, "dree": 3, "veer": 4, "fief": 5}
     dialect |= {"eins": 1, "zweier": 2, "fuffzehn": 15, "twintig": 20, "zwanzg": 20, "fuffzig": 50}
-    return spelled | {name: str(value) for name, value in dialect.items()} | {"achten": "8."}
+    return spelled | {name: str(value) for name, value in dialect.items()}
 
 
 def _table(source: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from orchestrator.intake.reader.finding import Found
-from orchestrator.intake.reader.sentences import Hit, Part, find
+from orchestrator.intake.reader.sentences import Hit, Part, find, without_signature
 from orchestrator.intake.reader.spelling import pattern, words
 
 _VERPFLEGUNG = {
@@ -59,7 +59,7 @@ def read_wishes(part: Part) -> dict[str, Found[object]]:
     """`verpflegung` and the flags."""
     wishes: dict[str, Found[object]] = {}
     boards: list[Found[str]] = []
-    for match, hit in find(_WISH, (sentence for sentence in part if not sentence.signature)):
+    for match, hit in find(_WISH, without_signature(part)):
         name = _NAMES[(match.lastindex or 1) - 1]
         declined = _DECLINED_BEFORE.search(hit.lead) or _DECLINED_AFTER.match(hit.tail)
         tolerated = name == "mehrbett" and _TOLERATED.search(hit.clause) and not declined

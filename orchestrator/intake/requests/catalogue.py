@@ -18,10 +18,6 @@ _DETAILS = words(r"mit|inkl|ohne|fÃ¼r|nach|ab|beim?|zu[mr]?|[ai]m|in|auf|durch|Ã
 _ADJECTIVE = pattern(r"\w*(?:isch|lich|ig|^ge\w+t)(?:e[mnrs]?)?")
 
 
-def identity(angebot: Angebot) -> tuple[str, str]:
-    return angebot.lieferant, angebot.id
-
-
 @dataclass(frozen=True, eq=False)
 class Name:
     """The name or one keyword of an offer, followed by the offer's other words as details."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from orchestrator.intake.requests.catalogue import Catalogue, identity
+from orchestrator.intake.requests.catalogue import Catalogue
 from orchestrator.intake.requests.clauses import TRIP, Clause, Line, lines
 from orchestrator.intake.requests.cues import LIKEWISE, NEGATED, OPTION, REFERS_BACK, STAYS, refuses
 from orchestrator.intake.requests.match import Match, Matcher
@@ -15,6 +15,7 @@ from orchestrator.intake.requests.scope import scope_of
 from orchestrator.intake.requests.stance import Haltung, in_enquiry, in_reply
 from orchestrator.intake.requests.unread import unread
 from orchestrator.trip.anfrage import Anfrage, Nachricht
+from orchestrator.trip.plan import Wahl
 from servers.lieferanten.schema import Angebot
 
 
@@ -68,11 +69,11 @@ def find_requests(
     im_plan: Sequence[tuple[Angebot, bool, str]] = (),
 ) -> list[Fund]:
     """In the order of the text. `im_plan` has each item, whether it is an option, and its quote."""
-    plan: dict[tuple[str, str], Haltung] = {
-        identity(angebot): "optional" if option else "fest" for angebot, option, _ in im_plan
+    plan: dict[Wahl, Haltung] = {
+        Wahl.of(angebot): "optional" if option else "fest" for angebot, option, _ in im_plan
     }
     planned = [(angebot, zitat) for angebot, _, zitat in im_plan if angebot.art == "programm"]
-    angebote = {identity(a): a for a in (*(each for each, _ in planned), *katalog)}
+    angebote = {Wahl.of(a): a for a in (*(each for each, _ in planned), *katalog)}
     ort = anfrage.wuensche.ort or ""
     matcher = Matcher(Catalogue([*angebote.values()], anfrage.ziel or "", ort), plan)
     schedule = Schedule(anfrage)
@@ -87,7 +88,7 @@ def find_requests(
         for match in matches:
             scope = scope_of(match, line, matches, following)
             days = schedule.days(match.clause, match.phrase)
-            was, dated = plan.get(identity(match.angebot)), days[0][0] is not None
+            was, dated = plan.get(Wahl.of(match.angebot)), days[0][0] is not None
             haltung = in_reply(scope, was, dated) if index else in_enquiry(scope, dated)
             if not index and funde and match is not matches[0] and LIKEWISE.fullmatch(scope.own):
                 haltung = funde[-1].haltung if matches[0].clause not in unsure else None
@@ -123,11 +124,11 @@ def _open_stance(wish: Clause, line: Line, named: list[Match], following: Line |
 
 def _once(funde: list[Fund]) -> list[Fund]:
     """An offer counts once for each day. A later word on it corrects an earlier one."""
-    by_offer: dict[tuple[str, str], dict[date | None, Fund]] = {}
+    by_offer: dict[Wahl, dict[date | None, Fund]] = {}
     for fund in funde:
         if fund.angebot is None:
             continue
-        days = by_offer.setdefault(identity(fund.angebot), {})
+        days = by_offer.setdefault(Wahl.of(fund.angebot), {})
         declined = fund.haltung == "abgelehnt"
         if declined and fund.von and days and None not in days:
             days.pop(fund.von, None)  # the other days stand

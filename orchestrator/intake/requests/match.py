@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from orchestrator.intake.reader.spelling import pattern
-from orchestrator.intake.requests.catalogue import Catalogue, Name, Overlap, Role, identity
+from orchestrator.intake.requests.catalogue import Catalogue, Name, Overlap, Role
 from orchestrator.intake.requests.clauses import Clause, Line, Word
 from orchestrator.intake.requests.compounds import key
+from orchestrator.trip.plan import Wahl
 from servers.lieferanten.schema import Angebot
 
 Words = tuple[Word, ...]
@@ -55,7 +56,7 @@ def phrases_of(clause: Clause) -> Iterator[Words]:
 
 
 class Matcher:
-    def __init__(self, catalogue: Catalogue, planned: Container[tuple[str, str]]) -> None:
+    def __init__(self, catalogue: Catalogue, planned: Container[Wahl]) -> None:
         self._catalogue, self._planned = catalogue, planned
 
     def matches(self, line: Line) -> list[Match]:
@@ -100,7 +101,7 @@ class Matcher:
         scores = {}
         for name, used in names.items():
             said = tuple(w for w in (*used, *context) if name in self._catalogue.parts(w.text))
-            bonus = 4 if identity(name.angebot) in self._planned else 0
+            bonus = 4 if Wahl.of(name.angebot) in self._planned else 0
             bonus += any(key(word.text) == name.words[0] for word in used)
             scores[name] = self._overlap(name, said).score + bonus
         top = max(scores.values(), default=0)
@@ -134,7 +135,7 @@ class Matcher:
         if overlap.whole:
             # Without its „-fahrt“, the word may just be the vehicle.
             return not (overlap.bare and (governed or _OWNED.search(before)))
-        if identity(name.angebot) in self._planned and _POINTED_AT.search(before):
+        if Wahl.of(name.angebot) in self._planned and _POINTED_AT.search(before):
             return overlap.letters > 3 and not governed
         parts = {part[0] for word in telling for part in self._catalogue.parts(word.text)[name]}
         if len(parts) > 1 and overlap.letters > 7 and not _INSIDE.search(before):

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from orchestrator.intake.reader.days import Day, days
+from orchestrator.intake.reader.days import Day, days, weekday_of
 from orchestrator.intake.reader.sentences import find
-from orchestrator.intake.reader.spelling import WEEKDAYS, pattern, words
+from orchestrator.intake.reader.spelling import pattern, words
 from orchestrator.intake.requests.clauses import Clause, Line, Word
 from orchestrator.intake.requests.cues import VERB
 from orchestrator.trip.anfrage import Anfrage
@@ -108,7 +108,7 @@ class Schedule:
                 day = stay[int(number) - 1] if 0 < int(number) <= len(stay) else None
                 yield _Mention(hit.start, hit.end, day)
             elif match["short"]:
-                weekday = [name[:2] for name in WEEKDAYS].index(match["short"])
+                weekday = weekday_of(match["short"])
                 yield _Mention(hit.start, hit.end, self._date(Day(hit, weekday=weekday)))
             elif match["all"] or match["evenings"]:
                 last = stay[-1] if match["all"] else eve
