@@ -34,8 +34,7 @@ def antwort(entwurf: Entwurf, zeichen: str) -> Antwort | None:
             "Preis je nach Variante" if entwurf.varianten else aufpreis(each, entwurf),
             "",
         )
-        for each in entwurf.positionen
-        if each.optional
+        for each in entwurf.optionen
     ]
     if entwurf.nachtrag is not None:
         return Antwort(wahl, optionen, [], "Im Übrigen bleibt es bei unserer Vereinbarung.", [])
@@ -67,8 +66,8 @@ def _zahlen(entwurf: Entwurf) -> Iterator[Row]:
     yield "Personen insgesamt", gruppengroesse(anfrage.personen or 0, anfrage.personen_bis)
     if anfrage.kinder or (entwurf.preis and entwurf.preis.kinder):
         yield "Alter der Kinder", ", ".join(map(str, sorted(anfrage.kinder)))
-    positionen = (p for each in (entwurf, *entwurf.varianten.values()) for p in each.positionen)
-    plaene = [each.zimmer for each in positionen if each.zimmer and not each.optional]
+    positionen = (p for each in (entwurf, *entwurf.varianten.values()) for p in each.enthalten)
+    plaene = [each.zimmer for each in positionen if each.zimmer]
     if not plaene:
         return
     known = plaene[0] if len(set(plaene)) == 1 else None

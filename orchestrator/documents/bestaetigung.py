@@ -7,8 +7,8 @@ from datetime import date
 from orchestrator.documents import preisblock
 from orchestrator.documents.brief import Row
 from orchestrator.trip.betrieb import Betrieb
-from orchestrator.trip.entwurf import Entwurf
-from orchestrator.trip.german import liste, zeitraum
+from orchestrator.trip.entwurf import Entwurf, Position
+from orchestrator.trip.german import datum, liste
 
 _EIGENE = {
     "absicherer": "Insolvenzschutz",
@@ -55,9 +55,7 @@ def angaben(entwurf: Entwurf, betrieb: Betrieb) -> list[Row]:
 
 def notes(entwurf: Entwurf, betrieb: Betrieb) -> Iterator[str]:
     """For the clerk."""
-    included = (each for each in entwurf.positionen if not each.optional)
-    firm = [(p.name, p.gebucht or (p.reserviert and not p.reserviert_bis)) for p in included]
-    if names := [name for name, sure in firm if not sure]:
+    if names := [each.name for each in entwurf.enthalten if not _is_firm(each)]:
         yield f"Noch nicht fest gebucht: {liste(names[:10])}{' und weitere' * (len(names) > 10)}."
     if names := [name for name, text in _eigene(entwurf, betrieb) if not text]:
         yield f"Es fehlen Angaben unter [bestaetigung] (nordlicht.toml): {'; '.join(names)}."
@@ -71,12 +69,16 @@ def notes(entwurf: Entwurf, betrieb: Betrieb) -> Iterator[str]:
 def verlauf(schritte: Sequence[Schritt]) -> Iterator[Row]:
     for n, each in enumerate(schritte):
         titel = f"{'Nachtrag' if n else 'Angebot'} {each.zeichen}"
-        am = f"Angenommen am {zeitraum(each.am, each.am)}" if each.am else "Angenommen"
+        am = f"Angenommen am {datum(each.am)}" if each.am else "Angenommen"
         lines = [am + f", Variante {each.variante}" * bool(each.variante)]
         if n:
             sums = (f"{label} {amount}" for label, amount in preisblock.nachtrag(each.entwurf))
             lines += [*(each.entwurf.nachtrag or ()), " · ".join(sums)]
         yield titel, "\n".join(filter(None, lines))
+
+
+def _is_firm(position: Position) -> bool:
+    return bool(position.gebucht or (position.reserviert and not position.reserviert_bis))
 
 
 def _eigene(entwurf: Entwurf, betrieb: Betrieb) -> Iterator[Row]:

@@ -151,7 +151,7 @@ def _angaben(position: Position, entwurf: Entwurf) -> Iterator[Row]:
 
 def _stationen(bus: Position, entwurf: Entwurf) -> Iterator[str]:
     """A coach operator plans the driver's hours by them."""
-    others = (each for each in entwurf.positionen if each.art != "bus" and not each.optional)
+    others = (each for each in entwurf.enthalten if each.art != "bus")
     for each in sorted(others, key=lambda p: (p.bedarf.eintaegig, p.bedarf.anreise)):
         von, bis = each.bedarf.anreise, each.bedarf.abreise
         if von <= bus.bedarf.abreise and bus.bedarf.anreise <= bis:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from orchestrator.documents import hinweise, preisblock
 from orchestrator.documents.bausteine import als_nachtrag, wortlaut
-from orchestrator.documents.rueckfrage import anrede
+from orchestrator.documents.briefkopf import anrede
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.german import anzahl, geld, liste, personenzahl, tag, zeitpunkt, zeitraum
@@ -91,7 +91,7 @@ def brief(entwurf: Entwurf, betrieb: Betrieb) -> Brief:
         wortlaut=prose if entwurf.nachtrag is None else als_nachtrag(prose),
         nachtrag=list(entwurf.nachtrag or ()),
         reise=list(_reise(reise, entwurf)),
-        leistungen=[leistung(p, reise, entwurf) for p in entwurf.positionen if not p.optional],
+        leistungen=[leistung(p, reise, entwurf) for p in entwurf.enthalten],
         preistitel="Teilpreis" if entwurf.preis and not entwurf.vollstaendig else "Preis",
         preise=list(preisblock.preise(entwurf)),
         preishinweis=preisblock.hinweis(entwurf),
@@ -99,7 +99,7 @@ def brief(entwurf: Entwurf, betrieb: Betrieb) -> Brief:
         staffeln=preisblock.spanne(entwurf),
         vor_ort=list(preisblock.vor_ort(entwurf)),
         varianten=[(f"Variante {n}", _variante(entwurf, v)) for n, v in entwurf.varianten.items()],
-        optionen=[_option(p, reise, entwurf) for p in entwurf.positionen if p.optional],
+        optionen=[_option(p, reise, entwurf) for p in entwurf.optionen],
         antworten=list(dict.fromkeys(each.antwort for each in entwurf.anliegen if each.antwort)),
         hinweise=hinweise.alle(reise, entwurf),
         auszuege=[f"Aus unseren Reisebedingungen: „{a.text}“" for a in entwurf.plan.auszuege],

@@ -1,5 +1,6 @@
 """Who writes to whom, under which number."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -10,6 +11,8 @@ from orchestrator.trip.betrieb import Firma
 from servers.common.clock import BERLIN
 
 _MAX_LOGO = 2 * 2**20
+_TITLE = re.compile(r"Dr\.|Prof\.|(?:Pastor|Pfarrer|Diakon|Professor)(?:in)?")
+_PARTICLES = {"von", "van", "de", "der", "den", "zu", "zur", "ter"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,18 @@ def empfaenger(anfrage: Anfrage) -> list[str]:
         if name and name not in anschrift
     ]
     return [*names, *filter(None, map(str.strip, anschrift.splitlines()))]
+
+
+def anrede(anfrage: Anfrage) -> str:
+    """The salutation line. A first name never decides between Frau and Herr."""
+    if not anfrage.name:
+        return "Sehr geehrte Damen und Herren,"
+    if not anfrage.anrede:
+        return f"Guten Tag {anfrage.name},"
+    *leading, surname = anfrage.name.split()
+    kept = [word for word in leading if _TITLE.fullmatch(word) or word in _PARTICLES]
+    opening = "Sehr geehrte Frau" if anfrage.anrede == "Frau" else "Sehr geehrter Herr"
+    return f"{opening} {' '.join([*kept, surname])},"
 
 
 def logo(firma: Firma) -> bytes | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from orchestrator.trip.angebote import bietet
 from orchestrator.trip.entwurf import Entwurf
-from orchestrator.trip.german import liste
+from orchestrator.trip.german import datum, liste
 from orchestrator.trip.reise import Reise
 from orchestrator.trip.wuensche import DOPPELZIMMER, over_budget
 
@@ -33,7 +33,7 @@ def vorbehalte(entwurf: Entwurf, *, kurz: bool = False) -> Iterator[str]:
 
 def unerfuellt(entwurf: Entwurf) -> Iterator[str]:
     """The letter never denies what one of its own positions includes."""
-    included = [each for each in entwurf.positionen if not each.optional]
+    included = entwurf.enthalten
     nowhere: dict[str, None] = {}
     for position in included:
         peers = [each for each in included if each.art == position.art]
@@ -72,7 +72,7 @@ def zum_angebot(reise: Reise, entwurf: Entwurf) -> Iterator[str]:
 
 
 def _luecken(reise: Reise, entwurf: Entwurf) -> Iterator[str]:
-    if naechte := [f"{day:%d.%m.%Y}" for day in reise.naechte_ohne_haus]:
+    if naechte := [datum(day) for day in reise.naechte_ohne_haus]:
         yield f"Keine Unterkunft ist enthalten für die Nacht ab dem {liste(naechte)}."
     if reise.anfrage.bus is None and all(each.art != "bus" for each in entwurf.positionen):
         yield "An- und Abreise sind nicht enthalten. Gern bieten wir Ihnen einen Bus dazu an."

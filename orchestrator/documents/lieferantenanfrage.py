@@ -6,7 +6,7 @@ from orchestrator.documents.brief import Row
 from orchestrator.trip.angebote import je_person
 from orchestrator.trip.betrieb import Firma
 from orchestrator.trip.entwurf import Position
-from orchestrator.trip.german import anzahl, geld, tag, zeitraum
+from orchestrator.trip.german import anzahl, geld, personenzahl, tag, zeitraum
 from servers.lieferanten.schema import Angebot, Einheit, Tarif
 
 _EINHEITEN: dict[Einheit, str] = {
@@ -54,7 +54,7 @@ def rows(position: Position, *, priced: bool = False) -> Iterator[Row]:
         yield "Anreise", tag(bedarf.anreise)
         yield "Abreise", tag(bedarf.abreise)
     einzel = f", davon {bedarf.einzelzimmer} im Einzelzimmer" if bedarf.einzelzimmer else ""
-    yield "Gruppe", anzahl(bedarf.personen, "Person", "Personen") + einzel
+    yield "Gruppe", personenzahl(bedarf.personen) + einzel
     if bedarf.halbpension and angebot:
         yield "Verpflegung", "Halbpension"
     if bedarf.km:

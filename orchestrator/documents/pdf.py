@@ -19,7 +19,7 @@ from orchestrator.documents.reiseverlauf import reiseverlauf
 from orchestrator.documents.umfang import umfang
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf
-from orchestrator.trip.german import liste, zeitraum
+from orchestrator.trip.german import datum, liste, zeitraum
 from orchestrator.trip.reise import Reise
 
 
@@ -28,7 +28,7 @@ def angebot(entwurf: Entwurf, betrieb: Betrieb, kopf: Kopf) -> bytes:
     data = {
         "art": "Angebot" if entwurf.nachtrag is None else "Nachtrag",
         "brief": brief(entwurf, betrieb),
-        "gueltig": zeitraum(bis, bis) if bis else "",
+        "gueltig": datum(bis) if bis else "",
         "zahlungen": preisblock.zahlungen(entwurf),
         "varianten": varianten.uebersicht(entwurf),
         "vergleich": varianten.vergleich(entwurf, betrieb, kopf.today),
@@ -69,7 +69,7 @@ def _set(
         "empfaenger": empfaenger(entwurf.anfrage),
         "zeichen": kopf.zeichen,
         "bearbeiter": kopf.bearbeiter,
-        "datum": zeitraum(kopf.today, kopf.today),
+        "datum": datum(kopf.today),
         "gueltig": "",
         "ziel": liste(reise.ziele),
         "termin": zeitraum(reise.anreise, reise.abreise),

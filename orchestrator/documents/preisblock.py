@@ -5,7 +5,7 @@ from datetime import date
 from itertools import pairwise
 
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import anzahl, geld, gruppengroesse, liste, personenzahl, zeitraum
+from orchestrator.trip.german import anzahl, datum, geld, gruppengroesse, liste, personenzahl
 from servers.rechner.schema import Kinderpreis, Nebenpreis, Preis
 
 
@@ -39,7 +39,7 @@ def preise(entwurf: Entwurf) -> Iterator[tuple[str, str]]:
 
 
 def hinweis(entwurf: Entwurf) -> str:
-    included = [each for each in entwurf.positionen if not each.optional]
+    included = entwurf.enthalten
     if not included:
         return "Sobald wir wissen, welche Leistungen Sie wünschen, nennen wir Ihnen einen Preis."
     if not entwurf.preis:
@@ -104,7 +104,7 @@ def zahlungen(
         return []
 
     def bis(day: date) -> str:
-        return f"bis {zeitraum(day, day)}"
+        return f"bis {datum(day)}"
 
     last = bis(max(fristen.zahlung_bis, accepted, amended))
     if not fristen.anzahlung_bis:
@@ -135,8 +135,8 @@ def _alter(kind: Kinderpreis) -> str:
 def _pro_person(entwurf: Entwurf, preis: Preis) -> Iterator[tuple[str, str]]:
     haeuser = [
         (each, each.zimmer)
-        for each in entwurf.positionen
-        if each.zimmer and each.angebot and not (each.optional or each.teilgruppe)
+        for each in entwurf.enthalten
+        if each.zimmer and each.angebot and not each.teilgruppe
     ]
     rooms = {"Mehrbettzimmer" if zimmer.mehrbett else "Doppelzimmer" for _, zimmer in haeuser}
     titel = f"Pro Person im {rooms.pop()}" if len(rooms) == 1 else "Pro Person"
@@ -147,9 +147,8 @@ def _pro_person(entwurf: Entwurf, preis: Preis) -> Iterator[tuple[str, str]]:
         unknown = [haus.bezeichnung for haus, _ in haeuser if haus.ez_offen]
         zuschlag = "auf Anfrage, im Preis nicht enthalten" if unknown else "entfällt"
         if preis.ez_zuschlag:
-            zuschlag = geld(preis.ez_zuschlag) + f", für {liste(unknown)} auf Anfrage" * bool(
-                unknown
-            )
+            others = f", für {liste(unknown)} auf Anfrage" if unknown else ""
+            zuschlag = geld(preis.ez_zuschlag) + others
         yield "Einzelzimmerzuschlag", zuschlag
 
 

@@ -3,28 +3,14 @@
 Apart from the vetted name, it holds only our own words, dates and numbers.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
+from orchestrator.documents.briefkopf import anrede
 from orchestrator.trip.anfrage import Anfrage, Ziel
 from orchestrator.trip.german import liste, tag
 
 _MAX_ZIELE = 12  # a longer list would drown the question
 _DAYS = {"anreise", "abreise"}
-_TITLE = re.compile(r"Dr\.|Prof\.|(?:Pastor|Pfarrer|Diakon|Professor)(?:in)?")
-_PARTICLES = {"von", "van", "de", "der", "den", "zu", "zur", "ter"}
-
-
-def anrede(anfrage: Anfrage) -> str:
-    """The salutation line. A first name never decides between Frau and Herr."""
-    if not anfrage.name:
-        return "Sehr geehrte Damen und Herren,"
-    if not anfrage.anrede:
-        return f"Guten Tag {anfrage.name},"
-    *leading, surname = anfrage.name.split()
-    kept = [word for word in leading if _TITLE.fullmatch(word) or word in _PARTICLES]
-    opening = "Sehr geehrte Frau" if anfrage.anrede == "Frau" else "Sehr geehrter Herr"
-    return f"{opening} {' '.join([*kept, surname])},"
 
 
 def rueckfrage(anfrage: Anfrage, ziele: Sequence[Ziel], firma: str) -> str:

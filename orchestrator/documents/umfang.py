@@ -8,7 +8,7 @@ from orchestrator.documents import hinweise, preisblock
 from orchestrator.documents.brief import Leistung, leistung
 from orchestrator.documents.reiseverlauf import aufenthalt
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import liste
+from orchestrator.trip.german import datum, liste
 from orchestrator.trip.reise import Reise
 
 
@@ -22,16 +22,14 @@ class Umfang:
 
 
 def umfang(reise: Reise, entwurf: Entwurf) -> Umfang:
-    included = [each for each in entwurf.positionen if not each.optional]
-    priced = [each for each in included if entwurf.preis and each.im_preis]
+    priced = [each for each in entwurf.enthalten if entwurf.preis and each.im_preis]
+    unpriced = [each for each in entwurf.enthalten if each not in priced]
     return Umfang(
         enthalten=[_leistung(each, reise, entwurf) for each in priced],
-        ohne_preis=[_leistung(each, reise, entwurf) for each in included if each not in priced],
-        nicht_enthalten=list(_nicht_enthalten(reise, entwurf, included)),
+        ohne_preis=[_leistung(each, reise, entwurf) for each in unpriced],
+        nicht_enthalten=list(_nicht_enthalten(reise, entwurf)),
         optionen=[
-            (_leistung(each, reise, entwurf), aufpreis(each, entwurf))
-            for each in entwurf.positionen
-            if each.optional
+            (_leistung(each, reise, entwurf), aufpreis(each, entwurf)) for each in entwurf.optionen
         ],
     )
 
@@ -54,19 +52,19 @@ def _leistung(position: Position, reise: Reise, entwurf: Entwurf) -> Leistung:
     return replace(plain, details=", ".join(filter(None, (naechte, plain.details, referenz))))
 
 
-def _nicht_enthalten(reise: Reise, entwurf: Entwurf, included: list[Position]) -> Iterator[str]:
-    busse = [each.bedarf for each in included if each.art == "bus"]
+def _nicht_enthalten(reise: Reise, entwurf: Entwurf) -> Iterator[str]:
+    busse = [each.bedarf for each in entwurf.enthalten if each.art == "bus"]
     days = (reise.anreise + timedelta(offset) for offset in range(reise.naechte + 1))
     walking = [day for day in days if not any(b.anreise <= day <= b.abreise for b in busse)]
     if not busse:
         yield "Bus für An- und Abreise"
     elif walking:
         yield f"Bus am {liste([f'{day:%d.%m.}' for day in walking])}"
-    if reise.naechte and all(each.art != "unterkunft" for each in included):
+    if reise.naechte and all(each.art != "unterkunft" for each in entwurf.enthalten):
         yield "Unterkunft"
-    if naechte := [f"{day:%d.%m.%Y}" for day in reise.naechte_ohne_haus]:
+    if naechte := [datum(day) for day in reise.naechte_ohne_haus]:
         yield f"Unterkunft für die Nacht ab dem {liste(naechte)}"
-    if optionen := [each.bezeichnung for each in entwurf.positionen if each.optional]:
+    if optionen := [each.bezeichnung for each in entwurf.optionen]:
         yield f"{liste(optionen)} (auf Wunsch zubuchbar)"
     if any(preisblock.vor_ort(entwurf)):
         yield "Kurtaxe (vor Ort zu zahlen)"

@@ -11,7 +11,7 @@ from orchestrator.documents.reiseverlauf import aufenthalt
 from orchestrator.documents.umfang import aufpreis
 from orchestrator.trip.betrieb import Betrieb
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import liste, zeitraum
+from orchestrator.trip.german import datum, liste, zeitraum
 from orchestrator.trip.plan import ARTEN
 from orchestrator.trip.reise import Reise
 
@@ -143,5 +143,5 @@ def _termine(reise: Reise, entwurf: Entwurf, today: date) -> Iterator[_Zeile]:
         yield "zahlung", label, Zelle(amount, wann)
     if entwurf.preis:
         bis = absagetag(reise, today)
-        absage = f"sonst Absage bis {zeitraum(bis, bis)}" if bis else "keine Absage vorbehalten"
+        absage = f"sonst Absage bis {datum(bis)}" if bis else "keine Absage vorbehalten"
         yield "", "Mindestens", Zelle(f"{kleinste(entwurf.preis)} Zahlende", absage)

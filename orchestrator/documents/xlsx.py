@@ -1,6 +1,5 @@
 """The internal costing. Its figures are those of `preis_berechnen`; the sheet computes none."""
 
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -8,12 +7,12 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from orchestrator.documents.brief import status
+from orchestrator.documents.workbook import add_sheet, empty_book, mark_heading, put_text, saved
 from orchestrator.trip.entwurf import Entwurf, Position
 from orchestrator.trip.plan import ARTEN
 from servers.rechner.schema import Nebenpreis, Preis, Zeile
 
 if TYPE_CHECKING:
-    from openpyxl.cell.cell import Cell, MergedCell
     from openpyxl.worksheet.worksheet import Worksheet
 
 _WIDTHS = (52, 34, 22, 12, 16)
@@ -33,25 +32,16 @@ _Table = Sequence[_Row]
 
 def kalkulation(entwurf: Entwurf, zeichen: str) -> bytes:
     """Each further variant has a sheet of its own."""
-    from openpyxl import Workbook
-
-    book = Workbook()
-    book.remove(book.worksheets[0])
-    _fill(book.create_sheet("Kalkulation"), entwurf, zeichen)
+    book = empty_book()
+    _fill(add_sheet(book, "Kalkulation", _WIDTHS), entwurf, zeichen)
     for name, each in entwurf.varianten.items():
-        _fill(book.create_sheet(f"Variante {name}"), each, zeichen)
-    book.save(file := io.BytesIO())
-    return file.getvalue()
+        _fill(add_sheet(book, f"Variante {name}", _WIDTHS), each, zeichen)
+    return saved(book)
 
 
 def _fill(sheet: "Worksheet", entwurf: Entwurf, zeichen: str) -> None:
-    from openpyxl.styles import Alignment, Font, PatternFill
-    from openpyxl.utils import get_column_letter
+    from openpyxl.styles import Alignment
 
-    sheet.sheet_properties.pageSetUpPr.fitToPage = True  # type: ignore[union-attr]
-    sheet.page_setup.fitToHeight = 0
-    for column, width in enumerate(_WIDTHS, start=1):
-        sheet.column_dimensions[get_column_letter(column)].width = width
     top = 1
     for table in _tables(entwurf, zeichen):
         for number, row in enumerate(table, start=top):
@@ -68,17 +58,8 @@ def _fill(sheet: "Worksheet", entwurf: Entwurf, zeichen: str) -> None:
                     case _:
                         cell.value = value
         for column in range(1, len(_WIDTHS) + 1):
-            sheet.cell(top, column).font = Font(bold=True, color="FFFFFF")
-            sheet.cell(top, column).fill = PatternFill("solid", "12495C")
+            mark_heading(sheet.cell(top, column))
         top += len(table) + 1
-
-
-def put_text(cell: "Cell | MergedCell", text: str) -> None:
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    cell.value = ILLEGAL_CHARACTERS_RE.sub("", text)
-    # The first keeps `=SUM(A1)` text in the file, the second when it is edited.
-    cell.data_type, cell.quotePrefix = "s", True
 
 
 def _tables(entwurf: Entwurf, zeichen: str) -> Iterator[_Table]:

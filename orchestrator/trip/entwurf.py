@@ -121,9 +121,18 @@ class Entwurf(Wire):
         return self.plan.wortlaut
 
     @property
+    def enthalten(self) -> list[Position]:
+        """The positions that are no option, whether or not they have a price."""
+        return [each for each in self.positionen if not each.optional]
+
+    @property
+    def optionen(self) -> list[Position]:
+        return [each for each in self.positionen if each.optional]
+
+    @property
     def vollstaendig(self) -> bool:
         """Whether the price covers every need that is not an option."""
-        return all(position.im_preis or position.optional for position in self.positionen)
+        return all(position.im_preis for position in self.enthalten)
 
     @property
     def anliegen(self) -> list[Anliegen]:

@@ -40,6 +40,10 @@ def geld(betrag: Decimal, waehrung: str = "EUR") -> str:
     return format_currency(betrag, waehrung, locale="de").replace("\xa0", " ")
 
 
+def datum(day: date) -> str:
+    return f"{day:%d.%m.%Y}"
+
+
 def tag(day: date) -> str:
     return format_date(day, "full", locale="de")
 
@@ -49,7 +53,7 @@ def zeitpunkt(moment: datetime) -> str:
 
 
 def zeitraum(von: date, bis: date) -> str:
-    return f"{von:%d.%m.%Y}" if von == bis else f"{von:%d.%m.%Y} bis {bis:%d.%m.%Y}"
+    return datum(von) if von == bis else f"{datum(von)} bis {datum(bis)}"
 
 
 def anzahl(count: int, one: str, many: str) -> str:
@@ -76,7 +80,7 @@ def angabe(value: object) -> str:
         case bool():
             return "ja" if value else "nein"
         case date():
-            return f"{value:%d.%m.%Y}"
+            return datum(value)
         case Decimal():
             return f"{value:.2f}".removesuffix(".00").replace(".", ",")
     return str(value).strip()

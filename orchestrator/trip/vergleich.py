@@ -7,7 +7,7 @@ from decimal import Decimal
 from orchestrator.trip.anfrage import Anfrage
 from orchestrator.trip.angebote import konditionen
 from orchestrator.trip.entwurf import Entwurf, Position
-from orchestrator.trip.german import FELDER, geld, gruppengroesse, zeitraum
+from orchestrator.trip.german import FELDER, datum, geld, gruppengroesse, zeitraum
 from orchestrator.trip.plan import Plan
 from servers.common.wire import Amount, Wire
 
@@ -38,11 +38,10 @@ def vergleich(alt: Entwurf, neu: Entwurf) -> Vergleich:
         *(line for pair in _pairs(alt, neu) for line in _einkauf(*pair)),
         *_rest(alt.plan, neu.plan),
         *_varianten(alt, neu),
+        *_preis(alt, neu),
     ]
-    if not (alt.preis and neu.preis):
-        return Vergleich(aenderungen=(*lines, *_preis(alt, neu)))
-    differenz = neu.preis.endbetrag - alt.preis.endbetrag
-    return Vergleich(aenderungen=(*lines, *_preis(alt, neu)), differenz=differenz)
+    differenz = neu.preis.endbetrag - alt.preis.endbetrag if alt.preis and neu.preis else None
+    return Vergleich(aenderungen=tuple(lines), differenz=differenz)
 
 
 def reise_aenderungen(alt: Entwurf, neu: Entwurf) -> Iterator[str]:
@@ -95,7 +94,7 @@ def _wert(anfrage: Anfrage, feld: str) -> str:
         case bool():
             return "ja" if value else "nein"
         case date():
-            return zeitraum(value, value)
+            return datum(value)
         case Decimal():
             return geld(value)
     return " ".join(str(value).split())

@@ -1,6 +1,7 @@
 import pytest
 
-from orchestrator.documents.rueckfrage import anrede, rueckfrage
+from orchestrator.documents.briefkopf import anrede
+from orchestrator.documents.rueckfrage import rueckfrage
 from tests.reader.support import COMPLETE, ZIELE, reading
 
 
