@@ -132,8 +132,8 @@ def _rest(alt: Plan, neu: Plan) -> Iterator[str]:
     yield from (f"{v} geändert" for k, v in names.items() if getattr(alt, k) != getattr(neu, k))
     if alt.wortlaut and alt.wortlaut != neu.wortlaut:
         yield "Text geändert"
-    for feld in alt.anfrage.pruefen.keys() - neu.anfrage.pruefen.keys():
-        yield f"Geklärt: {FELDER[feld]}"
+    settled = alt.anfrage.pruefen.keys() - neu.anfrage.pruefen.keys()
+    yield from (f"Geklärt: {name}" for feld, name in FELDER.items() if feld in settled)
     for need in neu.aktiv:
         was = alt.need(need.id)
         same = was and (was.wahl, was.gewaehlt_von) == (need.wahl, "modell")
