@@ -180,6 +180,18 @@ def test_too_little_memory_is_refused(tiny_qwen, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("host", "card"), [(3e9, 80e9), (80e9, 3e9)])
+def test_a_model_must_fit_the_card_and_the_host(monkeypatch, host, card):
+    weights = pytest.importorskip("orchestrator.models.local.weights")
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=host))
+    monkeypatch.setattr("torch.cuda.mem_get_info", lambda: (card, card))
+
+    weights.check_memory(0.5e9, "cuda", "bfloat16")
+    with pytest.raises(InputError, match="6,0 GB nötig"):
+        weights.check_memory(2.5e9, "cuda", "bfloat16")
+
+
+@pytest.mark.slow
 def test_an_unknown_number_format_is_refused(tiny_qwen, monkeypatch):
     monkeypatch.setenv("NORDLICHT_DTYPE", "int3")
     assert "NORDLICHT_DTYPE" in refusal(f"local:{tiny_qwen}")

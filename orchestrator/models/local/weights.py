@@ -84,10 +84,11 @@ def _read(files: list[Path], dtype: torch.dtype) -> Iterator[tuple[str, torch.Te
 
 def check_memory(weights: float, device: str, dtype: str) -> None:
     needed = weights * _READ_AS[dtype].itemsize * _WORKING_MEMORY
-    free = torch.cuda.mem_get_info()[0] if device == "cuda" else psutil.virtual_memory().available
-    if device == "cpu":
-        with suppress(OSError, ValueError):  # psutil does not see a container's limit
-            free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_bytes()))
+    free = psutil.virtual_memory().available  # on their way to a GPU, all weights are here first
+    with suppress(OSError, ValueError):  # psutil does not see a container's limit
+        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_bytes()))
+    if device == "cuda":
+        free = min(free, torch.cuda.mem_get_info()[0])
     if needed > free:
         sizes = f"{needed / 1e9:.1f} GB nötig, {free / 1e9:.1f} GB frei".replace(".", ",")
         raise InputError(f"Der Speicher reicht nicht ({sizes}).")
