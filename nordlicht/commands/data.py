@@ -60,7 +60,8 @@ def tarife(
 ) -> None:
     """Import a rate sheet, all or nothing. On a terminal it asks about what looks wrong."""
     from servers.lieferanten.schema import Auftrag
-    from servers.lieferanten.tarife import adressen, sheet
+    from servers.lieferanten.tarife import sheet
+    from servers.lieferanten.tarife.pflege import adressen
     from servers.sheets import MAX_BYTES
 
     adressen.checked(email)

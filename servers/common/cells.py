@@ -1,4 +1,4 @@
-"""What both file formats are read into, and how large that may get."""
+"""The cells that CSV and xlsx are read into, and a spelling in which their words compare."""
 
 import re
 import unicodedata

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -71,6 +72,7 @@ def build(
         )
         return types.ReadResourceResult(contents=[contents])
 
+    guarded = partial(changing, key=key, spend=spend, clock=clock)
     tools = [
         reading(
             "verfuegbarkeit_lesen",
@@ -79,36 +81,27 @@ def build(
             Verfuegbarkeit,
             suppliers.read,
         ),
-        changing(
+        guarded(
             "vorreservieren",
             "Hält ein Angebot beim Lieferanten fest. Läuft nur mit Freigabe und nur einmal.",
             Vorreservierung,
             Reservierung,
             suppliers.hold,
-            key=key,
-            spend=spend,
-            clock=clock,
         ),
-        changing(
+        guarded(
             "vorreservierung_aendern",
             "Ändert Termin oder Personenzahl einer Vorreservierung. Lehnt der Lieferant ab, bleibt "
             "sie, wie sie war. Läuft nur mit Freigabe und nur einmal.",
             Anpassung,
             Reservierung,
             suppliers.adjust,
-            key=key,
-            spend=spend,
-            clock=clock,
         ),
-        changing(
+        guarded(
             "vorreservierung_loesen",
             "Gibt eine Vorreservierung zurück. Läuft nur mit Freigabe und nur einmal.",
             Loesung,
             Reservierung,
             suppliers.release,
-            key=key,
-            spend=spend,
-            clock=clock,
         ),
     ]
     return build_server("lieferanten", tools, [_TEMPLATE], on_read_resource=read_resource)

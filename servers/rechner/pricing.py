@@ -68,10 +68,8 @@ def _check(preisauftrag: Preisauftrag) -> None:
         raise ToolError(ErrorClass.INVALID, "Eine Staffel endet vor ihrem Anfang.")
     if preisauftrag.rundung % CENT:
         raise ToolError(ErrorClass.INVALID, "Die Rundung muss ein Vielfaches von 0,01 sein.")
-    if missing := {posten.waehrung for posten in preisauftrag.posten} - {
-        "EUR",
-        *preisauftrag.kurse,
-    }:
+    needed = {posten.waehrung for posten in preisauftrag.posten}
+    if missing := needed - {"EUR", *preisauftrag.kurse}:
         waehrungen = ", ".join(sorted(missing))
         raise ToolError(ErrorClass.PERMANENT, f"Es fehlt der Wechselkurs für {waehrungen}.")
 

@@ -17,7 +17,7 @@ from servers.lieferanten.store import open_store
 from servers.lieferanten.tarife import tables
 from servers.lieferanten.tarife.angebote import MAX_ANGEBOTE, MAX_PROGRAMME
 from servers.lieferanten.tarife.bestand import Bestand
-from servers.lieferanten.tarife.namen import angebot_id
+from servers.lieferanten.tarife.pflege.namen import angebot_id
 from servers.lieferanten.tarife.sheet import identity
 from tests.support import Clock
 

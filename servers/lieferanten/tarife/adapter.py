@@ -8,13 +8,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from servers.common.clock import Clock
-from servers.common.database import lock
 from servers.lieferanten.schema import Angebot, Art, Bedarf, Reservierung, Vorreservierung
-from servers.lieferanten.tarife.angebote import evaluate, live, search
-from servers.lieferanten.tarife.tables import RESERVIERUNGEN
-
-WRITE_LOCK = 0x54415246
-"""Taken by whatever changes allotments or holds, so that each sees the one before it."""
+from servers.lieferanten.tarife.angebote import evaluate, search
+from servers.lieferanten.tarife.tables import RESERVIERUNGEN, live, writing
 
 
 @dataclass(frozen=True)
@@ -53,8 +49,7 @@ class TarifAdapter:
         return [treffer.angebot.model_copy(update={"lieferant": self.name}) for treffer in found]
 
     def _hold(self, schluessel: str, vorreservierung: Vorreservierung) -> Reservierung:
-        with self.engine.begin() as connection:
-            lock(connection, WRITE_LOCK)
+        with writing(self.engine) as connection:
             if self._record(connection, schluessel).status == "not_found":
                 row = self._decide(connection, vorreservierung)
                 connection.execute(RESERVIERUNGEN.insert().values(schluessel=schluessel, **row))
@@ -86,8 +81,7 @@ class TarifAdapter:
         return row | days | {"status": "refused", "eigen": False}
 
     def _adjust(self, schluessel: str, bedarf: Bedarf, anpassung: str) -> Reservierung:
-        with self.engine.begin() as connection:
-            lock(connection, WRITE_LOCK)
+        with writing(self.engine) as connection:
             if (record := self._record(connection, schluessel)).anpassung == anpassung:
                 return record
             query = RESERVIERUNGEN.select().where(self._key(schluessel), live(self.clock()))
@@ -123,8 +117,7 @@ class TarifAdapter:
             return self._record(connection, schluessel)
 
     def _release(self, schluessel: str) -> Reservierung:
-        with self.engine.begin() as connection:
-            lock(connection, WRITE_LOCK)
+        with writing(self.engine) as connection:
             update = RESERVIERUNGEN.update().where(self._key(schluessel), live(self.clock()))
             connection.execute(update.values(status="released"))
             return self._record(connection, schluessel)

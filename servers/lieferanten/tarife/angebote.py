@@ -13,7 +13,7 @@ from servers.lieferanten.schema import Angebot, Bedarf
 from servers.lieferanten.tarife import belegung, preise
 from servers.lieferanten.tarife.saisons import Saison, amount
 from servers.lieferanten.tarife.sheet import UEBERALL
-from servers.lieferanten.tarife.tables import RESERVIERUNGEN, SAISONS, ZUSAGEN
+from servers.lieferanten.tarife.tables import RESERVIERUNGEN, SAISONS, ZUSAGEN, live, standing
 
 MAX_ANGEBOTE = 50
 MAX_PROGRAMME = 200
@@ -74,17 +74,6 @@ def evaluate(
     zusagen = {row.angebot: row for row in connection.execute(answers)}
     found = (_treffer(saisons[id], holds[id], zusagen.get(id), bedarf, now) for id in ids)
     return [treffer for treffer in found if treffer]
-
-
-def live(now: datetime) -> sa.ColumnElement[bool]:
-    """Whether a hold still takes up room."""
-    hold = RESERVIERUNGEN.c
-    return (hold.status == "held") & (hold.ablauf.is_(None) | (hold.ablauf > now))
-
-
-def standing(now: datetime) -> sa.ColumnElement[bool]:
-    """Whether an answer still counts."""
-    return ZUSAGEN.c.ablauf.is_(None) | (ZUSAGEN.c.ablauf > now)
 
 
 def covering(bedarf: Bedarf) -> sa.ColumnElement[bool]:

@@ -10,17 +10,25 @@ import sqlalchemy as sa
 
 from servers.common.cells import fold
 from servers.common.clock import Clock, now
-from servers.common.database import lock
 from servers.common.errors import InputError
 from servers.lieferanten.adapter import Adapter
 from servers.lieferanten.schema import Auftrag, Bedarf, Preisliste, Tarifzeile
-from servers.lieferanten.tarife import adressen, preise, saisons
-from servers.lieferanten.tarife.adapter import WRITE_LOCK, TarifAdapter
-from servers.lieferanten.tarife.angebote import covering, evaluate, live
-from servers.lieferanten.tarife.listen import Listen
-from servers.lieferanten.tarife.namen import SUFFIX, checked
+from servers.lieferanten.tarife import preise, saisons
+from servers.lieferanten.tarife.adapter import TarifAdapter
+from servers.lieferanten.tarife.angebote import covering, evaluate
+from servers.lieferanten.tarife.pflege import adressen
+from servers.lieferanten.tarife.pflege.listen import Listen
+from servers.lieferanten.tarife.pflege.namen import SUFFIX, checked
 from servers.lieferanten.tarife.sheet import UEBERALL, read_tarife, template
-from servers.lieferanten.tarife.tables import LISTEN, RESERVIERUNGEN, SAISONS, ZUSAGEN, open_tables
+from servers.lieferanten.tarife.tables import (
+    LISTEN,
+    RESERVIERUNGEN,
+    SAISONS,
+    ZUSAGEN,
+    live,
+    open_tables,
+    writing,
+)
 
 _MAX_BETRAG = 10**9
 _REVISION = sa.select(sa.func.sum(LISTEN.c.revision))
@@ -102,14 +110,10 @@ class Bestand:
             raise InputError("Das Optionsdatum liegt in der Vergangenheit.")
         if bedarf.fall is None:
             raise InputError("Eine Zusage gehört zu einem Vorgang.")
-        key = {
-            "fall": bedarf.fall,
-            "lieferant": lieferant.removesuffix(SUFFIX),
-            "angebot": angebot,
-        }
-        with self._engine.begin() as connection:
-            lock(connection, WRITE_LOCK)
-            found = evaluate(connection, key["lieferant"], [angebot], bedarf, self._clock())
+        lieferant = lieferant.removesuffix(SUFFIX)
+        key = {"fall": bedarf.fall, "lieferant": lieferant, "angebot": angebot}
+        with writing(self._engine) as connection:
+            found = evaluate(connection, lieferant, [angebot], bedarf, self._clock())
             if not found:
                 raise InputError("Dieses Angebot steht für diese Reise in keiner Preisliste.")
             offered = found[0].angebot
@@ -143,8 +147,7 @@ class Bestand:
         delete = ZUSAGEN.delete().filter_by(
             fall=bedarf.fall, lieferant=lieferant.removesuffix(SUFFIX), angebot=angebot
         )
-        with self._engine.begin() as connection:
-            lock(connection, WRITE_LOCK)
+        with writing(self._engine) as connection:
             return connection.execute(delete.where(covering(bedarf))).rowcount > 0
 
     def adressen(self) -> dict[str, str]:
@@ -156,8 +159,7 @@ class Bestand:
         """For any name, also one without rates. None removes the address."""
         name = checked(lieferant, 200)
         name = next((other for other in self.lieferanten() if fold(other) == fold(name)), name)
-        with self._engine.begin() as connection:
-            lock(connection, WRITE_LOCK)
+        with writing(self._engine) as connection:
             adressen.write(connection, name, email)
 
     def festschreiben(self, schluessel: str) -> bool:
@@ -172,8 +174,7 @@ class Bestand:
         self, schluessel: str, ablauf: datetime | None, only: sa.ColumnElement[bool]
     ) -> bool:
         hold = RESERVIERUNGEN.c
-        with self._engine.begin() as connection:
-            lock(connection, WRITE_LOCK)
+        with writing(self._engine) as connection:
             update = RESERVIERUNGEN.update().where(
                 hold.schluessel == schluessel, only, live(self._clock())
             )

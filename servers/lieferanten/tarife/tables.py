@@ -1,11 +1,15 @@
 """The tables of imported rates. Amounts are whole cents, which both databases keep exactly."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 import sqlalchemy as sa
 
-from servers.common.database import Moment, open_database
+from servers.common.database import Moment, lock, open_database
 
+_WRITE_LOCK = 0x54415246
 _METADATA = sa.MetaData()
 
 LISTEN = sa.Table(
@@ -113,3 +117,22 @@ RESERVIERUNGEN = sa.Table(
 
 def open_tables(url: str) -> sa.Engine:
     return open_database(url, "tarife", Path(__file__).parent / "migrations")
+
+
+@contextmanager
+def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """For whatever changes allotments or holds, so that each sees the one before it."""
+    with engine.begin() as connection:
+        lock(connection, _WRITE_LOCK)
+        yield connection
+
+
+def live(now: datetime) -> sa.ColumnElement[bool]:
+    """Whether a hold still takes up room."""
+    hold = RESERVIERUNGEN.c
+    return (hold.status == "held") & (hold.ablauf.is_(None) | (hold.ablauf > now))
+
+
+def standing(now: datetime) -> sa.ColumnElement[bool]:
+    """Whether an answer still counts."""
+    return ZUSAGEN.c.ablauf.is_(None) | (ZUSAGEN.c.ablauf > now)

@@ -13,10 +13,9 @@ from servers.common.cells import fold
 from servers.common.errors import InputError
 from servers.common.text import normalise
 from servers.lieferanten.schema import Tarifzeile
-from servers.lieferanten.tarife.angebote import live
 from servers.lieferanten.tarife.saisons import Saison
 from servers.lieferanten.tarife.sheet import Identity, by_offer
-from servers.lieferanten.tarife.tables import LISTEN, NAMEN, RESERVIERUNGEN, SAISONS
+from servers.lieferanten.tarife.tables import LISTEN, NAMEN, RESERVIERUNGEN, SAISONS, live
 
 SUFFIX = " (Tarif)"
 _LEGAL = {"gmbh", "mbh", "ag", "kg", "ohg", "gbr", "ug", "co", "cokg", "ek", "ev", "sro", "ltd"}

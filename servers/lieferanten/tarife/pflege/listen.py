@@ -1,14 +1,13 @@
 """Keeping the price lists: importing, finding, exporting, correcting and deleting rates."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from decimal import Decimal
 
 import sqlalchemy as sa
 
 from servers.common.cells import fold
 from servers.common.clock import Clock
-from servers.common.database import lock
 from servers.common.errors import InputError
 from servers.lieferanten.schema import (
     Auftrag,
@@ -21,11 +20,19 @@ from servers.lieferanten.schema import (
     Tarifstand,
     Tarifzeile,
 )
-from servers.lieferanten.tarife import abgleich, belegung, namen, saisons, sheet
-from servers.lieferanten.tarife.adapter import WRITE_LOCK
-from servers.lieferanten.tarife.angebote import live, standing
+from servers.lieferanten.tarife import belegung, saisons, sheet
+from servers.lieferanten.tarife.pflege import abgleich, namen
 from servers.lieferanten.tarife.saisons import Saison
-from servers.lieferanten.tarife.tables import LISTEN, NAMEN, RESERVIERUNGEN, SAISONS, ZUSAGEN
+from servers.lieferanten.tarife.tables import (
+    LISTEN,
+    NAMEN,
+    RESERVIERUNGEN,
+    SAISONS,
+    ZUSAGEN,
+    live,
+    standing,
+    writing,
+)
 
 _Kurse = Mapping[str, Decimal]
 _MAX_NAME = 60
@@ -48,7 +55,7 @@ class Listen:
     ) -> Bericht:
         """All or nothing. Other days and offers than those of the rows stay as they are."""
         typed = namen.checked(lieferant.strip().removesuffix(namen.SUFFIX), _MAX_NAME)
-        with self._open(auftrag.speichern != "nie") as connection:
+        with self._open(write=auftrag.speichern != "nie") as connection:
             name = namen.known(connection, typed) or typed
             offers, namesakes = namen.assign(connection, name, liste.zeilen)
             new = {id: [saisons.saison(name, id, z) for z in rows] for id, rows in offers.items()}
@@ -93,7 +100,7 @@ class Listen:
             query = SAISONS.select().where(chosen).order_by(*_ORDER).offset(offset).limit(limit)
             found = [Saison._make(row) for row in connection.execute(query)]
             total = _count(connection, chosen) if offset or len(found) == limit else len(found)
-            holds = abgleich.held(connection, self._clock(), *{s.lieferant for s in found})
+            holds = belegung.held(connection, self._clock(), *{s.lieferant for s in found})
         items = [
             Tarifstand(
                 id=saison.id,
@@ -127,7 +134,7 @@ class Listen:
 
         The offer keeps its id and its holds, and a new name goes to all of its seasons.
         """
-        with self._open(auftrag.speichern != "nie") as connection:
+        with self._open(write=auftrag.speichern != "nie") as connection:
             query = SAISONS.select().where(_chosen(connection, Auswahl(ids=(id,))))
             if not (row := connection.execute(query).first()):
                 return None
@@ -155,7 +162,7 @@ class Listen:
 
     def bestaetigen(self, auswahl: Auswahl) -> int:
         """Take these rates as they stand: their prices are right, their allotments their own."""
-        with self._open(True) as connection:
+        with writing(self._engine) as connection:
             chosen = _chosen(connection, auswahl) & _DOUBTED
             changed = connection.scalars(sa.select(SAISONS.c.lieferant).where(chosen)).all()
             update = SAISONS.update().where(chosen)
@@ -168,7 +175,7 @@ class Listen:
         """With `probe`, only say what would go."""
         if not (auswahl.ids or auswahl.lieferant):
             raise InputError("Bitte nennen Sie die Tarife oder ihren Lieferanten.")
-        with self._open(not probe) as connection:
+        with self._open(write=not probe) as connection:
             chosen = _chosen(connection, auswahl)
             notes = [
                 f"{Saison._make(row).name} ist vorreserviert oder zugesagt. Das bleibt bestehen, "
@@ -208,12 +215,8 @@ class Listen:
             )
         )
 
-    @contextmanager
-    def _open(self, writing: bool) -> Iterator[sa.Connection]:
-        with self._engine.begin() as connection:
-            if writing:
-                lock(connection, WRITE_LOCK)
-            yield connection
+    def _open(self, *, write: bool) -> AbstractContextManager[sa.Connection]:
+        return writing(self._engine) if write else self._engine.begin()
 
 
 def _chosen(connection: sa.Connection, auswahl: Auswahl) -> sa.ColumnElement[bool]:

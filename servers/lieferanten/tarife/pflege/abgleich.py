@@ -5,16 +5,14 @@ from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 from heapq import nsmallest
-from typing import Any
 
 import sqlalchemy as sa
 
 from servers.lieferanten.schema import Auftrag, Bericht, Vergleich
-from servers.lieferanten.tarife import belegung, namen, saisons
-from servers.lieferanten.tarife.angebote import live
+from servers.lieferanten.tarife import belegung, saisons
+from servers.lieferanten.tarife.pflege import namen
+from servers.lieferanten.tarife.pflege.zweifel import doubt
 from servers.lieferanten.tarife.saisons import Saison
-from servers.lieferanten.tarife.tables import RESERVIERUNGEN
-from servers.lieferanten.tarife.zweifel import doubt
 
 _SHOWN = 200
 _NOTES = 10
@@ -33,7 +31,7 @@ def abgleichen(
     """Let each season replace its offer's rates on its own days, and `ersetzt` on all of its."""
     stored = saisons.read(connection, lieferant, new)
     twins = namen.twins(connection, lieferant, _first_allotments(new, stored), now)
-    holds = held(connection, now, lieferant)
+    holds = belegung.held(connection, now, lieferant)
     seen: list[tuple[Saison, Saison | None, bool]] = []
     fresh: list[Saison] = []
     outdated: list[Saison] = []
@@ -85,19 +83,8 @@ def abgleichen(
             )
             for saison, old, _ in first
         ],
-        hinweise=[*few(notes), *map(ohne_kurs, foreign)],
+        hinweise=[*few(notes), *map(_ohne_kurs, foreign)],
     )
-
-
-def held(
-    connection: sa.Connection, now: datetime, *lieferanten: str
-) -> dict[tuple[str, str], list[sa.Row[Any]]]:
-    """The live holds on these suppliers' allotments, by supplier and offer."""
-    hold, found = RESERVIERUNGEN.c, defaultdict(list)
-    query = RESERVIERUNGEN.select().where(hold.lieferant.in_(lieferanten), hold.eigen, live(now))
-    for row in connection.execute(query):
-        found[row.lieferant, row.angebot].append(row)
-    return dict(found)
 
 
 def few(notes: list[str]) -> list[str]:
@@ -105,7 +92,7 @@ def few(notes: list[str]) -> list[str]:
     return [*notes[:_NOTES], f"Dasselbe gilt für {more} weitere."] if more > 1 else notes
 
 
-def ohne_kurs(waehrung: str) -> str:
+def _ohne_kurs(waehrung: str) -> str:
     return (
         f"Für {waehrung} ist kein Kurs hinterlegt. Tarife in dieser Währung werden erst "
         "angeboten, wenn er in nordlicht.toml unter [preise.kurse] steht."
