@@ -16,7 +16,6 @@ from nordlicht.commands import (
     classroom,
     data,
     demo,
-    documents,
     drill,
     evaluation,
     export,
@@ -27,6 +26,7 @@ from nordlicht.commands import (
     rates,
     revisions,
     runs,
+    search,
 )
 from nordlicht.terminal import tell
 from servers.common.errors import InputError
@@ -60,8 +60,8 @@ app.command()(data.init)
 app.command()(data.template)
 app.command()(access.link)
 app.command("eval")(evaluation.evaluate)
-app.command()(documents.search)
-app.command()(documents.ask)
+app.command()(search.search)
+app.command()(search.ask)
 app.add_typer(data.importing, name="import")
 app.add_typer(rates.rates, name="rates")
 app.add_typer(data.bookings, name="bookings")

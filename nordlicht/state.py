@@ -3,11 +3,12 @@
 import json
 import os
 import secrets
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from nordlicht.files import private_file
 from servers.common.errors import InputError
 
 CONFIG = "nordlicht.toml"
@@ -39,3 +40,17 @@ def load_secrets(state: Path) -> Secrets:
         raise InputError(
             f"„{path}“ ist beschädigt. Ohne die Datei entstehen neue Geheimnisse."
         ) from None
+
+
+@contextmanager
+def private_file(folder: Path, content: object) -> Iterator[Path]:
+    """A complete JSON file that only its owner can read.
+
+    The caller moves or links it into place, so that nobody ever sees it half written.
+    """
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder, delete=False) as file:
+        json.dump(content, file, indent=2)
+    try:
+        yield Path(file.name)
+    finally:
+        Path(file.name).unlink(missing_ok=True)

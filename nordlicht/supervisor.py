@@ -10,10 +10,10 @@ from socketserver import ThreadingTCPServer
 
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
-from nordlicht.files import private_file
 from nordlicht.lab.control import LAB_FILE
 from nordlicht.launcher import Processes
 from nordlicht.starting import StartFailed
+from nordlicht.state import private_file
 
 # Windows neither replaces nor deletes a file while someone is reading it.
 _between_readers = Retrying(

@@ -5,13 +5,9 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
-
-if TYPE_CHECKING:
-    from pydantic import BaseModel
 
 out = Console(highlight=False, markup=False, emoji=False)
 err = Console(highlight=False, markup=False, emoji=False, stderr=True)
@@ -31,7 +27,7 @@ def tell(text: object = "", style: str = "") -> None:
     err.print(Text(plain(text), style), soft_wrap=True)
 
 
-def dump(value: "BaseModel | object") -> None:
+def dump(value: object) -> None:
     from pydantic_core import to_jsonable_python
 
     sys.stdout.write(json.dumps(to_jsonable_python(value), ensure_ascii=False) + "\n")

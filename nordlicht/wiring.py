@@ -1,5 +1,6 @@
 """Putting a desk together from a state folder, for a command and for the service alike."""
 
+import tempfile
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, nullcontext
 from functools import partial
@@ -10,7 +11,7 @@ from nordlicht.lab.control import SERVERS, SUPPLIERS
 from nordlicht.lab.misbehaving import PREFIX, misbehaving
 from nordlicht.settings import Settings, load_settings
 from nordlicht.state import load_secrets
-from nordlicht.terminal import announce, progress
+from nordlicht.terminal import announce, progress, tell
 from orchestrator.desk.desk import Desk
 from orchestrator.harness import McpServer, Model
 from orchestrator.models import RulesModel, load_model
@@ -21,6 +22,7 @@ from orchestrator.team.tools import Servers
 from servers.lieferanten.tarife.bestand import Bestand
 
 if TYPE_CHECKING:
+    from nordlicht.launcher import Processes
     from orchestrator.knowledge.index import Index
 
 
@@ -60,6 +62,22 @@ def reach_servers(state: Path) -> Iterator[Settings]:
         yield settings.model_copy(update=addresses)
 
 
+@contextmanager
+def throwaway_lab() -> Iterator[tuple[Path, Settings, "Processes"]]:
+    """Servers and suppliers on a temporary folder, whatever database the environment names."""
+    from nordlicht.launcher import Processes
+
+    tell("Starte drei Lieferanten und drei MCP-Server …", "dim")
+    # Windows cannot delete a file that a process still has open while it dies.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        state = Path(folder)
+        with Processes(state, (*SERVERS, *SUPPLIERS)) as processes:
+            processes.environment["NORDLICHT_DATABASE_URL"] = ""
+            processes.start()
+            own = {"servers": processes.servers, "database_url": None}
+            yield state, load_settings(state).model_copy(update=own), processes
+
+
 @asynccontextmanager
 async def open_desk(
     state: Path, settings: Settings, model: Model | None = None
@@ -77,10 +95,12 @@ async def open_desk(
         if hasattr(model, "aclose"):
             stack.push_async_callback(model.aclose)
         terms = settings.bedingungen.dokumente
+        bestand = Bestand(settings.url(state, "lieferanten"), reserved=settings.lieferanten_namen)
+        stack.callback(bestand.close)
         yield Desk(
             database=stack.enter_context(closing(Database(settings.url(state, "orchestrator")))),
             servers=Servers(**servers),
-            bestand=stack.enter_context(closing(open_bestand(state, settings))),
+            bestand=bestand,
             model=model,
             betrieb=settings.betrieb,
             approval_key=secrets.approval_key,
@@ -88,10 +108,6 @@ async def open_desk(
             terms=partial(_terms, terms, state, model) if terms else None,
             max_queued=settings.max_queued,
         )
-
-
-def open_bestand(state: Path, settings: Settings) -> Bestand:
-    return Bestand(settings.url(state, "lieferanten"), reserved=settings.lieferanten_namen)
 
 
 def _terms(docs: Path, state: Path, model: Model) -> "Index":

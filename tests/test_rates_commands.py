@@ -1,6 +1,7 @@
 """Keeping rates and bookings on the command line."""
 
 import json
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -57,6 +58,16 @@ def test_without_a_terminal_an_odd_price_is_stored_with_a_warning(run, take, tmp
         run("rates", "delete", "--search", "prag")
     run("rates", "delete", rate["id"])
     assert listed(run) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
+def test_a_dry_run_finds_the_stored_rates_in_a_folder_with_a_question_mark(tmp_path):
+    file, folder = tmp_path / "t.csv", tmp_path / "neu?"
+    words = ["import", "tarife", str(file), "--lieferant", "Moldau", "--state", str(folder)]
+    file.write_text(SHEET, "utf-8")
+    CliRunner().invoke(app, words, catch_exceptions=False)
+    file.write_text(SHEET.replace("54", "56"), "utf-8")
+    assert "54,00 → 56,00" in CliRunner().invoke(app, [*words, "--dry-run"]).stderr
 
 
 def test_a_terminal_is_asked(run, take, monkeypatch):

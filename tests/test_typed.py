@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from nordlicht.commands import typed
-from nordlicht.commands.printing import settling
+from nordlicht.commands.printing_run import settling
 
 DAY = date(2027, 6, 12)
 

@@ -57,7 +57,7 @@ def list_cases(
 @case.command()
 def show(case: CaseArgument, state: StateOption = STATE, as_json: JsonOption = False) -> None:
     """Print its state, what each revision changed, its holds and bookings, and what is to do."""
-    from nordlicht.commands.printing import buchung
+    from nordlicht.commands.printing_run import buchung
     from orchestrator.desk import cases, views
     from orchestrator.trip.german import zeitpunkt
 
@@ -150,7 +150,7 @@ def due(
 
 
 def _tasks(case: "Case") -> list[str]:
-    from nordlicht.commands.printing import nachtrag
+    from nordlicht.commands.printing_run import nachtrag
     from orchestrator.trip.german import FELDER
 
     entwurf, tasks = case.newest.entwurf, []

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nordlicht.commands import rates
-from nordlicht.commands.options import STATE, FileArgument, JsonOption, StateOption, read_file
+from nordlicht.commands.named_files import read_file, require_folder, write_new
+from nordlicht.commands.options import STATE, FileArgument, JsonOption, StateOption
 from nordlicht.terminal import dump, say, table
 from servers.common.errors import InputError
 
@@ -90,11 +91,10 @@ def buchungen(
     rows = sheet.read_buchungen(read_file(file, MAX_BYTES))
     changed = None
     if not dry_run:
-        from nordlicht.settings import load_settings
         from nordlicht.state import load_secrets
 
         load_secrets(state)
-        changed = store.save(store.open_store(load_settings(state).url(state, "buchungen")), rows)
+        changed = store.save(_bookings(state), rows)
     _report(rows, changed, as_json)
 
 
@@ -117,29 +117,21 @@ def delete_bookings(
     state: StateOption = STATE,
 ) -> None:
     """Delete bookings with their personal data."""
+    from orchestrator.trip.german import anzahl
     from servers.buchungen import store
 
     if bool(numbers) == every:
         raise InputError("Bitte nennen Sie entweder Buchungsnummern oder --all.")
     count = store.delete(_bookings(state), None if every else numbers)
-    say(f"{count} {'Buchung' if count == 1 else 'Buchungen'} gelöscht.")
+    say(f"{anzahl(count, 'Buchung', 'Buchungen')} gelöscht.")
 
 
 def _bookings(state: Path) -> "Engine":
     from nordlicht.settings import load_settings
     from servers.buchungen.store import open_store
 
-    rates.existing(state)
+    require_folder(state)
     return open_store(load_settings(state).url(state, "buchungen"))
-
-
-def write_new(path: Path, content: bytes) -> None:
-    try:
-        with path.open("xb") as file:
-            file.write(content)
-    except FileExistsError:
-        raise InputError(f"„{path}“ gibt es schon, und es wird nichts überschrieben.") from None
-    say(f"Geschrieben: {path}")
 
 
 def _report(rows: Sequence[object], changed: int | None, as_json: bool) -> None:

@@ -1,9 +1,7 @@
 """The two-minute tour."""
 
 import asyncio
-import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 
 from nordlicht.commands.options import ModelOption
 from nordlicht.terminal import err, tell
@@ -18,21 +16,15 @@ _SCENES = (
 def demo(model: ModelOption = "local") -> None:
     """Quote two enquiries, then kill the hotel supplier and quote again."""
     from nordlicht import wiring
-    from nordlicht.commands.printing import print_run
+    from nordlicht.commands.printing_run import print_run
     from nordlicht.commands.runs import execute
-    from nordlicht.lab.control import SERVERS, SUPPLIERS
     from nordlicht.lab.samples import SAMPLES
-    from nordlicht.launcher import Processes
-    from nordlicht.settings import load_settings
     from orchestrator.desk.runs import submit
     from orchestrator.intake.mail import load_nachricht
     from orchestrator.models.errors import NoLocalModel
     from servers.common.clock import now, today
 
     async def play() -> None:
-        settings = load_settings(state).model_copy(
-            update={"servers": processes.servers, "database_url": None}
-        )
         async with wiring.open_desk(state, settings, seat) as desk:
             for title, sample, victim in _SCENES:
                 err.rule(title, align="left")
@@ -56,12 +48,7 @@ def demo(model: ModelOption = "local") -> None:
             following += " --model rules"
             tell(f"Hier läuft kein lokales Modell. {error.cause}", "yellow")
             tell(f"Die Demo geht weiter mit: {seat.label}\n", "bold yellow")
-        # Windows cannot delete a file that a process still has open while it dies.
-        state = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
-        tell("Starte drei Lieferanten und drei MCP-Server …", "dim")
+        state, settings, processes = stack.enter_context(wiring.throwaway_lab())
         tell("In [Klammern] steht jeweils, wer entschieden hat.\n", "dim")
-        with Processes(state, (*SERVERS, *SUPPLIERS)) as processes:
-            processes.environment["NORDLICHT_DATABASE_URL"] = ""
-            processes.start()
-            asyncio.run(play())
+        asyncio.run(play())
     tell(f"Fakten und Preise hat immer der Code gesetzt. Weiter geht es mit `{following}`.")

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from servers.common.errors import InputError
+from nordlicht.commands.named_files import require_folder
 
 if TYPE_CHECKING:
     from orchestrator.desk.desk import Desk
@@ -26,8 +26,8 @@ def at_desk(
     from nordlicht import wiring
     from nordlicht.settings import load_settings
 
-    if not create and not state.is_dir():
-        raise InputError(f"Den Ordner „{state}“ gibt es nicht. --state nennt einen anderen.")
+    if not create:
+        require_folder(state)
     with ExitStack() as stack:
         seat = stack.enter_context(wiring.open_model(model))
         if servers:

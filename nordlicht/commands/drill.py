@@ -1,14 +1,12 @@
 """Playing every fault in a lab of its own."""
 
 import asyncio
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nordlicht.terminal import say, table, tell
+from nordlicht.terminal import say, table
 from servers.common.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,21 +20,18 @@ def drill(
 ) -> None:
     """Play every fault and misbehaving model, and measure the six requirements."""
     from nordlicht import wiring
-    from nordlicht.lab.control import SERVERS, SUPPLIERS
     from nordlicht.lab.drill.scenes import SCENES
     from nordlicht.lab.drill.trial import OwnLab, try_scene
-    from nordlicht.launcher import Processes
-    from nordlicht.settings import load_settings
     from nordlicht.state import load_secrets
 
     if unknown := [name for name in only or () if name not in SCENES]:
         raise InputError(f"Die Szene „{unknown[0]}“ gibt es nicht. Zur Wahl: {', '.join(SCENES)}.")
 
     async def play() -> list["Trial"]:
+        token = load_secrets(state).token
         lab = OwnLab(processes.servers, processes.suppliers, token, None, processes)
-        own = {"servers": processes.servers, "database_url": None}
         trials = []
-        async with wiring.open_desk(state, load_settings(state).model_copy(update=own)) as desk:
+        async with wiring.open_desk(state, settings) as desk:
             say(f"Modell, wo kein Labormodell spielt: {desk.model.label}\n")
             for name in only or SCENES:
                 scene = SCENES[name]
@@ -46,14 +41,8 @@ def drill(
                 say(f"{'✗' if trouble else '✓'} {line}", "red" if trouble else "")
         return trials
 
-    tell("Starte drei Lieferanten und drei MCP-Server …", "dim")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        state = Path(folder)
-        token = load_secrets(state).token
-        with Processes(state, (*SERVERS, *SUPPLIERS)) as processes:
-            processes.environment["NORDLICHT_DATABASE_URL"] = ""
-            processes.start()
-            trials = asyncio.run(play())
+    with wiring.throwaway_lab() as (state, settings, processes):
+        trials = asyncio.run(play())
     _print_totals(trials)
     failed = sum(bool(_trouble(trial)) for trial in trials)
     say(f"\n{len(trials) - failed} von {len(trials)} Szenen bestanden.", "bold")

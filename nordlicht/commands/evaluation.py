@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from nordlicht.commands.options import JsonOption, ModelOption, read_file
+from nordlicht.commands.named_files import read_file
+from nordlicht.commands.options import JsonOption, ModelOption
 from nordlicht.terminal import dump, say, table, tell
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nordlicht.commands.data import write_new
 from nordlicht.commands.desk import at_desk
+from nordlicht.commands.named_files import write_new
 from nordlicht.commands.options import STATE, CaseArgument, JsonOption, RunArgument, StateOption
 from nordlicht.terminal import dump, table, tell
 from servers.common.errors import InputError

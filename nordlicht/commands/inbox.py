@@ -79,7 +79,7 @@ async def _sort_in(desk: "Desk", nachricht: "Nachricht", replies: bool) -> dict[
 
 
 def _print(result: dict[str, Any], state: Path) -> None:
-    from nordlicht.commands.printing import print_anhaenge
+    from nordlicht.commands.printing_run import print_anhaenge
     from orchestrator.desk.inbox import GRUENDE
 
     file, folder = result["file"], ["--state", str(state)] * (state != STATE)

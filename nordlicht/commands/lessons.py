@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nordlicht.commands.options import JsonOption, ModelOption, read_file
+from nordlicht.commands.named_files import read_question
+from nordlicht.commands.options import JsonOption, ModelOption
 from nordlicht.terminal import dump, say, tell
 from servers.common.errors import InputError
-from servers.common.text import decode
 
 if TYPE_CHECKING:
     from asyncio import Runner
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from orchestrator.knowledge.index import Index
     from orchestrator.models.rules import Rule
 
-_MAX_BYTES = 2**20
 lesson = typer.Typer(help="Two lessons on the same harness.", no_args_is_help=True)
 
 
@@ -39,7 +38,7 @@ def kurs(
     from nordlicht.lab.lessons.kurs.tools import HANDBUCH
     from orchestrator.harness import Trace
     from orchestrator.harness.events import Asked, pick
-    from orchestrator.knowledge.index import checked_question, open_index
+    from orchestrator.knowledge.index import open_index
 
     @cache
     def index() -> "Index":
@@ -55,7 +54,7 @@ def kurs(
             for line in log.lines(step):
                 say(f"  {line}", "red" if step["error"] else "")
 
-    question = checked_question(decode(read_file("-", _MAX_BYTES)) if question == "-" else question)
+    question = read_question(question)
     trace = Trace(watch=None if as_json else watch)
     with _seated(model, RULES) as (loaded, runner):
         outcome = runner.run(ask(question, loaded, index, steps, trace))

@@ -1,13 +1,10 @@
 """Options and arguments that several commands share."""
 
 import getpass
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-
-from servers.common.errors import InputError
 
 DATES = ["%Y-%m-%d", "%d.%m.%Y"]
 STATE = Path("nordlicht-state")
@@ -31,19 +28,6 @@ CaseArgument = Annotated[str, typer.Argument(metavar="CASE", help="A case's id."
 PositionArgument = Annotated[
     str, typer.Argument(help="A position's id, such as unterkunft or programm-2.")
 ]
-
-
-def read_file(name: str, limit: int) -> bytes:
-    """At most one byte past the limit, which is enough for a reader to refuse the file."""
-    if name == "-":
-        return sys.stdin.buffer.read(limit + 1)
-    try:
-        with Path(name).open("rb") as file:
-            return file.read(limit + 1)
-    except FileNotFoundError:
-        raise InputError(f"Die Datei „{name}“ gibt es nicht.") from None
-    except OSError as error:
-        raise InputError(f"„{name}“ lässt sich nicht lesen: {error.strerror}.") from None
 
 
 def whoami() -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from nordlicht.commands.named_files import require_folder, write_new
 from nordlicht.commands.options import STATE, JsonOption, StateOption
 from nordlicht.terminal import dump, say, table, tell
 from servers.common.errors import InputError
@@ -75,7 +76,6 @@ def export(
     state: StateOption = STATE,
 ) -> None:
     """Write one supplier's rates as a sheet that imports again unchanged."""
-    from nordlicht.commands.data import write_new
     from servers.lieferanten.schema import Auswahl
 
     with opened(state) as (bestand, _):
@@ -153,16 +153,13 @@ def email(
         table(("Lieferant", "E-Mail"), bestand.adressen().items())
 
 
-def existing(state: Path) -> None:
-    if not state.is_dir():
-        raise InputError(f"Den Ordner „{state}“ gibt es nicht. --state nennt einen anderen.")
-
-
 @contextmanager
 def opened(
     state: Path, *, create: bool = False, or_empty: bool = False
 ) -> Iterator[tuple["Bestand", Mapping[str, Decimal]]]:
     """The rates, and the exchange rates. `or_empty` makes do without a database, and makes none."""
+    from sqlalchemy import make_url
+
     from nordlicht.settings import load_settings
     from nordlicht.state import load_secrets
     from servers.lieferanten.tarife.bestand import Bestand
@@ -170,11 +167,10 @@ def opened(
     if create:
         load_secrets(state)
     elif not or_empty:
-        existing(state)
+        require_folder(state)
     settings = load_settings(state)
     url = settings.url(state, "lieferanten")
-    file = url.removeprefix("sqlite:///")
-    if or_empty and file != url and not Path(file).exists():
+    if or_empty and not settings.database_url and not Path(make_url(url).database or "").exists():
         url = "sqlite://"
     with closing(Bestand(url, reserved=settings.lieferanten_namen)) as bestand:
         yield bestand, settings.betrieb.preise.kurse
@@ -258,4 +254,6 @@ def _preis(zeile: "Tarifzeile") -> str:
 
 
 def _zeilen(count: int) -> str:
-    return f"{count} {'Zeile' if count == 1 else 'Zeilen'}"
+    from orchestrator.trip.german import anzahl
+
+    return anzahl(count, "Zeile", "Zeilen")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nordlicht.commands.desk import at_desk
+from nordlicht.commands.named_files import read_file
 from nordlicht.commands.options import (
     DATES,
     STATE,
@@ -17,7 +18,6 @@ from nordlicht.commands.options import (
     ModelOption,
     RunArgument,
     StateOption,
-    read_file,
     whoami,
 )
 from nordlicht.terminal import dump, say, table, tell
@@ -111,7 +111,7 @@ def show(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = Fal
 
 def trace(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = False) -> None:
     """Show for each call who chose it, its class, the raw result and what the model saw."""
-    from nordlicht.steps import details
+    from nordlicht.commands.printing_trace import details
     from orchestrator.desk import runs
 
     found, events = at_desk(state, lambda desk: runs.trace(desk, run))
@@ -124,7 +124,7 @@ def trace(run: RunArgument, state: StateOption = STATE, as_json: JsonOption = Fa
 
 async def execute(desk: "Desk", run: "Run", *, quiet: bool = False) -> "Run":
     """Execute a new run in this process, showing each step as it happens."""
-    from nordlicht.steps import step, watcher
+    from nordlicht.commands.printing_trace import step, watcher
     from orchestrator.desk import execution, runs
 
     if not quiet and not run.auftrag.ohne_modell:
@@ -154,7 +154,7 @@ def make_run(
 
 
 def _print(run: "Run", as_json: bool, state: Path) -> None:
-    from nordlicht.commands.printing import print_run
+    from nordlicht.commands.printing_run import print_run
 
     print_run(run, as_json, None if state == STATE else state)
 

@@ -6,13 +6,13 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from nordlicht.commands import documents
+from nordlicht.commands.search import ask, search
 from orchestrator.knowledge import index
 from servers.common.errors import InputError
 
 app = typer.Typer()
-app.command()(documents.search)
-app.command()(documents.ask)
+app.command()(search)
+app.command()(ask)
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_a_piped_line_is_answered_before_the_next_arrives(docs, tmp_path, monkey
     # None in `sys.modules` makes a package look as if it were not installed.
     program = (
         "import sys, typer; sys.modules['torch'] = None;"
-        "from nordlicht.commands.documents import search; typer.run(search)"
+        "from nordlicht.commands.search import search; typer.run(search)"
     )
     command = [sys.executable, "-c", program, "-", "--docs", docs, "--json"]
 

@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
-from nordlicht.commands.printing import print_run
-from nordlicht.steps import step, watcher
+from nordlicht.commands.printing_run import print_run
+from nordlicht.commands.printing_trace import step, watcher
 from orchestrator.desk import runs, views
 from orchestrator.desk.access import Role
 from orchestrator.harness import Reply

@@ -123,11 +123,8 @@ def _capacity(grade: Grade, run: Run, rates: Sequence[Tarifzeile]) -> None:
     anfrage = run.anfrage
     if not (rates and anfrage.anreise and anfrage.abreise and anfrage.personen):
         return
-    first, last, everyone = (
-        anfrage.anreise,
-        anfrage.abreise,
-        anfrage.personen_bis or anfrage.personen,
-    )
+    first, last = anfrage.anreise, anfrage.abreise
+    everyone = anfrage.personen_bis or anfrage.personen
     over = {
         each.bezeichnung
         for each in run.positionen

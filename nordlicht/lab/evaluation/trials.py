@@ -52,7 +52,7 @@ async def try_set(
         day = message.received or day
         answer = await revisions.reply(desk, before.id, nachricht(message.text, day), by="eval")
         after = await _finished(desk, answer)
-        asked = [*(enquiry.programm or ()), *enquiry.optional]
+        asked = [*enquiry.programm, *enquiry.optional]
         return grade_reply(message, views.run(before), views.run(after), rates, asked)
 
     cases = []

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nordlicht.commands.options import JsonOption, ModelOption, read_file
+from nordlicht.commands.named_files import read_question
+from nordlicht.commands.options import JsonOption, ModelOption
 from nordlicht.terminal import dump, progress, say, tell
 from servers.common.errors import InputError
 from servers.common.text import decode
@@ -16,7 +17,6 @@ from servers.common.text import decode
 if TYPE_CHECKING:
     from orchestrator.knowledge.index import Hit, Index
 
-_MAX_BYTES = 2**20
 _Docs = Annotated[Path, typer.Option(help="A Markdown, text or PDF file, or a folder of them.")]
 _Hits = Annotated[
     int, typer.Option("-k", help="Passages to find: 1 to 50, or to 4 with --baseline.")
@@ -74,9 +74,8 @@ def ask(
 
     from orchestrator.harness import Harness
     from orchestrator.knowledge.answer import REFUSAL, RULES, answer
-    from orchestrator.knowledge.index import checked_question
 
-    question = checked_question(decode(read_file("-", _MAX_BYTES)) if question == "-" else question)
+    question = read_question(question)
     index = _open(docs, baseline, size, overlap)
     hits = index.search(question, k)
     reply, label = REFUSAL, None
