@@ -69,7 +69,9 @@ async def measure(lab, links):
 
         async def browser(link):
             options = {"follow_redirects": True, "timeout": 120, "trust_env": False}
-            client = httpx.AsyncClient(base_url=lab.file["api"], **options)
+            # Unlike a browser, httpx gives up on a connection that the server is just closing.
+            limits = httpx.Limits(keepalive_expiry=2)
+            client = httpx.AsyncClient(base_url=lab.file["api"], limits=limits, **options)
             await stack.enter_async_context(client)
             (await client.get(link)).raise_for_status()
             return client
