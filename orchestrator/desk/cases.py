@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from orchestrator.desk import holds, revisions, runs
 from orchestrator.desk.approvals import expire_open
 from orchestrator.desk.desk import Desk
-from orchestrator.desk.errors import Conflict
+from orchestrator.desk.errors import SUPERSEDED, Conflict
 from orchestrator.desk.listing import suchform
 from orchestrator.desk.records import (
     Annahme,
@@ -79,17 +79,26 @@ async def kunden(desk: Desk, case_ids: set[str]) -> dict[str, str]:
 
 
 async def mark(
-    desk: Desk, case_id: str, status: CaseStatus, *, by: str, variante: str | None = None
+    desk: Desk,
+    case_id: str,
+    status: CaseStatus,
+    *,
+    by: str,
+    variante: str | None = None,
+    seen: str | None = None,
 ) -> Case:
     """Any state may follow any other, and takes back what the last one did to the holds.
 
     Accepting an offer with variants names one, and makes a new run that has this one alone.
     Sending an amendment leaves the case accepted: what was agreed stands until that is accepted.
+    `seen` is the run that the clerk was looking at. It must still be the newest.
     """
 
     def change(connection: sa.Connection) -> Run | None:
         exclusive(connection, case_id)
         case = load_case(connection, case_id)
+        if seen not in (None, case.run_id):
+            raise Conflict(SUPERSEDED)
         if status == "sent" and case.nachtrag_offen:
             return None
         was, now = REGELN[case.status], REGELN[status]

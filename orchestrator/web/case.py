@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 from orchestrator.desk import cases, matches, orders, runs
 from orchestrator.desk.desk import Desk
 from orchestrator.desk.doubts import readings
-from orchestrator.desk.errors import SUPERSEDED, Conflict, NotFound, status_of
+from orchestrator.desk.errors import Conflict, NotFound, status_of
 from orchestrator.desk.records import Case, Run
 from orchestrator.documents import varianten
 from orchestrator.documents.bestellung import Bestellung
@@ -54,10 +54,8 @@ async def mark(
     request: Request, desk: AtDesk, user: Approver, typed: Typed, id: str, status: CaseStatus
 ) -> Response:
     try:
-        # What is marked must be the draft that the clerk was looking at.
-        if typed["run"] and typed["run"] != (await cases.get(desk, id)).run_id:
-            raise Conflict(SUPERSEDED)
-        await cases.mark(desk, id, status, by=user.name, variante=typed["variante"] or None)
+        variante, seen = typed["variante"] or None, typed["run"] or None
+        await cases.mark(desk, id, status, by=user.name, variante=variante, seen=seen)
     except Conflict as error:
         return await case_page(request, desk, id, error=error)
     return see(f"/cases/{id}")

@@ -56,3 +56,11 @@ async def test_no_note_speaks_of_a_hold_that_is_gone(rig, clerk):
     page = await visit(clerk, page.path)
     assert "vorreserviert" in " ".join((await stored(rig, page)).newest.entwurf.hinweise)
     assert "vorreserviert" not in " ".join(page.texts("#notes, #handling"))
+
+
+async def test_an_outdated_page_cannot_accept_a_draft_that_it_does_not_show(rig, clerk):
+    outdated = await enquire(clerk)
+    await outdated.press("Neu rechnen", marge="20")
+
+    assert (await outdated.press("Angenommen")).status == 409
+    assert (await stored(rig, outdated)).status == "open"
