@@ -5,7 +5,6 @@ python -m benchmarks.ratios [--only PART] [--turns 5]
 
 import argparse
 import compileall
-import json
 import os
 import sqlite3
 import statistics
@@ -19,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.service import check, drain
+from benchmarks.service import check, command, drain
 from tests.live import open_lab
 from tests.rig import HOTEL_BUS
 
@@ -120,8 +119,8 @@ def quote(folder, turns):
     with both_releases(folder) as releases:
         for name, (lab, env) in in_turns(releases, 2 * turns):
             with watch.lap(name):
-                done = lab.run("quote", "-", "--model", "rules", "--json", stdin=HOTEL_BUS, env=env)
-            check(json.loads(done.stdout))
+                run = command(lab, env)
+            check(run)
             if name == "now":
                 with watch.lap("import mcp"):
                     python("import gc, os; gc.disable(); import mcp; os._exit(0)", env)

@@ -13,6 +13,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -53,6 +54,14 @@ def drain(lab, count):
         ids = list(pool.map(post, range(count)))
     until(idle, 900)
     return ids
+
+
+def command(lab, env=None):
+    """`nordlicht quote` in a new interpreter. `lab.run` would fork one that has its imports."""
+    options = "--state", lab.state, "--model", "rules", "--json"
+    done = nordlicht("quote", "-", *options, stdin=HOTEL_BUS, env=env)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
 
 
 def check(run, positions=2):
@@ -138,9 +147,7 @@ def with_rules(state, scale):
         count = 200 * scale
         print(f"{count} enquiries with rules: {count / burst(lab, count):.1f} drafts/s")
 
-        def quote():
-            assert lab.run("quote", "-", "--model", "rules", stdin=HOTEL_BUS).returncode == 0
-
+        quote = partial(command, lab)
         print(f"nordlicht --help: {timed(lambda: nordlicht('--help'), 5):.2f} s")
         usual = timed(quote, 5)
         print(f"nordlicht quote: {usual:.2f} s")
