@@ -59,17 +59,10 @@ def init(
 @gateway.command()
 def run(config: _Config) -> None:
     """Speak MCP on standard input and output. An MCP client starts this."""
-    import asyncio
-
-    from orchestrator.gateway.server import open_gateway
-    from orchestrator.gateway.stdio import serve
-
-    async def main() -> None:
-        async with open_gateway(config) as server:
-            await serve(server)
+    from orchestrator.gateway import stdio
 
     with _english():
-        asyncio.run(main())
+        stdio.run(config)
 
 
 @gateway.command("list")

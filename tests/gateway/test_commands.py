@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from nordlicht.cli import app
 from orchestrator.gateway.config import load
 from tests.gateway.support import configure, said, until
-from tests.upstream import command, ledger
+from tests.upstream import command, ledger, text
 
 SERVER = '[server]\ncommand = ["x"]\n'
 READ = f'{SERVER}[tools.t]\nlevel = "A0"\n'
@@ -56,7 +56,7 @@ def test_init_writes_nothing_for_a_server_that_is_not_there(tmp_path, words, cau
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("toml", "cause"),
     [
         ("", "server: Field required"),
         ("wait = \n", "line 1"),
@@ -77,8 +77,8 @@ def test_init_writes_nothing_for_a_server_that_is_not_there(tmp_path, words, cau
         ('[server]\nurl = "http://127.0.0.1/"\ntoken_env = "UNSET"', "server.token_env: the env"),
     ],
 )
-def test_a_wrong_configuration_is_refused_with_its_key_and_cause(tmp_path, text, cause):
-    (config := tmp_path / "g.toml").write_text(text)
+def test_a_wrong_configuration_is_refused_with_its_key_and_cause(tmp_path, toml, cause):
+    (config := tmp_path / "g.toml").write_text(toml)
     result = gateway("run", config)
 
     assert (result.exit_code, result.stdout) == (1, "")
@@ -88,8 +88,8 @@ def test_a_wrong_configuration_is_refused_with_its_key_and_cause(tmp_path, text,
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_that_windows_has_saved_reads_like_a_clean_one(tmp_path, encoding):
-    text = '# für die Küche\n[server]\ncommand = ["x", "Größe"]\n'
-    (config := tmp_path / "g.toml").write_text(text, encoding, newline="\r\n")
+    toml = '# für die Küche\n[server]\ncommand = ["x", "Größe"]\n'
+    (config := tmp_path / "g.toml").write_text(toml, encoding, newline="\r\n")
 
     assert load(config).server.command == ["x", "Größe"]
 
@@ -142,3 +142,31 @@ async def test_a_crash_while_sending_leaves_the_call_unknown_until_it_is_settled
     assert "orchestrator.gateway.server" in loaded
     for package in ("orchestrator.trip", "orchestrator.desk", "orchestrator.models", "lieferanten"):
         assert package not in loaded
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_over_stdio_later_calls_are_answered_and_cancelled_like_the_first(tmp_path, mode):
+    config = configure(tmp_path, wait=60)
+    run = ["-m", "nordlicht", "gateway", "run", str(config)]
+    process = StdioServerParameters(command=sys.executable, args=run, env=dict(os.environ))
+    result = text("ä\n") | {"structuredContent": {"a": None}, "_meta": {"k": 1}}
+
+    def logged():
+        return json.loads(gateway("log", config, "--json").stdout)
+
+    async with asyncio.timeout(120), Client(process, mode=mode, validate_tool_results=False) as c:
+        first, second = [await c.call_tool("read", {"result": result}) for _ in range(2)]
+        assert first == second
+        waiting = asyncio.create_task(c.call_tool("write", {"n": 1}))
+        [approval] = await until(lambda: listed(config))
+        waiting.cancel()
+        await until(lambda: len(logged()) == 3)
+        gateway("approve", config, approval["id"])
+        left = asyncio.create_task(c.call_tool("write", {"n": 2}))
+        await until(lambda: len(listed(config)) == 2)
+    await asyncio.gather(left, return_exceptions=True)
+
+    assert [each["status"] for each in listed(config)] == ["open", "approved"]
+    assert [each["class"] for each in logged()] == ["ok", "ok", "waiting", "waiting"]
+    assert [psutil.pid_exists(each["pid"]) for each in ledger(tmp_path)] == [False, False]
