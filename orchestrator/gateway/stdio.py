@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -21,6 +22,7 @@ from pydantic_core import to_json
 
 from orchestrator.gateway.server import open_gateway
 
+_CHUNK = 2**16
 _log = logging.getLogger(__name__)
 
 
@@ -71,9 +73,7 @@ class _Shortcut:
         self._version: str | None = None
         self._running: dict[object, asyncio.Task[None]] = {}
 
-    async def observe(
-        self, ctx: ServerRequestContext[Any], call_next: CallNext
-    ) -> HandlerResult:
+    async def observe(self, ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
         if ctx.method == "notifications/cancelled":
             with suppress(KeyError, TypeError):
                 self._running[(ctx.params or {})["requestId"]].cancel()
@@ -116,22 +116,31 @@ class _Shortcut:
 
 async def _lines(take: Callable[[str], bool]) -> AsyncIterator[str]:
     """Those that `take` leaves."""
-    loop, lines = asyncio.get_running_loop(), asyncio.Queue[str]()
+    loop, lines, begun = asyncio.get_running_loop(), asyncio.Queue[str | None](), bytearray()
 
-    def deliver(line: str) -> None:
-        if not take(line):
-            lines.put_nowait(line)
+    def deliver(data: bytes) -> None:
+        *ends, rest = data.split(b"\n")
+        for end in ends:
+            if not take(line := (begun + end).decode(errors="replace")):
+                lines.put_nowait(line)
+            begun.clear()
+        begun.extend(rest)
+        if not data:
+            with suppress(NotImplementedError):
+                loop.remove_reader(0)
+            lines.put_nowait(None)
 
     def read() -> None:
-        with (
-            suppress(RuntimeError),
-            open(0, closefd=False, encoding="utf-8", errors="replace") as stdin,
-        ):
-            for line in chain(stdin, [""]):
-                loop.call_soon_threadsafe(deliver, line)
+        with suppress(RuntimeError):  # the loop has ended
+            for data in chain(iter(lambda: os.read(0, _CHUNK), b""), [b""]):
+                loop.call_soon_threadsafe(deliver, data)
 
-    threading.Thread(target=read, daemon=True).start()
-    while line := await lines.get():
+    try:
+        loop.add_reader(0, lambda: deliver(os.read(0, _CHUNK)))
+        os.set_blocking(0, True)  # uvloop has changed that, and standard output may share it
+    except (NotImplementedError, OSError):  # Windows, or a file: a thread has to wait for it
+        threading.Thread(target=read, daemon=True).start()
+    while (line := await lines.get()) is not None:
         yield line
 
 

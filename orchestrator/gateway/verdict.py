@@ -1,6 +1,7 @@
 """What the client gets for a call, and what the log keeps of it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mcp import types
 
@@ -31,11 +32,14 @@ def refusal(error: ErrorClass, text: str, label: str | None = None) -> Verdict:
 
 def passed(raw: types.CallToolResult, failure: Failure | None) -> Verdict:
     """The upstream's own result, whole if it is within the limit."""
-    size = len(raw.model_dump_json(include={"content"}).encode())
-    structured = len(raw.model_dump_json(exclude={"content"}).encode())
-    if max(size, structured) <= MAX_BYTES:  # each by itself, as one mostly repeats the other
+    # Text and structure each have the limit to themselves, as one mostly repeats the other.
+    if _fits(raw) or (_fits(raw, include={"content"}) and _fits(raw, exclude={"content"})):
         return Verdict(raw, failure.error.value if failure else "ok", raw, failure)
     how = "an error" if raw.is_error else "success"
     said = f"CUT: the call ran and reported {how}, but its result is over 10 MB. It begins:"
     cut = refusal(ErrorClass.IMPLAUSIBLE, f"{said}\n{text_of(raw)[:10_000]}")
     return replace(cut, raw=raw)
+
+
+def _fits(raw: types.CallToolResult, **fields: Any) -> bool:
+    return len(raw.model_dump_json(**fields).encode()) <= MAX_BYTES

@@ -31,7 +31,7 @@ CHOOSERS = {
     "kunde": "Kundenwunsch",
     "sachbearbeitung": "von Hand gewählt",
     "code": "vom Code gewählt",
-    "modell": "vom Modell gewählt",
+    "modell": "vom Agenten gewählt",
 }
 UNITS = {
     "pro_person_nacht": "pro Person und Nacht",
@@ -75,7 +75,7 @@ APPROVAL_TONES = {
 }
 PROSE = {
     "modell": ("Vom Modell geschrieben, bitte lesen", "model"),
-    "bausteine": ("Textbausteine, vom Modell gewählt", "plain"),
+    "bausteine": ("Textbausteine, vom Agenten gewählt", "plain"),
     "standard": ("Standardtext", "plain"),
     "sachbearbeitung": ("Von Hand bearbeitet", "plain"),
 }
