@@ -8,6 +8,8 @@ from tests.reader.support import reading
 @pytest.mark.parametrize(
     ("text", "personen", "einzelzimmer"),
     [
+        ("Wir sind 30 Personen. Auf Einzelzimmer achten wir nicht.", 30, 0),
+        ("Wir sind 30 Personen. Bitte geben Sie acht Einzelzimmer an.", 30, 8),
         ("30 Kinder und 3 Lehrer. Für die drei Begleitpersonen bitte Einzelzimmer.", 33, 3),
         ("30 Kinder, 3 Lehrer und eine Mutter. Alle Erwachsenen im Einzelzimmer.", 34, 4),
         ("40 Schüler und vier Lehrer, die alle ein Einzelzimmer bekommen.", 44, 4),

@@ -43,6 +43,8 @@ def test_the_destination_is_told_from_other_places_without_a_doubt(text, ziel):
         ("Am 11. Juni nach Sylt, nur den einen Tag.", 11, 11),
         ("Am 11. Juni nach Sylt, zum Abendbrot zurück. Zimmer sind nicht nötig.", 11, 11),
         ("Abreise von hier am Freitag, dem 11. Juni, Rückkehr am Sonntag.", 11, 13),
+        ("Vom achten bis zum elften Juni. Bei der Abreise achten Sie auf die Zeit.", 8, 11),
+        ("Anreise: achten Juni, zwei Nächte.", 8, 10),
         ("Ab 11. Juni, 2 Übern. im Hotel. Wir wollen zu zehnt übern See.", 11, 13),
     ],
 )

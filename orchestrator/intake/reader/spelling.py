@@ -171,6 +171,25 @@ def _is_short_form(token: re.Match[str]) -> bool:
     return bool(token["dot"]) and word.islower() and apart
 
 
+_BEFORE_EIGHTH = pattern(
+    r"\b(?:am|im|vom|zu[mr]|bis|ab|de[mnrs]|die|das|(?:ein|jed|unser)e[mnrs]?)\s+$"
+)
+_AFTER_EIGHTH = pattern(rf"\s+(?:{'|'.join(MONTHS)}|bis|\w*klass|jahrg)")
+_HEED = pattern(r"\b(?:außer|gib|gebt|geben~sie)(?:~bitte)?~acht(?:~?[,.:!]|~(?:ge|zu~)?lassen)")
+
+
+def _means_heed(word: str, token: re.Match[str]) -> bool:
+    """„auf die Anreise achten“ and „außer Acht lassen“ hold no number; „am achten“ does."""
+    if word not in ("acht", "achte", "achten"):
+        return False
+    start, end = token.span("word")
+    before = fold(token.string[max(start - 20, 0) : start])
+    after = fold(token.string[end : end + 30])
+    if word == "acht":
+        return bool(_HEED.search(before + word + after))
+    return not (_BEFORE_EIGHTH.search(before) or _AFTER_EIGHTH.match(after))
+
+
 def plain(original: str) -> Plain:
     pieces: list[str] = []
     origins: list[tuple[int, int]] = []
@@ -196,6 +215,6 @@ def plain(original: str) -> Plain:
             glued = token["dot"] and original[token.end() : token.end() + 1].isalnum()
             add(_ABBREVIATIONS[word] + (" " if glued else ""), token.span())
         else:
-            add(_respell(word), token.span("word"))
+            add(word if _means_heed(word, token) else _respell(word), token.span("word"))
             add(token["dot"] or "", token.span("dot"))
     return Plain(original, "".join(pieces), origins)
