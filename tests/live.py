@@ -73,9 +73,9 @@ class Lab:
 
 
 @contextmanager
-def open_lab(state, model="rules", env=None):
+def open_lab(state, model="rules", env=None, flags=()):
     """`nordlicht up` on free ports, stopped as a service manager would stop it."""
-    command = [*NORDLICHT, "up", "--state", str(state), "--model", model, "--port", "0"]
+    command = [*NORDLICHT, "up", "--state", str(state), "--model", model, "--port", "0", *flags]
     environment = {**os.environ, **(env or {})}
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         try:

@@ -118,6 +118,20 @@ def test_nothing_is_left_running_however_up_ends_during_its_start(tmp_path, stop
     assert until(lambda: not processes_in(tmp_path))
 
 
+def test_share_opens_the_orchestrator_to_the_network_and_nothing_else(lab, tmp_path):
+    def public(lab):
+        up = psutil.Process(lab.process.pid)
+        sockets = [each for p in (up, *up.children()) for each in p.net_connections("tcp")]
+        listening = [each.laddr for each in sockets if each.status == psutil.CONN_LISTEN]
+        return [port for host, port in listening if host != "127.0.0.1"]
+
+    with open_lab(tmp_path, flags=["--share"]) as shared:
+        assert public(shared) == [shared.api.base_url.port]
+        by_address = shared.api.get("/api/runs", headers={"Host": "192.168.0.10:8000"})
+        assert by_address.status_code == 200
+    assert public(lab) == []
+
+
 def test_a_model_that_cannot_be_loaded_fails_the_start(tmp_path):
     one_line(
         nordlicht("up", "--state", tmp_path, "--model", "gpt", "--port", "0"),
