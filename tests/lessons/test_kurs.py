@@ -110,6 +110,17 @@ async def test_a_small_model_can_neither_invent_a_figure_nor_repeat_a_call(index
     assert outcome.text == "Eine 2,7."
 
 
+async def test_a_small_model_cannot_grade_a_summand(index):
+    def last_tool_first(request):
+        return RULES["kurs"](replace(request, tools=request.tools[::-1]))
+
+    model = RulesModel({"kurs": last_tool_first})
+
+    outcome = await ask("Welche Note geben 45 und 48 Punkte zusammen?", model, index)
+
+    assert outcome.text == "45 + 48 = 93. Die Punktzahl 93 ergibt die Note 1,0."
+
+
 @pytest.mark.parametrize(
     ("answer", "figure"),
     [

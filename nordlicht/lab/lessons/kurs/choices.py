@@ -31,6 +31,8 @@ class Choices:
         return closed(a=_among(unused[:-1]), b=_among(unused[1:]))
 
     def note(self, state: State) -> Json | None:
+        if self.addiere(state):  # or the model grades each summand
+            return None
         punkte = [number for number in self._unused(state) if 0 <= number <= 100]
         return closed(punkte=_among(punkte)) if punkte and self.question.graded else None
 
