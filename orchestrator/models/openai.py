@@ -1,6 +1,7 @@
 """Any endpoint that speaks OpenAI's chat completions."""
 
 import asyncio
+import random
 import time
 from base64 import b64encode
 from collections.abc import Awaitable, Callable
@@ -11,12 +12,6 @@ from ipaddress import ip_address
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
-from tenacity import (
-    AsyncRetrying,
-    RetryCallState,
-    retry_if_result,
-    wait_random_exponential,
-)
 
 from orchestrator.harness.errors import Failure
 from orchestrator.harness.model import Json, Reply, Request
@@ -31,7 +26,7 @@ REPLY_SECONDS = 120
 _MAX_REPLY_BYTES = 1_000_000
 _ATTEMPTS = 3
 _TIMEOUT = {"timeout": httpx.Timeout(None, connect=3).as_dict()}
-_BACKOFF = wait_random_exponential(multiplier=0.05)
+_PAUSE = 0.05
 
 
 @dataclass(frozen=True)
@@ -83,36 +78,13 @@ class OpenAIModel:
         # every request, which costs more than the request itself once there are dozens. httpx's
         # client would add a fifth to each, for cookies and redirects that are not wanted.
         self._idle: list[httpx.AsyncHTTPTransport] = []
-        self._retrying = AsyncRetrying(
-            retry=retry_if_result(lambda result: isinstance(result, _Refused)),
-            wait=lambda state: _refusal(state).retry_after + _BACKOFF(state),
-            retry_error_callback=lambda state: _refusal(state).failure,
-            sleep=sleep,
-        )
+        self._sleep = sleep
 
     async def complete(self, request: Request) -> Reply | Failure:
-        quirks = self._dialect.known(request)
-        known = len(quirks)
-        patience = self._deadline if request.fresh_for is None else request.fresh_for
-        too_late = time.monotonic() + min(patience, self._deadline)
-
-        def stop(state: RetryCallState) -> bool:
-            # Each quirk that is found earns one more attempt, and there are only so many.
-            spent = state.attempt_number >= _ATTEMPTS + len(quirks) - known
-            return spent or time.monotonic() + state.upcoming_sleep >= too_late
-
         client = self._idle.pop() if self._idle else self._new_client()
         try:
             async with asyncio.timeout(self._deadline):
-                # Nearly every request needs no second attempt, and so no retrying to be set up.
-                first = [answer := await self._send(client, request, quirks)]
-                if not isinstance(answer, _Refused):
-                    return answer
-
-                async def attempt() -> Reply | Failure | _Refused:
-                    return first.pop() if first else await self._send(client, request, quirks)
-
-                return await self._retrying.copy(stop=stop)(attempt)
+                return await self._retrying(client, request)
         except TimeoutError:
             seconds = f"{self._deadline:g}".replace(".", ",")
             return transient(
@@ -127,6 +99,22 @@ class OpenAIModel:
 
     def _new_client(self) -> httpx.AsyncHTTPTransport:
         return httpx.AsyncHTTPTransport(verify=self._tls, proxy=self._proxy, trust_env=False)
+
+    async def _retrying(
+        self, client: httpx.AsyncHTTPTransport, request: Request
+    ) -> Reply | Failure:
+        quirks = self._dialect.known(request)
+        known, attempts = len(quirks), 1
+        patience = self._deadline if request.fresh_for is None else request.fresh_for
+        too_late = time.monotonic() + min(patience, self._deadline)
+        while isinstance(answer := await self._send(client, request, quirks), _Refused):
+            pause = answer.retry_after + random.uniform(0, _PAUSE * 2 ** (attempts - 1))
+            # Each quirk that is found earns one more attempt, and there are only so many.
+            if attempts >= _ATTEMPTS + len(quirks) - known or time.monotonic() + pause >= too_late:
+                return answer.failure
+            await self._sleep(pause)
+            attempts += 1
+        return answer
 
     async def _send(
         self, client: httpx.AsyncHTTPTransport, request: Request, quirks: set[Quirk]
@@ -214,9 +202,3 @@ def _retry_after(header: str) -> float:
     with suppress(ValueError, OverflowError):
         return max(0, parsedate_to_datetime(header).timestamp() - time.time())
     return 0
-
-
-def _refusal(state: RetryCallState) -> _Refused:
-    assert state.outcome
-    refusal: _Refused = state.outcome.result()
-    return refusal
