@@ -107,7 +107,8 @@ def sight(call: Called, later: Iterable[Event], label: str | None) -> Sight:
     if call.failure:
         return Sight(f"„{call.seen['fehler']}“", call.seen)
     facts = call.seen["ergebnis"]
-    kept = [[fact for fact in facts if fact in shown_facts(each.messages)] for each in rounds]
+    prompts = (shown_facts(each.messages) for each in rounds)
+    kept = [[fact for fact in facts if fact in shown] for shown in prompts]
     lost = next((n for n, each in enumerate(kept) if len(each) < len(facts)), None)
     expired = ""
     if lost is not None:
