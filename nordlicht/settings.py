@@ -65,7 +65,9 @@ class Settings(BaseSettings, Betrieb):
     def url(self, state: Path, owner: str) -> str:
         """On SQLite each owner has its own file, so that an import never blocks a run."""
         if not self.database_url:
-            return f"sqlite:///{(state / f'{owner}.db').resolve()}".replace("?", "%3F")
+            from servers.common.database import sqlite_url  # a supplier does without SQLAlchemy
+
+            return sqlite_url((state / f"{owner}.db").resolve())
         scheme, _, rest = self.database_url.partition("://")
         if not scheme.startswith("postgres"):
             raise InputError("database_url muss eine PostgreSQL-Adresse sein: postgresql://…")

@@ -61,8 +61,9 @@ def test_without_a_terminal_an_odd_price_is_stored_with_a_warning(run, take, tmp
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names")
-def test_a_dry_run_finds_the_stored_rates_in_a_folder_with_a_question_mark(tmp_path):
-    file, folder = tmp_path / "t.csv", tmp_path / "neu?"
+@pytest.mark.parametrize("name", ["neu?", "Rabatt%20"])
+def test_a_dry_run_finds_the_stored_rates_in_a_folder_that_a_url_must_escape(tmp_path, name):
+    file, folder = tmp_path / "t.csv", tmp_path / name
     words = ["import", "tarife", str(file), "--lieferant", "Moldau", "--state", str(folder)]
     file.write_text(SHEET, "utf-8")
     CliRunner().invoke(app, words, catch_exceptions=False)

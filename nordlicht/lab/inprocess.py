@@ -19,6 +19,7 @@ from servers.buchungen import server as buchungen
 from servers.buchungen import sheet
 from servers.buchungen import store as bookings
 from servers.common.clock import Clock
+from servers.common.database import sqlite_url
 from servers.lieferanten import server as lieferanten
 from servers.lieferanten import store
 from servers.lieferanten.adapter import Adapter
@@ -46,7 +47,7 @@ async def desk_in_process(
 
     Without `labor` there are no lab suppliers and no sample bookings, only what is imported.
     """
-    url, key = database_url or f"sqlite:///{folder / 'lab.db'}", secrets.token_hex()
+    url, key = database_url or sqlite_url(folder / "lab.db"), secrets.token_hex()
     async with AsyncExitStack() as stack:
         live, arten = [], suppliers.ARTEN if labor else {}
         for name, art in arten.items():

@@ -5,7 +5,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from orchestrator.store.database import Database
-from servers.common.database import Moment
+from servers.common.database import Moment, sqlite_url
 
 metadata = sa.MetaData()
 
@@ -55,5 +55,4 @@ calls = sa.Table(
 def open_state(config: Path) -> Database:
     file = config.resolve().with_name(f"{config.resolve().name}.db")
     file.touch(0o600)  # SQLite gives its other files the same mode
-    url = sa.URL.create("sqlite", database=str(file)).render_as_string()
-    return Database(url, "gateway", Path(__file__).parent / "migrations")
+    return Database(sqlite_url(file), "gateway", Path(__file__).parent / "migrations")

@@ -34,6 +34,10 @@ class Moment(sa.TypeDecorator[datetime]):
         return value and value.replace(tzinfo=UTC)
 
 
+def sqlite_url(file: Path) -> str:
+    return sa.URL.create("sqlite", database=str(file)).render_as_string()
+
+
 def open_database(url: str, owner: str, migrations: Path) -> sa.Engine:
     """Connect, and run the owner's outstanding migrations.
 
