@@ -94,9 +94,10 @@ def release(hold: _Id, state: StateOption = STATE, as_json: JsonOption = False) 
 def settle_first(state: Path) -> None:
     """Without `up`, nobody else looks unknown outcomes up or lets holds expire."""
     from orchestrator.desk.approvals import page
+    from orchestrator.desk.records import IN_FLIGHT
     from orchestrator.desk.settlement import settle
 
-    unsettled = at_desk(state, lambda desk: page(desk, limit=1, statuses=["sending", "unknown"]))
+    unsettled = at_desk(state, lambda desk: page(desk, limit=1, statuses=IN_FLIGHT))
     at_desk(state, settle, servers=bool(unsettled.items))
 
 

@@ -1,6 +1,7 @@
 """Talking to a running lab. Only the standard library, since every command starts here."""
 
 import json
+from collections.abc import Container
 from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
@@ -47,14 +48,18 @@ def running_lab(state: Path) -> dict[str, Any] | None:
     return None
 
 
+def check_mode(name: str, mode: Mode, suppliers: Container[str]) -> None:
+    if name not in suppliers and mode not in (Mode.OK, Mode.KILL):
+        raise InputError(f"„{name}“ ist kein Labor-Lieferant und kennt nur ok und kill.")
+
+
 def fault(
     name: str, mode: Mode, *, token: str, control: str | None, suppliers: dict[str, str]
 ) -> None:
     """Put a process into a mode. Without `control`, as under compose, none can be killed."""
     if name not in NAMES:
         raise InputError(f"„{name}“ gibt es nicht. Zur Wahl: {', '.join(NAMES)}.")
-    if name not in suppliers and mode not in (Mode.OK, Mode.KILL):
-        raise InputError(f"„{name}“ ist kein Labor-Lieferant und kennt nur ok und kill.")
+    check_mode(name, mode, suppliers)
     try:
         if control:
             action = "kill" if mode is Mode.KILL else "start"

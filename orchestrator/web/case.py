@@ -18,6 +18,7 @@ from orchestrator.trip.status import REGELN, CaseStatus
 from orchestrator.web import notes, shown
 from orchestrator.web.evidence import marked, questions_by_request
 from orchestrator.web.forms import Typed
+from orchestrator.web.live import run_seen
 from orchestrator.web.progress import progress
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import Admin, Approver, AtDesk, Quoter
@@ -121,7 +122,7 @@ async def case_page(
         passages=await _passages(request, fragen),
         adjusted={each.id: each for each in case.approvals},
         progress=progress(run, events, desk.clock()) if run.active else None,
-        seen=f"{run.status} {len(events)}",
+        seen=run_seen(run.status, len(events)),
         missing=missing(desk.betrieb),
         wahl=Wahl.of,
         error=error,

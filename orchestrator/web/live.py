@@ -29,11 +29,15 @@ def news(message: str | None, again: float) -> Response:
     return Response(f"retry: {round(again * 1000)}\n{data}\n", media_type="text/event-stream")
 
 
+def run_seen(status: str, events: int) -> str:
+    """The `data-seen` of a run's page. Approvals add to its events."""
+    return f"{status} {events}"
+
+
 @router.get("/runs/{id}/changes")
 async def run_changes(desk: AtDesk, _: Quoter, id: str) -> Response:
-    """`data-seen` is the run's status and the number of its events. Approvals add to them."""
     status, events = await runs.pulse(desk, id)
-    return news(f"{status} {events}", 0.25 if status in ("queued", "running") else 1.5)
+    return news(run_seen(status, events), 0.25 if status in ("queued", "running") else 1.5)
 
 
 @router.get("/runs/{id}/passages/changes")

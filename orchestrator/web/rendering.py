@@ -44,7 +44,7 @@ def environment(*folders: Path) -> Environment:
     templates.filters.update(
         liste=german.liste,
         gruppengroesse=german.gruppengroesse,
-        datum="{:%d.%m.%Y}".format,
+        datum=german.datum,
         kurztag=_kurztag,
         zahl=_zahl,
         abstand=_abstand,

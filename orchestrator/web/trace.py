@@ -12,6 +12,7 @@ from orchestrator.desk import questions, runs
 from orchestrator.desk.audit import audit
 from orchestrator.desk.events import LookedUp, events_of
 from orchestrator.harness.events import Asked, Called, Ended, Event, Replied
+from orchestrator.web.live import run_seen
 from orchestrator.web.rendering import render
 from orchestrator.web.session import AtDesk, Quoter
 
@@ -26,7 +27,7 @@ async def timeline(request: Request, desk: AtDesk, _: Quoter, id: str) -> Respon
         request,
         "trace.html",
         run=run,
-        seen=f"{run.status} {len(events)}",
+        seen=run_seen(run.status, len(events)),
         seat=questions.seat(run.model),
         questions=questions,
         events=events,

@@ -88,7 +88,7 @@ def witness(
         if row["op"] in ("hold", "adjust", "release")
     ]
     approved = {
-        (each.kind, each.hold_id or each.id, each.id if each.kind == "adjust" else None)
+        (each.kind, each.schluessel, each.id if each.kind == "adjust" else None)
         for each in run.approvals
         if each.decided_by and each.deadline
     }

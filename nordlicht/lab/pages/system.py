@@ -12,6 +12,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from nordlicht.lab.classroom.progress import marks
 from nordlicht.lab.classroom.room import Classroom
+from nordlicht.lab.control import check_mode
 from nordlicht.lab.drill.play import enquiry
 from nordlicht.lab.exercises.catalogue import EXERCISES, sample
 from nordlicht.lab.pages.attempts import follow
@@ -24,7 +25,6 @@ from orchestrator.desk.errors import NotFound
 from orchestrator.web.live import news
 from orchestrator.web.rendering import render, see
 from orchestrator.web.session import AtDesk, Learner
-from servers.common.errors import InputError
 
 _POLL_SECONDS = 1
 _RECENT = 5
@@ -98,8 +98,7 @@ def routes(room: Classroom) -> APIRouter:
         # The orchestrator has no switch here: it could not serve the page that starts it again.
         if name not in processes:
             raise NotFound("Für diesen Prozess gibt es keinen Schalter.")
-        if name in board.servers and mode not in (Mode.OK, Mode.KILL):
-            raise InputError(f"„{name}“ ist kein Labor-Lieferant und kennt nur ok und kill.")
+        check_mode(name, mode, board.suppliers)
         if user.may(Role.ADMIN):
             await room.stage.switch(name, mode, user.name)
         else:
