@@ -13,7 +13,6 @@ It needs fork, which Windows lacks.
 import argparse
 import asyncio
 import json
-import multiprocessing
 import os
 import random
 import sqlite3
@@ -21,17 +20,15 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import ExitStack, closing, redirect_stdout, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import timedelta
 from math import ceil
-from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
 import httpx
 import psutil
 
-from nordlicht.cli import app
 from nordlicht.lab.control import SERVERS, SUPPLIERS, healthy
 from nordlicht.lab.suppliers import stock
 from nordlicht.launcher import Processes
@@ -40,6 +37,7 @@ from orchestrator.desk.settlement import GRACE
 from orchestrator.harness import Json
 from servers.common.clock import now, today
 from servers.lieferanten.schema import Bedarf
+from tests.forked import Forked
 
 _VICTIMS = ("orchestrator", "lieferanten", *SUPPLIERS)
 _ZIELE = ("Rügen", "Sylt", "Hamburg", "Lübeck", "Kopenhagen", "Oslo")
@@ -54,48 +52,28 @@ _AGREED = {
     ("open", None),
 }
 
-_PRELOADED = [
-    "nordlicht.cli",
-    "nordlicht.wiring",
-    "orchestrator.api.app",
-    "orchestrator.desk.worker",
-    "nordlicht.lab.pages.extension",
-    "orchestrator.web.app",
-    "servers.lieferanten.server",
-    "nordlicht.lab.suppliers.app",
-    "uvicorn",
-]
-
-
-def _serve(arguments: list[str], environment: dict[str, str]) -> None:
-    os.environ.update(environment)
-    with Path(os.devnull).open("w", encoding="utf-8") as logs, redirect_stdout(logs):
-        app(["serve", *arguments])
-
 
 class _Victims:
     """`nordlicht serve`, forked with its imports done, which would take most of the time."""
 
     def __init__(self, lab: Processes, state: Path) -> None:
         self._lab, self._state = lab, state
-        self._context = multiprocessing.get_context("forkserver")
-        self._context.set_forkserver_preload(_PRELOADED)
-        self._running: dict[str, BaseProcess] = {}
+        self._running: dict[str, Forked] = {}
         self.labs = {name: f"{lab.url(name)}/lab" for name in SUPPLIERS}
 
     def start(self, name: str) -> None:
         url = self._lab.url(name)
-        arguments = [name, "--state", str(self._state), "--port", url.rpartition(":")[2]]
+        arguments = ["serve", name, "--state", str(self._state), "--port", url.rpartition(":")[2]]
         environment = self._lab.environment | {
             "NORDLICHT_SERVERS": json.dumps(self._lab.servers),
             "NORDLICHT_SUPPLIERS": json.dumps(self._lab.suppliers),
         }
-        process = self._context.Process(target=_serve, args=(arguments, environment), daemon=True)
-        process.start()
-        self._running[name] = process
+        errors = self._state / f"{name}.stderr"
+        streams = [os.devnull, os.devnull, errors]
+        process = self._running[name] = Forked(arguments, streams, environment)
         while not healthy(url):
-            if process.exitcode is not None:
-                raise RuntimeError(f"{name} ended with code {process.exitcode}")
+            if (code := process.poll()) is not None:
+                raise RuntimeError(f"{name} ended with code {code}: {errors.read_text('utf-8')}")
             time.sleep(0.02)
 
     def freeze(self, name: str) -> None:
@@ -103,7 +81,7 @@ class _Victims:
 
     def kill(self, name: str) -> None:
         self._running[name].kill()
-        self._running[name].join()
+        self._running[name].wait()
 
 
 class _Chaos:
