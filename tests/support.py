@@ -1,5 +1,7 @@
 """Small helpers that many tests share."""
 
+import asyncio
+import inspect
 import os
 import socket
 import subprocess
@@ -32,6 +34,16 @@ def empty_database(postgres, name=None):
         connection.exec_driver_sql(f"CREATE DATABASE {name}")
     engine.dispose()
     return f"{postgres}/{name}"
+
+
+async def until(look, seconds=60):
+    """Work in the background offers a test no event to wait on. `look` may be async."""
+    async with asyncio.timeout(seconds):
+        while True:
+            found = look()
+            if found := await found if inspect.isawaitable(found) else found:
+                return found
+            await asyncio.sleep(0.02)
 
 
 class Clock:

@@ -1,6 +1,5 @@
 """A gateway in this process, before a real upstream process, with a person at its console."""
 
-import asyncio
 import json
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
@@ -31,14 +30,6 @@ def configure(folder, tools=TOOLS, wait=0, server=None):
 
 def said(result):
     return "\n".join(block.text for block in result.content)
-
-
-async def until(condition):
-    """Another process makes it true, so there is no event to wait on."""
-    async with asyncio.timeout(60):
-        while not (found := condition()):
-            await asyncio.sleep(0.02)
-    return found
 
 
 @dataclass

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from servers.common.errors import InputError
-from tests.gateway.support import TOOLS, open_bench, said, until
-from tests.support import free_port, serving_upstream
+from tests.gateway.support import TOOLS, open_bench, said
+from tests.support import free_port, serving_upstream, until
 from tests.upstream import command, ledger, text
 
 

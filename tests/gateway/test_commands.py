@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 
 from nordlicht.cli import app
 from orchestrator.gateway.config import load
-from tests.gateway.support import configure, said, until
+from tests.gateway.support import configure, said
+from tests.support import until
 from tests.upstream import command, ledger, text
 
 SERVER = '[server]\ncommand = ["x"]\n'

@@ -7,8 +7,8 @@ import pytest
 from mcp import MCPError
 
 from servers.common.errors import InputError
-from tests.gateway.support import TOOLS, Ticking, open_bench, said, until
-from tests.support import free_port, serving_upstream
+from tests.gateway.support import TOOLS, Ticking, open_bench, said
+from tests.support import free_port, serving_upstream, until
 from tests.upstream import command, text
 
 NOW = Ticking().now

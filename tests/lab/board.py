@@ -1,6 +1,5 @@
 """The lab's pages on the rig."""
 
-import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
@@ -68,14 +67,6 @@ async def open_lab(rig, control="up", width=100, model=None):
 async def in_lab(rig, control="up", role=Role.ADMIN, **options):
     async with open_lab(rig, control, **options) as lab:
         yield await lab.browser(role)
-
-
-async def until(look):
-    """Work in the background offers a test no event to wait on."""
-    async with asyncio.timeout(60):
-        while not (found := await look()):
-            await asyncio.sleep(0.05)
-    return found
 
 
 async def start(client, name, prediction):

@@ -16,8 +16,9 @@ from nordlicht.lab.exercises.catalogue import EXERCISES
 from nordlicht.lab.pages import attempts
 from orchestrator.desk import approvals, decisions, runs
 from orchestrator.desk.access import Role
-from tests.lab.board import as_new, attempt, ended, open_lab, start, until
+from tests.lab.board import as_new, attempt, ended, open_lab, start
 from tests.rig import HOTEL_BUS, Scripted
+from tests.support import until
 from tests.web.support import visit
 
 RIGHT = "Richtig vorhergesagt"

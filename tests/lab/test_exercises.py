@@ -4,7 +4,8 @@ import pytest
 
 from nordlicht.lab.exercises.catalogue import EXERCISES
 from orchestrator.desk import runs
-from tests.lab.board import as_new, attempt, ended, in_lab, until
+from tests.lab.board import as_new, attempt, ended, in_lab
+from tests.support import until
 from tests.web.support import visit
 
 

@@ -11,14 +11,9 @@ from orchestrator.desk import runs
 from orchestrator.desk.worker import working
 from servers.common.clock import now
 from tests.rig import open_rig
+from tests.support import until
 
 pytestmark = pytest.mark.slow
-
-
-async def eventually(condition):
-    async with asyncio.timeout(90):
-        while not await condition():
-            await asyncio.sleep(0.05)
 
 
 async def test_workers_keep_their_own_limits_and_take_over_from_each_other(tmp_path):
@@ -54,17 +49,17 @@ async def test_workers_keep_their_own_limits_and_take_over_from_each_other(tmp_p
             assert sorted(limits) == [1, 100]
             assert sorted(await statuses()) == ["queued", "queued", "running"]
             rig.clock.move(seconds=2)
-            await eventually(all_drafted)
+            await until(all_drafted, 90)
 
             async def all_recorded():
                 return len(await DBOS.list_workflows_async(status="SUCCESS")) >= 3
 
-            await eventually(all_recorded)
+            await until(all_recorded, 90)
 
         async def forgotten():
             return not await DBOS.list_workflows_async(status="SUCCESS")
 
         later = replace(plain, clock=lambda: now() + timedelta(days=1, minutes=1))
         async with working(later, worker="large", concurrency=100, lapse=1):
-            await eventually(forgotten)
+            await until(forgotten, 90)
         assert await all_drafted()
